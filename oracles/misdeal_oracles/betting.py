@@ -1,0 +1,231 @@
+"""A hand in progress: who acts, at what price, and what each move does.
+
+The numbered rules are those of docs/rules.md. Nothing here refuses a move: `legality` does that. So a
+generator can also follow a hand past an illegal move, as a faulty parser would.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from misdeal_oracles.rules import Rules
+from misdeal_oracles.table import Table
+
+STREETS = ("preflop", "flop", "turn", "river")
+PREFLOP, FLOP, TURN, RIVER = range(4)
+
+
+class Move(NamedTuple):
+    """What one player did, and what they faced."""
+
+    seat: int
+    street: int
+    kind: str
+    """`fold`, `check`, `call` or `raise`. An opening bet is a raise over nothing."""
+    total: int
+    """The player's total on this street afterwards."""
+    all_in: bool
+    bet_faced: int
+    increment_faced: int
+
+    @property
+    def lift(self) -> int:
+        """How far the move lifted the current bet. Negative for a call that fell short."""
+        return self.total - self.bet_faced
+
+    @property
+    def short(self) -> bool:
+        return self.kind == "raise" and self.lift < self.increment_faced
+
+
+class Hand:
+    __slots__ = (
+        "acted_at",
+        "bets",
+        "board",
+        "current_bet",
+        "increment",
+        "live",
+        "moves",
+        "paid",
+        "rules",
+        "stacks",
+        "street",
+        "table",
+        "waiting",
+    )
+
+    def __init__(self, table: Table, rules: Rules) -> None:
+        """Rule 1: everyone pays the ante, then the blinds, and a short stack pays what it has."""
+        self.table = table
+        self.rules = rules
+        self.street = PREFLOP
+        self.board: tuple[str, ...] = ()
+        self.moves: tuple[Move, ...] = ()
+        self.live = table.seats
+        #: Antes and finished streets.
+        self.paid = {seat: min(table.ante, table.stacks[seat]) for seat in table.seats}
+        self.stacks = {seat: table.stacks[seat] - self.paid[seat] for seat in table.seats}
+        self.bets = dict.fromkeys(table.seats, 0)
+        for seat, blind in table.blinds().items():
+            self._put_in(seat, blind)
+
+        self.current_bet = table.largest_blind if rules.short_blind == "full" else max(self.bets.values())
+        self.increment = table.largest_blind if rules.straddle_open == "double" else table.big_blind
+        #: The current bet as each player left it when they last acted on this street.
+        self.acted_at: dict[int, int] = {}
+        #: Who has yet to act before the betting closes, next player first.
+        self.waiting: tuple[int, ...] = ()
+        self._ask(table.after(table.largest_blind_seat))
+
+    def copy(self) -> Hand:
+        twin = object.__new__(Hand)
+        twin.table, twin.rules, twin.street, twin.board = self.table, self.rules, self.street, self.board
+        twin.moves, twin.live, twin.waiting, twin.paid = self.moves, self.live, self.waiting, self.paid
+        twin.current_bet, twin.increment = self.current_bet, self.increment
+        twin.stacks, twin.bets, twin.acted_at = self.stacks.copy(), self.bets.copy(), self.acted_at.copy()
+        return twin
+
+    # Where the hand stands
+
+    @property
+    def actor(self) -> int:
+        """The seat to act. There is one only while `waiting` is not empty."""
+        return self.waiting[0]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.live) == 1 or (self.street == RIVER and not self.waiting)
+
+    @property
+    def board_due(self) -> int:
+        """How many board cards must come next: 0 while someone is to act, and at the end."""
+        if self.waiting or self.finished:
+            return 0
+        return 3 if self.street == PREFLOP else 1
+
+    @property
+    def pot(self) -> int:
+        return sum(self.paid.values()) + sum(self.bets.values())
+
+    def reach(self, seat: int) -> int:
+        """The street total that would put `seat` all-in."""
+        return self.bets[seat] + self.stacks[seat]
+
+    # What the actor may do
+
+    @property
+    def to_call(self) -> int:
+        seat = self.waiting[0]
+        return min(self.current_bet - self.bets[seat], self.stacks[seat])
+
+    @property
+    def minimum(self) -> int:
+        """Rule 4 (TDA 43): the current bet plus the increment. Only an all-in may be less."""
+        if self.rules.min_raise == "double":
+            return max(self.current_bet + self.increment, 2 * self.current_bet)
+        return self.current_bet + self.increment
+
+    @property
+    def open_to_actor(self) -> bool:
+        """Rule 5 (TDA 47): having acted, a player may raise only if the bet has since risen in full."""
+        acted_at = self.acted_at.get(self.waiting[0])
+        return acted_at is None or self.current_bet - acted_at >= self.increment
+
+    @property
+    def opponent_has_chips(self) -> bool:
+        # Most often the next player in the queue is one.
+        return len(self.waiting) > 1 or any(self.stacks[seat] for seat in self.live if seat != self.actor)
+
+    @property
+    def raise_is_answerable(self) -> bool:
+        """Whether any live opponent can put in more than the current bet."""
+        actor = self.waiting[0]
+        for seat in self.live:
+            if seat != actor and self.bets[seat] + self.stacks[seat] > self.current_bet:
+                return True
+        return False
+
+    @property
+    def may_raise(self) -> bool:
+        return self.reach(self.actor) > self.current_bet and self.open_to_actor and self.opponent_has_chips
+
+    @property
+    def opening_word(self) -> str:
+        """`bet` opens a street after the flop; anything else is a `raise`."""
+        return "bet" if self.street != PREFLOP and self.current_bet == 0 else "raise"
+
+    def allin_amount(self) -> int:
+        """What an `allin` entry by the actor must say."""
+        return (
+            self.reach(self.actor) if self.rules.allin_amount == "street_total" else self.stacks[self.actor]
+        )
+
+    # Moves
+
+    def fold(self) -> None:
+        seat = self.waiting[0]
+        self.live = tuple([other for other in self.live if other != seat])
+        self._record(seat, "fold")
+        self._pass_turn()
+
+    def call(self) -> None:
+        """Check, or match as much of the current bet as the stack allows."""
+        seat = self.waiting[0]
+        kind = "check" if self.bets[seat] >= self.current_bet else "call"
+        self._put_in(seat, self.current_bet)
+        self._record(seat, kind)
+        self.acted_at[seat] = self.current_bet
+        self._pass_turn()
+
+    def raise_to(self, total: int) -> None:
+        """Rules 3 and 4: a full raise sets the increment, and a short one only lifts the current bet."""
+        seat = self.waiting[0]
+        self._put_in(seat, total)
+        self._record(seat, "raise")
+        self.increment = max(self.increment, total - self.current_bet)
+        self.current_bet = self.acted_at[seat] = total
+        self._ask(self.table.after(seat)[:-1])
+
+    def deal(self, cards: tuple[str, ...]) -> None:
+        """Rules 2 and 3: a street starts left of the button, with no bet and a fresh increment."""
+        table = self.table
+        self.board += cards
+        self.street += 1
+        self.paid = self.contributions()
+        self.bets = dict.fromkeys(table.seats, 0)
+        self.acted_at = {}
+        self.current_bet = 0
+        by_largest = self.rules.postflop_min_bet == "largest_blind"
+        self.increment = table.largest_blind if by_largest else table.big_blind
+        self._ask(table.seats)
+
+    def contributions(self) -> dict[int, int]:
+        return {seat: paid + self.bets[seat] for seat, paid in self.paid.items()}
+
+    def _put_in(self, seat: int, total: int) -> None:
+        chips = min(total - self.bets[seat], self.stacks[seat])
+        self.stacks[seat] -= chips
+        self.bets[seat] += chips
+
+    def _record(self, seat: int, kind: str) -> None:
+        all_in = not self.stacks[seat]
+        self.moves += (
+            Move(seat, self.street, kind, self.bets[seat], all_in, self.current_bet, self.increment),
+        )
+
+    def _ask(self, seats: tuple[int, ...]) -> None:
+        """Rule 2: folded and all-in seats are skipped."""
+        self.waiting = tuple([seat for seat in seats if self.stacks[seat] and seat in self.live])
+        self._close_if_nobody_to_bet_against()
+
+    def _pass_turn(self) -> None:
+        self.waiting = self.waiting[1:]
+        self._close_if_nobody_to_bet_against()
+
+    def _close_if_nobody_to_bet_against(self) -> None:
+        """Rule 6: the only live player with chips is not asked unless a live player has bet more."""
+        if len(self.waiting) == 1 and not self.opponent_has_chips:
+            own_bet = self.bets[self.actor]
+            if all(self.bets[seat] <= own_bet for seat in self.live):
+                self.waiting = ()

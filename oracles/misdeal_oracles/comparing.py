@@ -1,0 +1,177 @@
+"""Where a verdict differs from the ruling, allowing for every value that the rules leave open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+from misdeal_oracles.betting import PREFLOP, Hand
+from misdeal_oracles.entries import WAGERS, read_entry
+from misdeal_oracles.legality import play
+from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
+from misdeal_oracles.reference import Ruling
+from misdeal_oracles.replies import Malformed, is_given, normal
+from misdeal_oracles.verdicts import FIELDS, pot_fraction
+
+POT_SIZE_TOLERANCE = 1e-4
+
+
+class Difference(NamedTuple):
+    """One way in which a verdict is wrong. `what` and `how` together are its symptom."""
+
+    what: str
+    """A verdict field, `may_raise`, `offer`, `pot_size`, `accepted`, `refused` or `protocol`."""
+    how: str
+    """`high` or `low` for a number; the broken rule for an accepted request or an offer."""
+    topic: str
+    expected: Any = None
+    actual: Any = None
+
+    @property
+    def symptom(self) -> str:
+        return f"{self.what}:{self.how}" if self.how else self.what
+
+
+_PRICE = ("may_raise", "min_raise_to", "max_raise_to", "offer", "pot_size")
+_CHIPS = ("to_call", "pot", "pots", "knockouts", *_PRICE)
+
+# When the key is wrong, its values are likely to be wrong as a consequence.
+CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
+    "street": ("actor", "bets", "stacks", *_CHIPS),
+    "actor": ("bets", "stacks", *_CHIPS),
+    "bets": ("stacks", *_CHIPS),
+    "stacks": _CHIPS,
+    "to_call": _PRICE,
+    "pot": ("pots", "pot_size"),
+    "may_raise": ("min_raise_to", "max_raise_to", "offer", "pot_size"),
+    "min_raise_to": ("offer",),
+    "max_raise_to": ("offer",),
+}
+_SETTLE_CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
+    "pots": ("payout", "knockouts"),
+    "payout": ("knockouts",),
+}
+_TOPICS = {"street": "order", "actor": "order", "pots": "side_pots"}
+
+
+def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
+    """What is wrong with `verdict`, without the differences that merely follow from another.
+
+    Exactly the fields that it gives are compared. `unsupported` is never wrong.
+    """
+    status = verdict.get("status") if isinstance(verdict, dict) else None
+    if status == "unsupported" or status == ruling.status == "open":
+        return []
+    if status not in ("ok", "illegal"):
+        problem = f"the status must be ok, illegal or unsupported, in {brief(verdict)}"
+        return [Difference("protocol", "status", "protocol", None, problem)]
+    if ruling.status in ("open", "unsupported") or status == ruling.status == "illegal":
+        return []
+    if status == "illegal":
+        return [Difference("refused", "", "format", "ok", "illegal")]
+    if ruling.status == "illegal":
+        return [Difference("accepted", ruling.reason, REASONS[ruling.reason], "illegal", "ok")]
+
+    try:
+        found = [
+            difference
+            for name in FIELDS[ruling.op]
+            if is_given(verdict, name)
+            for difference in _field_differences(ruling, name, verdict[name])
+        ]
+    except Malformed as error:
+        return [Difference("protocol", "field", "protocol", None, str(error))]
+    return _roots(found, CONSEQUENCES if ruling.op == "decide" else _SETTLE_CONSEQUENCES) if found else found
+
+
+def _roots(found: list[Difference], consequences: Mapping[str, tuple[str, ...]]) -> list[Difference]:
+    following = {what for difference in found for what in consequences.get(difference.what, ())}
+    roots: dict[str, Difference] = {}
+    for difference in found:
+        if difference.what not in following:
+            roots.setdefault(difference.what, difference)
+    return list(roots.values())
+
+
+def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Difference]:
+    hand = ruling.hand
+    assert hand is not None
+    if name == "offers":
+        for offer in normal(name, given):
+            yield from _offer_differences(hand, offer)
+        return
+    expected = ruling.field(name)
+    if given == expected and type(given) is not bool:
+        return
+    actual = normal(name, given)
+    if actual == normal(name, expected):
+        return
+    if ruling.op == "settle":
+        what = "payout" if name == "stacks" else name
+        yield Difference(what, _how(name, expected, actual), "side_pots", expected, given)
+    elif name in ("min_raise_to", "max_raise_to"):
+        yield from _raise_differences(hand, name, expected, actual)
+    elif name != "to_call" or not _is_matchable_price(hand, actual):
+        yield Difference(name, _how(name, expected, actual), _TOPICS.get(name, "amounts"), expected, given)
+
+
+def _how(name: str, expected: Any, actual: Any) -> str:
+    if name == "pots":
+        expected_total, actual_total = (sum(pot["amount"] for pot in pots) for pots in (expected, actual))
+        if expected_total != actual_total:
+            return "total"
+        return "layers" if [pot["seats"] for pot in expected] == [pot["seats"] for pot in actual] else "seats"
+    if name == "stacks" and None not in actual.values():
+        return "shares" if sum(actual.values()) == sum(expected.values()) else "total"
+    return ""
+
+
+def _raise_differences(hand: Hand, name: str, expected: int | None, actual: Any) -> Iterator[Difference]:
+    if expected is None:
+        yield Difference("may_raise", "offered", "reopening", None, actual)
+    elif actual is None:
+        # The raise fields are open when some opponent has chips but none can exceed the current bet.
+        if hand.raise_is_answerable:
+            yield Difference("may_raise", "denied", "reopening", expected, None)
+    elif name == "max_raise_to":
+        yield Difference(name, "", "amounts", expected, actual)
+    elif min(actual, hand.reach(hand.actor)) != expected:
+        yield Difference(name, "high" if actual > expected else "low", "min_raise", expected, actual)
+
+
+def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
+    """Alone with chips against a short blind, the actor may be told only what can be matched."""
+    if hand.street != PREFLOP or hand.opponent_has_chips:
+        return False
+    matchable = max(hand.bets[seat] for seat in hand.live) - hand.bets[hand.actor]
+    return bool(to_call == min(matchable, hand.stacks[hand.actor]))
+
+
+def _offer_differences(hand: Hand, offer: dict[str, Any]) -> Iterator[Difference]:
+    """An offer must be legal as it stands. The amount on a fold, check or call is not looked at."""
+    raw = {"action": offer["action"]}
+    wager = offer["action"].lower() in WAGERS
+    if wager and offer["amount"] is not None:
+        raw["amount"] = offer["amount"]
+    after, matters = hand.copy(), Matters(hand.rules)
+    try:
+        entry = read_entry(raw, "offer", matters)
+        play(after, entry, matters)
+    except Illegal as error:
+        topic = "amounts" if REASONS[error.reason] == "format" else REASONS[error.reason]
+        yield Difference("offer", error.reason, topic, error.message, offer)
+        return
+    except Open as matter:
+        if matter.reason == "unanswerable_raise" and not hand.opponent_has_chips:
+            yield Difference("offer", "no_opponent", "reopening", "every opponent is all-in", offer)
+        return
+    if not wager:
+        return
+    total = after.bets[hand.actor]
+    if entry.word != "allin" and total != entry.amount:
+        yield Difference("offer", "below_minimum", "min_raise", f"the minimum is {hand.minimum}", offer)
+    elif total > hand.current_bet and offer["pot_size"] is not None:
+        fraction = pot_fraction(hand, total)
+        if not abs(offer["pot_size"] - fraction) <= POT_SIZE_TOLERANCE:
+            yield Difference("pot_size", "", "amounts", fraction, offer)

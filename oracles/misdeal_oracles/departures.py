@@ -1,0 +1,208 @@
+"""The known ways in which pokerkit 0.7.7 leaves the rules.
+
+A predicate here looks only at pokerkit's own state, never at the reference. Where it holds, a small
+correction puts pokerkit back on the rules and the hand goes on. The corrected verdict must then equal the
+reference's in every field, so a departure cannot excuse a mistake in the reference.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pokerkit
+
+from misdeal_oracles.pokerkit_adapter import Game
+
+
+@dataclass(frozen=True)
+class Departure:
+    name: str
+    topic: str
+    summary: str
+    applies: Callable[[Game], bool]
+    correct: Callable[[Game], None]
+
+
+def _risen_for_actor(state: pokerkit.State) -> int:
+    return max(state.bets) - state.bets[state.actor_indices[0]]
+
+
+def _full_raise(state: pokerkit.State) -> int:
+    assert state.street is not None
+    return max(
+        state.completion_betting_or_raising_amount, state.street.min_completion_betting_or_raising_amount
+    )
+
+
+def _first_short_all_in_reopens(game: Game) -> bool:
+    """Until a street has a full raise, pokerkit measures a full raise by the largest short one."""
+    state = game.state
+    return (
+        state.actor_index in game.acted
+        and not game.raise_barred
+        and state.completion_betting_or_raising_amount <= _risen_for_actor(state) < _full_raise(state)
+        and state.can_complete_bet_or_raise_to()
+    )
+
+
+def _bar_the_raise(game: Game) -> None:
+    game.raise_barred = True
+
+
+def _later_short_all_in_closes(game: Game) -> bool:
+    """pokerkit forgets short all-ins once they add up, so the next one starts a new count."""
+    state = game.state
+    return (
+        bool(state.consecutive_short_all_in_amounts)
+        and state.actor_index in state.acted_player_indices
+        and _risen_for_actor(state) >= _full_raise(state)
+    )
+
+
+def _forget_the_count(game: Game) -> None:
+    game.state.consecutive_short_all_in_amounts.clear()
+
+
+def _largest_blind(game: Game) -> tuple[int, int]:
+    """Who owes it, by pokerkit's index, and how much it is."""
+    owed = list(game.state.blinds_or_straddles)
+    if len(owed) == 2:
+        owed.reverse()
+    return owed.index(max(owed)), max(owed)
+
+
+def _short_blind_lowers_price(game: Game) -> bool:
+    state = game.state
+    if game.rules.short_blind != "full" or not any(state.hole_dealing_statuses):
+        return False
+    return max(state.bets) < _largest_blind(game)[1]
+
+
+def _show_the_full_blind(game: Game) -> None:
+    index, blind = _largest_blind(game)
+    game.unpaid[index] = blind - game.state.bets[index]
+    game.state.bets[index] = blind
+
+
+def _first_after_the_blinds(game: Game) -> int:
+    state = game.state
+    start = _largest_blind(game)[0] + 1
+    return min(state.actor_indices, key=lambda index: (index - start) % state.player_count)
+
+
+def _wrong_player_opens(game: Game) -> bool:
+    """pokerkit finds the first player from the chips posted, which fails when a blind posts none."""
+    state = game.state
+    if state.street_index != 0 or game.acted or not state.actor_indices:
+        return False
+    return state.actor_index != _first_after_the_blinds(game)
+
+
+def _start_after_the_blinds(game: Game) -> None:
+    queue = game.state.actor_indices
+    queue.rotate(-queue.index(_first_after_the_blinds(game)))
+
+
+def _last_player_is_asked(game: Game) -> bool:
+    state, actor = game.state, game.state.actor_index
+    if actor is None:
+        return False
+    others = [index for index in state.player_indices if state.statuses[index] and index != actor]
+    return all(
+        not state.stacks[index] and state.bets[index] - game.unpaid.get(index, 0) <= state.bets[actor]
+        for index in others
+    )
+
+
+def _end_the_betting(game: Game) -> None:
+    game.state._end_betting()
+
+
+def _pots_merge_before_split(game: Game) -> bool:
+    """Once the losing hands are killed, two pots that the same players tie for become one."""
+    state = game.state
+    if not any(state.hand_killing_statuses):
+        return False
+    survivors = [
+        tuple(index for index in pot.player_indices if not state.hand_killing_statuses[index])
+        for pot in state.pots
+    ]
+    return any(len(players) > 1 and survivors.count(players) > 1 for players in survivors)
+
+
+def _keep_the_losing_hands(game: Game) -> None:
+    game.state._end_hand_killing()
+
+
+def _last_shares(game: Game) -> dict[int, int]:
+    pushed = game.state.operations[-1] if game.state.operations else None
+    if not isinstance(pushed, pokerkit.ChipsPushing):
+        return {}
+    return {index: chips for index, chips in enumerate(pushed.amounts) if chips}
+
+
+def _odd_chips_to_one_seat(game: Game) -> bool:
+    shares = _last_shares(game).values()
+    return game.rules.odd_chips == "one_each" and bool(shares) and max(shares) - min(shares) > 1
+
+
+def _hand_on_the_odd_chips(game: Game) -> None:
+    shares = _last_shares(game)
+    first, *others = shares
+    for index in others[: shares[first] - shares[others[0]] - 1]:
+        game.state.bets[first] -= 1
+        game.state.bets[index] += 1
+
+
+DEPARTURES = (
+    Departure(
+        "short_blind_lowers_price",
+        "amounts",
+        "A short blind or straddle lowers the price to call and the minimum raise.",
+        _short_blind_lowers_price,
+        _show_the_full_blind,
+    ),
+    Departure(
+        "wrong_player_opens",
+        "order",
+        "When the blinds are all-in on the ante, a poster acts first.",
+        _wrong_player_opens,
+        _start_after_the_blinds,
+    ),
+    Departure(
+        "last_player_is_asked",
+        "order",
+        "The last player with chips is asked to act though nobody has bet more.",
+        _last_player_is_asked,
+        _end_the_betting,
+    ),
+    Departure(
+        "later_short_all_in_closes",
+        "reopening",
+        "Once short all-ins have added up to a full raise, one more closes the betting again.",
+        _later_short_all_in_closes,
+        _forget_the_count,
+    ),
+    Departure(
+        "first_short_all_in_reopens",
+        "reopening",
+        "A street's first short all-in reopens the betting for a player who limped or checked.",
+        _first_short_all_in_reopens,
+        _bar_the_raise,
+    ),
+    Departure(
+        "pots_merge_before_split",
+        "side_pots",
+        "Pots that the same players win are merged before they are split, which moves odd chips.",
+        _pots_merge_before_split,
+        _keep_the_losing_hands,
+    ),
+    Departure(
+        "odd_chips_to_one_seat",
+        "side_pots",
+        "Several odd chips all go to the first winner.",
+        _odd_chips_to_one_seat,
+        _hand_on_the_odd_chips,
+    ),
+)

@@ -1,0 +1,79 @@
+"""The pokerkit oracle: an independent check on one ruling of the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.departures import DEPARTURES, Departure
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.pokerkit_adapter import Game, answer
+from misdeal_oracles.reference import Ruling, judge
+from misdeal_oracles.rules import DEFAULT_RULES, Rules
+from misdeal_oracles.verdicts import Verdict
+
+# pokerkit has no option for these, so it judges only requests that they do not touch.
+_FIXED = {"min_raise": "increment", "underraise": "reject", "unanswerable_raise": "open"}
+
+
+class Opinion(NamedTuple):
+    outcome: str
+    """`agrees`, `departs` (in known ways), `disputes` (without explanation) or `abstains`."""
+    verdict: Verdict | None = None
+    departures: tuple[Departure, ...] = ()
+
+
+def second_opinion(op: str, request: Any, rules: Rules = DEFAULT_RULES) -> Opinion:
+    """Whether pokerkit bears out the reference. It abstains on format faults and open matters."""
+    ruling = judge(op, request, rules)
+    if ruling.status != "ok" and (ruling.status != "illegal" or REASONS[ruling.reason] == "format"):
+        return Opinion("abstains")
+    if any(rules[name] != value for name, value in _FIXED.items()):
+        rules = rules.updated(_FIXED)
+        own, ruling = ruling, judge(op, request, rules)
+        if _without_minimum(own) != _without_minimum(ruling):
+            return Opinion("abstains")
+
+    corrected, met = _corrected(op, request, rules, DEPARTURES)
+    if corrected["status"] == "unsupported":
+        return Opinion("abstains")
+    if differences(ruling, corrected):
+        return Opinion("disputes", corrected)
+    verdict = _corrected(op, request, rules, ())[0] if met else corrected
+    if not met or not differences(ruling, verdict):
+        return Opinion("agrees", verdict)
+    return Opinion("departs", verdict, _needed(ruling, request, rules, met))
+
+
+def _without_minimum(ruling: Ruling) -> Verdict:
+    return {name: value for name, value in ruling.verdict().items() if name not in ("min_raise_to", "offers")}
+
+
+def _corrected(
+    op: str, request: Any, rules: Rules, departures: Sequence[Departure]
+) -> tuple[Verdict, list[Departure]]:
+    """pokerkit's verdict with `departures` corrected, and those of them that it met."""
+    met: list[Departure] = []
+
+    def inspect(game: Game) -> None:
+        for departure in departures:
+            if departure.applies(game):
+                departure.correct(game)
+                if departure not in met:
+                    met.append(departure)
+
+    try:
+        return answer(op, request, rules, inspect), met
+    except (AssertionError, ValueError) as error:
+        return {"status": "crash", "reason": f"{type(error).__name__}: {error}"}, met
+
+
+def _needed(ruling: Ruling, request: Any, rules: Rules, met: list[Departure]) -> tuple[Departure, ...]:
+    """The fewest of the departures met that account for the difference."""
+    needed = list(met)
+    for departure in met:
+        others = [other for other in DEPARTURES if other in needed and other is not departure]
+        if others and not differences(ruling, _corrected(ruling.op, request, rules, others)[0]):
+            needed.remove(departure)
+    return tuple(needed)

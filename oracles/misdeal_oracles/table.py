@@ -1,0 +1,221 @@
+"""The table that a request describes: stakes, seats, stacks and hole cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from reprlib import repr as brief
+from typing import Any
+
+from misdeal_oracles.fields import (
+    a_list,
+    a_string,
+    an_object,
+    cards_in,
+    loose_number,
+    optional,
+    required,
+    whole,
+)
+from misdeal_oracles.objections import Illegal, Matters, Unsupported
+from misdeal_oracles.rules import Rules
+
+NO_SEAT = -1
+LAST_SEAT = 8
+MOST_PLAYERS = 9
+DEEPEST_IN_BIG_BLINDS = 2000
+
+
+@dataclass(slots=True, kw_only=True)
+class Table:
+    big_blind: int
+    small_blind: int
+    ante: int
+    seats: tuple[int, ...]
+    """Clockwise from the button's left, so the button is last."""
+    sb_seat: int
+    bb_seat: int
+    straddle_seat: int = NO_SEAT
+    post_seats: tuple[int, ...] = ()
+    stacks: Mapping[int, int]
+    hole_cards: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def button(self) -> int:
+        return self.seats[-1]
+
+    @property
+    def straddled(self) -> bool:
+        return self.straddle_seat != NO_SEAT
+
+    @property
+    def largest_blind(self) -> int:
+        return 2 * self.big_blind if self.straddled else self.big_blind
+
+    @property
+    def largest_blind_seat(self) -> int:
+        return self.straddle_seat if self.straddled else self.bb_seat
+
+    def blinds(self) -> dict[int, int]:
+        """What each seat owes before the cards are dealt. A poster who is also a blind pays the blind."""
+        owed = dict.fromkeys(self.post_seats, self.big_blind)
+        owed[self.sb_seat] = self.small_blind
+        owed[self.bb_seat] = self.big_blind
+        owed[self.straddle_seat] = 2 * self.big_blind
+        owed.pop(NO_SEAT, None)
+        return owed
+
+    def after(self, seat: int) -> tuple[int, ...]:
+        """Every seat clockwise from the left of `seat`, ending with `seat` itself."""
+        start = self.seats.index(seat) + 1
+        return self.seats[start:] + self.seats[:start]
+
+
+def clockwise(seats: Iterable[int], button: int) -> tuple[int, ...]:
+    """Occupied seats from the button's left round to the button."""
+    rising = sorted(seats)
+    start = rising.index(button) + 1
+    return tuple(rising[start:] + rising[:start])
+
+
+def blind_seats(seats: tuple[int, ...], *, dead_small_blind: bool = False) -> tuple[int, int, int]:
+    """Where the small blind, the big blind and a straddle sit. Heads-up the button is the small blind."""
+    if dead_small_blind:
+        return NO_SEAT, seats[0], seats[1]
+    if len(seats) == 2:
+        return seats[1], seats[0], NO_SEAT
+    return seats[0], seats[1], seats[2]
+
+
+def read_table(request: Any, rules: Rules) -> tuple[Table, list[Any]]:
+    """The table of a request, and its entries still unread. Raises an `Objection`."""
+    matters = Matters(rules)
+    hand = an_object(required(an_object(request, "the request"), "hand", ""), "hand")
+    for key, ours in (("game_mode_code", "normal"), ("game_type_code", "nlhe")):
+        if optional(hand, key, ours, "hand", matters) != ours:
+            raise Unsupported("other_game", f"{key} {brief(hand[key])} is out of scope", f"hand.{key}")
+    optional(request, "request_id", "", "", matters)
+    optional(hand, "gameuuid", "", "hand", matters)
+
+    big_blind = whole(required(hand, "big_blind", "hand"), 1, "hand.big_blind", matters)
+    ante = whole(optional(hand, "ante", 0, "hand", matters), 0, "hand.ante", matters)
+    small_blind = _read_small_blind(hand, big_blind, matters)
+    stacks, hole_cards = _read_players(hand, big_blind, matters)
+    actions = an_object(required(hand, "actions", "hand"), "hand.actions")
+    entries = a_list(required(actions, "entries", "hand.actions"), "hand.actions.entries")
+    seats, sb_seat, bb_seat, straddle_seat = _read_positions(hand, stacks, matters)
+    if straddle_seat != NO_SEAT and stacks[straddle_seat] - ante < 2 * big_blind:
+        matters.meet(
+            "short_straddle", f"seat {straddle_seat} cannot cover the straddle", "hand.straddle_seat"
+        )
+    post_seats = _read_posts(hand, stacks, matters)
+    matters.decide()
+    table = Table(
+        big_blind=big_blind,
+        small_blind=small_blind,
+        ante=ante,
+        seats=seats,
+        sb_seat=sb_seat,
+        bb_seat=bb_seat,
+        straddle_seat=straddle_seat,
+        post_seats=post_seats,
+        stacks=stacks,
+        hole_cards=hole_cards,
+    )
+    return table, entries
+
+
+def _read_small_blind(hand: dict[str, Any], big_blind: int, matters: Matters) -> int:
+    half = big_blind // 2
+    if big_blind % 2:
+        matters.meet("odd_blinds", f"the big blind of {big_blind} has no whole half", "hand.big_blind")
+    stated = optional(hand, "small_blind", half, "hand", matters)
+    number = loose_number(stated)
+    if number != half:
+        message = f"small_blind is {brief(stated)}, not half the big blind"
+        matters.meet("odd_blinds", message, "hand.small_blind")
+    if number is not None and number == int(number) and 0 <= number < big_blind:
+        return whole(stated, 0, "hand.small_blind", matters)
+    return half
+
+
+def _read_players(
+    hand: dict[str, Any], big_blind: int, matters: Matters
+) -> tuple[dict[int, int], dict[int, tuple[str, ...]]]:
+    players = a_list(required(hand, "players", "hand"), "hand.players")
+    if not 2 <= len(players) <= MOST_PLAYERS:
+        raise Illegal("player_count", f"a hand has 2 to 9 players, not {len(players)}", "hand.players")
+    stacks: dict[int, int] = {}
+    hole_cards: dict[int, tuple[str, ...]] = {}
+    seen: set[str] = set()
+    for index, player in enumerate(players):
+        where = f"hand.players[{index}]"
+        an_object(player, where)
+        seat = whole(required(player, "seat_no", where), 0, where + ".seat_no", matters)
+        stack = whole(required(player, "stack", where), 1, where + ".stack", matters)
+        if seat in stacks:
+            raise Illegal("duplicate_seat", f"two players sit in seat {seat}", where + ".seat_no")
+        if seat > LAST_SEAT:
+            matters.meet("oversize", f"seat {seat} is above {LAST_SEAT}", where + ".seat_no")
+        if stack > DEEPEST_IN_BIG_BLINDS * big_blind:
+            matters.meet("oversize", f"seat {seat} has over 2,000 big blinds", where + ".stack")
+        stacks[seat] = stack
+        if (text := optional(player, "hole_cards", None, where, matters)) is not None:
+            path = where + ".hole_cards"
+            cards = hole_cards[seat] = cards_in(a_string(text, path), path, matters)
+            if len(cards) != 2:
+                raise Illegal("wrong_card_count", f"seat {seat} must hold 2 cards, not {len(cards)}", path)
+            deal_once(cards, seen, path)
+    return stacks, hole_cards
+
+
+def deal_once(cards: Iterable[str], seen: set[str], path: str) -> None:
+    """No card appears twice."""
+    for card in cards:
+        if card in seen:
+            raise Illegal("duplicate_card", f"{card} appears twice", path)
+        seen.add(card)
+
+
+def _read_positions(
+    hand: dict[str, Any], stacks: Mapping[int, int], matters: Matters
+) -> tuple[tuple[int, ...], int, int, int]:
+    button = whole(required(hand, "dealer_seat", "hand"), 0, "hand.dealer_seat", matters)
+    sb_seat = whole(required(hand, "sb_seat", "hand"), NO_SEAT, "hand.sb_seat", matters)
+    bb_seat = whole(required(hand, "bb_seat", "hand"), 0, "hand.bb_seat", matters)
+    straddle = optional(hand, "straddle_seat", NO_SEAT, "hand", matters)
+    straddle_seat = whole(straddle, NO_SEAT, "hand.straddle_seat", matters)
+    if button not in stacks:
+        raise Illegal("empty_seat", f"nobody sits in the button's seat {button}", "hand.dealer_seat")
+    if sb_seat == NO_SEAT:
+        matters.meet("dead_small_blind", "there is no small blind", "hand.sb_seat")
+        # Where the blinds belong depends on this matter, so it is decided before they are checked.
+        matters.decide()
+
+    seats = clockwise(stacks, button)
+    sb_due, bb_due, straddle_due = blind_seats(seats, dead_small_blind=sb_seat == NO_SEAT)
+    if sb_seat != sb_due:
+        raise Illegal("wrong_small_blind", f"the small blind is seat {sb_due}, not {sb_seat}", "hand.sb_seat")
+    if bb_seat != bb_due:
+        raise Illegal("wrong_big_blind", f"the big blind is seat {bb_due}, not {bb_seat}", "hand.bb_seat")
+    if straddle_seat != NO_SEAT and len(seats) < 4:
+        raise Illegal("straddle_needs_four", "a straddle needs 4 players", "hand.straddle_seat")
+    if straddle_seat not in (NO_SEAT, straddle_due):
+        message = f"only seat {straddle_due} may straddle, not {straddle_seat}"
+        raise Illegal("wrong_straddle", message, "hand.straddle_seat")
+    return seats, sb_seat, bb_seat, straddle_seat
+
+
+def _read_posts(hand: dict[str, Any], stacks: Mapping[int, int], matters: Matters) -> tuple[int, ...]:
+    path = "hand.post_seats"
+    listed = a_list(optional(hand, "post_seats", [], "hand", matters), path)
+    if not listed:
+        return ()
+    matters.meet("posts", "post_seats is not empty", path)
+    # What the list may hold is unsettled too, unless posts are accepted.
+    matters.decide()
+    seats = tuple(whole(seat, 0, path, matters) for seat in listed)
+    for seat in seats:
+        if seat not in stacks:
+            raise Illegal("empty_seat", f"nobody sits in posting seat {seat}", path)
+    return seats

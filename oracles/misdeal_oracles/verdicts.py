@@ -1,0 +1,68 @@
+"""The reference's answers, in the shape that a target gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.pots import Pot, Settlement, cut_pots
+
+Verdict = dict[str, Any]
+
+
+def pot_fraction(hand: Hand, total: int) -> float:
+    """A raise to `total` as a fraction of the pot after the call."""
+    return (total - hand.current_bet) / (hand.pot + hand.to_call)
+
+
+def _min_raise_to(hand: Hand) -> int | None:
+    return min(hand.minimum, hand.reach(hand.actor)) if hand.may_raise else None
+
+
+def _offers(hand: Hand) -> list[dict[str, Any]]:
+    """The moves at the edges of what is legal, leaving out any that is an open matter."""
+    offers: list[dict[str, Any]] = (
+        [{"action": "fold"}, {"action": "call"}] if hand.to_call else [{"action": "check"}]
+    )
+    if hand.may_raise and (hand.raise_is_answerable or hand.rules.unanswerable_raise == "accept"):
+        least, most = hand.minimum, hand.reach(hand.actor)
+        if least < most:
+            offers.append(
+                {"action": hand.opening_word, "amount": least, "pot_size": pot_fraction(hand, least)}
+            )
+        offers.append(
+            {"action": "allin", "amount": hand.allin_amount(), "pot_size": pot_fraction(hand, most)}
+        )
+    return offers
+
+
+def _by_seat(chips: Mapping[int, int]) -> dict[str, int]:
+    return {str(seat): chips[seat] for seat in sorted(chips)}
+
+
+def _pots(pots: Iterable[Pot]) -> list[dict[str, Any]]:
+    return [{"amount": pot.amount, "seats": sorted(pot.seats)} for pot in pots]
+
+
+# One function a field, so that only the fields that a target gives need be worked out.
+DECISION_FIELDS: Mapping[str, Callable[[Hand], Any]] = {
+    "street": lambda hand: STREETS[hand.street],
+    "actor": lambda hand: hand.actor,
+    "to_call": lambda hand: hand.to_call,
+    "min_raise_to": _min_raise_to,
+    "max_raise_to": lambda hand: hand.reach(hand.actor) if hand.may_raise else None,
+    "pot": lambda hand: hand.pot,
+    "stacks": lambda hand: _by_seat(hand.stacks),
+    "bets": lambda hand: _by_seat(hand.bets),
+    "pots": lambda hand: _pots(cut_pots(hand.paid, hand.live)),
+    "offers": _offers,
+}
+
+SETTLEMENT_FIELDS: Mapping[str, Callable[[Settlement], Any]] = {
+    "stacks": lambda settled: _by_seat(settled.stacks),
+    "pots": lambda settled: _pots(settled.pots),
+    "knockouts": lambda settled: {str(seat): sorted(by) for seat, by in sorted(settled.knockouts.items())},
+}
+
+FIELDS: Mapping[str, tuple[str, ...]] = {"decide": tuple(DECISION_FIELDS), "settle": tuple(SETTLEMENT_FIELDS)}
