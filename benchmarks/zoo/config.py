@@ -1,0 +1,56 @@
+"""Which faults are on, which rules are played, and the two ways to turn a request down."""
+
+from collections.abc import Iterable, Mapping
+
+from zoo.catalogue import FAULTS
+
+OPEN_MATTERS = (
+    "free_fold",
+    "loose_words",
+    "loose_types",
+    "extra_values",
+    "unanswerable_raise",
+    "posts",
+    "dead_small_blind",
+    "short_straddle",
+    "odd_blinds",
+    "oversize",
+)
+
+# The first value is the default.
+RULE_VALUES = {
+    "min_raise": ("increment", "double"),
+    "underraise": ("reject", "half_rule"),
+    "straddle_open": ("double", "plus_big_blind"),
+    "postflop_min_bet": ("largest_blind", "big_blind"),
+    "allin_amount": ("street_total", "chips_behind"),
+    "short_blind": ("full", "posted"),
+    "odd_chips": ("one_each", "first_winner"),
+    **dict.fromkeys(OPEN_MATTERS, ("reject", "accept")),
+}
+
+
+class Refusal(Exception):
+    """The request is illegal, or meets an open matter that is set to be refused."""
+
+
+class Unsupported(Exception):
+    """The request is for another game."""
+
+
+class Config:
+    def __init__(self, faults: Iterable[str], rules: Mapping[str, str]) -> None:
+        self.faults = frozenset(faults)
+        if unknown := sorted(self.faults - FAULTS.keys()):
+            raise ValueError(f"unknown fault: {', '.join(unknown)}")
+        for name, value in rules.items():
+            if name not in RULE_VALUES:
+                raise ValueError(f"unknown rule: {name}")
+            if value not in RULE_VALUES[name]:
+                raise ValueError(f"{name} must be {' or '.join(RULE_VALUES[name])}, not {value!r}")
+        self.rules = {name: rules.get(name, values[0]) for name, values in RULE_VALUES.items()}
+
+    def meet(self, open_matter: str) -> None:
+        """Refuse the request unless this open matter is set to be accepted."""
+        if self.rules[open_matter] == "reject":
+            raise Refusal(open_matter)

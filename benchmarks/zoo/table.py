@@ -1,0 +1,162 @@
+"""Reading the table: stakes, players and who sits where."""
+
+from typing import Any
+
+from zoo.config import Config, Refusal, Unsupported
+from zoo.state import Hand, Player
+from zoo.values import (
+    as_whole_number,
+    optional,
+    read_cards,
+    read_list,
+    read_number,
+    read_object,
+    to_float32,
+    to_int32,
+)
+
+NO_SEAT = -1
+LAST_SEAT = 8
+MAX_PLAYERS = 9
+MAX_BIG_BLINDS = 2000
+GAME = {"game_mode_code": "normal", "game_type_code": "nlhe"}
+DOCUMENTED_FIELDS = frozenset(
+    {"big_blind", "small_blind", "ante", "dealer_seat", "sb_seat", "bb_seat", "straddle_seat"}
+    | {"post_seats", "players", "actions", "gameuuid", *GAME}
+)
+
+
+def read_table(fields: dict[str, Any], config: Config) -> Hand:
+    """The hand before any chip has moved."""
+    faults = config.faults
+    for name, supported in GAME.items():
+        if optional(fields, name, supported, config) != supported:
+            raise Unsupported(name)
+    if "unknown_field_refused" in faults and not DOCUMENTED_FIELDS.issuperset(fields):
+        raise Refusal("unknown_field")
+    if "optional_ante_required" in faults and "ante" not in fields:
+        raise Refusal("whole_number_expected")
+
+    big_blind = read_number(fields.get("big_blind"), config)
+    ante = read_number(optional(fields, "ante", 0, config), config)
+    if "negative_ante_accepted" in faults:
+        ante = max(ante, 0)
+    if big_blind < 1 or ante < 0:
+        raise Refusal("stakes")
+
+    players = _from_buttons_left(_read_players(fields, big_blind, config), fields, config)
+    small, big, straddler = _read_blind_seats(players, fields, config)
+    if straddler and straddler.stack - ante < 2 * big_blind:
+        config.meet("short_straddle")
+    if "exact_straddle_refused" in faults and straddler and straddler.stack - ante == 2 * big_blind:
+        raise Refusal("straddle_not_covered")
+    return Hand(
+        config=config,
+        faults=faults,
+        players=players,
+        small_blind=_read_small_blind(fields, big_blind, config),
+        big_blind=big_blind,
+        ante=ante,
+        small_blind_player=small,
+        big_blind_player=big,
+        straddler=straddler,
+        posters=[p for p in _read_posters(players, fields, config) if p not in (small, big, straddler)],
+    )
+
+
+def _read_small_blind(fields: dict[str, Any], big_blind: int, config: Config) -> int:
+    half = big_blind // 2
+    given = optional(fields, "small_blind", half, config)
+    number = as_whole_number(given)
+    if big_blind % 2 or number != half:
+        config.meet("odd_blinds")
+    return read_number(given, config) if number is not None and 0 <= number < big_blind else half
+
+
+def _read_players(fields: dict[str, Any], big_blind: int, config: Config) -> list[Player]:
+    listed = read_list(fields.get("players"))
+    if not 2 <= len(listed) <= MAX_PLAYERS:
+        raise Refusal("player_count")
+    players = [_read_player(read_object(item), big_blind, config) for item in listed]
+    if len({player.seat for player in players}) < len(players):
+        raise Refusal("duplicate_seat")
+    if "listing_order_trusted" in config.faults:
+        return players
+    return sorted(players, key=lambda player: player.seat)
+
+
+def _read_player(fields: dict[str, Any], big_blind: int, config: Config) -> Player:
+    faults = config.faults
+    seat = read_number(fields.get("seat_no"), config)
+    stack = read_number(fields.get("stack"), config)
+    if "stack_wraps_at_int32" in faults:
+        stack = to_int32(stack)
+    if seat < 0:
+        raise Refusal("negative_seat")
+    if stack < (0 if "empty_stack_accepted" in faults else 1):
+        raise Refusal("no_chips")
+    if seat > LAST_SEAT or stack > MAX_BIG_BLINDS * big_blind:
+        config.meet("oversize")
+    if "deepest_stack_refused" in faults and stack == MAX_BIG_BLINDS * big_blind:
+        raise Refusal("stack_too_deep")
+    if "stack_held_in_float32" in faults:
+        stack = to_float32(stack)
+
+    shown = optional(fields, "hole_cards", None, config)
+    hole_cards = [] if shown is None else read_cards(shown, config)
+    if len(hole_cards) not in (0, 2):
+        raise Refusal("hole_card_count")
+    return Player(seat, stack, hole_cards)
+
+
+def _seated(players: list[Player], seat: int) -> Player:
+    for player in players:
+        if player.seat == seat:
+            return player
+    raise Refusal("empty_seat")
+
+
+def _from_buttons_left(players: list[Player], fields: dict[str, Any], config: Config) -> list[Player]:
+    seat = read_number(fields.get("dealer_seat"), config)
+    if "seat_gaps_mishandled" in config.faults:
+        left = (seat + 1) % len(players)
+    else:
+        left = players.index(_seated(players, seat)) + 1
+    return players[left:] + players[:left]
+
+
+def _read_blind_seats(
+    players: list[Player], fields: dict[str, Any], config: Config
+) -> tuple[Player | None, Player, Player | None]:
+    faults = config.faults
+    small_seat = read_number(fields.get("sb_seat"), config)
+    big_seat = read_number(fields.get("bb_seat"), config)
+    straddle_seat = read_number(optional(fields, "straddle_seat", NO_SEAT, config), config)
+    if "straddle_on_seat_zero_ignored" in faults:
+        straddle_seat = straddle_seat or NO_SEAT
+    if small_seat == NO_SEAT:
+        config.meet("dead_small_blind")
+
+    small = None if small_seat == NO_SEAT else _seated(players, small_seat)
+    big = _seated(players, big_seat)
+    straddler = None if straddle_seat == NO_SEAT else _seated(players, straddle_seat)
+    if straddler and len(players) < (3 if "three_handed_straddle_accepted" in faults else 4):
+        raise Refusal("straddle_needs_four_players")
+
+    blinds = [player for player in (small, big, straddler) if player]
+    due = players[::-1] if small and len(players) == 2 else players[: len(blinds)]
+    if blinds != due and "blind_seats_unchecked" not in faults:
+        raise Refusal("blinds_out_of_place")
+    if "heads_up_blinds_swapped" in faults and small and len(players) == 2:
+        return big, small, None
+    return small, big, straddler
+
+
+def _read_posters(players: list[Player], fields: dict[str, Any], config: Config) -> list[Player]:
+    listed = read_list(optional(fields, "post_seats", [], config))
+    if listed:
+        config.meet("posts")
+    seats = [read_number(seat, config) for seat in listed]
+    if len(set(seats)) < len(seats):
+        raise Refusal("duplicate_post")
+    return [_seated(players, seat) for seat in seats]
