@@ -1,0 +1,48 @@
+"""The small source of choices over which the generator is written once.
+
+Hypothesis drives it for real strategies, and `random.Random` for volume. The first choice is always the
+simplest, because that is the way Hypothesis shrinks.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Choices(Protocol):
+    def between(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+
+    def chance(self, probability: float) -> bool: ...
+
+    def pick(self, options: Sequence[T]) -> T: ...
+
+
+class RandomChoices:
+    """Uses only `random()`, whose sequence Python keeps the same for a seed in every version."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed).random
+
+    def between(self, low: int, high: int) -> int:
+        return low + int(self._random() * (high - low + 1))
+
+    def chance(self, probability: float) -> bool:
+        return self._random() < probability
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self._random() * len(options))]
+
+
+def weighted(weights: Mapping[T, int]) -> tuple[T, ...]:
+    """Options for `pick`, each repeated by its weight."""
+    return tuple(option for option, weight in weights.items() for _ in range(weight))
+
+
+def shuffled(choices: Choices, items: Sequence[T]) -> list[T]:
+    rest = list(items)
+    return [rest.pop(choices.between(0, len(rest) - 1)) for _ in items]

@@ -1,0 +1,102 @@
+"""Drawing cards so that showdowns are close: ties, kickers, and hands that are easy to misrank."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.cards import DECK, strength
+from misdeal_strategies.choices import Choices, shuffled, weighted
+
+_INDEX = {card: index for index, card in enumerate(DECK)}
+_TEXTURES = weighted({"any": 4, "paired": 3, "connected": 3, "suited": 2, "suited run": 1, "plays": 2})
+_HOLDINGS = weighted({"any": 2, "twins": 4, "near": 3, "suited": 1, "kickers": 2})
+
+
+class Deck:
+    """Cards are asked for by rank (0 is a two; 13 wraps round) and suit. A taken one yields its neighbour."""
+
+    def __init__(self, taken: Sequence[str] = ()) -> None:
+        self._taken = set(taken)
+
+    def take(self, rank: int, suit: int) -> str:
+        for step in range(52):
+            card = DECK[(rank + step // 4) % 13 * 4 + (suit + step) % 4]
+            if card not in self._taken:
+                self._taken.add(card)
+                return card
+        raise AssertionError("no hand uses the whole deck")
+
+    def any(self, choices: Choices) -> str:
+        return self.take(*divmod(choices.between(0, 51), 4))
+
+
+def draw_board(choices: Choices) -> tuple[str, ...]:
+    deck, texture = Deck(), choices.pick(_TEXTURES)
+    if texture == "any":
+        return tuple([deck.any(choices) for _ in range(5)])
+    rank, suit = divmod(choices.between(0, 51), 4)
+    if texture == "plays":
+        # Broadway in mixed suits or a royal flush: nearly everyone ties.
+        mixed = choices.between(0, 1)
+        return tuple([deck.take(8 + step, suit + mixed * step) for step in range(5)])
+    if texture == "paired":
+        other = rank + choices.between(1, 12)
+        ranks = choices.pick(([rank] * 2, [rank, rank, other, other], [rank] * 3, [rank] * 4))
+        cards = [deck.take(each, suit) for each in ranks]
+    elif texture == "suited":
+        cards = [deck.take(rank + 3 * step, suit) for step in range(choices.between(3, 5))]
+    else:
+        # Runs often start at or below the ace, to reach the wheel and the straights that do not exist.
+        start = choices.pick((rank, rank, 12, 12, 0, 11, 10))
+        steps = shuffled(choices, range(5))[: choices.between(3, 4)]
+        cards = [deck.take(start + step, suit + step * (texture == "connected")) for step in steps]
+    cards += [deck.any(choices) for _ in range(5 - len(cards))]
+    turn = choices.between(0, 4)
+    return tuple(cards[turn:] + cards[:turn])
+
+
+def draw_hole_cards(choices: Choices, board: Sequence[str]) -> tuple[str, ...]:
+    deck = Deck(board)
+    return deck.any(choices), deck.any(choices)
+
+
+def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:
+    """Cards for everyone who reaches the showdown, and sometimes for others."""
+    deck = Deck(hand.board)
+    holders = hand.live if len(hand.live) > 1 else ()
+    holdings = _draw_holdings(choices, deck, hand.board, len(holders)) if holders else []
+    if holders and choices.chance(0.35):
+        # The shorter the stack, the better the hand: every side pot then has a winner of its own.
+        holdings.sort(key=lambda cards: strength(cards + hand.board), reverse=True)
+        holders = tuple(sorted(holders, key=hand.contributions().__getitem__))
+    cards = dict(zip(holders, holdings, strict=True))
+    if choices.chance(0.35):
+        others = [seat for seat in hand.table.seats if seat not in cards and choices.chance(0.7)]
+        cards |= {seat: (deck.any(choices), deck.any(choices)) for seat in others}
+    return cards
+
+
+def _draw_holdings(choices: Choices, deck: Deck, board: Sequence[str], count: int) -> list[tuple[str, ...]]:
+    kind = choices.pick(_HOLDINGS)
+
+    def near() -> int:
+        return _INDEX[choices.pick(board)] // 4 + choices.pick((0, 0, 1, -1, 1, -1, 2, -2))
+
+    def suit() -> int:
+        return choices.between(0, 3)
+
+    if kind == "twins":
+        pairs = [(near(), choices.between(0, 12)) for _ in range(1 + count // 4)]
+        wanted = [choices.pick(pairs) for _ in range(count)]
+        return [(deck.take(first, suit()), deck.take(second, suit())) for first, second in wanted]
+    if kind == "kickers":
+        shared = near()
+        return [(deck.take(shared, suit()), deck.any(choices)) for _ in range(count)]
+    if kind == "near":
+        return [(deck.take(near(), suit()), deck.take(near(), suit())) for _ in range(count)]
+    if kind == "suited":
+        suits = [_INDEX[card] % 4 for card in board]
+        flush = max(suits, key=suits.count)
+        return [(deck.take(near(), flush), deck.take(choices.between(0, 12), flush)) for _ in range(count)]
+    return [(deck.any(choices), deck.any(choices)) for _ in range(count)]

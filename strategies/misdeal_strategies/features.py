@@ -1,0 +1,90 @@
+"""Features of a request that a run can do without, because its target cannot express them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from misdeal_oracles import Ruling
+from misdeal_oracles.entries import WAGERS
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.table import Table
+
+BIG_CHIPS = 10_000
+
+FEATURES: Mapping[str, str] = {
+    "ante": "an ante",
+    "straddle": "a straddle",
+    "short_blind": "a player who is all-in from the ante or a blind",
+    "heads_up": "two players",
+    "seat_gaps": "seats that are not numbered from 0 without gaps",
+    "listing_order": "players listed out of seat order",
+    "extra_fields": "harmless or unknown fields",
+    "big_chips": "a big blind above 10,000",
+    "settle": "finished hands",
+    "illegal": "illegal requests of any kind",
+    "format": "requests that are illegal by their format",
+    "open": "open matters",
+}
+
+HAND_FIELDS = ("big_blind", "ante", "dealer_seat", "sb_seat", "bb_seat", "straddle_seat", "post_seats")
+_PLAIN_HAND = {*HAND_FIELDS, "players", "actions"}
+_PLAIN_PLAYER = {"seat_no", "stack", "hole_cards"}
+
+
+def known_features(names: Iterable[str]) -> frozenset[str]:
+    """`names` as a set. An unknown one is a `ValueError`."""
+    if isinstance(names, str):
+        raise ValueError(f"features come as a list, such as [{names!r}]")
+    wanted = list(names)
+    for name in wanted:
+        if name not in FEATURES:
+            close = get_close_matches(str(name), FEATURES, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"the features are {', '.join(FEATURES)}"
+            raise ValueError(f"unknown feature {name!r}: {hint}")
+    return frozenset(wanted)
+
+
+def has_seat_gaps(table: Table) -> bool:
+    return max(table.seats) >= len(table.seats)
+
+
+def features_of(request: Any, ruling: Ruling) -> set[str]:
+    present = {
+        "settle": ruling.op == "settle",
+        "open": ruling.status == "open",
+        "illegal": ruling.status == "illegal",
+        "format": ruling.status == "illegal" and REASONS[ruling.reason] == "format",
+    }
+    if ruling.hand is not None:
+        table = ruling.hand.table
+        blinds = table.blinds()
+        present |= {
+            "ante": table.ante > 0,
+            "straddle": table.straddled,
+            "short_blind": any(
+                stack <= table.ante + blinds.get(seat, 0) for seat, stack in table.stacks.items()
+            ),
+            "heads_up": len(table.seats) == 2,
+            "seat_gaps": has_seat_gaps(table),
+            "listing_order": list(table.stacks) != sorted(table.stacks),
+            "extra_fields": _has_extra_fields(request),
+            "big_chips": table.big_blind > BIG_CHIPS,
+        }
+    return {name for name, there in present.items() if there}
+
+
+def _has_extra_fields(request: dict[str, Any]) -> bool:
+    hand = request["hand"]
+    return bool(
+        request.keys() - {"request_id", "hand"}
+        or hand.keys() - _PLAIN_HAND
+        or any(player.keys() - _PLAIN_PLAYER for player in hand["players"])
+        or any(
+            entry.keys()
+            - ({"action", "amount"} if str(entry.get("action")).lower() in WAGERS else {"action"})
+            for entry in hand["actions"]["entries"]
+            if isinstance(entry, dict)
+        )
+    )

@@ -1,0 +1,57 @@
+"""Starting a hand to play, with or without an open matter in it."""
+
+from __future__ import annotations
+
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.betting import Hand
+from misdeal_strategies.choices import Choices
+from misdeal_strategies.loose_forms import LOOSE_FORMS, loose_form
+from misdeal_strategies.playing import Play, Spot, resize
+from misdeal_strategies.seating import draw_table, with_deep_stacks
+from misdeal_strategies.styles import STYLES
+from misdeal_strategies.writing import Case, Draft, legal_case
+from misdeal_strategies.wrong_moves import conclude
+
+
+def start_hand(
+    choices: Choices, rules: Rules, without: frozenset[str], *, matter: str = "", needs_decision: bool = False
+) -> Play:
+    style = choices.pick(STYLES)
+    table = draw_table(choices, without, fewest=style.fewest_players, shallow=style.shallow, matter=matter)
+    if needs_decision and not Hand(table, rules).waiting:
+        table = with_deep_stacks(table)
+    return Play(choices, table, rules, style)
+
+
+def ruled(draft: Draft, rules: Rules) -> Case:
+    return Case(draft.op, draft.request, judge(draft.op, draft.request, rules))
+
+
+def matter_case(choices: Choices, matter: str, rules: Rules, without: frozenset[str]) -> Case:
+    """A request that is right for a parser which accepts `matter`. It may, by chance, not raise it."""
+    accepting = rules.updated({matter: "accept"})
+    play = start_hand(choices, accepting, without, matter=matter, needs_decision=True).to_the_end()
+    spot = choices.pick(play.decisions)
+    if matter == "unanswerable_raise" and (raised := _unanswerable_raise(play.decisions[0])):
+        return ruled(conclude(choices, raised), rules)
+    if matter == "free_fold":
+        spot = next((spot for spot in play.decisions if not spot.hand.to_call), spot)
+        return ruled(conclude(choices, spot.after({"action": "fold"}, None)), rules)
+    if "settle" not in without and choices.chance(0.25):
+        spot = play.spot
+    if matter in LOOSE_FORMS:
+        return ruled(loose_form(choices, spot, matter, rules), rules)
+    op, request, _ = legal_case(choices, spot, without)
+    return ruled(Draft(op, request), rules)
+
+
+def _unanswerable_raise(first: Spot) -> Spot | None:
+    """The first player raises when no opponent could do more than call."""
+    hand = first.hand.copy()
+    for seat in hand.live:
+        if seat != hand.actor and hand.reach(seat) > hand.current_bet > 0:
+            resize(hand, seat, hand.current_bet)
+    hand = Hand(hand.table, hand.rules)
+    if not hand.waiting or hand.reach(hand.actor) < hand.minimum or not hand.may_raise:
+        return None
+    return first._replace(hand=hand).after({"action": "raise", "amount": hand.minimum}, hand.minimum)

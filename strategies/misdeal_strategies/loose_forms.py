@@ -1,0 +1,65 @@
+"""Requests written in one of the loose ways that are open matters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from misdeal_oracles import Rules
+from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_strategies.choices import Choices
+from misdeal_strategies.playing import Spot
+from misdeal_strategies.writing import Draft, Request
+from misdeal_strategies.wrong_forms import card_places, editable, entries_of, number_places
+
+_OTHER_WORD = {"check": "call", "bet": "raise", "raise": "bet"}
+
+
+def _loose_words(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
+    swappable = [entry for entry in entries_of(request) if entry["action"] in _OTHER_WORD]
+    if swappable and choices.chance(0.6):
+        entry = choices.pick(swappable)
+        entry["action"] = _OTHER_WORD[entry["action"]]
+    elif places := card_places(request) + [(entry, "action") for entry in entries_of(request)[-2:]]:
+        container, key = choices.pick(places)
+        container[key] = container[key].swapcase() if choices.chance(0.5) else container[key].upper()
+
+
+def _loose_types(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
+    hand = request["hand"]
+    unset = [
+        key for key, none in (("ante", 0), ("straddle_seat", -1), ("post_seats", [])) if hand.get(key) == none
+    ]
+    if unset and choices.chance(0.3):
+        hand[choices.pick(unset)] = None
+        return
+    container, key = choices.pick(number_places(choices, request))
+    number = container[key]
+    # Nothing says which number an accepted boolean is.
+    boolean = [bool(number)] if number in (0, 1) and rules.loose_types != "accept" else []
+    container[key] = choices.pick([float(number), str(number), *boolean])
+
+
+def _extra_values(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
+    if not (entries := entries_of(request)):
+        return
+    index = choices.between(0, len(entries) - 1)
+    entry = entries[index]
+    if entry["action"] not in WAGERS and choices.chance(0.6):
+        entry["amount"] = choices.pick((request["hand"]["big_blind"], 1))
+    else:
+        moves_before = sum(earlier["action"] in WORDS for earlier in entries[:index])
+        mover = spot.hand.moves[moves_before].seat if entry["action"] in WORDS else None
+        entry["seat_no"] = choices.pick([seat for seat in spot.hand.table.seats if seat != mover])
+
+
+LOOSE_FORMS: Mapping[str, Callable[[Choices, Request, Spot, Rules], None]] = {
+    "loose_words": _loose_words,
+    "loose_types": _loose_types,
+    "extra_values": _extra_values,
+}
+
+
+def loose_form(choices: Choices, spot: Spot, matter: str, rules: Rules) -> Draft:
+    draft = editable(choices, spot)
+    LOOSE_FORMS[matter](choices, draft.request, spot, rules)
+    return draft

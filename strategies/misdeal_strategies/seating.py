@@ -1,0 +1,121 @@
+"""Drawing a table: its size, seats, stakes and stacks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
+from misdeal_strategies.choices import Choices, shuffled, weighted
+
+_SIZES = weighted({2: 3, 3: 3, 4: 3, 5: 3, 6: 3, 7: 2, 8: 2, 9: 3})
+_ROUND_BLINDS = (2, 2, 4, 6, 10, 10, 20, 50, 100, 100, 100, 200, 1000, 10_000)
+_ROUND_BIG_BLINDS = (100_000, 1_000_000, 10_000_000, 10_000_000)
+
+
+def draw_table(
+    choices: Choices, without: frozenset[str], *, fewest: int = 2, shallow: bool = False, matter: str = ""
+) -> Table:
+    """A legal table, or one that raises the open `matter` and no other.
+
+    Stacks are deep unless `shallow`, because play cuts them to size as it goes.
+    """
+    size = choices.pick(_SIZES)
+    fewest = max(fewest, 3 if "heads_up" in without else 2, 4 if matter == "short_straddle" else 2)
+    if size < fewest:
+        size = choices.between(fewest, 9)
+    listed = _draw_seats(choices, size, without)
+    if matter == "oversize" and "seat_gaps" not in without and choices.chance(0.5):
+        listed[listed.index(max(listed))] = LAST_SEAT + choices.between(1, 3)
+        matter = ""
+    seats = clockwise(listed, choices.pick(listed))
+    sb_seat, bb_seat, straddle_seat = blind_seats(seats, dead_small_blind=matter == "dead_small_blind")
+    if size < 4 or "straddle" in without or not (matter == "short_straddle" or choices.chance(0.33)):
+        straddle_seat = NO_SEAT
+
+    big_blind = _draw_big_blind(choices, without)
+    small_blind = big_blind // 2
+    if matter == "odd_blinds":
+        if big_blind > 2 and choices.chance(0.5):
+            small_blind = choices.between(1, big_blind - 1)
+        else:
+            big_blind += 1 if big_blind == 2 else -1
+            small_blind = big_blind // 2
+    table = Table(
+        big_blind=big_blind,
+        small_blind=small_blind,
+        ante=_draw_ante(choices, big_blind) if "ante" not in without and choices.chance(0.4) else 0,
+        seats=seats,
+        sb_seat=sb_seat,
+        bb_seat=bb_seat,
+        straddle_seat=straddle_seat,
+        post_seats=tuple(shuffled(choices, seats)[: choices.between(1, 2)]) if matter == "posts" else (),
+        stacks={},
+    )
+    stacks = _draw_stacks(choices, table, listed, shallow)
+    if "short_blind" not in without and choices.chance(0.24):
+        for _ in range(choices.pick((1, 1, 1, 2, 3))):
+            _shorten_one(choices, table, stacks)
+    if matter == "short_straddle" and table.straddled and "short_blind" not in without:
+        stacks[straddle_seat] = choices.between(1, table.ante + 2 * big_blind - 1)
+    if matter == "oversize":
+        stacks[choices.pick(seats)] = DEEPEST_IN_BIG_BLINDS * big_blind + choices.pick((1, big_blind))
+    table.stacks = stacks
+    return table
+
+
+def with_deep_stacks(table: Table) -> Table:
+    return replace(table, stacks=dict.fromkeys(table.stacks, 100 * table.big_blind))
+
+
+def _draw_seats(choices: Choices, size: int, without: frozenset[str]) -> list[int]:
+    """Occupied seats, in the order in which the request lists them."""
+    seats = list(range(size))
+    if "seat_gaps" not in without and choices.chance(0.55):
+        seats = list(range(LAST_SEAT + 1))
+        while len(seats) > size:
+            seats.pop(choices.between(0, len(seats) - 1))
+    if "listing_order" not in without and choices.chance(0.35):
+        return seats[::-1] if choices.chance(0.2) else shuffled(choices, seats)
+    return seats
+
+
+def _draw_big_blind(choices: Choices, without: frozenset[str]) -> int:
+    if "big_chips" not in without and choices.chance(0.16):
+        return (
+            2 * choices.between(5001, 5_000_000) if choices.chance(0.5) else choices.pick(_ROUND_BIG_BLINDS)
+        )
+    return 2 * choices.between(1, 1000) if choices.chance(0.2) else choices.pick(_ROUND_BLINDS)
+
+
+def _draw_ante(choices: Choices, big_blind: int) -> int:
+    usual = (1, max(1, big_blind // 10), big_blind // 2, big_blind, big_blind + 1, 2 * big_blind)
+    return choices.between(1, big_blind) if choices.chance(0.35) else choices.pick(usual)
+
+
+def _draw_stacks(choices: Choices, table: Table, listed: list[int], shallow: bool) -> dict[int, int]:
+    """Everyone covers their forced bets with something behind."""
+    big_blind, blinds = table.big_blind, table.blinds()
+    if shallow:
+        most = choices.pick((3, 6, 12)) * big_blind
+        return {seat: table.ante + blinds.get(seat, 0) + choices.between(1, most) for seat in listed}
+    deepest = DEEPEST_IN_BIG_BLINDS * big_blind
+    if choices.chance(0.15):
+        return dict.fromkeys(listed, choices.pick((100 * big_blind, 20 * big_blind, deepest)))
+    most = choices.pick((200 * big_blind, deepest))
+    return {seat: choices.between(30 * big_blind, most) for seat in listed}
+
+
+def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
+    """Put one stack at, or just beside, what it owes before the cards are dealt."""
+    anyone = choices.pick(table.seats)
+    seat = choices.pick((table.bb_seat, table.bb_seat, table.sb_seat, table.straddle_seat, anyone, anyone))
+    if seat == NO_SEAT:
+        seat = table.bb_seat if choices.chance(0.5) else anyone
+    ante = table.ante
+    owed = ante + table.blinds().get(seat, 0)
+    if seat == table.straddle_seat:
+        stacks[seat] = owed + choices.between(0, 1)
+    else:
+        edges = (owed - 1, owed, owed + 1, ante, ante - 1, ante + 1, ante + table.small_blind)
+        stack = choices.between(1, max(1, owed)) if choices.chance(0.45) else choices.pick(edges)
+        stacks[seat] = stack if stack > 0 else max(1, owed // 2)

@@ -1,0 +1,161 @@
+"""The public Hypothesis strategies."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from hypothesis import assume
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from hypothesis.lowlevel import many, weighted_booleans
+
+from misdeal_oracles import Rules
+from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
+from misdeal_strategies.features import features_of, known_features
+from misdeal_strategies.hands import matter_case, ruled, start_hand
+from misdeal_strategies.playing import Play, Spot
+from misdeal_strategies.seating import draw_table
+from misdeal_strategies.writing import Case, Draft, Request, legal_case, write_request
+from misdeal_strategies.wrong_forms import wrong_form, wrong_table
+from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
+
+T = TypeVar("T")
+
+_booleans = lru_cache(maxsize=None)(weighted_booleans)
+
+
+class HypothesisChoices:
+    def __init__(self, draw: st.DrawFn) -> None:
+        self._draw = draw
+
+    def between(self, low: int, high: int) -> int:
+        return low + self._draw(_up_to(high - low))
+
+    def chance(self, probability: float) -> bool:
+        return self._draw(_booleans(probability))
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self._draw(_up_to(len(options) - 1))]
+
+
+@lru_cache(maxsize=512)
+def _up_to(most: int) -> st.SearchStrategy[int]:
+    return st.integers(0, most)
+
+
+def tables(*, without: Iterable[str] = ()) -> st.SearchStrategy[Request]:
+    """Requests with a legal table, no entries and no hole cards, to build on."""
+    return _tables(_checked(DEFAULT_RULES, without))
+
+
+def decisions(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+    """Legal `decide` cases."""
+    return _decisions(rules, _checked(rules, without))
+
+
+def finished_hands(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+    """Legal `settle` cases."""
+    return _finished_hands(rules, _checked(rules, without, "settle"))
+
+
+def illegal_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+    """Cases that the reference rules illegal, each wrong in one way only."""
+    return _illegal_requests(rules, _checked(rules, without, "illegal"))
+
+
+def open_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+    """Cases that raise an open matter: a parser may answer either way, but must not crash."""
+    features = _checked(rules, without, "open")
+    matters = [matter for matter in OPEN_MATTERS if rules[matter] == "open"]
+    if not matters:
+        raise InvalidArgument("these rules leave no matter open")
+    return _open_requests(rules, features, matters)
+
+
+def _checked(rules: Rules, without: Iterable[str], essential: str = "") -> frozenset[str]:
+    if not isinstance(rules, Rules):
+        raise InvalidArgument(f"rules must be a Rules, not {rules!r}")
+    try:
+        features = known_features(without)
+    except ValueError as error:
+        raise InvalidArgument(str(error)) from None
+    if essential in features:
+        raise InvalidArgument(f"this strategy cannot do without {essential!r}")
+    return features
+
+
+def _handed_out(case: Case) -> Case:
+    """Requests share their entries, and a user's test may well change the one that it gets."""
+    return case._replace(request={"request_id": "misdeal", **copy.deepcopy(case.request)})
+
+
+def _play_a_while(choices: HypothesisChoices, rules: Rules, without: frozenset[str]) -> Play:
+    play = start_hand(choices, rules, without, needs_decision=True)
+    with many(average_size=20) as moves:
+        for _ in moves:
+            play.step()
+            if play.finished:
+                break
+    return play
+
+
+@st.composite
+def _tables(draw: st.DrawFn, without: frozenset[str]) -> Request:
+    choices = HypothesisChoices(draw)
+    table = draw_table(choices, without, shallow=choices.chance(0.5))
+    return {"request_id": "misdeal", **write_request(table, (), {})}
+
+
+@st.composite
+def _decisions(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+    choices = HypothesisChoices(draw)
+    spots = _play_a_while(choices, rules, without).decisions
+    return _handed_out(legal_case(choices, _a_late_one(choices, spots), without))
+
+
+def _a_late_one(choices: HypothesisChoices, spots: Sequence[Spot]) -> Spot:
+    """The last decision, or one of those that faced a short all-in, which a hand soon plays past."""
+    rare = [spot for spot in spots if spot.hand.actor in spot.hand.acted_at and _faces_short_all_in(spot)]
+    return choices.pick(rare) if rare and choices.chance(0.7) else spots[-1]
+
+
+def _faces_short_all_in(spot: Spot) -> bool:
+    return next((move.short for move in reversed(spot.hand.moves) if move.kind == "raise"), False)
+
+
+@st.composite
+def _finished_hands(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+    choices = HypothesisChoices(draw)
+    return _handed_out(legal_case(choices, start_hand(choices, rules, without).to_the_end().spot, without))
+
+
+@st.composite
+def _illegal_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+    choices = HypothesisChoices(draw)
+    play = _play_a_while(choices, rules, without)
+    case = ruled(_damaged(choices, play, rules, "format" not in without), rules)
+    assume(case.ruling.status == "illegal" and without.isdisjoint(features_of(case.request, case.ruling)))
+    return _handed_out(case)
+
+
+def _damaged(choices: HypothesisChoices, play: Play, rules: Rules, by_format: bool) -> Draft:
+    if by_format and choices.chance(0.5):
+        if choices.chance(0.25):
+            return wrong_table(choices, play.spot.hand.table, rules)
+        return wrong_form(choices, play.spot)
+    if play.pauses and choices.chance(0.2):
+        return wrong_pause(choices, play.pauses[-1])
+    if play.finished and choices.chance(0.25):
+        return wrong_ending(choices, play.spot)
+    return wrong_decision(choices, _a_late_one(choices, play.decisions))
+
+
+@st.composite
+def _open_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str], matters: list[str]) -> Case:
+    choices = HypothesisChoices(draw)
+    case = matter_case(choices, choices.pick(matters), rules, without)
+    assume(case.ruling.status == "open" and without.isdisjoint(features_of(case.request, case.ruling)))
+    return _handed_out(case)

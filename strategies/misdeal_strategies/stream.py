@@ -1,0 +1,135 @@
+"""An endless stream of cases for volume, steered toward the situations seen least."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from misdeal_oracles import Rules
+from misdeal_oracles.betting import STREETS
+from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
+from misdeal_strategies.choices import RandomChoices
+from misdeal_strategies.features import features_of
+from misdeal_strategies.hands import matter_case, ruled, start_hand
+from misdeal_strategies.playing import Play, Spot
+from misdeal_strategies.situations import (
+    contexts_of,
+    decision_situations,
+    forced_bet_situations,
+    situations_of,
+    table_contexts,
+)
+from misdeal_strategies.writing import Case, legal_case
+from misdeal_strategies.wrong_forms import wrong_form, wrong_table
+from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
+
+Cell = tuple[str, str]
+"""A situation and a context. The context `ANYWHERE` counts the situation as a whole."""
+ANYWHERE = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mix:
+    """What to take from each hand that is played."""
+
+    rules: Rules = DEFAULT_RULES
+    without: frozenset[str] = frozenset()
+    decisions: int = 4
+    wrong_moves: int = 1
+    settle_chance: float = 1.0
+
+
+def cells_of(case: Case) -> list[Cell]:
+    return list(product(situations_of(case.ruling), (ANYWHERE, *contexts_of(case.ruling))))
+
+
+class _Steering:
+    """Prefers the decisions whose situations have been chosen least, on their street and at such a table."""
+
+    def __init__(self) -> None:
+        self._worth: dict[str, dict[str, float]] = {}
+
+    def choose(self, named: Sequence[tuple[Spot, list[str]]], size: str, count: int) -> list[int]:
+        anywhere, by_size = self._worth.setdefault(ANYWHERE, {}), self._worth.setdefault(size, {})
+        by_street = [self._worth.setdefault(street, {}) for street in STREETS]
+        scores = []
+        for spot, names in named:
+            here, score = by_street[spot.hand.street], 0.0
+            for name in names:
+                score += 2 * anywhere.get(name, 1.0) + here.get(name, 1.0) + by_size.get(name, 1.0)
+            scores.append(score)
+        chosen = sorted(range(len(named)), key=scores.__getitem__, reverse=True)[:count]
+        for index in chosen:
+            spot, names = named[index]
+            for worth in (anywhere, by_size, by_street[spot.hand.street]):
+                for name in names:
+                    # From 1/n to 1/(n + 1): a situation chosen n times counts for that much less.
+                    was = worth.get(name, 1.0)
+                    worth[name] = was / (1 + was)
+        return sorted(chosen)
+
+
+class Stream:
+    """Cases from one seed, each with the cells that it falls in."""
+
+    def __init__(self, seed: str, mix: Mix) -> None:
+        self._choices = RandomChoices(seed)
+        self._mix = mix
+        self._legal, self._illegal = _Steering(), _Steering()
+        self._accepted = [matter for matter in OPEN_MATTERS if mix.rules[matter] == "accept"]
+
+    def __iter__(self) -> Iterator[tuple[Case, list[Cell]]]:
+        while True:
+            play = start_hand(self._choices, self._mix.rules, self._mix.without).to_the_end()
+            table = play.spot.hand.table
+            named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
+            yield from self._decisions(named, forced_bet_situations(table), table_contexts(table))
+            for case in self._others(play, named, table_contexts(table)[0]):
+                if not self._mix.without or self._mix.without.isdisjoint(
+                    features_of(case.request, case.ruling)
+                ):
+                    yield case, cells_of(case)
+
+    def _decisions(
+        self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
+    ) -> Iterator[tuple[Case, list[Cell]]]:
+        count = min(self._mix.decisions, (len(named) + 2) // 3)
+        chosen = self._legal.choose(named, contexts[0], count)
+        if named and self._choices.chance(0.5):
+            # One at random too: a bug need not lie in a situation that has a name.
+            chosen = sorted({*chosen, self._choices.pick((0, self._choices.between(0, len(named) - 1)))})
+        for index in chosen:
+            spot, names = named[index]
+            cells = list(product(names + forced, (ANYWHERE, STREETS[spot.hand.street], *contexts)))
+            yield legal_case(self._choices, spot, self._mix.without), cells
+
+    def _others(self, play: Play, named: list[tuple[Spot, list[str]]], size: str) -> Iterator[Case]:
+        choices, mix = self._choices, self._mix
+        rules, without = mix.rules, mix.without
+        settles = "settle" not in without and choices.chance(mix.settle_chance)
+        if settles and (len(play.spot.hand.live) > 1 or choices.chance(0.7)):
+            yield legal_case(choices, play.spot, without)
+        if "open" not in without and choices.chance(0.12):
+            yield matter_case(choices, choices.pick(list(OPEN_MATTERS)), rules, without)
+        if self._accepted and choices.chance(0.5):
+            yield matter_case(choices, choices.pick(self._accepted), rules, without)
+        if "illegal" in without:
+            return
+
+        drafts = [
+            wrong_decision(choices, named[i][0]) for i in self._illegal.choose(named, size, mix.wrong_moves)
+        ]
+        if play.decisions and choices.chance(0.3):
+            drafts.append(wrong_decision(choices, choices.pick(play.decisions)))
+        if play.pauses and choices.chance(0.15):
+            drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
+        if choices.chance(0.07):
+            drafts.append(wrong_ending(choices, play.spot))
+        if "format" not in without and choices.chance(0.5):
+            if choices.chance(0.17):
+                drafts.append(wrong_table(choices, play.spot.hand.table, rules))
+            else:
+                finished = not play.decisions or choices.chance(0.2)
+                drafts.append(wrong_form(choices, play.spot if finished else choices.pick(play.decisions)))
+        yield from (ruled(draft, rules) for draft in drafts if settles or draft.op == "decide")

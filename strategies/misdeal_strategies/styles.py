@@ -1,0 +1,77 @@
+"""Ways to play a hand. Each leans toward one family of situations."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from misdeal_strategies.choices import weighted
+
+
+class Style(NamedTuple):
+    opening: tuple[str, ...]
+    """Intents to pick from while nobody has bet or raised on the street."""
+    answering: tuple[str, ...]
+    fewest_players: int = 2
+    shallow: bool = False
+    """Small random stacks that are left as they are, for whatever the aimed styles did not think of."""
+    keeps_two: bool = True
+    """Whether the last two players with chips avoid going all-in, so that decisions keep coming."""
+
+
+def _intents(**weights: int) -> tuple[str, ...]:
+    return weighted(weights)
+
+
+# How the streets before the interesting one are played.
+QUIET = Style(
+    _intents(call=30, full=6, fold=2, short=1, call_short=1),
+    _intents(call=30, full=3, fold=4, short=1, call_short=2),
+)
+
+_MIXED = Style(
+    _intents(call=10, full=7, fold=2, short=3, shove=1, edge=3),
+    _intents(call=7, full=4, fold=3, short=4, shove=1, call_short=2, edge=5),
+)
+_SHORT_ALL_INS = Style(
+    _intents(call=3, full=4, short=2),
+    _intents(call=7, short=9, full=1, fold=1, shove=1, edge=1),
+    fewest_players=3,
+)
+_RUN_OF_SHORT_ALL_INS = Style(
+    _intents(call=1, full=3, short=1),
+    _intents(call=3, short=9),
+    fewest_players=4,
+)
+_RAISE_WAR = Style(_intents(call=1, full=4), _intents(call=5, full=16, fold=1, short=2, edge=2))
+_SIDE_POTS = Style(
+    _intents(call=2, full=6, shove=1, short=1, call_short=1),
+    _intents(call=4, call_short=8, full=3, shove=3, short=2, fold=3),
+    fewest_players=3,
+    keeps_two=False,
+)
+_DEAD_MONEY = Style(
+    _intents(call=1, full=3),
+    _intents(call=6, fold=4, full=4, call_short=5, shove=1),
+    fewest_players=3,
+    keeps_two=False,
+)
+_FOLDS = Style(_intents(call=3, fold=6, full=3, edge=1), _intents(call=2, fold=7, full=2, short=1, edge=2))
+_SHALLOW = Style(
+    _intents(call=6, full=3, shove=2, fold=1),
+    _intents(call=6, full=2, shove=3, fold=2),
+    shallow=True,
+    keeps_two=False,
+)
+
+STYLES = weighted(
+    {
+        _MIXED: 4,
+        _SHORT_ALL_INS: 4,
+        _RUN_OF_SHORT_ALL_INS: 3,
+        _RAISE_WAR: 2,
+        _SIDE_POTS: 3,
+        _DEAD_MONEY: 2,
+        _FOLDS: 1,
+        _SHALLOW: 2,
+    }
+)

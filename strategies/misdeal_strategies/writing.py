@@ -1,0 +1,107 @@
+"""Writing a hand down as a request."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.table import NO_SEAT, Table
+from misdeal_strategies.choices import Choices
+from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
+from misdeal_strategies.playing import RawEntry, Spot
+
+Request = dict[str, Any]
+Cards = Mapping[int, tuple[str, ...]]
+
+
+class Case(NamedTuple):
+    """A request, the question asked of it, and the reference's ruling."""
+
+    op: str
+    request: Any
+    ruling: Ruling
+
+
+class Draft(NamedTuple):
+    """A request on which the reference has yet to rule."""
+
+    op: str
+    request: Request
+
+
+def write_request(table: Table, entries: Iterable[RawEntry], cards: Cards) -> Request:
+    """The plain form. Entries are shared with the hand that they came from: copy one before changing it."""
+    hand = {
+        "big_blind": table.big_blind,
+        "ante": table.ante,
+        "dealer_seat": table.seats[-1],
+        "sb_seat": table.sb_seat,
+        "bb_seat": table.bb_seat,
+        "straddle_seat": table.straddle_seat,
+        "post_seats": list(table.post_seats),
+        "players": [
+            {"seat_no": seat, "stack": stack, "hole_cards": "".join(cards[seat])}
+            if seat in cards
+            else {"seat_no": seat, "stack": stack}
+            for seat, stack in table.stacks.items()
+        ],
+        "actions": {"entries": list(entries)},
+    }
+    if table.small_blind != table.big_blind // 2:
+        hand["small_blind"] = table.small_blind
+    return {"hand": hand}
+
+
+def shown_by(choices: Choices, spot: Spot, *seats: int) -> Request:
+    cards: dict[int, tuple[str, ...]] = {}
+    taken = spot.board
+    for seat in seats:
+        cards[seat] = draw_hole_cards(choices, taken)
+        taken += cards[seat]
+    return write_request(spot.hand.table, spot.entries, cards)
+
+
+def legal_case(choices: Choices, spot: Spot, without: frozenset[str] = frozenset()) -> Case:
+    """The case that a decision or a finished hand makes. The hand is at hand, so it is not read again."""
+    hand = spot.hand
+    if hand.waiting:
+        op, request = "decide", shown_by(choices, spot, hand.actor)
+    else:
+        hand = hand.copy()
+        hand.table = replace(hand.table, hole_cards=draw_showdown(choices, hand))
+        op, request = "settle", write_request(hand.table, spot.entries, hand.table.hole_cards)
+    if choices.chance(0.2):
+        _leave_out_defaults(choices, request["hand"])
+    if "extra_fields" not in without and choices.chance(0.15):
+        _add_harmless_fields(choices, request, hand)
+    return Case(op, request, Ruling(op, hand))
+
+
+def _leave_out_defaults(choices: Choices, fields: dict[str, Any]) -> None:
+    for key, default in (("ante", 0), ("straddle_seat", NO_SEAT), ("post_seats", [])):
+        if fields[key] == default and choices.chance(0.7):
+            del fields[key]
+
+
+def _add_harmless_fields(choices: Choices, request: Request, hand: Hand) -> None:
+    fields = request["hand"]
+    for key, value in (("gameuuid", "hand-1"), ("game_mode_code", "normal"), ("game_type_code", "nlhe")):
+        if choices.chance(0.4):
+            fields[key] = value
+    if choices.chance(0.2):
+        fields["small_blind"] = hand.table.small_blind
+    entries = fields["actions"]["entries"] = [dict(entry) for entry in fields["actions"]["entries"]]
+    if choices.chance(0.5):
+        choices.pick([request, fields, choices.pick(fields["players"]), *entries[-1:]])["x_note"] = "café ♠"
+    with_seats, with_zeros = choices.chance(0.5), choices.chance(0.5)
+    movers = iter(hand.moves)
+    for entry in entries:
+        seat = next(movers).seat if entry["action"] in WORDS else NO_SEAT
+        if with_seats:
+            entry["seat_no"] = seat
+        if with_zeros and entry["action"] not in WAGERS:
+            entry["amount"] = 0

@@ -1,0 +1,232 @@
+"""Requests that break the format in one place. They only propose: the reference says what is illegal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from misdeal_oracles import Rules
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table
+from misdeal_strategies.choices import Choices
+from misdeal_strategies.dealing import Deck, draw_board
+from misdeal_strategies.playing import Spot
+from misdeal_strategies.seating import with_deep_stacks
+from misdeal_strategies.writing import Draft, Request, legal_case, shown_by
+from misdeal_strategies.wrong_moves import conclude
+
+Place = tuple[Any, Any]
+"""A container in a request, and a key or index in it."""
+
+
+def editable(choices: Choices, spot: Spot) -> Draft:
+    """The legal request of `spot`, with entries of its own."""
+    own = spot._replace(entries=tuple(dict(entry) for entry in spot.entries))
+    op, request, _ = legal_case(choices, own, frozenset({"extra_fields"}))
+    return Draft(op, request)
+
+
+def wrong_form(choices: Choices, spot: Spot) -> Draft:
+    """The request of a decision or a finished hand, with one thing broken."""
+    draft = editable(choices, spot)
+    if not any(choices.pick(_EDITS)(choices, draft.request, spot) for _ in range(3)):
+        _remove_field(choices, draft.request, spot)
+    return draft
+
+
+def entries_of(request: Request) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = request["hand"]["actions"]["entries"]
+    return entries
+
+
+def number_places(choices: Choices, request: Request) -> list[Place]:
+    hand, player = request["hand"], choices.pick(request["hand"]["players"])
+    keys = ("big_blind", "ante", "dealer_seat", "sb_seat", "bb_seat", "straddle_seat")
+    places = [(hand, key) for key in keys if key in hand] + [(player, "seat_no")] + [(player, "stack")] * 2
+    wagers = [entry for entry in entries_of(request) if entry["action"] in WAGERS]
+    return places + ([(choices.pick(wagers), "amount")] * 6 if wagers else [])
+
+
+def card_places(request: Request) -> list[Place]:
+    held = [(player, "hole_cards") for player in request["hand"]["players"] if "hole_cards" in player]
+    return held + [(entry, "action") for entry in entries_of(request) if entry["action"] not in WORDS]
+
+
+def _some_entry(choices: Choices, request: Request) -> list[dict[str, Any]]:
+    entries = entries_of(request)
+    return [choices.pick(entries)] if entries else []
+
+
+def _remove_field(choices: Choices, request: Request, spot: Spot) -> bool:
+    hand = request["hand"]
+    places = [place for place in number_places(choices, request) if place[1] not in ("ante", "straddle_seat")]
+    places += [(request, "hand"), (hand, "players"), (hand, "actions"), (hand["actions"], "entries")]
+    container, key = choices.pick(places + [(entry, "action") for entry in _some_entry(choices, request)])
+    del container[key]
+    return True
+
+
+def _wrong_type(choices: Choices, request: Request, spot: Spot) -> bool:
+    hand, entries = request["hand"], entries_of(request)
+    options: list[tuple[Any, Any, tuple[Any, ...]]] = [
+        (request, "hand", (None, [], "hand")),
+        (hand, "players", (None, {}, 3)),
+        (hand, "actions", (None, entries, "none")),
+        (hand, "post_seats", (7.5,)),
+        (hand["actions"], "entries", (None, {}, "fold")),
+        (hand["players"], choices.between(0, len(hand["players"]) - 1), (None, 100, [])),
+        *((place, key, (12, [place[key][:2], place[key][2:]])) for place, key in card_places(request)[:1]),
+    ]
+    if entries:
+        index = choices.between(0, len(entries) - 1)
+        options += [
+            (entries, index, (None, entries[index]["action"], [])),
+            (entries[index], "action", (None, 1)),
+        ]
+    container, key, values = choices.pick(options)
+    container[key] = choices.pick(values)
+    return True
+
+
+def _not_a_number(choices: Choices, request: Request, spot: Spot) -> bool:
+    container, key = choices.pick(number_places(choices, request))
+    # Null in an optional field is an open matter.
+    null = () if key in ("ante", "straddle_seat") else (None,)
+    container[key] = choices.pick(("many", [container[key]], {}, *null))
+    return True
+
+
+def _fraction(choices: Choices, request: Request, spot: Spot) -> bool:
+    container, key = choices.pick(number_places(choices, request))
+    container[key] += choices.pick((0.5, 0.25))
+    return True
+
+
+def _negative(choices: Choices, request: Request, spot: Spot) -> bool:
+    container, key = choices.pick(number_places(choices, request))
+    # In a seat field -1 has meanings of its own.
+    container[key] = -max(2, container[key])
+    return True
+
+
+def _unknown_word(choices: Choices, request: Request, spot: Spot) -> bool:
+    moves = [entry for entry in entries_of(request) if entry["action"] in WORDS]
+    if moves:
+        entry = choices.pick(moves)
+        entry["action"] = choices.pick((entry["action"] + "s", "limp", "shove", ""))
+    return bool(moves)
+
+
+def _bad_card(choices: Choices, request: Request, spot: Spot) -> bool:
+    if places := card_places(request):
+        container, key = choices.pick(places)
+        text = container[key]
+        at = 2 * choices.between(0, len(text) // 2 - 1)
+        rank, suit = text[at : at + 2]
+        bad = choices.pick(("1" + suit, rank + "x", "10" + suit, suit + rank, rank, "X" + suit))
+        container[key] = text[:at] + bad + text[at + 2 :]
+    return bool(places)
+
+
+def _unused_cards(choices: Choices, request: Request, count: int) -> str:
+    texts = [container[key] for container, key in card_places(request)]
+    deck = Deck([text[at : at + 2] for text in texts for at in range(0, len(text), 2)])
+    return "".join(deck.any(choices) for _ in range(count))
+
+
+def _card_count(choices: Choices, request: Request, spot: Spot) -> bool:
+    if places := card_places(request):
+        container, key = choices.pick(places)
+        text = container[key]
+        fewer = len(text) > 2 and choices.chance(0.5)
+        container[key] = text[:-2] if fewer else text + _unused_cards(choices, request, 1)
+    return bool(places)
+
+
+def _duplicate_card(choices: Choices, request: Request, spot: Spot) -> bool:
+    slots = [(place, key, at) for place, key in card_places(request) for at in range(0, len(place[key]), 2)]
+    if len(slots) < 2:
+        return False
+    source, source_key, source_at = slots.pop(choices.between(0, len(slots) - 1))
+    place, key, at = choices.pick(slots)
+    place[key] = place[key][:at] + source[source_key][source_at : source_at + 2] + place[key][at + 2 :]
+    return True
+
+
+def _duplicate_seat(choices: Choices, request: Request, spot: Spot) -> bool:
+    players = request["hand"]["players"]
+    if len(players) == 9:
+        return False
+    twin = choices.pick(players)
+    players.insert(players.index(twin), {"seat_no": twin["seat_no"], "stack": twin["stack"]})
+    return True
+
+
+def _too_few_players(choices: Choices, request: Request, spot: Spot) -> bool:
+    hand = request["hand"]
+    hand["players"] = [player for player in hand["players"] if "hole_cards" in player][
+        : choices.between(0, 1)
+    ]
+    for player in hand["players"]:
+        hand.update(dict.fromkeys(("dealer_seat", "sb_seat", "bb_seat"), player["seat_no"]))
+    hand.update(straddle_seat=NO_SEAT, actions={"entries": []})
+    return True
+
+
+def _empty_button(choices: Choices, request: Request, spot: Spot) -> bool:
+    """The button moves on to an empty seat before the small blind, which leaves the order as it was."""
+    table = spot.hand.table
+    seat = (table.button + 1) % (LAST_SEAT + 1)
+    if seat not in table.seats:
+        request["hand"]["dealer_seat"] = seat
+    return seat not in table.seats
+
+
+def _cards_shown(choices: Choices, request: Request, spot: Spot) -> bool:
+    hand, players = spot.hand, request["hand"]["players"]
+    if hand.waiting and choices.chance(0.5):
+        other = choices.pick([player for player in players if player["seat_no"] != hand.actor])
+        other["hole_cards"] = _unused_cards(choices, request, 2)
+    elif len(hand.live) > 1:
+        seat = hand.actor if hand.waiting else choices.pick(hand.live)
+        del next(player for player in players if player["seat_no"] == seat)["hole_cards"]
+    return len(hand.live) > 1
+
+
+_EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
+    *[_remove_field, _fraction, _duplicate_card, _cards_shown] * 3,
+    *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count] * 2,
+    _unknown_word,
+    _duplicate_seat,
+    _too_few_players,
+    _empty_button,
+)
+
+
+def wrong_table(choices: Choices, table: Table, rules: Rules) -> Draft:
+    """A table that cannot be, played as a parser that trusted it would play it."""
+    broken = choices.pick(list(_broken_tables(choices, with_deep_stacks(table), rules)))
+    spot = Spot(Hand(broken, rules), (), draw_board(choices))
+    if broken.big_blind <= 0:
+        return Draft("decide", shown_by(choices, spot, spot.hand.actor))
+    return conclude(choices, spot)
+
+
+def _broken_tables(choices: Choices, table: Table, rules: Rules) -> Iterator[Table]:
+    seats, size = table.seats, len(table.seats)
+    yield replace(table, sb_seat=table.bb_seat, bb_seat=table.sb_seat)
+    yield replace(table, big_blind=0, small_blind=0)
+    yield replace(table, stacks={**table.stacks, choices.pick([seats[0], table.button]): 0})
+    if size > 2:
+        yield replace(table, sb_seat=table.button)
+        yield replace(table, bb_seat=choices.pick(seats[2:]), straddle_seat=NO_SEAT)
+    if size == 3:
+        yield from [replace(table, straddle_seat=table.button)] * 3
+    if size > 3:
+        yield replace(table, straddle_seat=choices.pick(seats[3:]))
+    if rules.oversize == "accept":
+        # Ten players need a seat above 8, so this is wrong in one way only where such seats are accepted.
+        ten = dict.fromkeys(range(10), 100 * table.big_blind)
+        yield replace(table, seats=tuple(ten), sb_seat=0, bb_seat=1, straddle_seat=NO_SEAT, stacks=ten)

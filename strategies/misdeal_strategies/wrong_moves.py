@@ -1,0 +1,138 @@
+"""Requests that break one rule of play.
+
+After the wrong move the hand goes on as it would for a parser that allowed it, so that such a parser has no
+other reason to refuse. These functions only propose: the reference says what is illegal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from misdeal_oracles.betting import RIVER, Hand
+from misdeal_strategies.choices import Choices, weighted
+from misdeal_strategies.dealing import Deck, draw_showdown
+from misdeal_strategies.playing import Spot
+from misdeal_strategies.writing import Draft, shown_by, write_request
+
+_KINDS = weighted(
+    {
+        "below_minimum": 10,
+        "check_facing_bet": 2,
+        "over_stack": 2,
+        "wrong_allin_amount": 3,
+        "not_above_bet": 1,
+        "board_too_early": 2,
+        "wrong_player_shown": 3,
+        "hand_unfinished": 1,
+    }
+)
+
+
+def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
+    """The wrong moves just beyond each edge of what the actor may do, the sharpest of each kind first."""
+    hand = spot.hand
+    bet, reach, least = hand.current_bet, hand.reach(hand.actor), hand.minimum
+    answerable = reach > bet and hand.raise_is_answerable
+
+    def wager(word: str, amount: int, total: int) -> Spot:
+        return spot.after({"action": word, "amount": amount}, total)
+
+    if answerable and not hand.open_to_actor:
+        if least < reach:
+            yield "not_reopened", wager("raise", least, least)
+        yield "not_reopened", wager("allin", hand.allin_amount(), reach)
+    if reach > bet and not hand.opponent_has_chips and hand.rules.unanswerable_raise != "open":
+        yield "no_opponent", wager("allin", hand.allin_amount(), reach)
+    may_raise = answerable and hand.open_to_actor
+    if may_raise and hand.rules.underraise == "reject":
+        for total in dict.fromkeys((min(least, reach) - 1, bet + 1)):
+            if bet < total < min(least, reach):
+                yield "below_minimum", wager(hand.opening_word, total, total)
+    if hand.to_call:
+        yield "check_facing_bet", spot.after({"action": "check"}, 0)
+    if may_raise:
+        yield "over_stack", wager(hand.opening_word, reach + 1, reach)
+    if may_raise or reach <= bet:
+        right = hand.allin_amount()
+        confusions = (reach, hand.stacks[hand.actor], hand.table.stacks[hand.actor])
+        for amount in dict.fromkeys((right - 1, right + 1, *confusions)):
+            if amount not in (right, 0):
+                yield "wrong_allin_amount", wager("allin", amount, reach)
+    if hand.open_to_actor:
+        yield "not_above_bet", wager(hand.opening_word, min(bet, reach), 0)
+    if hand.street < RIVER:
+        yield "board_too_early", spot.dealt()
+
+
+def wrong_decision(choices: Choices, spot: Spot) -> Draft:
+    """One wrong move at a decision, or one wrong question about it."""
+    hand = spot.hand
+    for _ in range(3):
+        # Closed betting is rare and is what parsers get wrong, so it is nearly always tried.
+        if not hand.open_to_actor and choices.chance(0.9):
+            kind = "not_reopened"
+        elif not hand.opponent_has_chips and choices.chance(0.5):
+            kind = "no_opponent"
+        else:
+            kind = choices.pick(_KINDS)
+        if kind == "hand_unfinished":
+            return Draft("settle", shown_by(choices, spot, *hand.live))
+        if kind == "wrong_player_shown":
+            break
+        options = []
+        for name, after in illegal_neighbours(spot):
+            if name == kind:
+                options.append(after)
+            elif options:
+                break
+        if options:
+            return conclude(choices, choices.pick(options) if choices.chance(0.4) else options[0])
+    return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, hand.actor)))
+
+
+def wrong_pause(choices: Choices, spot: Spot) -> Draft:
+    """Something other than the board entry that is due."""
+    hand, kind = spot.hand, choices.between(0, 3)
+    if kind == 0:
+        return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, None)))
+    if kind == 1:
+        return Draft("settle", shown_by(choices, spot, *hand.live))
+    dealt = spot.dealt()
+    if kind == 2 and dealt.hand.waiting:
+        # The street is played without its cards.
+        return conclude(choices, dealt._replace(entries=spot.entries).called(), go_on=False)
+    return conclude(choices, spot._replace(entries=(*spot.entries, {"action": "check"})))
+
+
+def wrong_ending(choices: Choices, spot: Spot) -> Draft:
+    """Something more after the hand is over."""
+    hand = spot.hand
+    if choices.chance(0.4):
+        return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, None)))
+    cards = draw_showdown(choices, hand)
+    deck = Deck([*hand.board, *(card for held in cards.values() for card in held)])
+    board = "".join(deck.any(choices) for _ in range(1 if hand.board else 3))
+    extra = {"action": choices.pick(("check", "fold", board))}
+    return Draft("settle", write_request(hand.table, (*spot.entries, extra), cards))
+
+
+def conclude(choices: Choices, spot: Spot, *, go_on: bool = True) -> Draft:
+    """Go on to a decision, or to the end if none is left, and show the cards that belong there."""
+    spot = spot.run_out()
+    if go_on and choices.chance(0.2):
+        # A wrong move may lie anywhere in a request, not just last.
+        for _ in range(choices.pick((1, 2, 3, 40))):
+            if spot.hand.waiting:
+                spot = spot.called().run_out()
+    if spot.hand.waiting:
+        return Draft("decide", shown_by(choices, spot, spot.hand.actor))
+    return Draft("settle", write_request(spot.hand.table, spot.entries, draw_showdown(choices, spot.hand)))
+
+
+def _plausible_actor(choices: Choices, hand: Hand, but: int | None) -> int:
+    """A seat that a parser with the order wrong might ask."""
+    onward = hand.table.after(hand.moves[-1].seat if hand.moves else hand.table.bb_seat)
+    with_chips = [seat for seat in onward if seat in hand.live and hand.stacks[seat]]
+    from_button = [seat for seat in hand.live if hand.stacks[seat]]
+    likely = [*with_chips[:2], *onward[:1], *from_button[:1], choices.pick(onward)]
+    return choices.pick([seat for seat in likely if seat != but] or [seat for seat in onward if seat != but])
