@@ -1,0 +1,3 @@
+from misdeal.cli import main
+
+main()

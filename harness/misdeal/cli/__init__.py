@@ -1,0 +1,70 @@
+"""The `misdeal` command. Each subcommand lives in a module of its own, imported only when it is used."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+
+import click
+
+from misdeal.errors import MisdealError
+from misdeal.safe_text import printable
+
+_COMMANDS = {
+    "fuzz": "fuzz",
+    "replay": "replay",
+    "check": "check",
+    "init": "init",
+    "sweep": "sweep",
+    "shrink": "shrink",
+    "export": "export",
+    "merge": "merge",
+    "import": "import_hands",
+    "corpus": "corpus",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"misdeal.cli.{_COMMANDS[cmd_name]}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="misdeal")
+def misdeal() -> None:
+    """Test a no-limit hold'em request parser against the betting rules.
+
+    \b
+    A target is your parser:
+      --cmd "node parser.js"     a process, one JSON object a line
+      --py my_module:parse       a Python function
+      --url http://HOST/lookup   an HTTP service
+
+    Exit status: 0 passed, 1 findings, 2 could not run or tested nothing.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(misdeal.main(prog_name="misdeal", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        message = error.format_message()
+    except click.Abort:
+        message = "interrupted"
+    except MisdealError as error:
+        message = str(error)
+    click.echo(f"misdeal: {printable(' '.join(message.split()))}", err=True)
+    sys.exit(2)

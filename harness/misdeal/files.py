@@ -1,0 +1,87 @@
+"""Reading text as people save it, and writing files that are never seen half-written."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import secrets
+import sys
+from pathlib import Path
+
+from misdeal.errors import MisdealError
+
+STDIN = "-"
+MOST_BYTES = 64 * 2**20
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a file that begins with `start`: UTF-8, -16 or -32, or else Windows-1252."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero half of its first character, which in our formats is ASCII.
+    if len(start) > 1 and start[:2].count(0) == 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
+
+
+def read_text(path: Path | str) -> str:
+    """A whole file, or standard input for `-`, with every line end as a newline."""
+    try:
+        if str(path) == STDIN:
+            data = sys.stdin.buffer.read(MOST_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise MisdealError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise MisdealError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        raise MisdealError(f"{path} is not text: byte {error.start} is not {error.encoding}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step, so that a kill at any moment leaves the old file or the new."""
+    data = text.encode("utf-8", "backslashreplace")
+    partial = path.parent / f".{path.name}.{secrets.token_hex(4)}.partial"
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or device, such as /dev/stdout, must be written to rather than replaced.
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(partial, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(partial, path.resolve())
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise MisdealError(f"cannot write {path}: {error.strerror}") from None
+
+
+def check_writable(path: Path, *, folder: bool = False) -> None:
+    """Fail before a long run, rather than after it, if `path` cannot be written."""
+    if path.exists() and path.is_dir() != folder:
+        raise MisdealError(f"cannot write {path}: it is {'not ' if folder else ''}a folder")
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if (nearest != path and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
+        raise MisdealError(f"cannot write {path}: {nearest} is not a writable folder")

@@ -1,0 +1,1 @@
+"""A run's report as files: JSON, JUnit XML, Markdown and HTML."""

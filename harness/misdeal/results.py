@@ -1,0 +1,96 @@
+"""What a run found and reached. The terminal and every report are views of a `Report`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from misdeal_oracles import Rules
+from misdeal_oracles.rules import DEFAULT_RULES
+
+MOST_SKIPPED = 0.9
+
+
+@dataclass(kw_only=True)
+class Finding:
+    """One cause of mismatches, with the smallest case that shows it."""
+
+    id: str
+    topic: str
+    symptom: str
+    """What is wrong and how, such as `min_raise_to:low`, `accepted:not_reopened`, `refused` or `crash`."""
+    op: str
+    request: Any
+    expected: dict[str, Any]
+    actual: dict[str, Any]
+    """The target's verdict. A failure has the status `crash`, `hang` or `protocol`, and a `reason`."""
+    rules: Rules = DEFAULT_RULES
+    file: str | None = None
+    replay: str = ""
+    """The shell command that runs the case again."""
+    stderr: str = ""
+    note: str = ""
+    """A sentence more, such as what further requests showed about a refusal."""
+    count: int = 1
+    """How many of the run's cases are put down to this cause."""
+    known: bool = False
+    """Whether the baseline has it, so that it does not fail the run."""
+    flaky: bool = False
+    shrunk: bool = True
+
+
+@dataclass(kw_only=True)
+class Report:
+    command: str
+    """`fuzz`, `replay`, `sweep` or `shrink`."""
+    target: str
+    """The target's flags, free of secrets. Empty when the two oracles are checked against each other."""
+    seed: int | None = None
+    rules: Rules = DEFAULT_RULES
+    shard: str = "1/1"
+    cases: int = 0
+    """Requests generated and sent, or for `replay`, saved cases chosen. It includes `skipped`."""
+    skipped: int = 0
+    seconds: float = 0.0
+    saved: dict[str, str] = field(default_factory=dict)
+    """The id of each saved case that was replayed, to `passed`, `failed` or `skipped`."""
+    findings: list[Finding] = field(default_factory=list)
+    disputes: list[Finding] = field(default_factory=list)
+    """Where the oracles differ without explanation. `actual` is pokerkit's verdict; no target is blamed."""
+    departures: list[Finding] = field(default_factory=list)
+    """pokerkit's known departures from the rules, in a run with no target."""
+    fixed: list[str] = field(default_factory=list)
+    """Baseline entries that now pass."""
+    second_opinions: int = 0
+    """How many cases pokerkit judged."""
+    compared: list[str] = field(default_factory=list)
+    """What the target gave and was checked on, such as `decide.status` and `settle.pots`."""
+    coverage: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Answered cases by situation and context. The context "" is the situation's total."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences for the reader: house rules that would explain findings, topics not tested, and so on."""
+    error: str | None = None
+    """Why the run could not finish."""
+
+    @property
+    def new_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.known]
+
+    @property
+    def problem(self) -> str | None:
+        """Why a run without findings is still no pass."""
+        if self.error:
+            return self.error
+        if self.cases == self.skipped or self.skipped > MOST_SKIPPED * self.cases:
+            return f"tested {'next to ' if self.cases > self.skipped else ''}nothing: " + (
+                f"{self.skipped:,} of {self.cases:,} cases were skipped"
+            )
+        return None
+
+    @property
+    def exit_code(self) -> int:
+        """0 for a pass, 1 for findings outside the baseline, 2 if it could not run or tested nothing."""
+        if self.new_findings:
+            return 1
+        return 2 if self.problem else 0

@@ -1,0 +1,94 @@
+"""Everything that shapes a run."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from misdeal_oracles import Rules
+from misdeal_oracles.rules import DEFAULT_RULES
+
+DEFAULT_CORPUS = Path("corpus")
+DEFAULT_SECONDS = 10.0
+VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyMapping:
+    """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
+
+    illegal_status: tuple[int, ...] = (400, 422)
+    illegal_when: str = ""
+    unsupported_when: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetSpec:
+    kind: str
+    """`cmd`, `py`, `url` or `engine`."""
+    value: str
+    from_config: bool = False
+
+    def flags(self) -> str:
+        """The flag that names this target. Of a URL, only variables are kept from where a key could be."""
+        value = self.value
+        if self.kind == "url":
+            value = re.sub(r"(?<=//)[^/]*@", "", value)
+            value = re.sub(r"(?<=[?&])([^=&]*=)(?!\$)[^&]*", r"\1...", value)
+        return f"--{self.kind} {shlex.quote(value)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    target: TargetSpec | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Values may name environment variables, which are read only when a request is sent."""
+    rate: float | None = None
+    retries: int = 3
+    reply: ReplyMapping = ReplyMapping()
+    in_process: bool = False
+    timeout: float = 5.0
+
+    rules: Rules = DEFAULT_RULES
+    without: frozenset[str] = frozenset()
+    corpus: Path = DEFAULT_CORPUS
+    baseline: Path | None = None
+
+    seed: int | None = None
+    cases: int | None = None
+    time: float | None = None
+    workers: int = 1
+    shard: tuple[int, int] = (1, 1)
+    replay: bool = True
+    max_findings: int | None = None
+    pokerkit_share: float = 0.01
+    shrink_calls: int = 1000
+    shrink_time: float | None = None
+
+    config: Path | None = None
+    """The settings file, if it was named rather than found."""
+    rule_flags: Mapping[str, str] = field(default_factory=dict)
+
+    def replay_command(self, case: str) -> str:
+        """The shell command that runs one saved case as this run did."""
+        words = ["misdeal replay"]
+        if self.config:
+            words.append(f"--config {shlex.quote(str(self.config))}")
+        if self.target is None:
+            words.append("--engine pokerkit")
+        elif not self.target.from_config:
+            words.append(self.target.flags())
+            for name, value in self.headers.items() if self.target.kind == "url" else ():
+                words.append(
+                    "--header " + shlex.quote(f"{name}: {value if VARIABLE.search(value) else '...'}")
+                )
+        words += [f"--rule {name}={value}" for name, value in self.rule_flags.items()]
+        if self.timeout != Settings.timeout:
+            words.append(f"--timeout {self.timeout:g}")
+        if self.corpus != DEFAULT_CORPUS:
+            words.append(f"--corpus {shlex.quote(str(self.corpus))}")
+        return " ".join([*words, shlex.quote(case)])
