@@ -41,12 +41,14 @@ def read_text(path: Path | str) -> str:
     """A whole file, or standard input for `-`, with every line end as a newline."""
     try:
         if str(path) == STDIN:
-            data = sys.stdin.buffer.read(MOST_BYTES + 1)
+            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
         else:
             with open(path, "rb") as file:
                 data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise MisdealError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise MisdealError(f"cannot read {path}: {error}") from None
     if len(data) > MOST_BYTES:
         raise MisdealError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB")
     try:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from misdeal.errors import MisdealError
 from misdeal.files import read_text
+from misdeal.safe_text import LOG_COMMAND
 
 MOST_NESTING = 64
 MOST_DIGITS = 100
@@ -18,16 +19,23 @@ _WIDTH = 100
 # Comments and trailing commas are overwritten with spaces, not parsed by a JSON5 library: that keeps the
 # standard decoder's speed, its lines and columns, and its hook for duplicate keys.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)\*/)|/\*(?s:.*)")
+_WEB_SPACES = "\xa0\u200b\u202f"
+_IGNORED = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)\*/|[{_WEB_SPACES}]+|^ *```\w*$)|/\*(?s:.*)", re.M)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
+_KEY_OR_BRACE = re.compile(rf"({_STRING})(\s*+:)?|[{{}}]")
 _GAP = re.compile(r"[\s,\ufeff]*")
 _HINTS = {
+    r"\Z": "the text ends too soon",
     "'": "JSON needs double quotes",
-    **dict.fromkeys("\u201c\u201d", "a curly quote stands where a straight one belongs"),
-    "\xa0": "that is a no-break space",
+    "[\u2018\u2019\u201c\u201d]": "a curly quote stands where a straight one belongs",
+    "[\u2212\u2013]": "a dash stands where a minus sign belongs",
     "#": "comments start with //",
-    "/": "a comment is not closed",
-    "": "the text ends too soon",
+    r"/\*": "a comment is not closed",
+    r"(True|False|None)\b": "JSON spells these true, false and null",
+    r"\.\.\.|\u2026": "something was left out here",
+    r"(?<=\d,)\d{3}|(?<=\d)[_ ]\d{3}": "write numbers without separators",
+    r"\w+\s*:": "a key needs double quotes",
+    "\0": "this looks like a binary file",
 }
 
 
@@ -36,51 +44,115 @@ class Document(NamedTuple):
     line: int
 
 
-def documents(text: str, name: str) -> Iterator[Document]:
-    """Each JSON value in `text`, with the line on which it starts. `name` is for error messages."""
-    if "/" in text:
-        text = _COMMENT.sub(_blank, text)
-    text = _TRAILING_COMMA.sub(_blank, text) if re.search(r",\s*+[\]}]", text) else text
-    position = counted = 0
-    line = 1
-    while (gap := _GAP.match(text, position)) and gap.end() < len(text):
-        line += text.count("\n", counted, gap.end())
-        counted = gap.end()
-        try:
-            value, position = _DECODER.raw_decode(text, counted)
-            if text.count("[", counted, position) + text.count("{", counted, position) > MOST_NESTING:
-                _check_nesting(value)
-        except json.JSONDecodeError as error:
-            hint = _HINTS.get(text[error.pos : error.pos + 1])
-            problem = f"{error.msg.removesuffix(' at')} ({hint})" if hint else error.msg.removesuffix(" at")
-            raise MisdealError(f"{name}:{error.lineno}:{error.colno}: not JSON: {problem}") from None
-        except RecursionError:
-            raise MisdealError(f"{name}:{line}: nested more than {MOST_NESTING} deep") from None
-        except ValueError as error:
-            raise MisdealError(f"{name}:{line}: {error}") from None
+class _DuplicateKey(Exception):
+    pass
+
+
+def documents(text: str, name: str, *, unpack: bool = False) -> Iterator[Document]:
+    """Each JSON value in `text`, with the line on which it starts. `name` is for error messages.
+
+    With `unpack`, an array gives its items instead, if it is all that the text holds or holds only objects.
+    """
+    text = _plain_json(text)
+    line, counted = 1, 0
+    for start, value in _values(text, name, unpack):
+        line += text.count("\n", counted, start)
+        counted = start
         yield Document(value, line)
 
 
 def read_json(path: Path) -> Any:
     """The one JSON value in a file."""
-    found = list(documents(read_text(path), str(path)))
-    if len(found) != 1:
-        raise MisdealError(f"{path} must hold one JSON value, but has {len(found)}")
-    return found[0].value
+    found = documents(read_text(path), str(path))
+    if (first := next(found, None)) is None:
+        raise MisdealError(f"{path} must hold one JSON value, but is empty")
+    if (second := next(found, None)) is not None:
+        raise MisdealError(f"{path} must hold one JSON value, but a second starts on line {second.line}")
+    return first.value
+
+
+def _plain_json(text: str) -> str:
+    if any(mark in text for mark in ("/", "```", *_WEB_SPACES)):
+        text = _IGNORED.sub(_blank, text)
+    return _TRAILING_COMMA.sub(_blank, text) if re.search(r",\s*+[\]}]", text) else text
 
 
 def _blank(match: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", match[1]) if match[1] else match[0]
+    return "\n".join(" " * len(line) for line in match[1].split("\n")) if match[1] else match[0]
+
+
+def _values(text: str, name: str, unpack: bool) -> Iterator[tuple[int, Any]]:
+    first = start = _after_gap(text, 0)
+    while start < len(text):
+        value, end = _decode(text, start, name)
+        following = _after_gap(text, end)
+        alone = start == first and following == len(text)
+        if unpack and isinstance(value, list) and (alone or {type(item) for item in value} == {dict}):
+            # The items are decoded a second time, only to learn where each starts.
+            end = start + 1
+            for item in value:
+                start = _after_gap(text, end)
+                end = _DECODER.raw_decode(text, start)[1]
+                yield start, item
+        else:
+            yield start, value
+        start = following
+
+
+def _after_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _decode(text: str, start: int, name: str) -> tuple[Any, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+        if text.count("[", start, end) + text.count("{", start, end) > MOST_NESTING:
+            _check_nesting(value)
+        return value, end
+    except json.JSONDecodeError as error:
+        place, problem = error.pos, f"not JSON: {error.msg.removesuffix(' at')}{_hint(error, start)}"
+    except _DuplicateKey:
+        place, key = _repeated_key(text, start)
+        problem = f"the key {key[:60]} appears twice in one object: remove one"
+    except RecursionError:
+        place, problem = start, f"nested more than {MOST_NESTING} deep"
+    except ValueError as error:
+        place, problem = start, str(error)
+    line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
+    raise MisdealError(f"{name}:{line}:{column}: {problem}")
+
+
+def _hint(error: json.JSONDecodeError, start: int) -> str:
+    if error.pos == start and error.doc[start] == ":":
+        return " (the outer braces are missing)"
+    for pattern, hint in _HINTS.items():
+        if re.compile(pattern).match(error.doc, error.pos):
+            return f" ({hint})"
+    if "','" in error.msg:
+        return " (a comma or a closing bracket is missing before this)"
+    return " (a string is not closed on its line)" if error.doc[error.pos] == "\n" else ""
+
+
+def _repeated_key(text: str, start: int) -> tuple[int, str]:
+    """Where a key first comes again in its object. The decoder's hook is not told."""
+    open_objects: list[set[str]] = []
+    for token in _KEY_OR_BRACE.finditer(text, start):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            open_objects.pop()
+        elif token[2]:
+            if (key := json.loads(token[1])) in open_objects[-1]:
+                return token.start(), token[1]
+            open_objects[-1].add(key)
+    raise AssertionError("the decoder saw a duplicate key")
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise ValueError(f"the key {key!r} appears twice in one object: remove one")
-            seen.add(key)
+        raise _DuplicateKey
     return found
 
 
@@ -98,7 +170,7 @@ def _float(digits: str) -> float:
 
 
 def _check_nesting(value: Any) -> None:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(MOST_NESTING):
         containers = (item.values() if isinstance(item, dict) else item for item in level)
         level = [inner for items in containers for inner in items if isinstance(inner, dict | list)]
@@ -112,18 +184,30 @@ _DECODER = json.JSONDecoder(
 )
 
 
+def flat(value: Any) -> str:
+    """JSON on one line. Whatever could drive a terminal or a CI log is escaped, so it reads back the same."""
+    text = json.dumps(value, ensure_ascii=False)
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else _escaped(char) for char in text)
+    return LOG_COMMAND.sub(r"\\u0023", text) if "##" in text else text
+
+
+def _escaped(char: str) -> str:
+    return "\\u007f" if char == "\x7f" else json.dumps(char)[1:-1]
+
+
 def pretty(value: Any, indent: int = 0, used: int = 0) -> str:
     """Indented JSON in which whatever fits on a line, such as a player or an entry, stays on one."""
-    flat = json.dumps(value, ensure_ascii=False)
-    if indent + used + len(flat) <= _WIDTH or not isinstance(value, dict | list) or not value:
-        return flat
+    line = flat(value)
+    if indent + used + len(line) <= _WIDTH or not isinstance(value, dict | list) or not value:
+        return line
     margin = " " * (indent + 2)
     if isinstance(value, list):
         lines = [margin + pretty(item, indent + 2) for item in value]
     else:
-        keys = [json.dumps(str(key), ensure_ascii=False) + ": " for key in value]
+        keys = [flat(str(key)) + ": " for key in value]
         lines = [
             margin + key + pretty(item, indent + 2, len(key))
             for key, item in zip(keys, value.values(), strict=True)
         ]
-    return flat[0] + "\n" + ",\n".join(lines) + "\n" + " " * indent + flat[-1]
+    return line[0] + "\n" + ",\n".join(lines) + "\n" + " " * indent + line[-1]

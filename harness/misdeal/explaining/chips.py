@@ -1,0 +1,110 @@
+"""Where the chips are, in words: each stack, each layer of the pot, and who is paid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from misdeal.explaining.layout import counted, listed
+from misdeal.explaining.story import name, name_and_seat, names
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.cards import CATEGORIES, RANKS, Strength
+from misdeal_oracles.pots import Pot, Settlement, cut_pots
+
+
+def pots_of(ruling: Ruling) -> list[Pot]:
+    """The layers of an `ok` ruling, main pot first."""
+    assert ruling.hand is not None
+    hand = ruling.hand
+    return list(ruling.settlement.pots) if ruling.op == "settle" else cut_pots(hand.paid, hand.live)
+
+
+def pot_name(index: int) -> str:
+    return f"Side pot {index}" if index else "Main pot"
+
+
+def hand_name(strength: Strength) -> str:
+    category, *values = strength
+    return f"{CATEGORIES[category]} ({' '.join(RANKS[value - 2] for value in values)})"
+
+
+def payers(hand: Hand, paid: Mapping[int, int]) -> str:
+    return " + ".join(
+        f"{name(hand, seat)} {chips}{'' if seat in hand.live else ' (folded)'}"
+        for seat, chips in paid.items()
+        if chips
+    )
+
+
+def winners(hand: Hand, shares: Mapping[int, int]) -> str:
+    if len(shares) == 1:
+        return f"won by {names(hand, shares)}"
+    split = "split: " + ", ".join(f"{name(hand, seat)} {chips}" for seat, chips in shares.items())
+    least = min(shares.values())
+    if not (odd := sum(shares.values()) - least * len(shares)):
+        return split
+    lucky = names(hand, (seat for seat, chips in shares.items() if chips > least))
+    return f"{split}; {counted(odd, 'odd chip')} to {lucky}, first from the button's left"
+
+
+def layers(ruling: Ruling) -> list[str]:
+    """Each pot: who paid, who is eligible and, once it is settled, who won."""
+    hand = ruling.hand
+    assert hand is not None
+    settled = ruling.settlement if ruling.op == "settle" else None
+    lines = _before_the_pots(hand, settled) if settled else []
+    for index, pot in enumerate(pots_of(ruling)):
+        lines.append(f"{pot_name(index)}: {pot.amount} = {payers(hand, pot.paid)}")
+        lines.append(f"  eligible: {', '.join(name_and_seat(hand, seat) for seat in pot.seats)}")
+        if settled:
+            lines.append(f"  {winners(hand, settled.shares[index])}")
+    if not settled and any(hand.bets.values()):
+        lines.append(f"This street's bets, {sum(hand.bets.values())} in all, are in no pot yet.")
+    return lines or ["Nobody has paid into a pot yet."]
+
+
+def _before_the_pots(hand: Hand, settled: Settlement) -> list[str]:
+    shown = [
+        f"{name(hand, seat)} shows {''.join(hand.table.hole_cards[seat])}: {hand_name(strength)}"
+        for seat, strength in settled.strengths.items()
+    ]
+    return shown + [
+        f"{name(hand, seat)} takes back {chips} that nobody called."
+        for seat, chips in settled.returned.items()
+    ]
+
+
+def whole_pot(hand: Hand) -> str:
+    return f"The pot is every chip put in so far: {payers(hand, hand.contributions())} = {hand.pot}."
+
+
+def stack_sums(ruling: Ruling, seats: Iterable[int]) -> list[str]:
+    """How each of `seats` gets from its starting stack to what the ruling gives it."""
+    hand = ruling.hand
+    assert hand is not None
+    lines = []
+    for seat in seats:
+        if ruling.op == "settle":
+            settled = ruling.settlement
+            won = sum(shares.get(seat, 0) for shares in settled.shares)
+            terms = [
+                ("-", hand.contributions()[seat], "put in"),
+                ("+", settled.returned.get(seat, 0), "returned"),
+                ("+", won, "won"),
+            ]
+        else:
+            terms = [("-", hand.paid[seat], "already in the pots"), ("-", hand.bets[seat], "on this street")]
+        changes = "".join(f" {sign} {chips} {why}" for sign, chips, why in terms if chips)
+        result = f" = {ruling.field('stacks')[str(seat)]}" if changes else ", untouched"
+        lines.append(f"{name_and_seat(hand, seat)} has {hand.table.stacks[seat]}{changes}{result}.")
+    return lines
+
+
+def knockouts(ruling: Ruling) -> str:
+    hand = ruling.hand
+    assert hand is not None
+    busted = [
+        f"{name_and_seat(hand, seat)} is knocked out by {listed(name_and_seat(hand, each) for each in by)}."
+        for seat, by in ruling.settlement.knockouts.items()
+    ]
+    return " ".join(busted) or "Everyone has chips left, so nobody is knocked out."

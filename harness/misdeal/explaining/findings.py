@@ -1,0 +1,118 @@
+"""A finding in words: its headline, and the account that bears it out."""
+
+from __future__ import annotations
+
+from misdeal.explaining.fields import changes
+from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, fitted, in_one_line
+from misdeal.explaining.mismatches import Point, point_of
+from misdeal.explaining.objections import fault_of
+from misdeal.explaining.story import Story
+from misdeal.results import Finding
+from misdeal.safe_text import inert
+from misdeal_oracles.comparing import differences
+
+_MOST_CHANGES = 12
+_STDERR_LINES = 12
+_FAILURES = {
+    "crash": ("crashes", "crashed"),
+    "hang": ("gives no answer", "gave no answer"),
+    "protocol": ("breaks the protocol", "broke the protocol"),
+}
+
+
+class Account:
+    """One finding, judged afresh: the ruling has more to say than the saved `expected`."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+        self.story = Story(finding.op, finding.request, finding.rules)
+        self.kind, _, self.detail = finding.symptom.partition(":")
+        self.who = "pokerkit" if self.kind in ("departure", "dispute") else "The parser"
+        self.reply = finding.actual if isinstance(finding.actual, dict) else {}
+        found = differences(self.story.ruling, finding.actual)
+        self.failed = any(difference.what == "protocol" for difference in found)
+        if self.failed:
+            self.point = self._failure(found[0].actual)
+        elif found:
+            named = (difference for difference in found if difference.what == self.kind)
+            self.point = point_of(self.story, next(named, found[0]), self.who)
+        else:
+            line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
+            self.point = Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
+
+    def headline(self) -> str:
+        subject = "pokerkit " if self.who == "pokerkit" else ""
+        return clipped(inert(subject + self.point.headline), WIDTH)
+
+    def hand(self) -> list[list[str]]:
+        if self.story.steps:
+            return [self.story.seating(), self.story.action()]
+        shown_with_fault = self.story.ruling.path and (self.failed or self.reply.get("status") == "ok")
+        return [] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]]
+
+    def dispute(self) -> list[list[str]]:
+        return [self.point.lines, [self.point.rule] if self.point.rule else [], self._remarks()]
+
+    def evidence(self) -> list[list[str]]:
+        return [self._changes(), self._stderr()]
+
+    def _failure(self, malformed: str) -> Point:
+        status, ruling = self.reply.get("status"), self.story.ruling
+        reported = isinstance(status, str) and status in _FAILURES
+        does, did = _FAILURES[str(status) if reported else "protocol"]
+        reason = in_one_line(self.reply.get("reason") or "no reason was given" if reported else malformed)
+        lines = [f"{self.who} {did}: {reason}"]
+        if not reported:
+            lines.append(f"  reply = {as_json(self.finding.actual, 400)}")
+        if ruling.status == "ok":
+            lines.append(f"This is a legal {ruling.op} request, so the answer should have been ok.")
+        else:
+            due = "be refused as illegal" if ruling.status == "illegal" else "be accepted or refused"
+            lines += [f"The request should {due}.", *fault_of(self.story).why]
+        return Point(f"{does}: {reason}", lines)
+
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if not self.failed and self.reply.get("reason"):
+            remarks.append(f"{self.who}'s reason: {in_one_line(self.reply['reason'])}")
+        if self.kind == "departure":
+            # Imported here, as it brings in pokerkit.
+            from misdeal_oracles.departures import DEPARTURES
+
+            known = (each.summary for each in DEPARTURES if each.name == self.detail)
+            remarks += [f"This is a known departure of pokerkit from the rules. {text}" for text in known]
+        elif self.kind == "dispute":
+            remarks.append("No known departure of pokerkit explains this, so either oracle may be wrong.")
+        if self.finding.note and not any(self.finding.note in remark for remark in remarks):
+            remarks.append(in_one_line(self.finding.note, 1000))
+        return remarks
+
+    def _changes(self) -> list[str]:
+        found = [] if self.failed else list(changes(self.story.ruling, self.reply))
+        rows = [("", "field", "expected", self.who.lower()), *(("", *each) for each in found[:_MOST_CHANGES])]
+        more = [f"  and {len(found) - _MOST_CHANGES} more"] if len(found) > _MOST_CHANGES else []
+        return columns(rows) + more if found else []
+
+    def _stderr(self) -> list[str]:
+        lines = [line for line in self.finding.stderr[-20_000:].splitlines() if line.strip()]
+        tail = [f"  | {clipped(line.expandtabs(4).rstrip(), 300)}" for line in lines[-_STDERR_LINES:]]
+        return [f"{'The end of its' if len(lines) > len(tail) else 'Its'} stderr:", *tail] if tail else []
+
+
+def headline(finding: Finding) -> str:
+    """One short line that says what is wrong."""
+    try:
+        return Account(finding).headline()
+    except (ArithmeticError, ValueError, RecursionError):
+        return clipped(inert(f"shows {in_one_line(finding.symptom)}"), WIDTH)
+
+
+def explain(finding: Finding) -> list[str]:
+    """The dealer's account of a finding, in lines of at most 78 columns that are safe in any log."""
+    try:
+        account = Account(finding)
+        return fitted([*account.hand(), *account.dispute(), *account.evidence()])
+    except (ArithmeticError, ValueError, RecursionError):
+        # Values beyond Python's own limits, such as a number too long to print, must not cost a finding.
+        parts = {"request": finding.request, "expected": finding.expected, "actual": finding.actual}
+        return fitted([[f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]])

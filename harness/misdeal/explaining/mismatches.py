@@ -1,0 +1,231 @@
+"""The point of dispute: for each way in which a verdict can be wrong, a headline and the arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from misdeal.explaining import betting, chips, rulebook
+from misdeal.explaining.layout import as_json, in_one_line
+from misdeal.explaining.objections import fault_of
+from misdeal.explaining.story import Story, name, names
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.comparing import Difference
+from misdeal_oracles.replies import normal
+
+
+class Point(NamedTuple):
+    headline: str
+    """What the target does, without a subject: "accepts a raise to 299 when the minimum is 300"."""
+    lines: list[str]
+    rule: str = ""
+
+
+class _Mismatch(NamedTuple):
+    """A wrong field in the verdict on a legal request."""
+
+    ruling: Ruling
+    hand: Hand
+    difference: Difference
+    who: str
+
+    @property
+    def actual(self) -> str:
+        return as_json(self.difference.actual, 30)
+
+    @property
+    def said(self) -> str:
+        return f"{self.who} said {self.actual}."
+
+    @property
+    def not_expected(self) -> str:
+        return f"{self.actual}, not {as_json(self.difference.expected, 30)}"
+
+    def wrong_seats(self, field: str) -> list[int]:
+        expected, actual = normal(field, self.difference.expected), normal(field, self.difference.actual)
+        return [seat for seat in self.hand.table.seats if expected.get(str(seat)) != actual.get(str(seat))]
+
+    def first_wrong_seat(self, field: str, phrase: str) -> str:
+        for seat in self.wrong_seats(field):
+            actual, expected = self.difference.actual.get(str(seat), 0), self.difference.expected[str(seat)]
+            return f"{phrase.format(name(self.hand, seat))} {as_json(actual, 30)}, not {expected}"
+        return f"gives {field} for a seat that is empty"
+
+
+def _street(it: _Mismatch) -> Point:
+    dealt = f"The board is {' '.join(it.hand.board)}" if it.hand.board else "No board card has been dealt"
+    line = f"{dealt}, so the street is {STREETS[it.hand.street]}. {it.said}"
+    return Point(f"says the street is {it.not_expected}", [line])
+
+
+def _actor(it: _Mismatch) -> Point:
+    headline = f"gives the turn to seat {it.actual}, not seat {it.hand.actor}"
+    return Point(headline, [f"{betting.turn(it.hand)} {it.who} said seat {it.actual}."], rulebook.ORDER)
+
+
+def _to_call(it: _Mismatch) -> Point:
+    short_blind = max(it.hand.bets.values()) < it.hand.current_bet
+    line = f"{betting.price(it.hand)} {it.said}"
+    return Point(f"says a call costs {it.not_expected}", [line], rulebook.BLINDS if short_blind else "")
+
+
+def _min_raise_to(it: _Mismatch) -> Point:
+    headline = f"says the minimum {it.hand.opening_word} is {it.not_expected}"
+    return Point(headline, [f"{betting.minimum(it.hand)} {it.said}"], rulebook.MINIMUM)
+
+
+def _max_raise_to(it: _Mismatch) -> Point:
+    headline = f"says the largest {it.hand.opening_word} is {it.not_expected}"
+    return Point(headline, [f"{betting.all_in_total(it.hand)} {it.said}"], rulebook.AMOUNTS)
+
+
+def _may_raise(it: _Mismatch) -> Point:
+    hand, actor = it.hand, name(it.hand, it.hand.actor)
+    why = f"{betting.right_to_raise(hand)} {betting.legal_moves(hand)}"
+    if it.difference.how == "denied":
+        headline = f"denies {actor} a {hand.opening_word} that the rules allow"
+        return Point(headline, [f"{why} {it.who} allowed no {hand.opening_word}."], rulebook.REOPENING)
+    lines = [f"{why} {it.who} allowed a raise to {it.actual}."]
+    if not hand.open_to_actor:
+        return Point(f"lets {actor} raise though the betting is not reopened", lines, rulebook.REOPENING)
+    lacking = (
+        "every opponent is all-in" if hand.reach(hand.actor) > hand.current_bet else "a call takes every chip"
+    )
+    return Point(f"lets {actor} raise though {lacking}", lines)
+
+
+def _pot(it: _Mismatch) -> Point:
+    return Point(f"says the pot is {it.not_expected}", [f"{chips.whole_pot(it.hand)} {it.said}"])
+
+
+def _stacks(it: _Mismatch) -> Point:
+    lines = chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
+    return Point(it.first_wrong_seat("stacks", "says {} has a stack of"), lines, _chips_rule(it.hand))
+
+
+def _bets(it: _Mismatch) -> Point:
+    bets = chips.payers(it.hand, it.hand.bets) or "none"
+    line = f"The bets on this street, with blinds and without antes: {bets}."
+    return Point(it.first_wrong_seat("bets", "says {}'s bet on this street is"), [line], _chips_rule(it.hand))
+
+
+def _chips_rule(hand: Hand) -> str:
+    return rulebook.AMOUNTS if any(move.kind == "raise" for move in hand.moves) else rulebook.BLINDS
+
+
+def _pots(it: _Mismatch) -> Point:
+    expected, actual = (normal("pots", pots) for pots in (it.difference.expected, it.difference.actual))
+    right, wrong = (" + ".join(str(pot["amount"]) for pot in pots) or "0" for pots in (expected, actual))
+    headline = f"makes the pots {wrong}, not {right}" if right != wrong else "has the wrong players in a pot"
+    return Point(headline, chips.layers(it.ruling), rulebook.POTS)
+
+
+def _payout(it: _Mismatch) -> Point:
+    lines = chips.layers(it.ruling) + chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
+    split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
+    about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
+    rule = rulebook.POTS if about_layers else rulebook.SPLITTING
+    return Point(it.first_wrong_seat("stacks", "leaves {} with"), lines, rule)
+
+
+def _knockouts(it: _Mismatch) -> Point:
+    seats = it.wrong_seats("knockouts")
+    headline = (
+        f"is wrong about who knocks out {names(it.hand, seats)}" if seats else "knocks out an empty seat"
+    )
+    return Point(headline, [*chips.layers(it.ruling), chips.knockouts(it.ruling)], rulebook.KNOCKOUTS)
+
+
+def _offered(offer: dict[str, Any]) -> str:
+    amount = f" {as_json(offer['amount'], 30)}" if offer["amount"] else ""
+    return in_one_line(offer["action"], 20) + amount
+
+
+_OFFER_FAULTS: Mapping[str, tuple[str, Callable[[Hand], str], str]] = {
+    "below_minimum": ("below the minimum", betting.minimum, rulebook.MINIMUM),
+    "not_above_bet": ("no more than the current bet", betting.minimum, rulebook.AMOUNTS),
+    "not_reopened": ("though the betting is not reopened", betting.right_to_raise, rulebook.REOPENING),
+    "no_opponent": ("though every opponent is all-in", betting.right_to_raise, ""),
+    "over_stack": ("more than the stack", betting.all_in_total, rulebook.AMOUNTS),
+    "wrong_allin_amount": ("which is not the stack", betting.all_in_total, rulebook.AMOUNTS),
+    "check_facing_bet": ("though there is a bet to call", betting.price, ""),
+}
+
+
+def _offer(it: _Mismatch) -> Point:
+    offered = _offered(it.difference.actual)
+    message = f"That is no legal move: {in_one_line(it.difference.expected)}."
+    fault, why, rule = _OFFER_FAULTS.get(it.difference.how, ("which is no legal move", lambda _: message, ""))
+    lines = [f"{it.who} offered {offered}. {why(it.hand)}", betting.legal_moves(it.hand)]
+    return Point(f"offers {offered}, {fault}", lines, rule)
+
+
+def _pot_size(it: _Mismatch) -> Point:
+    hand, offer, fraction = it.hand, it.difference.actual, f"{it.difference.expected:.4f}"
+    total = hand.reach(hand.actor) if offer["action"].lower() == "allin" else offer["amount"]
+    given = as_json(round(offer["pot_size"], 4), 30)
+    line = (
+        f"For {_offered(offer)}, pot_size is ({total} - {hand.current_bet}) / ({hand.pot} + {hand.to_call}) "
+        f"= {fraction}. {it.who} said {given}."
+    )
+    rule = "pot_size is (street total - current bet) / (pot + to_call)."
+    return Point(f"gives {_offered(offer)} a pot_size of {given}, not {fraction}", [line], rule)
+
+
+_FIELDS: Mapping[str, Callable[[_Mismatch], Point]] = {
+    "street": _street,
+    "actor": _actor,
+    "to_call": _to_call,
+    "min_raise_to": _min_raise_to,
+    "max_raise_to": _max_raise_to,
+    "may_raise": _may_raise,
+    "pot": _pot,
+    "stacks": _stacks,
+    "bets": _bets,
+    "pots": _pots,
+    "payout": _payout,
+    "knockouts": _knockouts,
+    "offer": _offer,
+    "pot_size": _pot_size,
+}
+
+
+def _accepted(story: Story, who: str) -> Point:
+    fault = fault_of(story)
+    place = "The request" if story.ruling.entry is None else f"Entry {story.ruling.entry}"
+    lines = [f"{place} is illegal, but {who[0].lower() + who[1:]} accepted it.", *fault.why]
+    return Point(f"accepts {fault.what}", lines, fault.rule)
+
+
+def _refused(story: Story, who: str) -> Point:
+    """A refusal names no entry. In a shrunk case the last raise is the likeliest, so that is defended."""
+    opening = f"The request is legal, but {who[0].lower() + who[1:]} refused it."
+    last = story.steps[-1]
+    ending = [betting.turn(last.hand)]
+    for before, step in reversed(list(zip(story.steps, story.steps[1:], strict=False))):
+        if step.seat is None or (move := step.hand.moves[-1]).kind != "raise":
+            continue
+        hand, reopened = before.hand, step.seat in before.hand.acted_at
+        why = [betting.right_to_raise(hand)] if reopened else []
+        lines = [
+            opening,
+            " ".join([f"At entry {step.entry}, {step.text}.", *why, betting.minimum(hand)]),
+            *ending,
+        ]
+        exact = ", exactly the minimum" if move.total == hand.minimum else ""
+        rule = rulebook.REOPENING if reopened else rulebook.MINIMUM
+        return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule)
+    where = f"after {last.text}" if last.seat is not None else f"of {len(last.hand.table.seats)} players"
+    rule = rulebook.ORDER if last.hand.waiting else rulebook.CLOSING
+    return Point(f"refuses a legal hand {where}", [opening, *ending], rule)
+
+
+def point_of(story: Story, difference: Difference, who: str) -> Point:
+    """`who` starts a sentence: "The parser" or "pokerkit"."""
+    if difference.what == "accepted":
+        return _accepted(story, who)
+    if difference.what == "refused":
+        return _refused(story, who)
+    assert story.ruling.hand is not None
+    return _FIELDS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))

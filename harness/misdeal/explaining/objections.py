@@ -1,0 +1,172 @@
+"""Why a request is not `ok`: the place, the reason, and what would have been legal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from misdeal.explaining import betting, rulebook
+from misdeal.explaining.layout import as_json, in_one_line
+from misdeal.explaining.story import Story, name
+from misdeal.request_paths import nearest_object
+from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.entries import WORDS
+from misdeal_oracles.rules import OPEN_MATTERS
+
+
+class Fault(NamedTuple):
+    what: str
+    """A noun phrase, such as "a raise to 299 when the minimum is 300"."""
+    why: list[str]
+    rule: str = ""
+
+
+_SEATING = "Clockwise is rising seat number, and the blinds are the next occupied seats after the button."
+_CARDS_FOR_DECIDE = "A decide request shows the hole cards of the player to act, and nobody else's."
+_FORMS: Mapping[str, tuple[str, str]] = {
+    "missing_field": ("a request without {path}", ""),
+    "wrong_type": ("the wrong type of value for {path}", ""),
+    "not_a_number": ("a non-number for {path}", ""),
+    "fractional_number": ("a fraction for {path}", ""),
+    "number_too_small": ("too small a number for {path}", ""),
+    "player_count": ("a table without 2 to 9 players", ""),
+    "duplicate_seat": ("two players in one seat", ""),
+    "empty_seat": ("an empty seat for {path}", ""),
+    "wrong_small_blind": (
+        "a small blind in the wrong seat",
+        _SEATING + " Heads-up the button is the small blind.",
+    ),
+    "wrong_big_blind": ("a big blind in the wrong seat", _SEATING),
+    "wrong_straddle": ("a straddle in the wrong seat", "The straddle is the seat after the big blind."),
+    "straddle_needs_four": ("a straddle with under 4 players", "For no straddle, straddle_seat is -1."),
+    "bad_card": ("a card that does not exist", "The ranks are 23456789TJQKA and the suits cdhs."),
+    "duplicate_card": ("a card that appears twice", ""),
+    "wrong_card_count": ("the wrong number of cards", ""),
+    "unknown_action": ("an unknown action", f"An action is {', '.join(WORDS)}, or the board's cards."),
+    "no_cards_shown": ("a request without the actor's hole cards", _CARDS_FOR_DECIDE),
+    "extra_cards_shown": ("hole cards for a player who is not to act", _CARDS_FOR_DECIDE),
+    "showdown_cards_missing": ("a showdown without everyone's hole cards", ""),
+}
+
+
+def _wager(story: Story, hand: Hand) -> str:
+    entry = story.entries[story.ruling.entry or 0]
+    kind = {"bet": "a bet of", "raise": "a raise to", "allin": "an all-in of"}[entry["action"].lower()]
+    return f"{kind} {as_json(entry['amount'], 30)}"
+
+
+def _below_minimum(story: Story, hand: Hand) -> Fault:
+    wager = _wager(story, hand)
+    verdict = f"{wager.capitalize()} is less, and leaves {name(hand, hand.actor)} chips behind."
+    why = [f"{betting.minimum(hand)} {verdict}"]
+    return Fault(f"{wager} when the minimum is {hand.minimum}", why, rulebook.MINIMUM)
+
+
+def _not_reopened(story: Story, hand: Hand) -> Fault:
+    what = f"a raise by {name(hand, hand.actor)}, for whom the betting is not reopened"
+    return Fault(what, [betting.right_to_raise(hand)], rulebook.REOPENING)
+
+
+def _no_opponent(story: Story, hand: Hand) -> Fault:
+    return Fault("a raise when every opponent is all-in", [betting.right_to_raise(hand)])
+
+
+def _not_above_bet(story: Story, hand: Hand) -> Fault:
+    what = f"{_wager(story, hand)} when the bet is already {hand.current_bet}"
+    return Fault(what, [_sentence(story.ruling.message)], rulebook.AMOUNTS)
+
+
+def _over_stack(story: Story, hand: Hand) -> Fault:
+    wager = _wager(story, hand)
+    why = f"{betting.all_in_total(hand)} {wager.capitalize()} is more than that."
+    return Fault(f"{wager} by a player who can only reach {hand.reach(hand.actor)}", [why], rulebook.AMOUNTS)
+
+
+def _wrong_allin_amount(story: Story, hand: Hand) -> Fault:
+    by_total = hand.rules.allin_amount == "street_total"
+    why = f"{betting.all_in_total(hand)} An allin entry must say exactly {hand.allin_amount()}."
+    return Fault(
+        f"{_wager(story, hand)} when all-in is {hand.allin_amount()}",
+        [why],
+        rulebook.AMOUNTS if by_total else "With allin_amount=chips_behind, its amount is the chips behind.",
+    )
+
+
+def _check_facing_bet(story: Story, hand: Hand) -> Fault:
+    return Fault(f"a check with {hand.to_call} to call", [f"{betting.price(hand)} A check is not possible."])
+
+
+def _out_of_turn(what: str, rule: str, need: str = "") -> Callable[[Story, Hand], Fault]:
+    def fault(story: Story, hand: Hand) -> Fault:
+        actor = name(hand, hand.actor) if hand.waiting else ""
+        street = "" if hand.finished else STREETS[min(hand.street + 1, len(STREETS) - 1)]
+        return Fault(what.format(actor=actor, street=street), [f"{betting.turn(hand)} {need}".strip()], rule)
+
+    return fault
+
+
+def _wrong_player_shown(story: Story, hand: Hand) -> Fault:
+    shown = name(hand, min(hand.table.hole_cards))
+    why = f"{betting.turn(hand)} But the request shows the cards of {shown}. {_CARDS_FOR_DECIDE}"
+    return Fault(f"{shown}'s cards when {name(hand, hand.actor)} is to act", [why], rulebook.ORDER)
+
+
+_PLAYS: Mapping[str, Callable[[Story, Hand], Fault]] = {
+    "below_minimum": _below_minimum,
+    "not_reopened": _not_reopened,
+    "no_opponent": _no_opponent,
+    "not_above_bet": _not_above_bet,
+    "over_stack": _over_stack,
+    "wrong_allin_amount": _wrong_allin_amount,
+    "check_facing_bet": _check_facing_bet,
+    "wrong_player_shown": _wrong_player_shown,
+    "board_too_early": _out_of_turn("board cards while {actor} is still to act", rulebook.CLOSING),
+    "board_is_due": _out_of_turn("a move when the {street} is due", rulebook.CLOSING),
+    "after_the_end": _out_of_turn("an entry after the hand's end", rulebook.CLOSING),
+    "nobody_to_act": _out_of_turn(
+        "a decision when nobody is to act",
+        rulebook.CLOSING,
+        "A decide request must stop where a player acts.",
+    ),
+    "hand_unfinished": _out_of_turn(
+        "a payout before the hand is over", rulebook.CLOSING, "A settle request needs a finished hand."
+    ),
+}
+
+
+def _sentence(message: str) -> str:
+    """A message of the reference. One that starts with a field's name keeps its letter case."""
+    first = message.partition(" ")[0]
+    return (message[0].upper() + message[1:] if first.isalpha() and first != "hand" else message) + "."
+
+
+def fault_of(story: Story) -> Fault:
+    """The objection to a request that is illegal, open or unsupported."""
+    ruling = story.ruling
+    if ruling.hand is not None and ruling.reason in _PLAYS:
+        fault = _PLAYS[ruling.reason](story, ruling.hand)
+        if ruling.entry is not None:
+            fault.why.append(betting.legal_moves(ruling.hand))
+        return fault
+
+    message = _sentence(in_one_line(ruling.message))
+    excerpt = [] if ruling.entry is not None else offending_json(story)
+    if ruling.reason in OPEN_MATTERS:
+        rule = (
+            f"Nothing published settles this, so either answer passes. "
+            f"Pin it with --rule {ruling.reason}=accept or =reject."
+            if ruling.status == "open"
+            else f"This table refuses that: {ruling.reason}=reject."
+        )
+        return Fault(f"what {ruling.reason}=reject forbids", [message, *excerpt], rule)
+    what, advice = _FORMS.get(ruling.reason, ("another game", "Only normal no-limit hold'em is judged."))
+    path = (ruling.path or "the request").replace("hand.actions.", "")
+    return Fault(what.format(path=path), [f"{message} {advice}".strip(), *excerpt])
+
+
+def offending_json(story: Story) -> list[str]:
+    """The object that holds the field at fault, with what it nests reduced to the essentials."""
+    if not story.ruling.path:
+        return []
+    path, value = nearest_object(story.request, story.ruling.path)
+    return [f"  {path or 'request'} = {as_json(value, 600)}"]

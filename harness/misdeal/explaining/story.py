@@ -1,0 +1,146 @@
+"""A request told step by step: who sits where, and what each entry did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from misdeal.explaining.layout import as_json, columns, counted, listed
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.betting import PREFLOP, STREETS, Hand, Move
+from misdeal_oracles.reference import states
+from misdeal_oracles.table import Table
+
+_LATE_POSITIONS = ("LJ", "HJ", "CO")
+_FIRST_STEPS, _LAST_STEPS = 10, 50
+
+
+class Step(NamedTuple):
+    entry: int | None
+    """The index in `entries`. None for the antes and blinds."""
+    text: str
+    hand: Hand
+    """The hand afterwards."""
+    seat: int | None = None
+    """Who acted."""
+
+
+def positions(table: Table) -> dict[int, str]:
+    """Each seat's name, from the button's left. Heads-up the button is also the small blind."""
+    named = {table.sb_seat: "SB", table.bb_seat: "BB", table.button: "BTN"}
+    others = [seat for seat in table.seats if seat not in named]
+    named |= {seat: f"UTG+{place}" if place else "UTG" for place, seat in enumerate(others)}
+    named |= dict(zip(reversed(others[1:]), reversed(_LATE_POSITIONS), strict=False))
+    return {seat: named[seat] for seat in table.seats}
+
+
+def name(hand: Hand, seat: int) -> str:
+    return positions(hand.table)[seat]
+
+
+def names(hand: Hand, seats: Iterable[int]) -> str:
+    return listed(name(hand, seat) for seat in seats)
+
+
+def name_and_seat(hand: Hand, seat: int) -> str:
+    return f"{name(hand, seat)} (seat {seat})"
+
+
+def wager_word(move: Move) -> str:
+    return "bet" if move.street != PREFLOP and not move.bet_faced else "raise"
+
+
+class Story:
+    """One request, its ruling, and the hand as far as it can be followed."""
+
+    def __init__(self, op: str, request: Any, rules: Rules) -> None:
+        self.request = request
+        self.rules = rules
+        self.ruling = judge(op, request, rules)
+        hands = list(states(request, rules.permissive() if self.ruling.status == "open" else rules))
+        self.entries: list[Any] = request["hand"]["actions"]["entries"] if hands else []
+        #: Empty if the table itself cannot be read.
+        self.steps = [Step(None, _forced_bets(hand), hand) for hand in hands[:1]]
+        self.steps += [_step(index, hands[index], after) for index, after in enumerate(hands[1:])]
+
+    @property
+    def unplayed(self) -> list[Any]:
+        """The entry that stopped the hand, and those after it."""
+        return self.entries[len(self.steps) - 1 :]
+
+    def stakes(self) -> str:
+        table = self.steps[0].hand.table
+        parts = [f"Blinds {table.small_blind}/{table.big_blind}"]
+        parts += [f"straddle {table.largest_blind}"] if table.straddled else []
+        parts += [f"ante {table.ante}"] if table.ante else []
+        parts += [f"{rule}={value}" for rule, value in self.rules.changes().items()]
+        return ", ".join(parts)
+
+    def stopping_entry(self) -> str:
+        """The first unplayed entry as it was written, after whose turn it was."""
+        hand = self.steps[-1].hand
+        written = as_json(self.unplayed[0], 50)
+        return f"{name(hand, hand.actor)}: {written}" if hand.waiting else written
+
+    def seating(self) -> list[str]:
+        table = self.steps[0].hand.table
+        rows = [
+            ("", position, f"seat {seat}", str(table.stacks[seat]), "".join(table.hole_cards.get(seat, ())))
+            for seat, position in positions(table).items()
+        ]
+        return [self.stakes(), *columns(rows, right=(3,))]
+
+    def action(self) -> list[str]:
+        """A line for each entry, with its index and the pot. `>` marks the point of dispute."""
+        rows = [
+            (
+                ">" if step.entry is not None and step.entry == self.ruling.entry else "",
+                "" if step.entry is None else str(step.entry),
+                text,
+                f"pot {step.hand.pot}" if place == step.text.count("\n") else "",
+            )
+            for step in self.steps
+            for place, text in enumerate(step.text.split("\n"))
+        ]
+        if (left_out := len(rows) - _FIRST_STEPS - _LAST_STEPS) > 1:
+            rows[_FIRST_STEPS:-_LAST_STEPS] = [("", "", f"({left_out:,} entries left out)", "")]
+        hand = self.steps[-1].hand
+        if self.unplayed:
+            rows.append((">", str(len(self.steps) - 1), self.stopping_entry(), ""))
+            if more := len(self.unplayed) - 1:
+                rows.append(("", "", f"(and {counted(more, 'more entry', 'more entries')})", ""))
+        elif hand.waiting:
+            rows.append(
+                (">" if self.ruling.entry is None else "", "", f"{name(hand, hand.actor)} is to act", "")
+            )
+        return [line[:1] + line[2:] for line in columns([(row[0] or " ", *row[1:]) for row in rows], (1,))]
+
+
+def _forced_bets(hand: Hand) -> str:
+    """A line for the antes, and one for each blind."""
+    table = hand.table
+    lines = [f"everyone antes {table.ante}"] if table.ante else []
+    owed = table.blinds()
+    for seat in sorted(table.seats, key=lambda seat: owed.get(seat, 0)):
+        if not hand.stacks[seat] and not hand.bets[seat]:
+            lines.append(f"{name(hand, seat)} is all-in on an ante of {hand.paid[seat]}")
+        elif seat in owed:
+            verb = "straddles" if seat == table.straddle_seat else "posts"
+            short = f" of {owed[seat]}" if hand.bets[seat] < owed[seat] else ""
+            all_in = "" if hand.stacks[seat] else ", all-in"
+            lines.append(f"{name(hand, seat)} {verb} {hand.bets[seat]}{short}{all_in}")
+    return "\n".join(lines)
+
+
+def _step(index: int, before: Hand, after: Hand) -> Step:
+    if after.street != before.street:
+        return Step(index, f"{STREETS[after.street]}: {' '.join(after.board[len(before.board) :])}", after)
+    move = after.moves[-1]
+    if move.kind == "raise":
+        did = f"bets {move.total}" if wager_word(move) == "bet" else f"raises to {move.total}"
+    elif move.kind == "call":
+        added = move.total - before.bets[move.seat]
+        did = f"calls {added}" if added == move.total else f"calls {added} more"
+    else:
+        did = f"{move.kind}s"
+    return Step(index, f"{name(after, move.seat)} {did}{', all-in' if move.all_in else ''}", after, move.seat)

@@ -1,0 +1,74 @@
+"""The JUnit XML report. It has a failure or an error exactly when the run does not pass."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from misdeal.explaining import explain, headline
+from misdeal.reports.wording import Section, facts, sections, tags
+from misdeal.results import Finding, Report
+from misdeal.safe_text import inert
+
+
+def render(report: Report) -> str:
+    suite = Element("testsuite", name=f"misdeal {report.command}")
+    properties = SubElement(suite, "properties")
+    for name, value in facts(report).items():
+        SubElement(properties, "property", name=name, value=value)
+
+    run = _case(suite, "run", report.command, report.seconds)
+    if report.problem:
+        SubElement(run, "error", type="incomplete", message=report.problem).text = report.problem
+    for section in sections(report):
+        for finding in section.findings:
+            _add_finding(suite, section, finding)
+    _add_saved_cases(suite, report)
+    if report.notes:
+        SubElement(suite, "system-out").text = "\n".join(report.notes)
+
+    counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+    totals = {name: str(len(suite.findall(path))) for name, path in counted.items()}
+    suite.attrib |= totals | {"time": f"{report.seconds:.3f}"}
+    root = Element("testsuites", suite.attrib)
+    root.append(suite)
+    # XML 1.0 cannot carry most control characters, even escaped.
+    for element in root.iter():
+        element.attrib = {name: inert(value) for name, value in element.attrib.items()}
+        element.text = element.text and inert(element.text)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _case(suite: Element, group: str, name: str, seconds: float = 0.0) -> Element:
+    return SubElement(suite, "testcase", classname=f"misdeal.{group}", name=name, time=f"{seconds:.3f}")
+
+
+def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
+    case = _case(suite, finding.topic if section.kind in ("new", "known") else section.kind, finding.id)
+    lines = [*explain(finding), "", "; ".join(tags(finding))]
+    if finding.file:
+        case.set("file", finding.file)
+        lines.append(f"Saved: {finding.file}")
+    lines += [f"Replay: {finding.replay}"] if finding.replay else []
+    if section.kind == "new":
+        SubElement(case, "failure", type=finding.symptom, message=headline(finding)).text = "\n".join(lines)
+    else:
+        SubElement(case, "skipped", message=f"{section.kind}: {headline(finding)}")
+        SubElement(case, "system-out").text = "\n".join([section.remark, "", *lines])
+
+
+def _add_saved_cases(suite: Element, report: Report) -> None:
+    """Those without a test case of their own as a finding."""
+    shown = {finding.id for finding in report.findings}
+    for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
+        if name in shown:
+            continue
+        case = _case(suite, "saved", name)
+        if result == "skipped":
+            SubElement(case, "skipped", message="the target or the run's rules do not cover this case")
+        elif result == "failed" and report.new_findings:
+            SubElement(case, "failure", type="saved", message="it fails, for the cause of another finding")
+        elif result == "failed":
+            SubElement(case, "skipped", message="known: it fails, for a cause that the baseline has")
+        if name in report.fixed:
+            SubElement(case, "system-out").text = "Fixed: it passes now, and can leave the baseline."

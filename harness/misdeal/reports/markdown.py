@@ -1,0 +1,80 @@
+"""The Markdown summary, for a CI job page. Other people's text appears only as code, never as markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from misdeal.explaining import explain, headline
+from misdeal.explaining.layout import clipped
+from misdeal.reports.wording import Section, facts, missed_situations, outcome, sections, tags
+from misdeal.results import Finding, Report
+from misdeal.safe_text import inert
+
+# GitHub drops a job summary of more than 1 MiB, so a section is cut short, and says so.
+_MOST_EXPLAINED = 20
+_MOST_LISTED = 100
+
+
+def render(report: Report) -> str:
+    blocks = [f"## misdeal {_code(report.command)}: {outcome(report)[1]}"]
+    if report.problem:
+        blocks.append(f"**This run is no pass:** {_code(report.problem)}")
+    blocks.append("\n".join(f"- {name}: {_code(value)}" for name, value in facts(report).items()))
+    blocks += _list("Notes", report.notes)
+    for section in sections(report):
+        blocks += _section(section)
+    blocks += _list("Fixed: these pass now, and can leave the baseline", report.fixed)
+    for result in ("failed", "skipped"):
+        ids = [name for name, given in report.saved.items() if given == result]
+        blocks += _folded(f"Saved cases {result}: {len(ids):,}", _bullets(ids)) if ids else []
+    if missed := missed_situations(report):
+        blocks += _folded(f"Situations not reached: {len(missed)}", _bullets(missed))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _fence_for(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    text = inert(clipped(" ".join(text.split()), 1000)) or " "
+    fence, padding = _fence_for(text, 1), " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _code_block(lines: Iterable[str]) -> str:
+    text = inert("\n".join(lines))
+    fence = _fence_for(text, 3)
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _bullets(items: Sequence[str]) -> str:
+    more = [f"- and {len(items) - _MOST_LISTED:,} more"] if len(items) > _MOST_LISTED else []
+    return "\n".join([*(f"- {_code(item)}" for item in items[:_MOST_LISTED]), *more])
+
+
+def _list(title: str, items: Sequence[str]) -> list[str]:
+    return [f"### {title}", _bullets(items)] if items else []
+
+
+def _folded(summary: str, *blocks: str) -> list[str]:
+    return [f"<details><summary>{summary}</summary>", *blocks, "</details>"]
+
+
+def _section(section: Section) -> list[str]:
+    blocks = [f"### {section.title}", *filter(None, [section.remark])]
+    for finding in section.findings[:_MOST_EXPLAINED]:
+        blocks.append(f"#### {_code(finding.topic)} {_code(headline(finding))}")
+        blocks.append(f"{_code(finding.id)}, {'; '.join(tags(finding))}")
+        blocks += [_account(finding)] if section.kind == "new" else _folded("The hand", _account(finding))
+    if rest := section.findings[_MOST_EXPLAINED:]:
+        blocks += [f"#### {len(rest):,} more", _bullets([f"{each.id}: {headline(each)}" for each in rest])]
+    return blocks
+
+
+def _account(finding: Finding) -> str:
+    where = [
+        f"{name}: {text}" for name, text in (("Saved", finding.file), ("Replay", finding.replay)) if text
+    ]
+    return _code_block([*explain(finding), *([""] if where else []), *where])

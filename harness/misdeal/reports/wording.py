@@ -1,0 +1,91 @@
+"""What every report says of a run, so that they cannot disagree."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from misdeal.cases import TOPICS
+from misdeal.explaining.layout import counted
+from misdeal.results import Finding, Report
+from misdeal_strategies.situations import SITUATIONS
+
+
+class Section(NamedTuple):
+    kind: str
+    title: str
+    remark: str
+    findings: list[Finding]
+
+
+def outcome(report: Report) -> tuple[str, str]:
+    """`failed`, `error` or `passed`, and that in words."""
+    if report.new_findings:
+        return "failed", f"Failed: {counted(len(report.new_findings), 'finding')}"
+    if report.problem:
+        return "error", "No result"
+    if report.findings:
+        return "passed", f"Passed, with {counted(len(report.findings), 'known finding')}"
+    return "passed", "Passed"
+
+
+def sections(report: Report) -> list[Section]:
+    """The kinds of finding that the run has, the most pressing first, each in the order of topics."""
+    every = (
+        Section("new", "Findings", "", report.new_findings),
+        Section(
+            "known",
+            "Known findings",
+            "The baseline has these, so they do not fail the run.",
+            [finding for finding in report.findings if finding.known],
+        ),
+        Section(
+            "dispute",
+            "Disputes between the oracles",
+            "The reference and pokerkit differ without explanation. No target is blamed.",
+            report.disputes,
+        ),
+        Section(
+            "departure",
+            "Known departures of pokerkit",
+            "pokerkit leaves the rules here in a known way. These do not fail the run.",
+            report.departures,
+        ),
+    )
+    return [
+        each._replace(findings=sorted(each.findings, key=_topic_order)) for each in every if each.findings
+    ]
+
+
+def _topic_order(finding: Finding) -> tuple[int, str]:
+    return TOPICS.index(finding.topic) if finding.topic in TOPICS else len(TOPICS), finding.topic
+
+
+def tags(finding: Finding) -> list[str]:
+    said = [counted(finding.count, "case")]
+    said += ["flaky: it did not fail every time"] if finding.flaky else []
+    return said + ([] if finding.shrunk else ["not shrunk"])
+
+
+def missed_situations(report: Report) -> list[str]:
+    """Only whole situations count as missed: many a situation cannot arise in a given context."""
+    return [name for name in SITUATIONS if not report.coverage[name, ""]] if report.coverage else []
+
+
+def facts(report: Report) -> dict[str, str]:
+    """The run's settings and figures, leaving out those that say nothing."""
+    saved = Counter(report.saved.values())
+    reached = len(SITUATIONS) - len(missed_situations(report))
+    every = {
+        "Target": report.target or "none: the reference against pokerkit",
+        "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
+        "Time": f"{report.seconds:,.1f} s",
+        "Seed": "" if report.seed is None else str(report.seed),
+        "Shard": "" if report.shard == "1/1" else report.shard,
+        "House rules": ", ".join(f"{name}={value}" for name, value in report.rules.changes().items()),
+        "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
+        "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
+        "Situations": f"{reached} of {len(SITUATIONS)} reached" if report.coverage else "",
+        "Compared": ", ".join(report.compared),
+    }
+    return {name: value for name, value in every.items() if value}
