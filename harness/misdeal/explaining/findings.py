@@ -11,6 +11,9 @@ from misdeal.results import Finding
 from misdeal.safe_text import inert
 from misdeal_oracles.comparing import differences
 
+BEYOND_PYTHON = (ArithmeticError, ValueError, RecursionError)
+"""What a value raises that is too large or too deep to work with. That must not cost the finding."""
+
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
 _FAILURES = {
@@ -51,7 +54,7 @@ class Account:
         return [] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]]
 
     def dispute(self) -> list[list[str]]:
-        return [self.point.lines, [self.point.rule] if self.point.rule else [], self._remarks()]
+        return [self.point.lines, [self.point.rule] if self.point.rule else [], self.remarks()]
 
     def evidence(self) -> list[list[str]]:
         return [self._changes(), self._stderr()]
@@ -71,7 +74,7 @@ class Account:
             lines += [f"The request should {due}.", *fault_of(self.story).why]
         return Point(f"{does}: {reason}", lines)
 
-    def _remarks(self) -> list[str]:
+    def remarks(self) -> list[str]:
         remarks = []
         if not self.failed and self.reply.get("reason"):
             remarks.append(f"{self.who}'s reason: {in_one_line(self.reply['reason'])}")
@@ -103,7 +106,7 @@ def headline(finding: Finding) -> str:
     """One short line that says what is wrong."""
     try:
         return Account(finding).headline()
-    except (ArithmeticError, ValueError, RecursionError):
+    except BEYOND_PYTHON:
         return clipped(inert(f"shows {in_one_line(finding.symptom)}"), WIDTH)
 
 
@@ -112,7 +115,6 @@ def explain(finding: Finding) -> list[str]:
     try:
         account = Account(finding)
         return fitted([*account.hand(), *account.dispute(), *account.evidence()])
-    except (ArithmeticError, ValueError, RecursionError):
-        # Values beyond Python's own limits, such as a number too long to print, must not cost a finding.
+    except BEYOND_PYTHON:
         parts = {"request": finding.request, "expected": finding.expected, "actual": finding.actual}
         return fitted([[f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]])

@@ -1,0 +1,120 @@
+"""The HTML report: one file that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from functools import cache
+from importlib import resources
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from misdeal.explaining import Story, explain, headline
+from misdeal.explaining.fields import wrong_fields
+from misdeal.explaining.findings import BEYOND_PYTHON, Account
+from misdeal.explaining.layout import as_json, clipped
+from misdeal.json_text import pretty
+from misdeal.reports import wording
+from misdeal.reports.frames import frames_of, seats_of
+from misdeal.results import Finding, Report
+from misdeal.safe_text import inert
+from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.situations import CONTEXTS, GROUPS
+
+_MOST_REQUEST_CHARACTERS = 50_000
+_DARKEST_SHADE = 4
+
+
+class _Row(NamedTuple):
+    field: str
+    expected: str
+    actual: str
+    wrong: bool
+
+
+def render(report: Report) -> str:
+    style, script = _asset("report.css"), _asset("report.js")
+    return _template().render(
+        report=report,
+        outcome=wording.outcome(report),
+        facts=wording.facts(report),
+        sections=[(each, [_view(one) for one in each.findings]) for each in wording.sections(report)],
+        missed=wording.missed_situations(report),
+        groups=GROUPS,
+        contexts=CONTEXTS,
+        shade=lambda count: min(len(str(count)), _DARKEST_SHADE) if count else 0,
+        style=Markup(style),
+        script=Markup(script),
+        # Escaping already keeps a target's words as text. Should it ever fail, the browser runs only these.
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'",
+    )
+
+
+def _asset(name: str) -> str:
+    return resources.files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: inert(value) if type(value) is str else value,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.from_string(_asset("report.html"))
+
+
+def _view(finding: Finding) -> dict[str, Any]:
+    view = {
+        "finding": finding,
+        "topic": finding.topic,
+        "headline": headline(finding),
+        "tags": wording.tags(finding),
+        "text": "\n".join(explain(finding)),
+        "account": None,
+    }
+    try:
+        account = Account(finding)
+        story = account.story
+        return view | {
+            "account": account,
+            "rows": _side_by_side(story, finding.actual),
+            "request": clipped(pretty(finding.request), _MOST_REQUEST_CHARACTERS),
+            "hand": {"seats": seats_of(story), "frames": frames_of(story)} if story.steps else None,
+        }
+    except BEYOND_PYTHON:
+        return view
+
+
+def _side_by_side(story: Story, actual: Any) -> list[_Row]:
+    """The status, and each field that the target gave: the others are not compared."""
+    ruling = story.ruling
+    expected = ruling.verdict()
+    if not isinstance(actual, dict):
+        return [_Row("reply", as_json({"status": ruling.status}), as_json(actual, 600), True)]
+    wrong = wrong_fields(ruling, actual) + (["status"] if actual.get("status") != ruling.status else [])
+    fields = ["status", *(field for field in FIELDS[ruling.op] if field in actual and field in expected)]
+    fields += ["reason"] if "reason" in expected or actual.get("reason") else []
+    rows = [_Row(field, _cell(field, expected), _cell(field, actual), field in wrong) for field in fields]
+    return sorted(rows, key=lambda row: not row.wrong)
+
+
+def _cell(field: str, verdict: dict[str, Any]) -> str:
+    value = verdict.get(field, "")
+    if isinstance(value, str) and field in ("status", "reason"):
+        return clipped(value, 600)
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        return clipped("\n".join(as_json(item) for item in value[:50]), 2000)
+    if isinstance(value, dict):
+        value = {seat: value[seat] for seat in sorted(value, key=str)}
+    return as_json(value, 600)
