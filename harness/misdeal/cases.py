@@ -41,6 +41,12 @@ class SavedCase:
     def digest(self) -> str:
         return digest(self.op, self.request, self.rules)
 
+    @property
+    def symptom(self) -> str:
+        """For a regression, what was wrong when it was found."""
+        found = self.extra.get("found")
+        return str(found.get("symptom", "")) if isinstance(found, dict) else ""
+
     def holds_under(self, ruling: Ruling) -> bool:
         """Whether `ruling` bears out everything that this case expects."""
         reason = self.expected.get("reason", ruling.reason)

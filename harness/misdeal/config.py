@@ -119,6 +119,7 @@ _READERS: Mapping[str, Callable[[Any], Any]] = {
     "workers": _whole(1, 256),
     "shard": _shard,
     "replay": _flag,
+    "pytest": _flag,
     "max_findings": _whole(1),
     "pokerkit_share": _share,
     "shrink_calls": _whole(0),
@@ -197,13 +198,7 @@ def load_settings(config: Path | None, flags: Mapping[str, Any]) -> Settings:
     if "cases" in given or "time" in given:
         # A budget on the command line replaces the file's, whichever kind that is.
         values |= {"cases": None, "time": None}
-    return Settings(
-        **values
-        | given
-        | {
-            "headers": values.get("headers", {}) | given.get("headers", {}),
-            "rules": rules_from(given.get("rules", {}), "--rule", rules),
-            "rule_flags": given.get("rules", {}),
-            "config": config,
-        }
-    )
+    given["headers"] = values.get("headers", {}) | given.get("headers", {})
+    given["rule_flags"] = given.get("rules", {})
+    given["rules"] = rules_from(given["rule_flags"], "--rule", rules)
+    return Settings(**values | given, config=config)

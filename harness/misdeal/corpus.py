@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -52,7 +53,7 @@ def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
     known: dict[str, Path] = {}
     for path in (*case_files(root), *sorted((root / DISPUTES).glob("*.json")), *case_files(bundled_root())):
         known.setdefault(path.stem, path)
-    return [load_case(Path(name) if Path(name).is_file() else _find(name, known, root)) for name in names]
+    return [load_case(Path(name) if os.path.isfile(name) else _find(name, known, root)) for name in names]
 
 
 def _find(name: str, known: dict[str, Path], root: Path) -> Path:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES
@@ -32,14 +33,19 @@ class TargetSpec:
     """`cmd`, `py`, `url` or `engine`."""
     value: str
     from_config: bool = False
+    function: Callable[[str, Any], Any] | None = None
+    """Given through the Python API in place of its name."""
+
+    def shown_value(self) -> str:
+        """Of a URL, only variables are kept from where a key could be."""
+        if self.kind != "url":
+            return self.value
+        value = re.sub(r"(?<=//)(?![^/:]*:?\$\{?\w+\}?@)[^/]*@", "", self.value)
+        return re.sub(r"(?<=[?&])([^=&]*=)(?!\$)[^&]*", r"\1...", value)
 
     def flags(self) -> str:
-        """The flag that names this target. Of a URL, only variables are kept from where a key could be."""
-        value = self.value
-        if self.kind == "url":
-            value = re.sub(r"(?<=//)[^/]*@", "", value)
-            value = re.sub(r"(?<=[?&])([^=&]*=)(?!\$)[^&]*", r"\1...", value)
-        return f"--{self.kind} {shlex.quote(value)}"
+        """The flag that names this target, free of secrets."""
+        return f"--{self.kind} {shlex.quote(self.shown_value())}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +74,9 @@ class Settings:
     pokerkit_share: float = 0.01
     shrink_calls: int = 1000
     shrink_time: float | None = None
+
+    pytest: bool = False
+    """Whether a plain pytest run includes the gate."""
 
     config: Path | None = None
     """The settings file, if it was named rather than found."""

@@ -42,7 +42,8 @@ CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
     "actor": ("bets", "stacks", *_CHIPS),
     "bets": ("stacks", *_CHIPS),
     "stacks": _CHIPS,
-    "to_call": _PRICE,
+    # A wrong minimum is reported beside a wrong price, since it is a rule of its own that is broken.
+    "to_call": ("may_raise", "max_raise_to", "offer", "pot_size"),
     "pot": ("pots", "pot_size"),
     "may_raise": ("min_raise_to", "max_raise_to", "offer", "pot_size"),
     "min_raise_to": ("offer",),

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from misdeal.config import load_settings
 from misdeal.errors import MisdealError
 from misdeal.settings import Settings
+from misdeal.targets import ENGINE_NAMES
+from misdeal_strategies.features import FEATURES
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _pairs(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
@@ -32,6 +37,73 @@ rule_option = click.option(
     callback=_pairs,
     metavar="NAME=VALUE",
     help="A house rule, or accept or reject for an open matter. Repeatable.",
+)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+header_option = click.option(
+    "--header",
+    "headers",
+    multiple=True,
+    callback=_pairs,
+    metavar="'NAME: ${VAR}'",
+    help="An HTTP header. Variables are filled in, and kept out of all output. Repeatable.",
+)
+
+target_options = _together(
+    click.option("--cmd", metavar='"PROGRAM ARGS"', help="A process that speaks one JSON object a line."),
+    click.option("--py", metavar="MODULE:FUNCTION", help="A Python function(op, request)."),
+    click.option("--url", metavar="URL", help="An HTTP service that takes the request by POST."),
+    click.option("--engine", metavar="NAME", help=f"A bundled adapter: {', '.join(ENGINE_NAMES)}."),
+    header_option,
+    click.option(
+        "--rate", type=float, metavar="N", help="At most N HTTP requests a second, over all workers."
+    ),
+    click.option("--timeout", type=float, metavar="SECONDS", help="For each case. [default: 5]"),
+    config_option,
+)
+
+report_options = _together(
+    click.option("--report", type=_PATH, metavar="FILE", help="Write the JSON report."),
+    click.option("--junit", type=_PATH, metavar="FILE", help="Write JUnit XML."),
+    click.option("--markdown", type=_PATH, metavar="FILE", help="Write a summary for a CI job page."),
+    click.option("--html", type=_PATH, metavar="FILE", help="Write a self-contained HTML report."),
+)
+
+baseline_option = click.option(
+    "--baseline", type=_PATH, metavar="FILE", help="Known findings, which are shown but do not fail the run."
+)
+
+volume_options = _together(
+    click.option("--workers", type=int, metavar="N", help="Each has a target of its own. [default: 1]"),
+    click.option("--shard", metavar="I/N", help="Do the I-th of N parts, for a CI matrix."),
+    click.option("--max-findings", type=int, metavar="N", help="Stop after N findings."),
+    click.option(
+        "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(FEATURES)}."
+    ),
+    click.option(
+        "--pokerkit-share", type=float, metavar="0..1", help="Cases that pokerkit judges too. [default: 0.01]"
+    ),
+)
+
+shrink_options = _together(
+    click.option(
+        "--shrink-calls", type=int, metavar="N", help="Target calls for each shrink. [default: 1000]"
+    ),
+    click.option(
+        "--shrink-time",
+        type=float,
+        metavar="SECONDS",
+        help="Time for each shrink. [default: 15 in a timed run]",
+    ),
 )
 
 

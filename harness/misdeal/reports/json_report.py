@@ -54,4 +54,4 @@ def read_report(path: Path) -> Report:
             if count
         }
     )
-    return Report(**arguments(Report, data) | lists | {"coverage": coverage})
+    return Report(**arguments(Report, {**data, **lists, "coverage": coverage}))

@@ -1,0 +1,98 @@
+"""`misdeal init`"""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from misdeal.cli import options
+from misdeal.config import CONFIG_NAME, find_config
+from misdeal.errors import MisdealError
+from misdeal.examining import open_examiner
+from misdeal.init_config import refuse_secrets, write_config
+from misdeal.probing import Evidence, probe_house_rule, probe_matter
+from misdeal.settings import Settings
+from misdeal.survey import survey
+from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
+
+
+@click.command("init", short_help="Probe a target, and write its config.")
+@options.target_options
+@click.option("--pyproject", is_flag=True, help="Write [tool.misdeal] in pyproject.toml, not misdeal.toml.")
+@options.rule_option
+@click.option("--yes", is_flag=True, help="Confirm every departure from the defaults without asking.")
+def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> int:
+    """Work out which house rules the target plays and how it decides the open matters, and write the config.
+
+    A house rule and a bug can look alike, so each departure from the defaults must be confirmed: at the
+    prompt, with --rule, or with --yes. The others are written as comments.
+    """
+    if pyproject and Path(CONFIG_NAME).exists():
+        raise MisdealError(f"{CONFIG_NAME} exists, and would be read in place of pyproject.toml")
+    path = config or (Path("pyproject.toml") if pyproject else find_config(Path()) or Path(CONFIG_NAME))
+    settings = options.settings_from(config if config and config.exists() else None, **flags)
+    if settings.target is None:
+        raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
+    refuse_secrets(settings)
+
+    house_rules, matters = _probe(settings)
+    _show("House rules", house_rules, "unclear")
+    _show("Open matters", matters, "left open")
+    departures = {
+        each.name: each.value
+        for each in (*house_rules, *matters)
+        if each.value and each.value != settings.rules[each.name] and each.name not in settings.rule_flags
+    }
+    confirmed = departures if yes else _confirmed(departures)
+    doubtful = {name: value for name, value in departures.items() if name not in confirmed}
+    write_config(path, settings, {**settings.rule_flags, **confirmed}, doubtful)
+
+    for title, rules in (("Confirmed", confirmed), ("Not confirmed, so written as comments", doubtful)):
+        if rules:
+            click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in rules.items()))
+    if doubtful.keys() & HOUSE_RULES:
+        click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
+    click.echo(f"Wrote {path}. Next: misdeal fuzz")
+    return 0
+
+
+def _probe(settings: Settings) -> tuple[list[Evidence], list[Evidence]]:
+    examiner = open_examiner(settings)
+    with closing(examiner.target):
+        without = survey(examiner, settings).mix.without
+        rules, house_rules = settings.rules, []
+        # How all-ins are written bears on the probes for the other rules, so it goes first.
+        for name in sorted(HOUSE_RULES, key=lambda name: name != "allin_amount"):
+            house_rules.append(probe_house_rule(examiner, name, rules))
+            rules = rules.updated({name: house_rules[-1].value or rules[name]})
+        examiner.rules = rules
+        return house_rules, [probe_matter(examiner, matter, rules, without) for matter in OPEN_MATTERS]
+
+
+def _show(title: str, evidence: list[Evidence], otherwise: str) -> None:
+    click.echo(title)
+    for each in evidence:
+        start = f"  {each.name:<19}{each.value or otherwise:<15}"
+        click.echo(textwrap.fill(each.detail, 79, initial_indent=start, subsequent_indent=" " * len(start)))
+    click.echo()
+
+
+def _confirmed(departures: dict[str, str]) -> dict[str, str]:
+    if not sys.stdin.isatty():
+        return {}
+    confirmed = {
+        name: value
+        for name, value in departures.items()
+        if name in HOUSE_RULES and click.confirm(f"Is {name} = {value} meant, and not a bug?", default=False)
+    }
+    matters = {name: value for name, value in departures.items() if name in OPEN_MATTERS}
+    if matters and click.confirm(
+        f"Hold the parser to its {len(matters)} decisions on open matters?", default=True
+    ):
+        confirmed |= matters
+    return confirmed

@@ -1,0 +1,107 @@
+"""Asking for verdicts and saying what is wrong with them: a target's, or pokerkit's as second oracle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from misdeal.settings import Settings
+from misdeal.targets import open_target
+from misdeal.targets.base import FAILURES, Target
+from misdeal_oracles import Rules
+from misdeal_oracles.comparing import Difference, differences
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+
+_ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
+
+
+class Outcome(NamedTuple):
+    case: Case
+    verdict: Verdict
+    differences: list[Difference]
+
+    @property
+    def skipped(self) -> bool:
+        return self.verdict.get("status") == "unsupported"
+
+    def difference(self, symptom: str) -> Difference | None:
+        return next((each for each in self.differences if each.symptom == symptom), None)
+
+
+class Examiner:
+    """Holds a target's verdicts against the reference."""
+
+    def __init__(self, target: Target, rules: Rules) -> None:
+        self.target = target
+        self.rules = rules
+        #: Single questions asked, which is what shrinking costs.
+        self.calls = 0
+
+    def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+        with closing(self.target.answer_all(cases)) as answers:
+            for case, verdict in answers:
+                yield self._outcome(case, verdict)
+
+    def examine(self, case: Case, symptom: str = "") -> Outcome:
+        """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
+        self.calls += 1
+        careful = symptom.startswith(FAILURES)
+        return self._outcome(
+            case, self.target.answer_carefully(case) if careful else self.target.answer(case)
+        )
+
+    def examine_afresh(self, case: Case) -> Outcome:
+        self.calls += 1
+        return self._outcome(case, self.target.answer_afresh(case))
+
+    def _outcome(self, case: Case, verdict: Verdict) -> Outcome:
+        if (status := verdict.get("status")) in FAILURES:
+            return Outcome(case, verdict, [Difference(str(status), _kind_of_failure(verdict), str(status))])
+        return Outcome(case, verdict, differences(case.ruling, verdict))
+
+
+def _kind_of_failure(verdict: Verdict) -> str:
+    """The name of the exception or signal, which tells one crash from another."""
+    if verdict["status"] != "crash":
+        return ""
+    named = _ERROR_NAME.findall(str(verdict.get("reason")))[:1] or _ERROR_NAME.findall(
+        str(verdict.get("stderr"))
+    )
+    return str(named[-1]) if named else ""
+
+
+class _SecondOracle(Target):
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def answer(self, case: Case) -> Verdict:
+        # Importing pokerkit takes a second, which a run that never asks it should not pay.
+        from misdeal_oracles.second_opinion import second_opinion
+
+        return {"opinion": second_opinion(case.op, case.request, self._rules)}
+
+
+class OracleExaminer(Examiner):
+    """Holds pokerkit against the reference. Its differences are known departures, or disputes."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(_SecondOracle(rules), rules)
+
+    def _outcome(self, case: Case, verdict: Verdict) -> Outcome:
+        opinion = verdict["opinion"]
+        if opinion.outcome == "abstains":
+            return Outcome(case, {"status": "unsupported"}, [])
+        found = [Difference("departure", each.name, each.topic) for each in opinion.departures]
+        if opinion.outcome == "disputes":
+            first = differences(case.ruling, opinion.verdict)[0]
+            found = [first._replace(what="dispute", how=first.symptom)]
+        return Outcome(case, opinion.verdict, found)
+
+
+def open_examiner(settings: Settings) -> Examiner:
+    if settings.target is None:
+        return OracleExaminer(settings.rules)
+    return Examiner(open_target(settings.target, settings), settings.rules)

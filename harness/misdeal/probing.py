@@ -1,0 +1,93 @@
+"""Working out which house rules a target plays, and how it decides the open matters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from misdeal import corpus
+from misdeal.cases import SavedCase
+from misdeal.examining import Examiner
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.rules import HOUSE_RULES
+from misdeal_strategies import Case
+from misdeal_strategies.choices import RandomChoices
+from misdeal_strategies.features import features_of
+from misdeal_strategies.hands import matter_case
+
+_MATTER_PROBES = 24
+
+
+class Evidence(NamedTuple):
+    name: str
+    value: str | None
+    """None when the answers do not settle it."""
+    detail: str
+
+
+@cache
+def _golden() -> list[SavedCase]:
+    return [corpus.load_case(path) for path in sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json"))]
+
+
+def probe_house_rule(examiner: Examiner, name: str, rules: Rules) -> Evidence:
+    """Ask the golden cases that were written for the rule, and see with which value the answers side."""
+    usual, other = HOUSE_RULES[name]
+    sided: dict[str, list[str]] = {usual: [], other: []}
+    neither = 0
+    for saved in _golden():
+        if saved.rules.changes() != {name: other}:
+            continue
+        rulings = {value: judge(saved.op, saved.request, rules.updated({name: value})) for value in sided}
+        outcome = examiner.examine(Case(saved.op, saved.request, rulings[usual]))
+        wrong = {
+            value: set(map(repr, differences(ruling, outcome.verdict))) for value, ruling in rulings.items()
+        }
+        if wrong[usual] > wrong[other]:
+            sided[other].append(f"{saved.title} ({saved.id})")
+        elif wrong[usual] < wrong[other]:
+            sided[usual].append(saved.title)
+        elif wrong[usual] != wrong[other]:
+            neither += 1
+    telling = neither + sum(map(len, sided.values()))
+    if telling == 0:
+        return Evidence(name, None, "its answers do not show this rule")
+    if len(sided[usual]) == telling:
+        return Evidence(name, usual, f"all {telling} telling answers follow the default")
+    if len(sided[other]) == telling:
+        return Evidence(name, other, f"all {telling} telling answers follow it, such as: {sided[other][0]}")
+    counts = f"{len(sided[usual])} answers follow {usual}, {len(sided[other])} {other}, {neither} neither"
+    return Evidence(name, None, f"{counts}: that is a bug, not a house rule")
+
+
+def probe_matter(examiner: Examiner, matter: str, rules: Rules, without: frozenset[str]) -> Evidence:
+    accepted = refused = other = 0
+    for case in islice(_matter_cases(matter, rules, without), _MATTER_PROBES):
+        outcome = examiner.examine(case)
+        accepted += not outcome.skipped and not outcome.differences
+        refused += outcome.verdict.get("status") == "illegal"
+        other += bool(outcome.differences) and outcome.verdict.get("status") != "illegal"
+    asked = accepted + refused + other
+    if asked == 0:
+        return Evidence(matter, None, "it could not be asked")
+    if asked in (accepted, refused):
+        value = "accept" if accepted else "reject"
+        return Evidence(matter, value, f"it {'accepted' if accepted else 'refused'} all {asked} requests")
+    return Evidence(
+        matter, None, f"it accepted {accepted}, refused {refused} and read {other} in another way"
+    )
+
+
+def _matter_cases(matter: str, rules: Rules, without: frozenset[str]) -> Iterator[Case]:
+    """Requests that raise `matter` and nothing else, ruled on as if it were accepted."""
+    choices = RandomChoices(matter)
+    accepting, undecided = rules.updated({matter: "accept"}), rules.updated({matter: "open"})
+    for _ in range(10 * _MATTER_PROBES):
+        case = matter_case(choices, matter, accepting, without)
+        raised = judge(case.op, case.request, undecided)
+        fits = without.isdisjoint(features_of(case.request, raised))
+        if fits and case.ruling.status == "ok" and raised.reason == matter:
+            yield case

@@ -1,0 +1,117 @@
+"""A run's report as plain lines of at most 80 columns, for a terminal or a CI log."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from misdeal.explaining import explain, headline
+from misdeal.results import Finding, Report
+from misdeal.safe_text import printable
+from misdeal_strategies.situations import SITUATIONS
+
+WIDTH = 79
+_MOST_IN_FULL = 12
+_MOST_MISSED = 8
+
+
+def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
+    marks = [
+        f"seen {finding.count:,} times" if finding.count > 1 else "",
+        "flaky: it did not happen again" if finding.flaky else "",
+        "" if finding.shrunk or finding.flaky else "not fully shrunk",
+    ]
+    title = f"{kind} {finding.id}" + "".join(f", {mark}" for mark in marks if mark)
+    lines = [_line(f"-- {title} ".ljust(WIDTH, "-")), *_wrapped(headline(finding)), ""]
+    lines += [f"  {line}".rstrip() for line in explain(finding)]
+    # These two are not wrapped, so that they can be copied.
+    ending = [("saved:  ", finding.file), ("replay: ", finding.replay)]
+    lines += ["", *(f"  {label}{_line(text)}" for label, text in ending if text)]
+    return [*lines, ""] if lines[-1] else lines
+
+
+def lines(report: Report) -> Iterator[str]:
+    for departure in report.departures:
+        yield from finding_lines(departure, "KNOWN DEPARTURE")
+    for dispute in report.disputes:
+        yield from finding_lines(dispute, "ORACLES DIFFER")
+    new = report.new_findings
+    in_full = 3 if report.command == "replay" else _MOST_IN_FULL
+    for finding in new[:in_full]:
+        yield from finding_lines(finding)
+    yield from _briefly("More findings:", new[in_full:])
+    yield from _briefly("Known from the baseline:", [each for each in report.findings if each.known])
+    for sentence in _summary(report):
+        yield from _wrapped(sentence)
+
+
+def _briefly(title: str, findings: Sequence[Finding]) -> Iterator[str]:
+    if findings:
+        yield title
+        for finding in findings:
+            yield from _wrapped(f"{finding.id}: {headline(finding)}", "  ")
+            if finding.replay and not finding.known:
+                yield f"    {_line(finding.replay)}"
+        yield ""
+
+
+def _summary(report: Report) -> Iterator[str]:
+    if report.saved:
+        results = list(report.saved.values())
+        counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
+        yield f"Saved cases: {', '.join(counts)}."
+    if report.command != "replay":
+        yield f"Cases: {report.cases:,} in {report.seconds:.1f} s, {report.skipped:,} skipped."
+    yield f"pokerkit judged {report.second_opinions:,} cases as the second oracle."
+    if report.compared:
+        ops = dict.fromkeys(name.partition(".")[0] for name in report.compared)
+        fields = {
+            op: [name.partition(".")[2] for name in report.compared if name.startswith(op)] for op in ops
+        }
+        yield "Compared: " + "; ".join(f"{op} {', '.join(names)}" for op, names in fields.items()) + "."
+    if report.command in ("fuzz", "sweep"):
+        yield _coverage(report)
+    if report.disputes:
+        yield f"The oracles differ on {len(report.disputes)} case(s), for which no target is blamed."
+    for entry in report.fixed:
+        yield f"Baseline entry {entry} now passes: remove it, or run with --update-baseline."
+    yield from report.notes
+    yield _outcome(report)
+
+
+def _coverage(report: Report) -> str:
+    missed = [name for name in SITUATIONS if not report.coverage[name, ""]]
+    pairs = sum(bool(context and count) for (_, context), count in report.coverage.items())
+    reached = (
+        f"Reached {len(SITUATIONS) - len(missed)} of {len(SITUATIONS)} situations, in {pairs:,} contexts."
+    )
+    if not missed:
+        return reached
+    more = f"; and {len(missed) - _MOST_MISSED} more (see --report)" if len(missed) > _MOST_MISSED else ""
+    return f"{reached} Not reached: {'; '.join(missed[:_MOST_MISSED])}{more}."
+
+
+def _outcome(report: Report) -> str:
+    new = report.new_findings
+    if new:
+        topics = ", ".join(dict.fromkeys(finding.topic for finding in new))
+        stopped = f" The run stopped early: {report.error}." if report.error else ""
+        return f"FAILED: {len(new)} finding{'s' * (len(new) > 1)} ({topics}).{stopped}"
+    if report.problem:
+        return f"NO RESULT: {report.problem}."
+    if not report.target:
+        return f"PASSED: the oracles agree, apart from {len(report.departures)} known departures of pokerkit."
+    known = f" beyond the {len(report.findings)} in the baseline" if report.findings else ""
+    return f"PASSED: no findings{known}."
+
+
+def _line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("##[", "## [")
+
+
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    wrapped = textwrap.wrap(
+        _line(text), WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
+    )
+    # A CI runner takes a line that starts with two colons for a command.
+    return [line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in wrapped]

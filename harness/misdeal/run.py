@@ -1,0 +1,294 @@
+"""One run against one target. A case goes one way: rule on it, ask, compare, group, shrink, confirm, save."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from itertools import count
+from types import TracebackType
+
+from misdeal import corpus
+from misdeal.baseline import read_baseline
+from misdeal.batches import BatchRunner, Mismatch, Source, Tally, collect
+from misdeal.cases import SavedCase
+from misdeal.causes import Cause
+from misdeal.errors import MisdealError
+from misdeal.examining import OracleExaminer, Outcome, open_examiner
+from misdeal.files import check_writable
+from misdeal.findings import finding_of, save_findings
+from misdeal.remarks import house_rule_hints, untested_topics
+from misdeal.results import Finding, Report
+from misdeal.settings import Settings
+from misdeal.survey import survey
+from misdeal.targets import features_beyond
+from misdeal.triage import Group, Triage
+from misdeal.workers import Briefing, Pool
+from misdeal_oracles import judge
+from misdeal_strategies import Case
+from misdeal_strategies.features import features_of
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Mix, cells_of
+from misdeal_strategies.writing import Draft
+
+
+class Observer:
+    """Hears of a run as it goes. The `Report` at the end says everything again."""
+
+    def progressed(self, cases: int, seconds: float) -> None: ...
+
+    def found(self, finding: Finding) -> None: ...
+
+
+class Run:
+    """A context manager. Leaving it, even by Ctrl-C or a dead target, completes `report`."""
+
+    def __init__(
+        self, command: str, settings: Settings, observer: Observer | None = None, *, saves: bool = True
+    ):
+        self.settings = settings
+        self.report = Report(
+            command=command,
+            target=settings.target.flags() if settings.target else "",
+            seed=settings.seed if command == "fuzz" else None,
+            rules=settings.rules,
+            shard="{}/{}".format(*settings.shard),
+        )
+        self.mix = Mix(rules=settings.rules, without=settings.without | features_beyond(settings.target))
+        self._observer = observer or Observer()
+        self._saves = saves
+        self._began = time.monotonic()
+        self._legal_answered = 0
+        self._pool: Pool | None = None
+        self._canary: Case | None = None
+        self._known = read_baseline(settings.baseline) if settings.baseline else []
+        self._known_ids: dict[int, str] = {}
+        if saves:
+            check_writable(settings.corpus, folder=True)
+        self._examiner = open_examiner(settings)
+        self._oracle = OracleExaminer(settings.rules)
+        calls, seconds = settings.shrink_calls, settings.shrink_time
+        self._triage = Triage(self._examiner, calls=calls, seconds=seconds, on_group=self._announce)
+        self._disputes = Triage(self._oracle, calls=calls, seconds=seconds)
+
+    def __enter__(self) -> Run:
+        try:
+            if self.settings.target:
+                self._canary, self.mix = survey(self._examiner, self.settings)
+            self._recheck_baseline()
+        except BaseException:
+            self._examiner.target.close()
+            raise
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        stopped = isinstance(error, KeyboardInterrupt | MisdealError)
+        if stopped:
+            self.report.error = str(error) if isinstance(error, MisdealError) else "interrupted"
+        try:
+            if self._pool:
+                self._pool.close()
+                for tally in self._pool.pending.values() if stopped else ():
+                    self._absorb(tally)
+            if error is None or stopped:
+                self._conclude(stopped)
+        finally:
+            self._examiner.target.close()
+        return stopped
+
+    def replay(self, cases: Sequence[SavedCase]) -> None:
+        """Each saved case that fails is a finding as it stands."""
+        for saved, outcome in self._replayed(cases):
+            self.report.findings.append(self._finding_for_saved(saved, outcome))
+        self.report.cases = len(self.report.saved)
+        self.report.skipped = sum(result == "skipped" for result in self.report.saved.values())
+
+    def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
+        """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
+        for saved, outcome in self._replayed(cases):
+            own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
+            if own and outcome.difference(saved.symptom) and not self._has_enough():
+                # It was shrunk for this very symptom, so it keeps its id from run to run.
+                self._triage.adopt(outcome, saved.symptom)
+            self._triage.receive(_mismatches(outcome))
+        self._triage.work(self._has_enough)
+
+    def shrink(self, drafts: Sequence[Draft]) -> None:
+        tally = Tally()
+        for draft in drafts:
+            case = ruled(draft, self.settings.rules)
+            tally.record(self._examiner.examine(case, "crash"), cells_of(case))
+        self._absorb(tally)
+        self._triage.work(last=True)
+
+    def work_through(self, source: Source, seconds: float | None) -> bool:
+        """Send the source's cases for `seconds`, not counting time spent on shrinking. Whether it ran dry."""
+        settings, began, paused = self.settings, time.monotonic(), 0.0
+        # With no target pokerkit is already judging every case, and as the target it needs no second look.
+        share = settings.pokerkit_share if settings.target else 0.0
+        pool = self._pool = Pool(
+            BatchRunner(self._examiner, source, share), Briefing(settings, source, share, self._canary)
+        )
+
+        def spent() -> float:
+            return time.monotonic() - began - paused
+
+        def tick() -> None:
+            under_way = sum(tally.cases for tally in pool.pending.values())
+            self._observer.progressed(self.report.cases + under_way, spent())
+
+        if self._has_enough():
+            return False
+        numbers = count(settings.shard[0] - 1, settings.shard[1])
+        for tally in pool.tallies(numbers, lambda: None if seconds is None else seconds - spent(), tick):
+            self._absorb(tally)
+            pause_began = time.monotonic()
+            self._triage.work(self._has_enough)
+            self._disputes.work()
+            paused += time.monotonic() - pause_began
+            if self._has_enough():
+                return False
+        ran_dry = seconds is None or spent() < seconds
+        self._triage.work(self._has_enough, last=True)
+        if self.report.cases > self.report.skipped and not self._legal_answered:
+            self.report.error = "tested nothing: the target answered no legal request"
+        return ran_dry
+
+    def _has_enough(self) -> bool:
+        most = self.settings.max_findings
+        if most is None:
+            return False
+        return sum(not (group.known or _is_departure(group)) for group in self._triage.groups) >= most
+
+    def _announce(self, group: Group) -> None:
+        self._observer.found(self._finding_for(group))
+
+    def _recheck_baseline(self) -> None:
+        for known in self._known:
+            case = ruled(Draft(known.op, known.request), self.settings.rules)
+            outcome = self._examiner.examine(case, known.symptom)
+            if outcome.difference(known.symptom):
+                self._known_ids[id(self._triage.add_known(outcome, known.symptom))] = known.id
+            elif not outcome.skipped:
+                self.report.fixed.append(known.id)
+
+    def _replayed(self, cases: Sequence[SavedCase]) -> list[tuple[SavedCase, Outcome]]:
+        """Those of `cases` that fail. One whose ruling does not hold under this run's rules is skipped."""
+        rules, results = self.settings.rules, self.report.saved
+        chosen: list[tuple[SavedCase, Case]] = []
+        for saved in cases:
+            own = saved.checked_ruling()
+            ruling = own if saved.rules == rules else judge(saved.op, saved.request, rules)
+            beyond = self.mix.without and not self.mix.without.isdisjoint(features_of(saved.request, ruling))
+            if beyond or (ruling is not own and not saved.holds_under(ruling)):
+                results[saved.id] = "skipped"
+            else:
+                chosen.append((saved, Case(saved.op, saved.request, ruling)))
+
+        failing, tally = [], Tally()
+        for (saved, _), outcome in zip(chosen, self._examiner.examine_all(c for _, c in chosen), strict=True):
+            if "hasty" in outcome.verdict:
+                outcome = self._examiner.examine_afresh(outcome.case)
+            tally.record(outcome._replace(differences=[]), cells_of(outcome.case))
+            wrong = [each for each in outcome.differences if each.what != "departure"]
+            results[saved.id] = "skipped" if outcome.skipped else "failed" if wrong else "passed"
+            if outcome.differences:
+                failing.append((saved, outcome))
+        self.report.compared = sorted({*self.report.compared, *tally.compared})
+        self.report.coverage.update(tally.coverage)
+        return failing
+
+    def _absorb(self, tally: Tally) -> None:
+        report = self.report
+        report.cases += tally.cases
+        report.skipped += tally.skipped
+        report.second_opinions += (
+            tally.second_opinions if self.settings.target else tally.cases - tally.skipped
+        )
+        report.compared = sorted({*report.compared, *tally.compared})
+        report.coverage.update(tally.coverage)
+        self._legal_answered += tally.legal_answered
+        self._triage.receive(tally.mismatches.values(), tally.cases)
+        self._disputes.receive(tally.disputes.values(), tally.cases)
+
+    def _finding_for_saved(self, saved: SavedCase, outcome: Outcome) -> Finding:
+        mismatches = _mismatches(outcome)
+        unknown = [mismatch for mismatch in mismatches if not (self._known and self._is_known(mismatch))]
+        symptoms = [mismatch.cause.symptom for mismatch in unknown or mismatches]
+        symptom = saved.symptom if saved.symptom in symptoms else symptoms[0]
+        # Under a debugger every further call would stop at the breakpoint again.
+        again = outcome if self.settings.in_process else self._examiner.examine(outcome.case, symptom)
+        flaky = again.difference(symptom) is None
+        shown = outcome if flaky else again
+        diagnosis = self._triage.diagnosis(shown, symptom, probing=not (flaky or self.settings.in_process))
+        finding = finding_of(shown, symptom, diagnosis, self.settings.rules)
+        finding.id, finding.request, finding.flaky, finding.known = (
+            saved.id,
+            saved.request,
+            flaky,
+            not unknown,
+        )
+        finding.file = str(saved.path) if saved.path else None
+        in_corpus = saved.path and saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
+        finding.replay = self.settings.replay_command(saved.id if in_corpus else finding.file or saved.id)
+        return finding
+
+    def _is_known(self, mismatch: Mismatch) -> bool:
+        group = self._triage.explaining(mismatch.cause) or self._triage.investigate(mismatch)
+        return group is not None and group.known
+
+    def _finding_for(self, group: Group) -> Finding:
+        finding = finding_of(group.outcome, group.cause.symptom, group.diagnosis, self.settings.rules)
+        finding.count, finding.known = max(1, group.count), group.known
+        finding.flaky, finding.shrunk = group.flaky, group.shrunk
+        return finding
+
+    def _conclude(self, stopped: bool) -> None:
+        report = self.report
+        self._triage.finish(keep_unexamined=stopped and not self._has_enough())
+        self._disputes.finish(keep_unexamined=stopped)
+        report.disputes = [self._finding_for(group) for group in self._disputes.groups]
+        for group in self._triage.groups if report.command != "replay" else ():
+            finding = self._finding_for(group)
+            finding.id = self._known_ids.get(id(group), finding.id)
+            if _is_departure(group):
+                report.departures.append(finding)
+            elif all(finding.id != other.id for other in report.findings):
+                report.findings.append(finding)
+        if self.settings.target:
+            self._set_aside_disputed()
+            report.notes += untested_topics(report, self.mix.without)
+        try:
+            if self.settings.target and not stopped:
+                report.notes += house_rule_hints(self._examiner, report.new_findings)
+        except (MisdealError, KeyboardInterrupt) as error:
+            report.error = str(error) or "interrupted"
+        report.seconds = time.monotonic() - self._began
+        if self._saves:
+            save_findings(report, self.settings)
+
+    def _set_aside_disputed(self) -> None:
+        """pokerkit judges every finding. Where it disputes the reference, the target is not blamed."""
+        for finding in list(self.report.findings):
+            if finding.topic in ("crash", "hang", "protocol"):
+                continue
+            opinion = self._oracle.examine(ruled(Draft(finding.op, finding.request), self.settings.rules))
+            self.report.second_opinions += not opinion.skipped
+            for difference in opinion.differences:
+                if difference.what == "dispute":
+                    self.report.findings.remove(finding)
+                    diagnosis = self._disputes.diagnosis(opinion, difference.symptom)
+                    self.report.disputes.append(
+                        finding_of(opinion, difference.symptom, diagnosis, finding.rules)
+                    )
+
+
+def _mismatches(outcome: Outcome) -> list[Mismatch]:
+    found: dict[Cause, Mismatch] = {}
+    collect(found, outcome)
+    return list(found.values())
+
+
+def _is_departure(group: Group) -> bool:
+    return group.cause.symptom.startswith("departure")

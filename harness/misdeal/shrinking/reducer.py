@@ -1,0 +1,65 @@
+"""The poker-aware reducer: passes over a failing request until none of them helps."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from misdeal.shrinking.json_edits import json_edits
+from misdeal.shrinking.replaying import AS_IS, drafts_of
+from misdeal.shrinking.search import Enough, Search
+from misdeal.shrinking.sketch import Sketch, reading_rules, sketch_of
+from misdeal.shrinking.sketch_edits import PASSES, Edits
+from misdeal_oracles import judge
+from misdeal_oracles.betting import Hand
+from misdeal_strategies.writing import Draft
+
+
+def reduce(search: Search) -> None:
+    """Leaves the smallest failing case found in `search.best`, also when the budget runs out."""
+    with contextlib.suppress(Enough):
+        _to_a_fixed_point(search)
+
+
+def polish(search: Search) -> None:
+    """Hypothesis has a go at a reduced case, and the reducer at whatever that gains."""
+    # Importing Hypothesis takes a while, and a run without findings does not need it.
+    from misdeal.shrinking.with_hypothesis import shrink_with_hypothesis
+
+    before = search.best
+    with contextlib.suppress(Enough):
+        if sketch := _faithful_sketch(search):
+            shrink_with_hypothesis(search, sketch)
+        if search.best is not before:
+            _to_a_fixed_point(search)
+
+
+def _to_a_fixed_point(search: Search) -> None:
+    before = None
+    while search.best is not before:
+        before = search.best
+        sketched = _faithful_sketch(search) is not None
+        for edits in PASSES if sketched else ():
+            while any(search.improves(draft) for draft in _sketched_drafts(search, edits)):
+                pass
+        if search.best is before or not sketched:
+            while any(search.improves(draft) for draft in _json_drafts(search, sketched)):
+                pass
+
+
+def _faithful_sketch(search: Search) -> Sketch | None:
+    """The best case as a sketch, unless what makes it fail is lost in the sketching."""
+    sketch = sketch_of(search.best.case, search.rules)
+    return sketch if sketch and any(map(search.fails, drafts_of(sketch, AS_IS, search.rules))) else None
+
+
+def _sketched_drafts(search: Search, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
+    op, request, _ = case = search.best.case
+    sketch, hand = sketch_of(case, search.rules), judge(op, request, reading_rules(search.rules)).hand
+    if sketch and hand:
+        for edited, mode in edits(sketch, hand):
+            yield from drafts_of(edited, mode, search.rules)
+
+
+def _json_drafts(search: Search, sketched: bool) -> Iterator[Draft]:
+    return json_edits(search.best.case.op, search.best.case.request, sketched=sketched)

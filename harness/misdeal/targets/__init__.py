@@ -1,0 +1,65 @@
+"""Reaching the parser under test: as a process, a function, an HTTP service or a bundled engine."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+
+from misdeal import serve
+from misdeal.engines import ENGINES
+from misdeal.errors import MisdealError
+from misdeal.settings import Settings, TargetSpec
+from misdeal.targets.base import Target
+from misdeal.targets.function import InProcessTarget, OracleTarget
+from misdeal.targets.process import ProcessTarget
+from misdeal_oracles import Rules, judge
+
+ENGINE_NAMES = ("pokerkit", "reference", *ENGINES)
+
+
+def open_target(spec: TargetSpec, settings: Settings) -> Target:
+    if settings.in_process and spec.kind != "py":
+        raise MisdealError("--in-process needs a --py target")
+    if spec.function:
+        return InProcessTarget(spec.function)
+    if spec.kind == "url":
+        # httpx takes a while to import, and most targets have no use for it.
+        from misdeal.targets.http import HttpTarget
+
+        return HttpTarget(spec.value, settings)
+    if spec.kind == "engine":
+        return _engine(spec.value, settings.rules, settings.timeout)
+    if spec.kind == "cmd":
+        try:
+            return ProcessTarget(shlex.split(spec.value), settings.timeout)
+        except ValueError as error:
+            raise MisdealError(f"--cmd cannot be split into words: {error}") from None
+    if not settings.in_process:
+        # -P keeps a user's own json.py or misdeal/ from being imported in place of ours.
+        return ProcessTarget([sys.executable, "-P", "-m", "misdeal.serve", spec.value], settings.timeout)
+    try:
+        return InProcessTarget(serve.load(spec.value))
+    except ImportError as error:
+        raise MisdealError(str(error)) from None
+
+
+def features_beyond(spec: TargetSpec | None) -> frozenset[str]:
+    """What a target is known not to express, so that no case is wasted on it."""
+    if spec is None or (spec.kind, spec.value) == ("engine", "pokerkit"):
+        return frozenset({"format", "open"})
+    if spec.kind == "engine" and spec.value in ENGINES:
+        return ENGINES[spec.value].without
+    return frozenset({"settle"} if spec.kind == "url" else ())
+
+
+def _engine(name: str, rules: Rules, timeout: float) -> Target:
+    if name == "reference":
+        return OracleTarget(lambda op, request: judge(op, request, rules).verdict())
+    if name == "pokerkit":
+        # Importing pokerkit takes a second.
+        from misdeal_oracles.pokerkit_adapter import answer
+
+        return OracleTarget(lambda op, request: answer(op, request, rules))
+    if name not in ENGINES:
+        raise MisdealError(f"unknown engine {name!r}: choose from {', '.join(ENGINE_NAMES)}")
+    return ProcessTarget(ENGINES[name].command(), timeout)

@@ -1,0 +1,88 @@
+"""What every way of reaching a parser has in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Generator, Iterable
+from typing import Any
+
+import orjson
+
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+
+FAILURES = ("crash", "hang", "protocol")
+LONGEST_REPLY = 2**20
+
+_LEAST_PATIENCE = 0.3
+
+
+class Failure(Exception):
+    """The target gave no verdict. It is passed on as one whose status is among `FAILURES`."""
+
+    def __init__(self, status: str, reason: str, **more: Any) -> None:
+        super().__init__(reason)
+        self.verdict: Verdict = {"status": status, "reason": reason, **more}
+
+
+class Target:
+    def answer(self, case: Case) -> Verdict:
+        """The verdict on one case, with nothing else in flight."""
+        raise NotImplementedError
+
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Verdict], None, None]:
+        for case in cases:
+            yield case, self.answer(case)
+
+    def answer_carefully(self, case: Case) -> Verdict:
+        """As `answer`, also noticing damage that the target does only after its reply."""
+        return self.answer(case)
+
+    def answer_afresh(self, case: Case) -> Verdict:
+        """As `answer_carefully`, from a clean start where that is possible, and with the full timeout."""
+        return self.answer(case)
+
+    def trust(self, case: Case) -> None:
+        """Note that the target has answered `case` properly, and so is known to be up."""
+
+    def close(self) -> None:
+        """Let go of every process and connection."""
+
+
+class Patience:
+    """How long to wait for a reply.
+
+    A target that hangs once tends to hang often, and the full timeout each time would use up the run. So
+    after a real hang the wait is cut to well above the slowest reply seen. A hang seen that way is marked
+    `hasty`, and counts only if it repeats with the full timeout.
+    """
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self.has_hung = False
+        self.slowest = 0.0
+
+    def seconds(self, *, full: bool = False) -> float:
+        if full or not self.has_hung:
+            return self.timeout
+        return min(self.timeout, max(_LEAST_PATIENCE, 5 * self.slowest))
+
+    def hang(self, waited: float) -> Failure:
+        self.has_hung = True
+        hasty = {"hasty": True} if waited < self.timeout else {}
+        return Failure("hang", f"no reply within {self.timeout:g} s", **hasty)
+
+
+def with_request_id(request: Any, number: int) -> Any:
+    """Each request gets an id of its own, so that a cache keyed on it cannot answer for another."""
+    if not isinstance(request, dict) or request.get("request_id", "") is None:
+        return request
+    return {**request, "request_id": f"misdeal-{number}"}
+
+
+def to_bytes(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        # Numbers beyond 64 bits and lone surrogates, which only a user's own file can hold.
+        return json.dumps(value).encode()

@@ -1,0 +1,35 @@
+"""A function called in this process: a bundled oracle, or a parser under a debugger."""
+
+from __future__ import annotations
+
+import json
+
+from misdeal import serve
+from misdeal.targets.base import Target, with_request_id
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+
+
+class OracleTarget(Target):
+    """Our own code, which neither changes its request nor needs guarding against."""
+
+    def __init__(self, function: serve.Function) -> None:
+        self._function = function
+
+    def answer(self, case: Case) -> Verdict:
+        return serve.call(self._function, case.op, case.request)
+
+
+class InProcessTarget(Target):
+    """A user's function, with no timeout, so that a debugger can stop inside it for as long as it likes."""
+
+    def __init__(self, function: serve.Function) -> None:
+        self._function = function
+        self._sent = 0
+
+    def answer(self, case: Case) -> Verdict:
+        self._sent += 1
+        # Both go through JSON, so that the function sees and says just what it would in a child process.
+        request = json.loads(json.dumps(with_request_id(case.request, self._sent)))
+        verdict: Verdict = json.loads(serve.encode(serve.call(self._function, case.op, request)))
+        return verdict

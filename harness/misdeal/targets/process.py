@@ -1,0 +1,172 @@
+"""A long-lived process on the line protocol, kept busy by sending ahead."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import islice
+
+import orjson
+
+from misdeal.targets.base import Failure, Patience, Target, to_bytes, with_request_id
+from misdeal.targets.pipes import Pipes
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+
+FIRST_START_SECONDS = 10.0
+_MOST_AHEAD = 64
+_SECONDS_AHEAD = 0.25
+
+
+class ProcessTarget(Target):
+    def __init__(self, argv: Sequence[str], timeout: float) -> None:
+        self._argv = argv
+        self._patience = Patience(timeout)
+        self._pipes: Pipes | None = None
+        self._sent = 0
+        #: Starting is not answering, so the first reply of each process is given this much longer.
+        self._start_allowance = FIRST_START_SECONDS
+        self._starting = False
+        #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
+        self._canary: Case | None = None
+        #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
+        self._window = 1
+
+    def answer(self, case: Case) -> Verdict:
+        return self._alone(case, canary=False)
+
+    def answer_carefully(self, case: Case) -> Verdict:
+        return self._alone(case, canary=True)
+
+    def answer_afresh(self, case: Case) -> Verdict:
+        self._stop()
+        return self._alone(case, canary=True, full=True)
+
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Verdict], None, None]:
+        fresh = iter(cases)
+        again: deque[Case] = deque()
+        flight: deque[tuple[int, Case]] = deque()
+        # A reply is held back until the next is in, as a target may crash or babble just after replying.
+        held: list[tuple[Case, Verdict]] = []
+        try:
+            while True:
+                if len(flight) <= self._window // 2:
+                    room = self._window - len(flight)
+                    burst = [again.popleft() for _ in range(min(room, len(again)))]
+                    flight.extend(self._send([*burst, *islice(fresh, room - len(burst))]))
+                if not flight:
+                    break
+                try:
+                    verdict = self._receive(flight[0][0])
+                except Failure as failure:
+                    suspects = deque([case for case, _ in held] + [case for _, case in flight])
+                    first_unanswered = flight[0][1]
+                    held.clear()
+                    flight.clear()
+                    yield from self._find_culprit(self._ended_by(failure), first_unanswered, suspects)
+                    again.extendleft(reversed(suspects))
+                    continue
+                yield from held
+                held = [(flight.popleft()[1], verdict)]
+            yield from held
+        finally:
+            if flight:
+                self._stop()
+
+    def close(self) -> None:
+        # A moment's grace lets a target see the end of its input and, say, write its coverage data.
+        self._stop(grace=0.5)
+
+    def _find_culprit(
+        self, failure: Verdict, first_unanswered: Case, suspects: deque[Case]
+    ) -> Iterator[tuple[Case, Verdict]]:
+        """A target may buffer its replies, so any case in flight could be to blame. Try them one by one."""
+        tried: list[tuple[Case, Verdict]] = []
+        while suspects:
+            case = suspects.popleft()
+            tried.append((case, self.answer_carefully(case)))
+            if self._pipes is None:
+                if failure["status"] == "hang" and "hasty" not in failure:
+                    tried[-1][1].pop("hasty", None)
+                yield from tried
+                return
+        # It did not happen again. It still happened, so it is reported, and will be found to be flaky.
+        yield from ((case, failure if case is first_unanswered else verdict) for case, verdict in tried)
+
+    def _alone(self, case: Case, *, canary: bool, full: bool = False) -> Verdict:
+        if self._pipes:
+            self._pipes.take_stderr()
+        try:
+            verdict = self._receive(self._send([case])[0][0], full=full)
+            assert self._pipes
+            if stderr := self._pipes.take_stderr():
+                verdict["stderr"] = stderr + str(verdict.get("stderr", ""))
+            if canary and self._canary:
+                self._receive(self._send([self._canary])[0][0], full=full)
+        except Failure as failure:
+            return self._ended_by(failure)
+        except BaseException:
+            self._stop()
+            raise
+        return verdict
+
+    def _send(self, cases: list[Case]) -> list[tuple[int, Case]]:
+        if not cases:
+            return []
+        if self._pipes is None:
+            self._pipes, self._starting = Pipes(self._argv), True
+        numbered = list(enumerate(cases, start=self._sent + 1))
+        self._sent += len(cases)
+        lines = [
+            to_bytes({"id": number, "op": case.op, "request": with_request_id(case.request, number)})
+            for number, case in numbered
+        ]
+        self._pipes.send(b"\n".join(lines) + b"\n")
+        return numbered
+
+    def _receive(self, number: int, *, full: bool = False) -> Verdict:
+        assert self._pipes
+        seconds, began = self._patience.seconds(full=full), time.monotonic()
+        line = self._pipes.read_line(seconds + (self._start_allowance if self._starting else 0))
+        waited = time.monotonic() - began
+        if self._starting:
+            self._starting = False
+            if line is not None:
+                self._start_allowance = 3 * waited
+            elif self._canary is None:
+                self._start_allowance = 0
+        elif line is not None:
+            self._patience.slowest = max(self._patience.slowest, waited)
+            quick = waited * self._window < _SECONDS_AHEAD
+            self._window = min(self._window + 1, _MOST_AHEAD) if quick else max(2, self._window // 2)
+        if line is None:
+            raise self._patience.hang(seconds)
+        return _verdict_in(line, number)
+
+    def trust(self, case: Case) -> None:
+        self._canary = case
+
+    def _ended_by(self, failure: Failure) -> Verdict:
+        stderr = self._pipes.take_stderr() if self._pipes else ""
+        self._stop()
+        self._window = 1
+        return {**failure.verdict, "stderr": stderr}
+
+    def _stop(self, grace: float = 0.0) -> None:
+        pipes, self._pipes = self._pipes, None
+        if pipes:
+            pipes.close(grace)
+
+
+def _verdict_in(line: bytes, number: int) -> Verdict:
+    try:
+        verdict = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        verdict = None
+    if not isinstance(verdict, dict):
+        raise Failure("protocol", f"the reply is not a JSON object: {line[:200].decode('utf-8', 'replace')}")
+    given = verdict.pop("id", None)
+    if given != number or isinstance(given, bool):
+        raise Failure("protocol", "the reply has no id" if given is None else "the reply has the wrong id")
+    return verdict

@@ -1,0 +1,108 @@
+"""Every stack assignment and every betting sequence on small tables."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from misdeal_oracles import Rules
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.table import NO_SEAT, Table, blind_seats, clockwise
+from misdeal_strategies.choices import Choices
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.playing import Spot
+from misdeal_strategies.stream import Mix
+from misdeal_strategies.writing import Case, legal_case
+from misdeal_strategies.wrong_moves import conclude, illegal_neighbours
+
+_BIG_BLIND = 2
+_BOARD = ("2c", "7d", "9h", "Js", "Kd")
+_PLAIN = frozenset({"extra_fields"})
+_NEIGHBOURS = ("not_reopened", "no_opponent", "below_minimum", "check_facing_bet", "over_stack")
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Four players with five chips are the least at which two short all-ins can add up to reopen."""
+
+    players: int = 4
+    chips: int = 5
+    ante: int = 0
+    straddle: bool = False
+
+
+class Visit(NamedTuple):
+    spot: Spot
+    legal: bool
+
+
+def visits(bounds: Bounds, mix: Mix) -> Iterator[Visit]:
+    """Where each move from each betting state leads, in an order that is always the same."""
+    seen: set[Hashable] = set()
+    for table in _tables(bounds, mix.without):
+        ahead = [Spot(Hand(table, mix.rules), (), _BOARD).run_out()]
+        while ahead:
+            spot = ahead.pop()
+            if spot.hand.waiting or "settle" not in mix.without:
+                yield Visit(spot, legal=True)
+            if not spot.hand.waiting or (state := _betting_state(spot.hand)) in seen:
+                continue
+            seen.add(state)
+            ahead += (after.run_out() for after in _legal_moves(spot))
+            for name, after in illegal_neighbours(spot) if "illegal" not in mix.without else ():
+                if name in _NEIGHBOURS and ("settle" not in mix.without or after.run_out().hand.waiting):
+                    yield Visit(after, legal=False)
+
+
+def case_of(choices: Choices, visit: Visit, rules: Rules) -> Case:
+    if visit.legal:
+        return legal_case(choices, visit.spot, _PLAIN)
+    return ruled(conclude(choices, visit.spot, go_on=False), rules)
+
+
+def _tables(bounds: Bounds, without: frozenset[str]) -> Iterator[Table]:
+    for size in range(3 if "heads_up" in without else 2, bounds.players + 1):
+        seats = clockwise(range(size), 0)
+        sb_seat, bb_seat, straddle_seat = blind_seats(seats)
+        for stacks in product(range(1, bounds.chips + 1), repeat=size):
+            table = Table(
+                big_blind=_BIG_BLIND,
+                small_blind=_BIG_BLIND // 2,
+                ante=bounds.ante,
+                seats=seats,
+                sb_seat=sb_seat,
+                bb_seat=bb_seat,
+                straddle_seat=straddle_seat if bounds.straddle and size > 3 else NO_SEAT,
+                stacks=dict(enumerate(stacks)),
+            )
+            spare = {seat: stacks[seat] - table.ante - table.blinds().get(seat, 0) for seat in seats}
+            # A straddler who cannot cover the straddle is an open matter.
+            if spare.get(table.straddle_seat, 0) >= 0 and (
+                "short_blind" not in without or min(spare.values()) > 0
+            ):
+                yield table
+
+
+def _betting_state(hand: Hand) -> Hashable:
+    """All that the rest of the betting depends on. What is already in the pot is no part of it."""
+    players = tuple(
+        (hand.stacks[seat], hand.bets[seat], hand.acted_at.get(seat) if hand.stacks[seat] else None)
+        if seat in hand.live
+        else None
+        for seat in hand.table.seats
+    )
+    return hand.street, hand.waiting, hand.current_bet, hand.increment, players
+
+
+def _legal_moves(spot: Spot) -> Iterator[Spot]:
+    hand = spot.hand
+    reach = hand.reach(hand.actor)
+    if hand.to_call or hand.rules.free_fold == "accept":
+        yield spot.after({"action": "fold"}, None)
+    yield spot.called()
+    if hand.may_raise and (hand.raise_is_answerable or hand.rules.unanswerable_raise == "accept"):
+        for total in range(hand.minimum, reach):
+            yield spot.after({"action": hand.opening_word, "amount": total}, total)
+        yield spot.after({"action": "allin", "amount": hand.allin_amount()}, reach)
