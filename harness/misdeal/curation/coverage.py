@@ -1,0 +1,40 @@
+"""What a set of cases covers. It decides both what an import adds and what is redundant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from misdeal_oracles import Rules, Ruling
+from misdeal_strategies.situations import contexts_of, situations_of
+
+IMPORTED = "import"
+"""The `origin` of a golden case that came from a hand history or a log."""
+
+
+def traits_of(ruling: Ruling, rules: Rules) -> list[str]:
+    """A case's situations, and for its op, its street, kind of table and changed rules."""
+    setting = (*contexts_of(ruling), *_changes(rules))
+    return [*situations_of(ruling), *[f"{ruling.op}: {name}" for name in setting]]
+
+
+@cache
+def _changes(rules: Rules) -> frozenset[str]:
+    return frozenset(f"{name}={value}" for name, value in rules.changes().items())
+
+
+class Coverage:
+    """A case that needs a rule is skipped for other targets, so it covers only cases that need it too."""
+
+    def __init__(self) -> None:
+        self._by_changes: dict[frozenset[str], set[str]] = {}
+
+    def add(self, traits: Iterable[str], rules: Rules) -> None:
+        self._by_changes.setdefault(_changes(rules), set()).update(traits)
+
+    def lacking(self, traits: list[str], rules: Rules) -> list[str]:
+        changes = _changes(rules)
+        for needed, covered in self._by_changes.items():
+            if needed <= changes:
+                traits = [trait for trait in traits if trait not in covered]
+        return traits
