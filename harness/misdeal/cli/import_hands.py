@@ -1,0 +1,124 @@
+"""`misdeal import`"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from misdeal.cli.options import config_option, corpus_option, rule_option, settings_from
+from misdeal.corpus import GOLDEN
+from misdeal.errors import MisdealError
+from misdeal.explaining.layout import counted
+from misdeal.files import STDIN, check_writable
+from misdeal.importing.formats import UnknownKind
+from misdeal.importing.keeping import Keeper
+from misdeal.importing.records import Disagreement, Skip
+from misdeal.importing.run import Import, Tally
+from misdeal.safe_text import inert
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@corpus_option
+@click.option("--all", "keep_all", is_flag=True, help="Save every decision and payout, new or not.")
+@click.option("--dry-run", is_flag=True, help="Check the hands and save nothing.")
+@click.option("--show-skipped", is_flag=True, help="Name every skipped hand, not only the first of a kind.")
+@rule_option
+@config_option
+def command(
+    files: tuple[str, ...],
+    corpus: Path | None,
+    keep_all: bool,
+    dry_run: bool,
+    show_skipped: bool,
+    rules: dict[str, str],
+    config: Path | None,
+) -> int:
+    """Turn real hand histories into golden cases.
+
+    FILE is a PHH file, a PokerStars history, a JSON Lines log of requests, a folder of these, or - for
+    standard input. The reference is compared with what each record states. Decisions and payouts that
+    add a situation to the corpus are saved, without player names.
+
+    Exit status: 0 imported (even if hands were skipped), 1 a record disagrees with the reference, 2 a
+    file could not be read.
+    """
+    settings = settings_from(config, corpus=corpus, rules=rules)
+    if not dry_run:
+        check_writable(settings.corpus / GOLDEN, folder=True)
+    inputs = list(_inputs(files))
+    errors: list[MisdealError] = []
+    passed_over = 0
+    console = Console(stderr=True)
+    # While the bar shows, rich prints standard output above it. That must not happen to a redirected one.
+    bar = Progress(
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=Console().is_terminal,
+    )
+
+    def report(place: str, problem: Skip | Disagreement) -> None:
+        if show_skipped or isinstance(problem, Disagreement):
+            print(inert(f"{place}: {'skipped' if isinstance(problem, Skip) else 'disagrees'}: {problem}"))
+
+    run = Import(Keeper(settings.corpus, keep_all=keep_all, dry_run=dry_run), settings.rules, report)
+    with bar:
+        task = bar.add_task("Importing", total=_size([name for name, _ in inputs]))
+        for name, was_named in inputs:
+            try:
+                run.read(name, lambda count: bar.advance(task, count))
+            except MisdealError as error:
+                if isinstance(error, UnknownKind) and not was_named:
+                    passed_over += 1
+                else:
+                    errors.append(error)
+
+    if run.tally.hands:
+        for line in _summary(run.tally, passed_over, None if dry_run else settings.corpus / GOLDEN):
+            click.echo(inert(line))
+    if errors:
+        more = f" ({counted(len(errors) - 1, 'more file')} failed too)" if len(errors) > 1 else ""
+        raise MisdealError(f"{errors[0]}{more}")
+    if not run.tally.hands:
+        raise MisdealError(f"found no hands in {', '.join(files)}")
+    return 1 if run.tally.disagreed else 0
+
+
+def _inputs(names: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each file, and whether it was named rather than found in a folder."""
+    for name in names:
+        if name == STDIN or not os.path.isdir(name):
+            yield name, True
+            continue
+        for path in sorted(Path(name).rglob("*")):
+            if os.path.isfile(path) and not any(
+                part.startswith(".") for part in path.relative_to(name).parts
+            ):
+                yield str(path), False
+
+
+def _size(names: Sequence[str]) -> int | None:
+    return sum(map(os.path.getsize, names)) if all(map(os.path.isfile, names)) else None
+
+
+def _summary(tally: Tally, passed_over: int, folder: Path | None) -> Iterator[str]:
+    yield f"Read {counted(tally.hands, 'hand')}."
+    yield f"{tally.agreed:>9,} agree with their recorded result"
+    if tally.without_result:
+        yield f"{tally.without_result:>9,} are legal, and record no result"
+    yield f"{tally.disagreed:>9,} disagree"
+    yield f"{tally.skipped.total():>9,} skipped"
+    for reason, count in tally.skipped.most_common():
+        place, in_full = tally.first_skipped[reason]
+        example = f"{'first ' if count > 1 else ''}at {place}{in_full.removeprefix(reason)}"
+        yield f"{count:>13,} {reason} ({example})"
+    if passed_over:
+        yield f"Passed over {counted(passed_over, 'file')} of no known kind."
+    cases = f"{counted(tally.cases_saved, 'new case')} from {counted(tally.hands_kept, 'hand')}"
+    yield f"Saved {cases} in {folder}." if folder else f"Would save {cases}."

@@ -1,0 +1,186 @@
+"""Playing a record through the reference, move by move. Nothing is repaired: a difference is reported."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from misdeal.importing.ledger import Ledger
+from misdeal.importing.matters import accepting
+from misdeal.importing.payout import check_payout
+from misdeal.importing.records import (
+    CUT_OFF,
+    MOST_EVENTS,
+    UNREADABLE,
+    Action,
+    Cards,
+    Checked,
+    Disagreement,
+    Question,
+    Record,
+    Skip,
+)
+from misdeal.importing.stand_ins import any_cards, losing_cards
+from misdeal_oracles import Rules, Ruling
+from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.entries import read_entry
+from misdeal_oracles.legality import play
+from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
+from misdeal_oracles.rules import HOUSE_RULES
+from misdeal_oracles.table import read_table
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies.writing import write_request
+
+
+def check_record(record: Record, rules: Rules) -> Checked:
+    """Every decision of the hand, and its settlement. Raises `Skip` or `Disagreement`."""
+    if len(record.events) > MOST_EVENTS:
+        raise Skip(UNREADABLE, f"more than {MOST_EVENTS:,} moves")
+    # The fewer rules a case needs, the more targets it is replayed to.
+    implied = list(record.house_rules.items())
+    choices = [dict(chosen) for count in range(len(implied) + 1) for chosen in combinations(implied, count)]
+    for changes in choices:
+        tried = rules.updated(changes) if changes else rules
+        try:
+            return _Replay(record, tried).run()
+        except Disagreement as error:
+            problem = str(error)
+    if record.foreign_rule:
+        raise Skip(record.foreign_rule)
+    raise Disagreement(problem + _explaining_rule(record, tried))
+
+
+def _explaining_rule(record: Record, rules: Rules) -> str:
+    for name, values in HOUSE_RULES.items():
+        for value in set(values) - {rules[name]}:
+            with suppress(Disagreement, Skip):
+                _Replay(record, rules.updated({name: value})).run()
+                return f" (it agrees with --rule {name}={value})"
+    return ""
+
+
+class _Replay:
+    def __init__(self, record: Record, rules: Rules) -> None:
+        self._record = record
+        self._entries: list[dict[str, Any]] = []
+        self._questions: list[Question] = []
+        request = write_request(record.table, (), record.table.hole_cards)
+        while True:
+            try:
+                table, _ = read_table(request, rules)
+                break
+            except Open as matter:
+                rules = accepting(rules, matter.reason)
+            except Illegal as error:
+                raise Skip(UNREADABLE, error.message) from None
+        self._hand = Hand(table, rules)
+        self._ledger = Ledger(table, table.largest_blind if rules.short_blind == "full" else 0)
+
+    def run(self) -> Checked:
+        for event in self._record.events:
+            if isinstance(event, Action):
+                self._act(self._ledger.spelled_out(event))
+            else:
+                self._play({"action": "".join(event)})
+                self._ledger.deal()
+        hand = self._hand
+        if not hand.finished:
+            due = f"seat {hand.actor} is to act" if hand.waiting else f"the {STREETS[hand.street + 1]} is due"
+            if self._record.may_stop_early:
+                raise Skip(CUT_OFF, due)
+            raise Disagreement(f"the record ends, but by the reference {due}")
+        return self._settle()
+
+    def _act(self, action: Action) -> None:
+        hand, ledger, seat = self._hand, self._ledger, action.seat
+        where = f"{STREETS[hand.street]}: seat {seat} {action.word}s"
+        if not hand.waiting or hand.actor != seat:
+            if action.word in ("fold", "check") and ledger.has_no_decision(seat):
+                raise Skip("a fold or check with no decision to make", where)
+            due = f"seat {hand.actor} is to act" if hand.waiting else "the betting has closed"
+            raise Disagreement(f"{where}, but by the reference {due}")
+        if (hand.stacks, hand.bets) != (ledger.stacks, ledger.bets):
+            raise Disagreement(f"{where} with stacks of {ledger.stacks}, by the reference {hand.stacks}")
+
+        ruling = Ruling("decide", hand.copy())
+        price = {"to_call": action.amount or 0} if action.word in ("check", "call") else {}
+        if price.get("to_call", hand.to_call) != hand.to_call:
+            if differences(ruling, {"status": "ok", **price}):
+                raise Disagreement(f"{where} for {price['to_call']}, but the price is {hand.to_call}")
+            # The other of two answers that both pass.
+            price = {}
+        self._questions.append(
+            Question(ruling, hand.rules, partial(self._decision, ruling, len(self._entries), list(price)))
+        )
+        wager = {"amount": action.amount} if action.word in ("bet", "raise") else {}
+        self._play({"action": action.word, **wager})
+        ledger.enter(action)
+        if action.all_in and hand.stacks[seat]:
+            raise Disagreement(f"{where} all-in, but by the reference has {hand.stacks[seat]} left")
+
+    def _play(self, entry: dict[str, Any]) -> None:
+        hand = self._hand
+        while True:
+            matters = Matters(hand.rules)
+            try:
+                play(hand, read_entry(entry, "entry", matters), matters)
+                break
+            except Open as matter:
+                hand.rules = accepting(hand.rules, matter.reason)
+            except Illegal as error:
+                if REASONS[error.reason] == "format":
+                    raise Skip(UNREADABLE, error.message) from None
+                said = " ".join(map(str, entry.values()))
+                message = f"{STREETS[hand.street]}: the reference refuses {said}: {error.message}"
+                raise Disagreement(message) from None
+        self._entries.append(entry)
+
+    def _decision(self, ruling: Ruling, played: int, more: list[str]) -> tuple[Any, Verdict, str]:
+        """Only fields that were compared with the record when the move was made."""
+        hand = ruling.hand
+        assert hand is not None
+        names = ["street", "actor", *more, "pot", "stacks", "bets"]
+        cards = hand.table.hole_cards.get(hand.actor)
+        source = f"{self._record.origin}. Every expected value is the record's."
+        return (
+            write_request(hand.table, self._entries[:played], {hand.actor: cards or any_cards(hand.board)}),
+            {"status": "ok", **{name: ruling.field(name) for name in names}},
+            source if cards else f"{source} The hole cards are stand-ins.",
+        )
+
+    def _settle(self) -> Checked:
+        record, hand, result = self._record, self._hand, self._record.result
+        known = hand.table.hole_cards
+        cards: dict[int, Cards] = {seat: known[seat] for seat in hand.live if seat in known}
+        unseen = [seat for seat in hand.live if seat not in known] if len(hand.live) > 1 else []
+        if unseen:
+            cards |= losing_cards(unseen, cards, hand.board)
+        hand.table = replace(hand.table, hole_cards=cards)
+        ruling = Ruling("settle", hand)
+        settled = ruling.settlement
+
+        with_result = bool(result.stacks or result.won) or result.total is not None
+        rake = check_payout(record, hand, settled, self._ledger.stacks, set(unseen)) if with_result else 0
+        # Rake hides how a split pot was divided.
+        paid = with_result and not unseen and not (rake and any(len(each) > 1 for each in settled.shares))
+
+        def write() -> tuple[Any, Verdict, str]:
+            before = f", before {rake} of rake" if rake else ""
+            source = [
+                f"{record.origin}.",
+                f"The pots are the record's{before}." if result.total else "The pots are cut from its bets.",
+                *([f"The stacks are the record's{before}."] if paid else []),
+                *(f"The cards of seat {seat} are stand-ins." for seat in unseen),
+            ]
+            expected = {name: ruling.field(name) for name in (("stacks", "pots") if paid else ("pots",))}
+            return (
+                write_request(hand.table, self._entries, cards),
+                {"status": "ok", **expected},
+                " ".join(source),
+            )
+
+        return Checked([*self._questions, Question(ruling, hand.rules, write)], with_result)

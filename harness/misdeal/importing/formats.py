@@ -1,0 +1,56 @@
+"""Telling the kinds of file apart by their content, and reading any of them as a stream of hands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from misdeal.errors import MisdealError
+from misdeal.importing import phh, pokerstars, request_log
+from misdeal.importing.checking import check_record
+from misdeal.importing.lines import Block, Line
+from misdeal.importing.records import Checked, Record
+from misdeal_oracles import Rules
+
+_MOST_PREAMBLE = 2**20
+
+
+class UnknownKind(MisdealError):
+    """The file is none of those that can be imported."""
+
+
+class Found(NamedTuple):
+    line: int
+    check: Callable[[Rules], Checked]
+    """Reads the hand and holds the reference to it. Raises `Skip` or `Disagreement`."""
+
+
+def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
+    seen: list[Line] = []
+    size = 0
+    for number, line in lines:
+        seen.append((number, line))
+        whole = chain(seen, lines)
+        if line.lstrip().startswith(("#", "//")):
+            pass
+        elif request_log.FIELD.search(line):
+            logs = request_log.split(whole)
+            return (Found(each.line, partial(request_log.check_logged, each)) for each in logs)
+        elif phh.FIELD.match(line):
+            return _histories(phh.split(whole), phh.read)
+        elif pokerstars.HEADER.search(line):
+            return _histories(pokerstars.split(whole), pokerstars.read)
+        if (size := size + len(line) + 1) > _MOST_PREAMBLE:
+            break
+    if not any(line.strip() for _, line in seen):
+        raise UnknownKind(f"{name} is empty")
+    raise UnknownKind(f"{name} is not a PHH file, a PokerStars history in English or a log of requests")
+
+
+def _histories(blocks: Iterable[Block], read: Callable[[Block], Record]) -> Iterator[Found]:
+    def check(block: Block, rules: Rules) -> Checked:
+        return check_record(read(block), rules)
+
+    return (Found(block.line, partial(check, block)) for block in blocks)

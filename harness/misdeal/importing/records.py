@@ -1,0 +1,92 @@
+"""What a history says of one hand, in whole chips and with no names, and how a hand can fail to import."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from misdeal_oracles import Rules, Ruling
+from misdeal_oracles.table import Table
+from misdeal_oracles.verdicts import Verdict
+
+Cards = tuple[str, ...]
+
+MOST_EVENTS = 1000
+
+# Reasons that more than one module gives. Hands are counted by reason, so particulars go in the detail.
+OTHER_GAME = "another game"
+RUN_TWICE = "run twice"
+CUT_OFF = "cut off"
+UNREADABLE = "unreadable"
+
+
+class Skip(Exception):
+    """The request format cannot express this hand, or its record is damaged."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(f"{reason}: {detail}" if detail else reason)
+        self.reason = reason
+
+
+class Disagreement(Exception):
+    """The record and the reference differ, so one of them is wrong."""
+
+
+class Action(NamedTuple):
+    seat: int
+    word: str
+    """`fold`, `check`, `call`, `bet` or `raise`."""
+    amount: int | None = None
+    """What a call adds, or the street total of a wager. A call without one matches the bet, or checks."""
+    all_in: bool = False
+
+
+@dataclass(kw_only=True)
+class Result:
+    """How the hand ended. Whatever the record leaves unsaid stays empty."""
+
+    stacks: Mapping[int, int] = field(default_factory=dict)
+    won: Mapping[int, int] = field(default_factory=dict)
+    """What each seat took from the pots, after rake."""
+    returned: Mapping[int, int] = field(default_factory=dict)
+    total: int | None = None
+    rake: int | None = None
+    pots: Sequence[int] = ()
+    """After rake, main pot first."""
+    winners: Mapping[int, set[int]] = field(default_factory=dict)
+    """By the index of the pot."""
+
+
+@dataclass(kw_only=True)
+class Record:
+    origin: str
+    """The kind of history and the hand's number. It goes into the corpus."""
+    table: Table
+    events: Sequence[Action | Cards]
+    """Moves, and the board cards of each street."""
+    result: Result
+    cash: bool = False
+    may_stop_early: bool = False
+    """Whether the history's format allows a hand that is not finished."""
+    forfeited: frozenset[int] = frozenset()
+    """Seats that mucked at a showdown where nobody checks that the hand was beaten."""
+    house_rules: Mapping[str, str] = field(default_factory=dict)
+    """Rules that the record implies. They are taken only if the hand needs them."""
+    foreign_rule: str = ""
+    """A rule that the record implies and the reference lacks. It is why to skip the hand if they differ."""
+
+
+class Question(NamedTuple):
+    """A point in a hand that could be saved as a case."""
+
+    ruling: Ruling
+    rules: Rules
+    write: Callable[[], tuple[Any, Verdict, str]]
+    """The request, the expected verdict and the source. Few are saved, so they are written on demand."""
+
+
+class Checked(NamedTuple):
+    questions: Sequence[Question]
+    with_result: bool
+    """Whether the record had an outcome to compare, beyond the moves."""

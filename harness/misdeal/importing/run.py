@@ -1,0 +1,62 @@
+"""One import: every hand of every file is checked, counted and perhaps saved, and then forgotten."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from misdeal.importing.formats import hands_in
+from misdeal.importing.keeping import Keeper
+from misdeal.importing.lines import read_lines
+from misdeal.importing.matters import house_rules_of
+from misdeal.importing.records import Disagreement, Skip
+from misdeal_oracles import Rules
+
+
+@dataclass(kw_only=True)
+class Tally:
+    agreed: int = 0
+    without_result: int = 0
+    """Legal hands whose record has no outcome to compare."""
+    disagreed: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    first_skipped: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """By reason: where, and the reason in full."""
+    hands_kept: int = 0
+    cases_saved: int = 0
+
+    @property
+    def hands(self) -> int:
+        return self.agreed + self.without_result + self.disagreed + self.skipped.total()
+
+
+class Import:
+    def __init__(
+        self, keeper: Keeper, rules: Rules, report: Callable[[str, Skip | Disagreement], None]
+    ) -> None:
+        """`report` is told the place of each hand that is not imported, as it is met."""
+        self.tally = Tally()
+        self._keeper, self._rules, self._report = keeper, house_rules_of(rules), report
+
+    def read(self, name: str, advance: Callable[[int], None]) -> None:
+        tally = self.tally
+        with closing(read_lines(name, advance)) as lines:
+            for found in hands_in(lines, name):
+                place = f"{name}:{found.line}"
+                try:
+                    checked = found.check(self._rules)
+                    saved = self._keeper.keep(checked.questions)
+                except Skip as skip:
+                    tally.skipped[skip.reason] += 1
+                    tally.first_skipped.setdefault(skip.reason, (place, str(skip)))
+                    self._report(place, skip)
+                except Disagreement as disagreement:
+                    tally.disagreed += 1
+                    self._report(place, disagreement)
+                else:
+                    tally.agreed += checked.with_result
+                    tally.without_result += not checked.with_result
+                    tally.hands_kept += saved > 0
+                    tally.cases_saved += saved
