@@ -23,6 +23,7 @@ _WEB_SPACES = "\xa0\u200b\u202f"
 _IGNORED = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)\*/|[{_WEB_SPACES}]+|^ *```\w*$)|/\*(?s:.*)", re.M)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
 _KEY_OR_BRACE = re.compile(rf"({_STRING})(\s*+:)?|[{{}}]")
+_NUMBER = re.compile(rf"{_STRING}|(NaN|-?Infinity|-?\d[\d.eE+-]*)")
 _GAP = re.compile(r"[\s,\ufeff]*")
 _HINTS = {
     r"\Z": "the text ends too soon",
@@ -118,7 +119,7 @@ def _decode(text: str, start: int, name: str) -> tuple[Any, int]:
     except RecursionError:
         place, problem = start, f"nested more than {MOST_NESTING} deep"
     except ValueError as error:
-        place, problem = start, str(error)
+        place, problem = _unreadable_number(text, start), str(error)
     line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
     raise MisdealError(f"{name}:{line}:{column}: {problem}")
 
@@ -147,6 +148,16 @@ def _repeated_key(text: str, start: int) -> tuple[int, str]:
                 return token.start(), token[1]
             open_objects[-1].add(key)
     raise AssertionError("the decoder saw a duplicate key")
+
+
+def _unreadable_number(text: str, start: int) -> int:
+    for token in _NUMBER.finditer(text, start):
+        try:
+            if digits := token[1]:
+                (_integer if digits.lstrip("-").isdigit() else _float)(digits)
+        except ValueError:
+            return token.start()
+    return start
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

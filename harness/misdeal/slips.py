@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -104,7 +105,7 @@ def _wrong_type(request: Any, ruling: Ruling) -> str | None:
 
 
 def _respelled_cards(text: str, path: str) -> str | None:
-    spelled = re.sub(r"[\s,\[\]-]", "", text[:_LONGEST_WORD].translate(_SUIT_SIGNS).replace("10", "T"))
+    spelled = re.sub(r"[\s,.\[\]-]", "", text[:_LONGEST_WORD].translate(_SUIT_SIGNS).replace("10", "T"))
     pairs = [spelled[start : start + 2] for start in range(0, len(spelled), 2)]
     for cards in ([pair.capitalize() for pair in pairs], [pair[::-1].capitalize() for pair in pairs]):
         if cards and set(cards) <= set(DECK):
@@ -113,7 +114,7 @@ def _respelled_cards(text: str, path: str) -> str | None:
 
 
 def _unknown_word(request: Any, ruling: Ruling) -> str | None:
-    text = _at_fault(request, ruling)
+    text = unicodedata.normalize("NFKC", _at_fault(request, ruling))
     if (cards := _respelled_cards(text, ruling.path)) or ruling.entry is None:
         return cards
     word = _bare(text)
@@ -123,6 +124,11 @@ def _unknown_word(request: Any, ruling: Ruling) -> str | None:
         return f'{ruling.path} must be the cards themselves, as in {{"action": "8dAsAc"}}'
     close = [_OTHER_WORDS[word]] if word in _OTHER_WORDS else get_close_matches(word, WORDS, n=1, cutoff=0.7)
     return f'write {ruling.path} as "{close[0]}"' if close else None
+
+
+def _empty_cards(request: Any, ruling: Ruling) -> str | None:
+    blank = ruling.path and _at_fault(request, ruling) == ""
+    return f"leave {ruling.path} out for a player whose cards are not shown" if blank else None
 
 
 def _written_number(request: Any, ruling: Ruling) -> str | None:
@@ -203,6 +209,7 @@ _BY_REASON: Mapping[str, Callable[[Any, Ruling], str | None]] = {
     "wrong_type": _wrong_type,
     "bad_card": _unknown_word,
     "unknown_action": _unknown_word,
+    "wrong_card_count": _empty_cards,
     "not_a_number": _written_number,
     "fractional_number": _fraction,
     "below_minimum": _raise_by,

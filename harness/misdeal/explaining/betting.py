@@ -153,7 +153,7 @@ def legal_moves(hand: Hand) -> str:
         elif action == "allin":
             moves.append(f"go all-in for {offer['amount']}")
         elif "amount" in offer:
-            moves.append(f"{'raise to' if action == 'raise' else action} {offer['amount']} or more")
+            moves.append(f"{'raise to' if action == 'raise' else action} at least {offer['amount']}")
         else:
             moves.append(action)
     return f"{name(hand, hand.actor)} may {listed(moves, 'or')}."

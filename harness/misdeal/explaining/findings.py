@@ -38,7 +38,7 @@ class Account:
             self.point = self._failure(found[0].actual)
         elif found:
             named = (difference for difference in found if difference.what == self.kind)
-            self.point = point_of(self.story, next(named, found[0]), self.who)
+            self.point = point_of(self.story, next(named, found[0]), finding.topic, self.who)
         else:
             line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
             self.point = Point(f"showed {in_one_line(finding.symptom, 60)}", [line])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import reprlib
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ from typing import Any
 from misdeal.safe_text import inert, printable
 
 WIDTH = 78
+_OPERATOR = re.compile(r"(?<=[\d)]) ([-+x/=]) (?=[\d(])")
 
 
 def clipped(text: str, most: int) -> str:
@@ -26,9 +27,9 @@ def in_one_line(text: object, most: int = 400) -> str:
 def as_json(value: Any, most: int = 200) -> str:
     try:
         return clipped(json.dumps(value), most)
-    except (TypeError, ValueError, RecursionError):
+    except (TypeError, ValueError, RecursionError) as error:
         # An in-process target can return what JSON cannot carry.
-        return in_one_line(reprlib.repr(value), most)
+        return in_one_line(f"(not JSON: {error})", most)
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -71,4 +72,7 @@ def _wrapped(line: str) -> list[str]:
     hanging = " " * (margin + 2 if margin else 0)
     # `inert` lengthens a line that wrapping has left with "::" in front.
     spare = 3 if "::" in line else 0
-    return textwrap.wrap(line, width - spare, subsequent_indent=hanging, break_on_hyphens=False)
+    # No-break spaces keep a sum on one line. `inert` has left none in the text.
+    line = _OPERATOR.sub("\xa0\\1\xa0", line)
+    parts = textwrap.wrap(line, width - spare, subsequent_indent=hanging, break_on_hyphens=False)
+    return [part.replace("\xa0", " ") for part in parts]

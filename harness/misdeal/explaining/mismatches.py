@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from misdeal.explaining import betting, chips, rulebook
@@ -10,7 +11,7 @@ from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story, name, names
 from misdeal_oracles import Ruling
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import STREETS, Hand, Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.replies import normal
 
@@ -126,7 +127,9 @@ def _payout(it: _Mismatch) -> Point:
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
     rule = rulebook.POTS if about_layers else rulebook.SPLITTING
-    return Point(it.first_wrong_seat("stacks", "leaves {} with"), lines, rule)
+    return Point(
+        it.first_wrong_seat("stacks", "leaves {} with") + (", after a split pot" * split), lines, rule
+    )
 
 
 def _knockouts(it: _Mismatch) -> Point:
@@ -198,34 +201,46 @@ def _accepted(story: Story, who: str) -> Point:
     return Point(f"accepts {fault.what}", lines, fault.rule)
 
 
-def _refused(story: Story, who: str) -> Point:
-    """A refusal names no entry. In a shrunk case the last raise is the likeliest, so that is defended."""
+def _refused(story: Story, topic: str, who: str) -> Point:
+    """A refusal names no entry, so the account defends the part of the hand that `topic` points to."""
     opening = f"The request is legal, but {who[0].lower() + who[1:]} refused it."
     last = story.steps[-1]
-    ending = [betting.turn(last.hand)]
-    for before, step in reversed(list(zip(story.steps, story.steps[1:], strict=False))):
-        if step.seat is None or (move := step.hand.moves[-1]).kind != "raise":
-            continue
-        hand, reopened = before.hand, step.seat in before.hand.acted_at
-        why = [betting.right_to_raise(hand)] if reopened else []
-        lines = [
-            opening,
-            " ".join([f"At entry {step.entry}, {step.text}.", *why, betting.minimum(hand)]),
-            *ending,
-        ]
-        exact = ", exactly the minimum" if move.total == hand.minimum else ""
-        rule = rulebook.REOPENING if reopened else rulebook.MINIMUM
-        return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule)
-    where = f"after {last.text}" if last.seat is not None else f"of {len(last.hand.table.seats)} players"
-    rule = rulebook.ORDER if last.hand.waiting else rulebook.CLOSING
-    return Point(f"refuses a legal hand {where}", [opening, *ending], rule)
+    # The account above reads the same however a request is spelled, and the spelling may be the cause.
+    as_written = [f"  request = {as_json(story.request, 600)}"] if topic == "format" else []
+    suspects = [
+        (before.hand, step)
+        for before, step in pairwise(story.steps)
+        if step.seat is not None and _bears_on(topic, step.hand.moves[-1])
+    ]
+    if not suspects:
+        hand = last.hand
+        where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
+        rule = rulebook.ORDER if last.hand.waiting else rulebook.CLOSING
+        lines = [f"{opening} {betting.turn(last.hand)}", *as_written]
+        return Point(f"refuses a legal hand {where}", lines, "" if as_written else rule)
+
+    hand, step = suspects[-1]
+    move = step.hand.moves[-1]
+    if topic == "amounts" and move.all_in:
+        why, rule = [betting.all_in_total(hand)], rulebook.AMOUNTS
+    elif topic == "reopening":
+        why, rule = [betting.right_to_raise(hand), betting.minimum(hand)], rulebook.REOPENING
+    else:
+        why, rule = [betting.minimum(hand)], rulebook.MINIMUM
+    exact = ", exactly the minimum" if move.total == hand.minimum else ""
+    lines = [opening, " ".join([f"At entry {step.entry}, {step.text}.", *why]), *as_written]
+    return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule)
 
 
-def point_of(story: Story, difference: Difference, who: str) -> Point:
+def _bears_on(topic: str, move: Move) -> bool:
+    return topic != "order" and (move.kind == "raise" or (topic == "amounts" and move.all_in))
+
+
+def point_of(story: Story, difference: Difference, topic: str, who: str) -> Point:
     """`who` starts a sentence: "The parser" or "pokerkit"."""
     if difference.what == "accepted":
         return _accepted(story, who)
     if difference.what == "refused":
-        return _refused(story, who)
+        return _refused(story, topic, who)
     assert story.ruling.hand is not None
     return _FIELDS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))

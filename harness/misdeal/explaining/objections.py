@@ -143,14 +143,19 @@ def _sentence(message: str) -> str:
 def fault_of(story: Story) -> Fault:
     """The objection to a request that is illegal, open or unsupported."""
     ruling = story.ruling
-    if ruling.hand is not None and ruling.reason in _PLAYS:
-        fault = _PLAYS[ruling.reason](story, ruling.hand)
-        if ruling.entry is not None:
-            fault.why.append(betting.legal_moves(ruling.hand))
-        return fault
+    if ruling.hand is None:
+        return _in_the_words_of_the_reference(story)
+    in_play = _PLAYS.get(ruling.reason)
+    fault = in_play(story, ruling.hand) if in_play else _in_the_words_of_the_reference(story)
+    if ruling.entry is not None:
+        fault.why.append(betting.legal_moves(ruling.hand))
+    return fault
 
+
+def _in_the_words_of_the_reference(story: Story) -> Fault:
+    ruling = story.ruling
     message = _sentence(in_one_line(ruling.message))
-    excerpt = [] if ruling.entry is not None else offending_json(story)
+    excerpt = [] if ruling.entry is not None else _offending_json(story)
     if ruling.reason in OPEN_MATTERS:
         rule = (
             f"Nothing published settles this, so either answer passes. "
@@ -158,15 +163,20 @@ def fault_of(story: Story) -> Fault:
             if ruling.status == "open"
             else f"This table refuses that: {ruling.reason}=reject."
         )
-        return Fault(f"what {ruling.reason}=reject forbids", [message, *excerpt], rule)
+        what = f"a request that {ruling.reason}=reject forbids: {in_one_line(ruling.message)}"
+        return Fault(what, [message, *excerpt], rule)
     what, advice = _FORMS.get(ruling.reason, ("another game", "Only normal no-limit hold'em is judged."))
     path = (ruling.path or "the request").replace("hand.actions.", "")
     return Fault(what.format(path=path), [f"{message} {advice}".strip(), *excerpt])
 
 
-def offending_json(story: Story) -> list[str]:
-    """The object that holds the field at fault, with what it nests reduced to the essentials."""
+def _offending_json(story: Story) -> list[str]:
+    """The innermost object that holds the field at fault."""
     if not story.ruling.path:
         return []
     path, value = nearest_object(story.request, story.ruling.path)
+    # The entries were never read, and would bury the table.
+    if path == "hand" and "actions" in value and not story.ruling.path.startswith("hand.actions"):
+        rest = as_json({key: inner for key, inner in value.items() if key != "actions"}, 600)
+        return [f"  hand = {rest.removesuffix('}')}, ...}}"]
     return [f"  {path or 'request'} = {as_json(value, 600)}"]

@@ -45,11 +45,17 @@ def render(report: Report) -> str:
         groups=GROUPS,
         contexts=CONTEXTS,
         shade=lambda count: min(len(str(count)), _DARKEST_SHADE) if count else 0,
+        rounded=_rounded,
         style=Markup(style),
         script=Markup(script),
         # Escaping already keeps a target's words as text. Should it ever fail, the browser runs only these.
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'",
     )
+
+
+def _rounded(count: int) -> str:
+    """Short enough for a cell of the map."""
+    return str(count) if count < 10**4 else f"{count // 10**3}k" if count < 10**6 else f"{count // 10**6}M"
 
 
 def _asset(name: str) -> str:
