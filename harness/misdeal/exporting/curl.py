@@ -1,0 +1,30 @@
+"""A case as a curl command for a POSIX shell."""
+
+from __future__ import annotations
+
+import re
+import shlex
+
+from misdeal.exporting.endpoint import endpoint_of
+from misdeal.exporting.subject import Subject
+from misdeal.json_text import pretty
+from misdeal.settings import Settings
+
+
+def render(subject: Subject, settings: Settings) -> str:
+    endpoint = endpoint_of(settings, subject.ruling.op)
+    lines = [
+        f"curl --silent --show-error --include --globoff --url {_word(endpoint.url)}",
+        *(f"  --header {_word(f'{name}: {value}')}" for name, value in endpoint.headers.items()),
+        f"  --data-raw {shlex.quote(pretty(subject.request_to_send))}",
+    ]
+    needs = f"# Needs these environment variables: {', '.join(endpoint.variables)}\n"
+    return (needs if endpoint.variables else "") + " \\\n".join(lines) + "\n"
+
+
+def _word(template: str) -> str:
+    """One shell word in which each `${NAME}` is expanded, and nothing else is."""
+    parts = re.split(r"(\$\{\w+\})", template)
+    return "".join(
+        f'"{part}"' if index % 2 else shlex.quote(part) for index, part in enumerate(parts) if part
+    )

@@ -1,0 +1,104 @@
+"""A case as a pytest test that needs nothing of misdeal.
+
+The test cannot ask the reference, so what the rules leave open is worked out here and written into it.
+"""
+
+from __future__ import annotations
+
+import pprint
+import shlex
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import jinja2
+
+from misdeal.errors import MisdealError
+from misdeal.exporting.endpoint import endpoint_of
+from misdeal.exporting.subject import Subject
+from misdeal.safe_text import LOG_COMMAND
+from misdeal.settings import Settings
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.comparing import POT_SIZE_TOLERANCE, differences
+from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.replies import normal
+from misdeal_oracles.verdicts import FIELDS
+
+
+def render(subject: Subject, settings: Settings) -> str:
+    target, ruling = settings.target, subject.ruling
+    if target is None or target.kind == "engine":
+        raise MisdealError("a standalone test needs your own target: give --py, --cmd or --url")
+    if ruling.status == "unsupported":
+        raise MisdealError(f"there is nothing to test: {ruling.message}")
+    hand = ruling.hand if ruling.status == "ok" else None
+    return _template().render(
+        subject=subject,
+        op=ruling.op,
+        kind=target.kind,
+        target=_target(target.kind, target.value, settings, ruling.op),
+        reply=settings.reply,
+        timeout=settings.timeout,
+        statuses=["ok", "illegal"] if ruling.status == "open" else [ruling.status],
+        right=_right_values(ruling, hand) if hand else None,
+        hand=hand if ruling.op == "decide" else None,
+        offers=_legal_offers(ruling, hand) if hand and ruling.op == "decide" else None,
+        tolerance=POT_SIZE_TOLERANCE,
+    )
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["py"] = _literal
+    return environment.from_string(resources.files(__package__).joinpath("test_case.py.jinja").read_text())
+
+
+def _literal(value: Any, margin: int = 0) -> str:
+    text = pprint.pformat(value, width=100 - margin, sort_dicts=False, compact=True)
+    return LOG_COMMAND.sub(r"\\x23", text).replace("\n", "\n" + " " * margin)
+
+
+def _target(kind: str, value: str, settings: Settings, op: str) -> Any:
+    if kind == "url":
+        return endpoint_of(settings, op)
+    if kind == "cmd":
+        try:
+            return shlex.split(value)
+        except ValueError as error:
+            raise MisdealError(f"--cmd cannot be split into words: {error}") from None
+    module, _, function = value.partition(":")
+    if not module or not function:
+        raise MisdealError(f"{value!r} is not MODULE:FUNCTION")
+    return f"{module.removesuffix('.py').replace('/', '.')}:{function}"
+
+
+def _passes(ruling: Ruling, field: str, value: Any) -> bool:
+    return not differences(ruling, {"status": "ok", field: value})
+
+
+def _right_values(ruling: Ruling, hand: Hand) -> dict[str, list[Any]]:
+    """Each field's values that pass: the reference's own, and any other that the comparison lets through."""
+    right = {name: [normal(name, ruling.field(name))] for name in FIELDS[ruling.op] if name != "offers"}
+    if ruling.op == "decide":
+        gaps = sorted({bet - hand.bets[hand.actor] for bet in hand.bets.values()})
+        others: dict[str, list[Any]] = {"min_raise_to": [None], "max_raise_to": [None], "to_call": gaps}
+        for name, values in others.items():
+            right[name] += [
+                each for each in values if each not in right[name] and _passes(ruling, name, each)
+            ]
+    return right
+
+
+def _legal_offers(ruling: Ruling, hand: Hand) -> dict[str, tuple[int, int] | None]:
+    """Each word that may be offered. A wager has its least and greatest amount."""
+    reach = hand.reach(hand.actor)
+    legal: dict[str, tuple[int, int] | None] = {}
+    for word in WORDS:
+        span = (hand.allin_amount(),) * 2 if word == "allin" else (min(hand.minimum, reach), reach)
+        if _passes(ruling, "offers", [{"action": word, "amount": span[0]}]):
+            legal[word] = span if word in WAGERS else None
+    return legal

@@ -1,0 +1,25 @@
+"""The case that is exported."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from misdeal.cases import digest
+from misdeal.explaining import Story, explain_ruling
+
+
+class Subject:
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.ruling = story.ruling
+        self.digest = digest(story.ruling.op, story.request, story.rules)
+
+    @property
+    def request_to_send(self) -> Any:
+        """The request with a `request_id`, which a service may insist on and a saved case leaves out."""
+        request = self.story.request
+        return {"request_id": f"misdeal-{self.digest}", **request} if isinstance(request, dict) else request
+
+    def account_as_comment(self) -> str:
+        """For Python and TOML alike. The lines hold no control character, so none can end its comment."""
+        return "\n".join(f"# {line}".rstrip() for line in explain_ruling(self.story))
