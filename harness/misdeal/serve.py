@@ -17,14 +17,16 @@ Function = Callable[[str, Any], Any]
 
 
 def load(name: str) -> Function:
-    """Import `MODULE:FUNCTION` from the working directory. Raises `ImportError` with the cause."""
+    """Import `MODULE:FUNCTION` or `FILE.py:FUNCTION` from the working directory. Raises `ImportError` with the cause."""
     module, _, attribute = name.partition(":")
     if not module or not attribute:
         raise ImportError(f"{name!r} is not MODULE:FUNCTION")
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
+    folder, module = os.path.split(module.removesuffix(".py"))
+    for place in (os.getcwd(), os.path.abspath(folder)):
+        if sys.path[:1] != [place]:
+            sys.path.insert(0, place)
     try:
-        found: Any = importlib.import_module(module.removesuffix(".py").replace("/", "."))
+        found: Any = importlib.import_module(module)
         for part in attribute.split("."):
             found = getattr(found, part)
     except (Exception, SystemExit) as error:

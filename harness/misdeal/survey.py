@@ -36,6 +36,8 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
         # A few are still sent, and counted as skipped: the target may settle some hands and not others.
         settle_chance=1.0 if settles else 0.1,
         # Where the limits of a raise are not stated, only stepping over them shows where they lie.
+        decisions=3 if reveals_minimum else 1,
+        legal_edges=1 if reveals_minimum else 3,
         wrong_moves=1 if reveals_minimum else 3,
     )
     return Survey(outcome.case, mix)

@@ -217,15 +217,18 @@ class Hand:
     def _ask(self, seats: tuple[int, ...]) -> None:
         """Rule 2: folded and all-in seats are skipped."""
         self.waiting = tuple([seat for seat in seats if self.stacks[seat] and seat in self.live])
-        self._close_if_nobody_to_bet_against()
+        if len(self.waiting) == 1:
+            self._close_if_nobody_to_bet_against()
 
     def _pass_turn(self) -> None:
         self.waiting = self.waiting[1:]
-        self._close_if_nobody_to_bet_against()
+        if len(self.waiting) == 1:
+            self._close_if_nobody_to_bet_against()
 
     def _close_if_nobody_to_bet_against(self) -> None:
         """Rule 6: the only live player with chips is not asked unless a live player has bet more."""
-        if len(self.waiting) == 1 and not self.opponent_has_chips:
-            own_bet = self.bets[self.actor]
-            if all(self.bets[seat] <= own_bet for seat in self.live):
-                self.waiting = ()
+        last = self.waiting[0]
+        for seat in self.live:
+            if seat != last and (self.stacks[seat] or self.bets[seat] > self.bets[last]):
+                return
+        self.waiting = ()

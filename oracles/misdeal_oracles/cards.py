@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from functools import lru_cache
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -29,43 +28,52 @@ Strength = tuple[int, ...]
 """A category, then the values that break ties within it. The greater tuple wins."""
 
 
-def strength(cards: Iterable[str]) -> Strength:
+@lru_cache(maxsize=256)
+def strength(cards: tuple[str, ...]) -> Strength:
     """The best five-card hand among five to seven cards. Suits never break a tie."""
-    cards = list(cards)
-    values = sorted((_VALUES[card[0]] for card in cards), reverse=True)
-    suits = [card[1] for card in cards]
-    suit = max(SUITS, key=suits.count)
-    suited = sorted((_VALUES[card[0]] for card in cards if card[1] == suit), reverse=True)
-    # Counter keeps equal counts in the order met, which is highest value first.
-    (first, first_count), (second, second_count) = Counter(values).most_common(2)
+    values = sorted([_VALUES[card[0]] for card in cards], reverse=True)
+    distinct = list(dict.fromkeys(values))
+    # The sort is stable, so among equal counts the higher value stays first.
+    first, second = sorted(distinct, key=values.count, reverse=True)[:2]
+    first_count, second_count = values.count(first), values.count(second)
+    flush = _flush(cards)
 
-    def kickers(count: int, *used: int) -> list[int]:
-        return [value for value in values if value not in used][:count]
-
-    if top := _straight_top(suited):
+    if top := _straight_top(flush):
         return (STRAIGHT_FLUSH, top)
     if first_count == 4:
-        return (QUADS, first, *kickers(1, first))
+        return (QUADS, first, *_kickers(1, distinct, first))
     if first_count == 3 and second_count >= 2:
         return (FULL_HOUSE, first, second)
-    if len(suited) >= 5:
-        return (FLUSH, *suited[:5])
-    if top := _straight_top(values):
+    if flush:
+        return (FLUSH, *flush[:5])
+    if top := _straight_top(distinct):
         return (STRAIGHT, top)
     if first_count == 3:
-        return (TRIPS, first, *kickers(2, first))
+        return (TRIPS, first, *_kickers(2, distinct, first))
     if second_count == 2:
-        return (TWO_PAIR, first, second, *kickers(1, first, second))
+        return (TWO_PAIR, first, second, *_kickers(1, distinct, first, second))
     if first_count == 2:
-        return (PAIR, first, *kickers(3, first))
+        return (PAIR, first, *_kickers(3, distinct, first))
     return (HIGH_CARD, *values[:5])
 
 
-def _straight_top(descending: list[int]) -> int:
-    """The top card of the highest straight, or 0. An ace also plays low, in the wheel."""
-    if len(descending) < 5:
-        return 0
-    held = set(descending)
-    if _ACE in held:
-        held.add(1)
-    return next((top for top in descending if held.issuperset(range(top - 4, top))), 0)
+def _flush(cards: tuple[str, ...]) -> list[int]:
+    """The values, highest first, of a suit that has five cards or more. Empty if none has."""
+    text = "".join(cards)
+    for suit in SUITS:
+        if text.count(suit) >= 5:
+            return sorted([_VALUES[card[0]] for card in cards if card[1] == suit], reverse=True)
+    return []
+
+
+def _straight_top(distinct: list[int]) -> int:
+    """The top card of the highest straight among values that descend, or 0. An ace also plays low."""
+    values = [*distinct, 1] if _ACE in distinct else distinct
+    for start in range(len(values) - 4):
+        if values[start] - values[start + 4] == 4:
+            return values[start]
+    return 0
+
+
+def _kickers(count: int, distinct: list[int], *used: int) -> list[int]:
+    return [value for value in distinct if value not in used][:count]

@@ -174,5 +174,5 @@ def _offer_differences(hand: Hand, offer: dict[str, Any]) -> Iterator[Difference
         yield Difference("offer", "below_minimum", "min_raise", f"the minimum is {hand.minimum}", offer)
     elif total > hand.current_bet and offer["pot_size"] is not None:
         fraction = pot_fraction(hand, total)
-        if not abs(offer["pot_size"] - fraction) <= POT_SIZE_TOLERANCE:
+        if not fraction - POT_SIZE_TOLERANCE <= offer["pot_size"] <= fraction + POT_SIZE_TOLERANCE:
             yield Difference("pot_size", "", "amounts", fraction, offer)

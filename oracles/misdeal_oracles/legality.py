@@ -51,7 +51,7 @@ def _check_board(hand: Hand, cards: tuple[str, ...]) -> None:
 
 def _total_after(hand: Hand, entry: Entry, matters: Matters) -> int:
     """The street total that a check, call or wager goes to. At most the current bet means a call."""
-    seat = hand.actor
+    seat = hand.waiting[0]
     if entry.word == "check":
         if hand.to_call:
             raise Illegal("check_facing_bet", f"seat {seat} cannot check with {hand.to_call} to call")

@@ -108,7 +108,7 @@ class Game:
         price, stack, bet = state.checking_or_calling_amount, state.stacks[actor], state.bets[actor]
         opening_word = "bet" if state.street_index and not any(state.bets) else "raise"
         misnamed = entry.word in ("bet", "raise") and entry.word != opening_word
-        if (misnamed or (entry.word == "call" and not price)) and self.rules.loose_words != "accept":
+        if (misnamed or (entry.word == "call" and not price)) and self.rules.loose_words == "reject":
             raise Unsupported("loose_words", "pokerkit has no words to get wrong")
         if entry.word == "check" and price:
             raise Refused("there is a bet to call")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -21,12 +21,16 @@ class Choices(Protocol):
 
     def pick(self, options: Sequence[T]) -> T: ...
 
+    def vary(self, options: tuple[T, ...]) -> T:
+        """As `pick`, but over many calls with one constant tuple, no option need be left waiting."""
+
 
 class RandomChoices:
     """Uses only `random()`, whose sequence Python keeps the same for a seed in every version."""
 
     def __init__(self, seed: str) -> None:
         self._random = random.Random(seed).random
+        self._bags: dict[int, list[Any]] = {}
 
     def between(self, low: int, high: int) -> int:
         return low + int(self._random() * (high - low + 1))
@@ -36,6 +40,13 @@ class RandomChoices:
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._random() * len(options))]
+
+    def vary(self, options: tuple[T, ...]) -> T:
+        """Draws without putting back, until all are drawn."""
+        bag: list[T] = self._bags.setdefault(id(options), [])
+        if not bag:
+            bag += options
+        return bag.pop(int(self._random() * len(bag)))
 
 
 def weighted(weights: Mapping[T, int]) -> tuple[T, ...]:

@@ -9,8 +9,8 @@ from misdeal_oracles.cards import DECK, strength
 from misdeal_strategies.choices import Choices, shuffled, weighted
 
 _INDEX = {card: index for index, card in enumerate(DECK)}
-_TEXTURES = weighted({"any": 4, "paired": 3, "connected": 3, "suited": 2, "suited run": 1, "plays": 2})
-_HOLDINGS = weighted({"any": 2, "twins": 4, "near": 3, "suited": 1, "kickers": 2})
+_TEXTURES = weighted({"any": 4, "paired": 5, "connected": 4, "suited": 2, "suited run": 2, "plays": 2})
+_HOLDINGS = weighted({"any": 1, "twins": 5, "near": 2, "suited": 1, "kickers": 2, "each its own": 4})
 
 
 class Deck:
@@ -32,7 +32,7 @@ class Deck:
 
 
 def draw_board(choices: Choices) -> tuple[str, ...]:
-    deck, texture = Deck(), choices.pick(_TEXTURES)
+    deck, texture = Deck(), choices.vary(_TEXTURES)
     if texture == "any":
         return tuple([deck.any(choices) for _ in range(5)])
     rank, suit = divmod(choices.between(0, 51), 4)
@@ -42,14 +42,14 @@ def draw_board(choices: Choices) -> tuple[str, ...]:
         return tuple([deck.take(8 + step, suit + mixed * step) for step in range(5)])
     if texture == "paired":
         other = rank + choices.between(1, 12)
-        ranks = choices.pick(([rank] * 2, [rank, rank, other, other], [rank] * 3, [rank] * 4))
+        ranks = choices.pick(([rank] * 2, *[[rank, rank, other, other]] * 2, [rank] * 3, [rank] * 4))
         cards = [deck.take(each, suit) for each in ranks]
     elif texture == "suited":
         cards = [deck.take(rank + 3 * step, suit) for step in range(choices.between(3, 5))]
     else:
         # Runs often start at or below the ace, to reach the wheel and the straights that do not exist.
         start = choices.pick((rank, rank, 12, 12, 0, 11, 10))
-        steps = shuffled(choices, range(5))[: choices.between(3, 4)]
+        steps = shuffled(choices, range(5))[: choices.between(3, 4)] if choices.chance(0.6) else [1, 2, 3, 4]
         cards = [deck.take(start + step, suit + step * (texture == "connected")) for step in steps]
     cards += [deck.any(choices) for _ in range(5 - len(cards))]
     turn = choices.between(0, 4)
@@ -66,7 +66,7 @@ def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:
     deck = Deck(hand.board)
     holders = hand.live if len(hand.live) > 1 else ()
     holdings = _draw_holdings(choices, deck, hand.board, len(holders)) if holders else []
-    if holders and choices.chance(0.35):
+    if holders and choices.chance(0.5):
         # The shorter the stack, the better the hand: every side pot then has a winner of its own.
         holdings.sort(key=lambda cards: strength(cards + hand.board), reverse=True)
         holders = tuple(sorted(holders, key=hand.contributions().__getitem__))
@@ -78,25 +78,31 @@ def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:
 
 
 def _draw_holdings(choices: Choices, deck: Deck, board: Sequence[str], count: int) -> list[tuple[str, ...]]:
-    kind = choices.pick(_HOLDINGS)
+    ranks, suits = [_INDEX[card] // 4 for card in board], [_INDEX[card] % 4 for card in board]
+    flush = max(suits, key=suits.count)
 
     def near() -> int:
-        return _INDEX[choices.pick(board)] // 4 + choices.pick((0, 0, 1, -1, 1, -1, 2, -2))
+        return choices.pick(ranks) + choices.pick((0, 0, 1, -1, 1, -1, 2, -2))
 
     def suit() -> int:
         return choices.between(0, 3)
 
-    if kind == "twins":
-        pairs = [(near(), choices.between(0, 12)) for _ in range(1 + count // 4)]
-        wanted = [choices.pick(pairs) for _ in range(count)]
-        return [(deck.take(first, suit()), deck.take(second, suit())) for first, second in wanted]
-    if kind == "kickers":
-        shared = near()
-        return [(deck.take(shared, suit()), deck.any(choices)) for _ in range(count)]
-    if kind == "near":
-        return [(deck.take(near(), suit()), deck.take(near(), suit())) for _ in range(count)]
-    if kind == "suited":
-        suits = [_INDEX[card] % 4 for card in board]
-        flush = max(suits, key=suits.count)
-        return [(deck.take(near(), flush), deck.take(choices.between(0, 12), flush)) for _ in range(count)]
-    return [(deck.any(choices), deck.any(choices)) for _ in range(count)]
+    def holding(kind: str) -> tuple[str, ...]:
+        if kind == "twins":
+            first, second = choices.pick(shared)
+            return deck.take(first, suit()), deck.take(second, suit())
+        if kind == "kickers":
+            return deck.take(shared[0][0], suit()), deck.any(choices)
+        if kind == "near":
+            return deck.take(near(), suit()), deck.take(near(), suit())
+        if kind == "pocket pair":
+            rank = choices.pick((near(), choices.between(0, 12)))
+            return deck.take(rank, suit()), deck.take(rank, suit())
+        if kind == "suited":
+            return deck.take(near(), flush), deck.take(choices.between(0, 12), flush)
+        return deck.any(choices), deck.any(choices)
+
+    chosen = choices.vary(_HOLDINGS)
+    shared = [(near(), choices.between(0, 12)) for _ in range(1 + count // 4)]
+    mixed = ("near", "near", "pocket pair", "suited", "kickers")
+    return [holding(choices.pick(mixed) if chosen == "each its own" else chosen) for _ in range(count)]

@@ -16,7 +16,7 @@ from misdeal_strategies.wrong_moves import conclude
 def start_hand(
     choices: Choices, rules: Rules, without: frozenset[str], *, matter: str = "", needs_decision: bool = False
 ) -> Play:
-    style = choices.pick(STYLES)
+    style = choices.vary(STYLES)
     table = draw_table(choices, without, fewest=style.fewest_players, shallow=style.shallow, matter=matter)
     if needs_decision and not Hand(table, rules).waiting:
         table = with_deep_stacks(table)

@@ -80,7 +80,9 @@ class Play:
         self._choices = choices
         self._style = style
         self._matters = Matters(rules)
-        self._focus = choices.pick(_FOCUS_STREETS)
+        self._focus = choices.vary(_FOCUS_STREETS)
+        #: Those who give up before the flop, so that large tables also see two or three players go on.
+        self._early_folds = self._draw_early_folds(table)
         self._raises = 0
         self._intent = "call"
         self._folds_for_free = rules.free_fold == "accept"
@@ -113,6 +115,14 @@ class Play:
             self.step()
         return self
 
+    def _draw_early_folds(self, table: Table) -> tuple[int, ...]:
+        if len(table.seats) == 2 or not self._choices.chance(0.16):
+            return ()
+        staying = {table.seats[0], table.largest_blind_seat}
+        if self._choices.chance(0.6):
+            staying = {self._choices.pick(table.seats) for _ in range(3)} | {table.largest_blind_seat}
+        return tuple(seat for seat in table.seats if seat not in staying)
+
     def _move_on(self) -> None:
         while not self.spot.hand.waiting:
             if self.spot.hand.finished:
@@ -126,6 +136,8 @@ class Play:
     def _prepare(self, hand: Hand) -> str:
         """Choose what the actor will do, and cut stacks to suit."""
         choices = self._choices
+        if hand.actor in self._early_folds:
+            return "fold"
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
         style = QUIET if quiet else self._style
         intent = choices.pick(style.answering if self._raises else style.opening)

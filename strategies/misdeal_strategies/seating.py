@@ -7,7 +7,7 @@ from dataclasses import replace
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
 from misdeal_strategies.choices import Choices, shuffled, weighted
 
-_SIZES = weighted({2: 3, 3: 3, 4: 3, 5: 3, 6: 3, 7: 2, 8: 2, 9: 3})
+_SIZES = weighted({2: 7, 3: 4, 4: 3, 5: 2, 6: 3, 7: 2, 8: 2, 9: 3})
 _ROUND_BLINDS = (2, 2, 4, 6, 10, 10, 20, 50, 100, 100, 100, 200, 1000, 10_000)
 _ROUND_BIG_BLINDS = (100_000, 1_000_000, 10_000_000, 10_000_000)
 
@@ -19,17 +19,17 @@ def draw_table(
 
     Stacks are deep unless `shallow`, because play cuts them to size as it goes.
     """
-    size = choices.pick(_SIZES)
+    size = choices.vary(_SIZES)
     fewest = max(fewest, 3 if "heads_up" in without else 2, 4 if matter == "short_straddle" else 2)
     if size < fewest:
-        size = choices.between(fewest, 9)
+        size = choices.between(fewest, choices.pick((6, 9)))
     listed = _draw_seats(choices, size, without)
     if matter == "oversize" and "seat_gaps" not in without and choices.chance(0.5):
         listed[listed.index(max(listed))] = LAST_SEAT + choices.between(1, 3)
         matter = ""
     seats = clockwise(listed, choices.pick(listed))
     sb_seat, bb_seat, straddle_seat = blind_seats(seats, dead_small_blind=matter == "dead_small_blind")
-    if size < 4 or "straddle" in without or not (matter == "short_straddle" or choices.chance(0.33)):
+    if size < 4 or "straddle" in without or not (matter == "short_straddle" or choices.chance(0.4)):
         straddle_seat = NO_SEAT
 
     big_blind = _draw_big_blind(choices, without)
@@ -52,7 +52,9 @@ def draw_table(
         stacks={},
     )
     stacks = _draw_stacks(choices, table, listed, shallow)
-    if "short_blind" not in without and choices.chance(0.24):
+    if "short_blind" not in without and choices.chance(0.05):
+        _leave_one_stack(choices, table, stacks)
+    elif "short_blind" not in without and choices.chance(0.35 if shallow else 0.22):
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
             _shorten_one(choices, table, stacks)
     if matter == "short_straddle" and table.straddled and "short_blind" not in without:
@@ -105,6 +107,15 @@ def _draw_stacks(choices: Choices, table: Table, listed: list[int], shallow: boo
     return {seat: choices.between(30 * big_blind, most) for seat in listed}
 
 
+def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
+    """Nobody but one player can cover the big blind, so that there is hardly anyone to bet against."""
+    rich = choices.pick((table.sb_seat, table.sb_seat, table.bb_seat, table.button))
+    most = table.ante + choices.pick((table.big_blind // 2, table.big_blind))
+    for seat in table.seats:
+        if seat not in (rich, table.straddle_seat):
+            stacks[seat] = choices.between(1, most)
+
+
 def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """Put one stack at, or just beside, what it owes before the cards are dealt."""
     anyone = choices.pick(table.seats)
@@ -113,6 +124,8 @@ def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None
         seat = table.bb_seat if choices.chance(0.5) else anyone
     ante = table.ante
     owed = ante + table.blinds().get(seat, 0)
+    if ante > 1 and seat != table.straddle_seat and choices.chance(0.3):
+        owed = ante - 1
     if seat == table.straddle_seat:
         stacks[seat] = owed + choices.between(0, 1)
     else:

@@ -73,6 +73,9 @@ GROUPS: Mapping[str, tuple[str, ...]] = {
     "order": (
         "first to act",
         "option to check or raise",
+        "blind against blind",
+        "last player with chips not asked",
+        "no decision at all",
         "last to act",
         "all-in seat skipped",
         "folded seat skipped",
@@ -187,6 +190,8 @@ def decision_situations(hand: Hand) -> list[str]:
             names.append("first to act")
         if street == PREFLOP and hand.bets[actor] == bet:
             names.append("option to check or raise")
+        if street == PREFLOP and moves and hand.live == hand.table.seats[:2]:
+            names.append("blind against blind")
         if street and any(move.increment_faced > hand.increment for move in hand.moves):
             names.append("larger increment on an earlier street")
     _add_stacks(names, hand)
@@ -300,6 +305,10 @@ def _settled(hand: Hand, settled: Settlement) -> Iterator[str]:
         yield "won without a showdown"
         return
     yield _PAID_POTS[min(len(pots), 5) - 1]
+    if not hand.moves:
+        yield "no decision at all"
+    elif any(hand.stacks[seat] and all(move.seat != seat for move in hand.moves) for seat in hand.live):
+        yield "last player with chips not asked"
     if not hand.moves or hand.moves[-1].street < RIVER:
         yield "board run out with no betting"
     if any(seat not in hand.live for pot in pots[1:] for seat in pot.paid):

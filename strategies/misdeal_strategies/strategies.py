@@ -40,6 +40,9 @@ class HypothesisChoices:
     def pick(self, options: Sequence[T]) -> T:
         return options[self._draw(_up_to(len(options) - 1))]
 
+    def vary(self, options: tuple[T, ...]) -> T:
+        return self.pick(options)
+
 
 @lru_cache(maxsize=512)
 def _up_to(most: int) -> st.SearchStrategy[int]:

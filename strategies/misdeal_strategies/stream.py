@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -22,11 +23,12 @@ from misdeal_strategies.situations import (
 )
 from misdeal_strategies.writing import Case, legal_case
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
-from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
+from misdeal_strategies.wrong_moves import legal_edge, wrong_decision, wrong_ending, wrong_pause
 
 Cell = tuple[str, str]
 """A situation and a context. The context `ANYWHERE` counts the situation as a whole."""
 ANYWHERE = ""
+_MATTERS = tuple(OPEN_MATTERS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,8 @@ class Mix:
 
     rules: Rules = DEFAULT_RULES
     without: frozenset[str] = frozenset()
-    decisions: int = 4
+    decisions: int = 3
+    legal_edges: int = 1
     wrong_moves: int = 1
     settle_chance: float = 1.0
 
@@ -45,28 +48,33 @@ def cells_of(case: Case) -> list[Cell]:
 
 
 class _Steering:
-    """Prefers the decisions whose situations have been chosen least, on their street and at such a table."""
+    """Prefers the decisions whose situations it has chosen least: anywhere, on this street, at such a table."""
 
     def __init__(self) -> None:
-        self._worth: dict[str, dict[str, float]] = {}
+        self._worth: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
 
-    def choose(self, named: Sequence[tuple[Spot, list[str]]], size: str, count: int) -> list[int]:
-        anywhere, by_size = self._worth.setdefault(ANYWHERE, {}), self._worth.setdefault(size, {})
-        by_street = [self._worth.setdefault(street, {}) for street in STREETS]
+    def choose(self, named: Sequence[tuple[Spot, list[str]]], count: int) -> list[int]:
+        """The places in `named` of the `count` best, in order of play."""
+        if not named:
+            return []
+        table, worth = named[0][0].hand.table, self._worth
+        size, anywhere = len(table.seats), worth[ANYWHERE]
+        contexts = [(worth[name, table.straddled], worth[size, name == "preflop"]) for name in STREETS]
         scores = []
         for spot, names in named:
-            here, score = by_street[spot.hand.street], 0.0
+            by_street, by_size = contexts[spot.hand.street]
+            score = 0.0
             for name in names:
-                score += 2 * anywhere.get(name, 1.0) + here.get(name, 1.0) + by_size.get(name, 1.0)
+                score += anywhere.get(name, 1.0) + by_street.get(name, 1.0) + by_size.get(name, 1.0)
             scores.append(score)
         chosen = sorted(range(len(named)), key=scores.__getitem__, reverse=True)[:count]
         for index in chosen:
             spot, names = named[index]
-            for worth in (anywhere, by_size, by_street[spot.hand.street]):
+            for values in (anywhere, *contexts[spot.hand.street]):
                 for name in names:
-                    # From 1/n to 1/(n + 1): a situation chosen n times counts for that much less.
-                    was = worth.get(name, 1.0)
-                    worth[name] = was / (1 + was)
+                    # A situation that has been chosen n times is worth 1 / (n + 1).
+                    was = values.get(name, 1.0)
+                    values[name] = was / (1 + was)
         return sorted(chosen)
 
 
@@ -76,7 +84,7 @@ class Stream:
     def __init__(self, seed: str, mix: Mix) -> None:
         self._choices = RandomChoices(seed)
         self._mix = mix
-        self._legal, self._illegal = _Steering(), _Steering()
+        self._legal, self._edges, self._illegal = _Steering(), _Steering(), _Steering()
         self._accepted = [matter for matter in OPEN_MATTERS if mix.rules[matter] == "accept"]
 
     def __iter__(self) -> Iterator[tuple[Case, list[Cell]]]:
@@ -85,7 +93,7 @@ class Stream:
             table = play.spot.hand.table
             named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
             yield from self._decisions(named, forced_bet_situations(table), table_contexts(table))
-            for case in self._others(play, named, table_contexts(table)[0]):
+            for case in self._others(play, named):
                 if not self._mix.without or self._mix.without.isdisjoint(
                     features_of(case.request, case.ruling)
                 ):
@@ -95,7 +103,7 @@ class Stream:
         self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
     ) -> Iterator[tuple[Case, list[Cell]]]:
         count = min(self._mix.decisions, (len(named) + 2) // 3)
-        chosen = self._legal.choose(named, contexts[0], count)
+        chosen = self._legal.choose(named, count)
         if named and self._choices.chance(0.5):
             # One at random too: a bug need not lie in a situation that has a name.
             chosen = sorted({*chosen, self._choices.pick((0, self._choices.between(0, len(named) - 1)))})
@@ -104,30 +112,40 @@ class Stream:
             cells = list(product(names + forced, (ANYWHERE, STREETS[spot.hand.street], *contexts)))
             yield legal_case(self._choices, spot, self._mix.without), cells
 
-    def _others(self, play: Play, named: list[tuple[Spot, list[str]]], size: str) -> Iterator[Case]:
+    def _others(self, play: Play, named: list[tuple[Spot, list[str]]]) -> Iterator[Case]:
         choices, mix = self._choices, self._mix
         rules, without = mix.rules, mix.without
         settles = "settle" not in without and choices.chance(mix.settle_chance)
         if settles and (len(play.spot.hand.live) > 1 or choices.chance(0.7)):
             yield legal_case(choices, play.spot, without)
+            if len(play.spot.hand.live) > 2 and choices.chance(0.5):
+                yield legal_case(choices, play.spot, without)
+        for index in self._edges.choose(named, mix.legal_edges):
+            edge = legal_edge(choices, named[index][0])
+            if edge.hand.waiting or settles:
+                yield legal_case(choices, edge, without)
         if "open" not in without and choices.chance(0.12):
-            yield matter_case(choices, choices.pick(list(OPEN_MATTERS)), rules, without)
+            yield matter_case(choices, choices.vary(_MATTERS), rules, without)
         if self._accepted and choices.chance(0.5):
             yield matter_case(choices, choices.pick(self._accepted), rules, without)
         if "illegal" in without:
             return
 
-        drafts = [
-            wrong_decision(choices, named[i][0]) for i in self._illegal.choose(named, size, mix.wrong_moves)
-        ]
+        drafts = [wrong_decision(choices, named[i][0]) for i in self._illegal.choose(named, mix.wrong_moves)]
         if play.decisions and choices.chance(0.3):
             drafts.append(wrong_decision(choices, choices.pick(play.decisions)))
-        if play.pauses and choices.chance(0.15):
+        # Betting that closes with fewer than two stacks left is where parsers go on asking.
+        run_outs = [
+            spot for spot in play.pauses if sum(map(bool, map(spot.hand.stacks.get, spot.hand.live))) < 2
+        ]
+        if run_outs and choices.chance(0.15 * mix.wrong_moves if len(play.decisions) > 4 else 0.8):
+            drafts.append(wrong_pause(choices, choices.pick(run_outs[:2])))
+        if play.pauses and choices.chance(0.12):
             drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
         if choices.chance(0.07):
             drafts.append(wrong_ending(choices, play.spot))
-        if "format" not in without and choices.chance(0.5):
-            if choices.chance(0.17):
+        if "format" not in without and choices.chance(0.6):
+            if choices.chance(0.2):
                 drafts.append(wrong_table(choices, play.spot.hand.table, rules))
             else:
                 finished = not play.decisions or choices.chance(0.2)

@@ -33,14 +33,20 @@ _MIXED = Style(
     _intents(call=7, full=4, fold=3, short=4, shove=1, call_short=2, edge=5),
 )
 _SHORT_ALL_INS = Style(
-    _intents(call=3, full=4, short=2),
-    _intents(call=7, short=9, full=1, fold=1, shove=1, edge=1),
+    _intents(call=4, full=3, short=3, shove=1),
+    _intents(call=7, short=9, full=1, fold=1, shove=2, edge=1),
     fewest_players=3,
 )
 _RUN_OF_SHORT_ALL_INS = Style(
     _intents(call=1, full=3, short=1),
     _intents(call=3, short=9),
     fewest_players=4,
+)
+# One or two short all-ins and then only calls, so that everyone who acted before is asked again.
+_CALLED_SHORT_ALL_IN = Style(
+    _intents(call=6, short=2, shove=1),
+    _intents(call=8, short=2, fold=1),
+    fewest_players=3,
 )
 _RAISE_WAR = Style(_intents(call=1, full=4), _intents(call=5, full=16, fold=1, short=2, edge=2))
 _SIDE_POTS = Style(
@@ -56,6 +62,11 @@ _DEAD_MONEY = Style(
     keeps_two=False,
 )
 _FOLDS = Style(_intents(call=3, fold=6, full=3, edge=1), _intents(call=2, fold=7, full=2, short=1, edge=2))
+_ALL_INS_AMID_FOLDS = Style(
+    _intents(call=2, fold=6, call_short=3, short=2, shove=1),
+    _intents(call=3, fold=5, call_short=2, short=2),
+    keeps_two=False,
+)
 _SHALLOW = Style(
     _intents(call=6, full=3, shove=2, fold=1),
     _intents(call=6, full=2, shove=3, fold=2),
@@ -66,12 +77,14 @@ _SHALLOW = Style(
 STYLES = weighted(
     {
         _MIXED: 4,
-        _SHORT_ALL_INS: 4,
-        _RUN_OF_SHORT_ALL_INS: 3,
+        _SHORT_ALL_INS: 3,
+        _RUN_OF_SHORT_ALL_INS: 4,
+        _CALLED_SHORT_ALL_IN: 3,
         _RAISE_WAR: 2,
         _SIDE_POTS: 3,
         _DEAD_MONEY: 2,
-        _FOLDS: 1,
+        _FOLDS: 2,
+        _ALL_INS_AMID_FOLDS: 2,
         _SHALLOW: 2,
     }
 )

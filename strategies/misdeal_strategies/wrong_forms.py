@@ -31,7 +31,7 @@ def editable(choices: Choices, spot: Spot) -> Draft:
 def wrong_form(choices: Choices, spot: Spot) -> Draft:
     """The request of a decision or a finished hand, with one thing broken."""
     draft = editable(choices, spot)
-    if not any(choices.pick(_EDITS)(choices, draft.request, spot) for _ in range(3)):
+    if not any(choices.vary(_EDITS)(choices, draft.request, spot) for _ in range(3)):
         _remove_field(choices, draft.request, spot)
     return draft
 
@@ -105,9 +105,12 @@ def _fraction(choices: Choices, request: Request, spot: Spot) -> bool:
 
 
 def _negative(choices: Choices, request: Request, spot: Spot) -> bool:
-    container, key = choices.pick(number_places(choices, request))
+    places = number_places(choices, request)
+    # With an ante of nothing, the rest of the request is right for a parser that takes less for nothing.
+    antes = [(request["hand"], "ante")] * (6 if spot.hand.table.ante == 0 else 0)
+    container, key = choices.pick(places + antes)
     # In a seat field -1 has meanings of its own.
-    container[key] = -max(2, container[key])
+    container[key] = -max(2, container.get(key, 0))
     return True
 
 
@@ -115,7 +118,12 @@ def _unknown_word(choices: Choices, request: Request, spot: Spot) -> bool:
     moves = [entry for entry in entries_of(request) if entry["action"] in WORDS]
     if moves:
         entry = choices.pick(moves)
-        entry["action"] = choices.pick((entry["action"] + "s", "limp", "shove", ""))
+        word = choices.pick((entry["action"] + "s", "limp", "shove", ""))
+        # A parser that lets the word through either reads it as the move, or passes over it.
+        if choices.chance(0.5):
+            entry["action"] = word
+        else:
+            entries_of(request).insert(choices.between(0, len(entries_of(request)) - 1), {"action": word})
     return bool(moves)
 
 
@@ -150,7 +158,7 @@ def _duplicate_card(choices: Choices, request: Request, spot: Spot) -> bool:
     if len(slots) < 2:
         return False
     source, source_key, source_at = slots.pop(choices.between(0, len(slots) - 1))
-    place, key, at = choices.pick(slots)
+    place, key, at = choices.pick(slots if choices.chance(0.6) else slots[-1:])
     place[key] = place[key][:at] + source[source_key][source_at : source_at + 2] + place[key][at + 2 :]
     return True
 
@@ -197,8 +205,7 @@ def _cards_shown(choices: Choices, request: Request, spot: Spot) -> bool:
 
 _EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
     *[_remove_field, _fraction, _duplicate_card, _cards_shown] * 3,
-    *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count] * 2,
-    _unknown_word,
+    *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count, _unknown_word] * 2,
     _duplicate_seat,
     _too_few_players,
     _empty_button,
@@ -222,8 +229,10 @@ def _broken_tables(choices: Choices, table: Table, rules: Rules) -> Iterator[Tab
     if size > 2:
         yield replace(table, sb_seat=table.button)
         yield replace(table, bb_seat=choices.pick(seats[2:]), straddle_seat=NO_SEAT)
-    if size == 3:
-        yield from [replace(table, straddle_seat=table.button)] * 3
+    three = {seat: stack for seat, stack in table.stacks.items() if seat in (*seats[:2], table.button)}
+    if size > 2:
+        kept = (*seats[:2], table.button)
+        yield from [replace(table, seats=kept, stacks=three, straddle_seat=table.button)] * 2
     if size > 3:
         yield replace(table, straddle_seat=choices.pick(seats[3:]))
     if rules.oversize == "accept":

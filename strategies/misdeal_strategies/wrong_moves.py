@@ -17,7 +17,7 @@ from misdeal_strategies.writing import Draft, shown_by, write_request
 _KINDS = weighted(
     {
         "below_minimum": 10,
-        "check_facing_bet": 2,
+        "check_facing_bet": 3,
         "over_stack": 2,
         "wrong_allin_amount": 3,
         "not_above_bet": 1,
@@ -64,17 +64,30 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
         yield "board_too_early", spot.dealt()
 
 
+def legal_edge(choices: Choices, spot: Spot) -> Spot:
+    """The legal half of a boundary pair: the exact minimum or the exact all-in, or else a call."""
+    hand = spot.hand
+    reach, may_raise = hand.reach(hand.actor), hand.may_raise and hand.raise_is_answerable
+    if may_raise and hand.minimum <= reach and choices.chance(0.8):
+        return spot.after({"action": hand.opening_word, "amount": hand.minimum}, hand.minimum).run_out()
+    if may_raise or reach <= hand.current_bet:
+        return spot.after({"action": "allin", "amount": hand.allin_amount()}, reach).run_out()
+    return spot.called().run_out()
+
+
 def wrong_decision(choices: Choices, spot: Spot) -> Draft:
     """One wrong move at a decision, or one wrong question about it."""
     hand = spot.hand
     for _ in range(3):
         # Closed betting is rare and is what parsers get wrong, so it is nearly always tried.
-        if not hand.open_to_actor and choices.chance(0.9):
+        if not hand.open_to_actor and choices.chance(0.8):
             kind = "not_reopened"
+        elif len(hand.waiting) == 1 and not hand.to_call and choices.chance(0.3):
+            kind = "board_too_early"
         elif not hand.opponent_has_chips and choices.chance(0.5):
             kind = "no_opponent"
         else:
-            kind = choices.pick(_KINDS)
+            kind = choices.vary(_KINDS)
         if kind == "hand_unfinished":
             return Draft("settle", shown_by(choices, spot, *hand.live))
         if kind == "wrong_player_shown":
@@ -92,7 +105,7 @@ def wrong_decision(choices: Choices, spot: Spot) -> Draft:
 
 def wrong_pause(choices: Choices, spot: Spot) -> Draft:
     """Something other than the board entry that is due."""
-    hand, kind = spot.hand, choices.between(0, 3)
+    hand, kind = spot.hand, choices.pick((0, 0, 0, 1, 2, 3))
     if kind == 0:
         return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, None)))
     if kind == 1:
@@ -134,5 +147,5 @@ def _plausible_actor(choices: Choices, hand: Hand, but: int | None) -> int:
     onward = hand.table.after(hand.moves[-1].seat if hand.moves else hand.table.bb_seat)
     with_chips = [seat for seat in onward if seat in hand.live and hand.stacks[seat]]
     from_button = [seat for seat in hand.live if hand.stacks[seat]]
-    likely = [*with_chips[:2], *onward[:1], *from_button[:1], choices.pick(onward)]
+    likely = [*with_chips[:2], *with_chips[:1], *onward[:1], *from_button[:1], choices.pick(onward)]
     return choices.pick([seat for seat in likely if seat != but] or [seat for seat in onward if seat != but])

@@ -9,7 +9,7 @@ import sys
 import click
 
 from misdeal.errors import MisdealError
-from misdeal.safe_text import printable
+from misdeal.safe_text import inert
 
 _COMMANDS = {
     "fuzz": "fuzz",
@@ -66,5 +66,5 @@ def main() -> None:
         message = "interrupted"
     except MisdealError as error:
         message = str(error)
-    click.echo(f"misdeal: {printable(' '.join(message.split()))}", err=True)
+    click.echo(f"misdeal: {inert(' '.join(message.split()))}", err=True)
     sys.exit(2)

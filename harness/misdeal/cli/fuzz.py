@@ -13,7 +13,7 @@ from misdeal.cli import options
 from misdeal.cli.watching import hand_in, take_outputs, watched
 from misdeal.errors import MisdealError
 from misdeal.files import check_writable
-from misdeal.safe_text import printable
+from misdeal.safe_text import inert
 
 
 @click.command("fuzz", short_help="Generate hands, and shrink and save each mismatch.")
@@ -44,7 +44,7 @@ def command(no_replay: bool, updates: bool, **flags: Any) -> int:
             raise MisdealError("--update-baseline needs --baseline FILE, or baseline in the config")
         check_writable(baseline)
         settings = replace(settings, baseline=baseline if baseline.exists() else None)
-    against = printable(settings.target.flags()) if settings.target else "the reference against pokerkit"
+    against = inert(settings.target.flags()) if settings.target else "the reference against pokerkit"
     click.echo(f"seed {settings.seed}: fuzzing {against}\n")
 
     own_cases = settings.cases and settings.cases // settings.shard[1]

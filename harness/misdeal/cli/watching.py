@@ -18,7 +18,7 @@ from misdeal.files import check_writable, write_text
 from misdeal.reports import terminal
 from misdeal.results import Finding, Report
 from misdeal.run import Observer
-from misdeal.safe_text import printable
+from misdeal.safe_text import inert
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -53,7 +53,7 @@ class _Watcher(Observer):
     def found(self, finding: Finding) -> None:
         self._found += 1
         if self._bar:
-            self._bar.console.print(f"found: {printable(headline(finding))}", markup=False, highlight=False)
+            self._bar.console.print(f"found: {inert(headline(finding))}", markup=False, highlight=False)
 
     def close(self) -> None:
         if self._bar:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from misdeal.explaining import explain, headline
 from misdeal.results import Finding, Report
-from misdeal.safe_text import printable
+from misdeal.safe_text import inert
 from misdeal_strategies.situations import SITUATIONS
 
 WIDTH = 79
@@ -106,12 +106,11 @@ def _outcome(report: Report) -> str:
 
 
 def _line(text: str) -> str:
-    return printable(text).replace("\n", "\\n").replace("##[", "## [")
+    return inert(text).replace("\n", "\\n")
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:
     wrapped = textwrap.wrap(
         _line(text), WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
     )
-    # A CI runner takes a line that starts with two colons for a command.
-    return [line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in wrapped]
+    return [inert(line) for line in wrapped]
