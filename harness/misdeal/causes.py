@@ -7,36 +7,34 @@ to it; any other is shrunk to see whether it is something new.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from misdeal.shrinking.plain_cards import are_plain
-from misdeal_oracles.betting import FLOP, RIVER, Hand, Move
-from misdeal_oracles.pots import Settlement
+from misdeal_oracles.betting import PREFLOP, Hand, Move
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.pots import Pot, Settlement, cut_pots
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS, features_of
 
+_TABLE_FEATURES = frozenset({"ante", "straddle", "seat_gaps", "listing_order", "extra_fields"})
+
 # A failure that needs one of these is taken to be another fault than one which does not.
-DISTINCTIVE = frozenset(
-    {
-        "ante",
-        "straddle",
-        "short_blind",
-        "seat_gaps",
-        "listing_order",
-        "extra_fields",
-        "fields left out",
-        "large numbers",
-        "turn or river",
-        "7 players",
-        "particular cards",
-    }
-)
-_TABLE_FEATURES = frozenset({"ante", "straddle", "short_blind", "seat_gaps", "listing_order", "extra_fields"})
+DISTINCTIVE = _TABLE_FEATURES | {
+    "fields left out",
+    "large numbers",
+    "button not in the lowest seat",
+    "turn or river",
+    "7 players",
+    "particular cards",
+}
 _LARGE = 2**15
 
 # For these the wrong step may lie anywhere in the hand, not only on its last street.
 _ANYWHERE = ("refused", "crash", "hang", "protocol")
+_OF_RAISING = ("min_raise_to", "may_raise", "offer", "accepted:below_minimum", "accepted:not_reopened")
+_OF_POTS = ("pots", "payout", "knockouts")
+_OF_CLOSING = ("board_is_due", "after_the_end", "nobody_to_act", "hand_unfinished")
 
 
 class Cause(NamedTuple):
@@ -52,44 +50,63 @@ class Cause(NamedTuple):
 
 
 def cause_of(case: Case, symptom: str) -> Cause:
-    if symptom.startswith("departure"):
-        return Cause(symptom, frozenset())
-    return Cause(symptom, traits_of(case, anywhere=symptom.startswith(_ANYWHERE)))
+    """Only the traits that could bear on the symptom count. The others would split one fault into many."""
+    ruling, hand = case.ruling, case.ruling.hand
+    what, _, how = symptom.partition(":")
+    if what == "departure" or (what == "crash" and " at " in how):
+        traits: Iterable[str] = ()
+    elif hand is None or (what == "accepted" and REASONS[ruling.reason] == "format"):
+        traits = (ruling.reason, ruling.path.rpartition(".")[2].partition("[")[0])
+    elif what == "accepted" and how in _OF_CLOSING:
+        traits = _table_traits(case, hand) - {"short_blind"}
+    elif what in _OF_POTS:
+        traits = _pot_traits(case, hand)
+    else:
+        traits = traits_of(case, anywhere=what in _ANYWHERE)
+        if not symptom.startswith(_OF_RAISING):
+            traits -= {"full all-in", "all-in call"}
+    return Cause(symptom, frozenset(traits))
 
 
-def traits_of(case: Case, *, anywhere: bool = False) -> frozenset[str]:
+def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
+    """Every complication in a case. Betting counts on the last street only, unless `anywhere`."""
     ruling, hand = case.ruling, case.ruling.hand
     traits = {ruling.reason} if ruling.reason else set()
     if hand is None:
-        return frozenset(traits)
-    table = hand.table
-    traits |= features_of(case.request, ruling) & _TABLE_FEATURES
-    traits.update(f"{count} players" for count in range(5, len(table.seats) + 1))
-    if not case.request["hand"].keys() >= set(HAND_FIELDS):
-        traits.add("fields left out")
-    if max(table.stacks.values()) >= _LARGE:
-        traits.add("large numbers")
-
-    street = hand.moves[-1].street if hand.finished and hand.moves else hand.street
+        return traits
+    traits |= _table_traits(case, hand)
     if ruling.op == "settle" and ruling.status == "ok":
         traits.update(_payout_traits(hand, ruling.settlement))
         if not anywhere:
-            return frozenset(traits)
-    traits.update(
-        ("after the flop", "turn or river", "river")[: street - FLOP + 1] if street <= RIVER else ()
-    )
+            return traits
+    street = hand.street if hand.waiting else hand.moves[-1].street if hand.moves else PREFLOP
+    traits.update(("after the flop", "turn or river", "river")[:street])
     for each in range(street + 1):
         moves = [move for move in hand.moves if move.street == each]
         if anywhere or each == street:
             traits.update(_betting_traits(moves))
         else:
-            traits.update("earlier " + trait for trait in _betting_traits(moves) if trait in _LASTING)
+            traits.update(
+                "earlier " + trait for trait in _betting_traits(moves) if trait in ("raise", "fold")
+            )
     if hand.waiting and not anywhere:
         traits.update(_decision_traits(hand))
-    return frozenset(traits)
+    return traits
 
 
-_LASTING = ("raise", "all-in", "fold")
+def _table_traits(case: Case, hand: Hand) -> set[str]:
+    table = hand.table
+    traits = features_of(case.request, case.ruling) & {*_TABLE_FEATURES, "short_blind"}
+    traits.update(f"{count} players" for count in range(5, len(table.seats) + 1))
+    if not case.request["hand"].keys() >= set(HAND_FIELDS):
+        traits.add("fields left out")
+    if table.button != min(table.seats):
+        traits.add("button not in the lowest seat")
+    if max(table.stacks.values()) >= _LARGE:
+        traits.add("large numbers")
+    if not all(hand.stacks.values()):
+        traits.add("all-in")
+    return traits
 
 
 def _betting_traits(moves: Sequence[Move]) -> Iterator[str]:
@@ -102,10 +119,8 @@ def _betting_traits(moves: Sequence[Move]) -> Iterator[str]:
     for move in moves:
         if move.kind == "fold":
             yield "fold"
-        elif move.all_in:
-            yield "all-in"
-            if not move.short:
-                yield "full all-in" if move.kind == "raise" else "all-in call"
+        elif move.all_in and not move.short:
+            yield "full all-in" if move.kind == "raise" else "all-in call"
 
 
 def _decision_traits(hand: Hand) -> Iterator[str]:
@@ -115,15 +130,34 @@ def _decision_traits(hand: Hand) -> Iterator[str]:
         yield "short opponents"
 
 
+def _pot_traits(case: Case, hand: Hand) -> set[str]:
+    traits = _table_traits(case, hand) - {"short_blind", "all-in"}
+    if case.op == "decide":
+        return traits | set(_layer_traits(hand, cut_pots(hand.paid, hand.live)))
+    traits.update(_payout_traits(hand, case.ruling.settlement))
+    # These are just ways to make a pot odd.
+    oddness = {
+        "ante",
+        "dead money",
+        "uncalled bet",
+        *(trait for trait in traits if trait.endswith("players")),
+    }
+    return traits - oddness if "odd chip" in traits else traits
+
+
+def _layer_traits(hand: Hand, pots: Sequence[Pot]) -> Iterator[str]:
+    yield from ("side pot", "2 side pots", "3 side pots", "4 side pots")[: max(0, len(pots) - 1)]
+    if any(seat not in hand.live for pot in pots for seat in pot.paid):
+        yield "dead money"
+
+
 def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
-    yield from ("side pot", "2 side pots", "3 side pots", "4 side pots")[: len(settled.pots) - 1]
+    yield from _layer_traits(hand, settled.pots)
     yield from ("tie", "three-way tie", "four-way tie")[: max(map(len, settled.shares)) - 1]
-    if any(len(set(shares.values())) > 1 for shares in settled.shares):
+    if any(pot.amount % len(shares) for pot, shares in zip(settled.pots, settled.shares, strict=True)):
         yield "odd chip"
     if settled.returned:
         yield "uncalled bet"
-    if any(seat not in hand.live for pot in settled.pots for seat in pot.paid):
-        yield "dead money"
     holdings = [hand.table.hole_cards[seat] for seat in settled.strengths]
     if holdings and not are_plain(hand.board, holdings):
         yield "particular cards"

@@ -10,6 +10,7 @@ from misdeal.shrinking.plain_cards import ACTOR_CARDS
 from misdeal.shrinking.sketch import reading_rules
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import CONSEQUENCES
+from misdeal_oracles.entries import WAGERS
 from misdeal_oracles.reference import states
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
@@ -24,11 +25,18 @@ _RAISING = ("may_raise", "min_raise_to", "max_raise_to")
 
 
 def spots_of(case: Case, rules: Rules) -> list[Spot]:
-    """The hand before the first entry and after each legal one."""
+    """The hand before the first entry and after each legal one, without any extra fields."""
     hands = list(states(case.request, reading_rules(rules)))
     if not hands:
         return []
-    entries, dealt = tuple(case.request["hand"]["actions"]["entries"]), hands[-1].board
+    dealt = hands[-1].board
+    entries = tuple(
+        {
+            key: entry[key]
+            for key in (("action", "amount") if entry["action"].lower() in WAGERS else ("action",))
+        }
+        for entry in case.request["hand"]["actions"]["entries"][: len(hands) - 1]
+    )
     deck = Deck([*dealt, *ACTOR_CARDS])
     board = (*dealt, *(deck.take(3 * place, place) for place in range(len(dealt), 5)))
     return [Spot(hand, entries[:count], board) for count, hand in enumerate(hands)]
@@ -107,7 +115,11 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     spots = spots_of(case, examiner.rules)
     decisions = [spot for spot in spots if spot.hand.waiting]
     refused = next((spot for spot in decisions if not accepts(_decision(spot, spot.hand.actor))), None)
-    if refused is None and case.op == "decide":
+    last = spots[-1].hand
+    if refused is None and (
+        case.op == "decide"
+        or accepts(Draft("settle", write_request(last.table, spots[-1].entries, last.table.hole_cards)))
+    ):
         return Diagnosis("format", "The parser accepts the same hand when it is written plainly.")
     spot = refused or spots[-1]
     before = [each for each in decisions if len(each.entries) < len(spot.entries)]

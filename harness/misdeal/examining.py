@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
+_PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
+_NODE_THROW = re.compile(r"js:\d+\n *(\S[^\n]*)\n *\^")
 
 
 class Outcome(NamedTuple):
@@ -64,13 +67,16 @@ class Examiner:
 
 
 def _kind_of_failure(verdict: Verdict) -> str:
-    """The name of the exception or signal, which tells one crash from another."""
+    """What tells one crash from another: the exception or signal, and the place if a stack trace gives it."""
     if verdict["status"] != "crash":
         return ""
-    named = _ERROR_NAME.findall(str(verdict.get("reason")))[:1] or _ERROR_NAME.findall(
-        str(verdict.get("stderr"))
-    )
-    return str(named[-1]) if named else ""
+    stderr = str(verdict.get("stderr", ""))
+    named = _ERROR_NAME.findall(str(verdict.get("reason")))[:1] or _ERROR_NAME.findall(stderr)
+    if not named:
+        return ""
+    # The place is the function and the text of its line, because a line's number changes with every edit.
+    place = _PYTHON_FRAME.findall(stderr)[-1:] or _NODE_THROW.findall(stderr)[:1]
+    return f"{named[-1]} at {zlib.crc32(repr(place).encode()):08x}" if place else str(named[-1])
 
 
 class _SecondOracle(Target):

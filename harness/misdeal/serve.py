@@ -17,7 +17,7 @@ Function = Callable[[str, Any], Any]
 
 
 def load(name: str) -> Function:
-    """Import `MODULE:FUNCTION` or `FILE.py:FUNCTION` from the working directory. Raises `ImportError` with the cause."""
+    """Import `MODULE:FUNCTION` or `FILE.py:FUNCTION` from the working directory, or raise `ImportError`."""
     module, _, attribute = name.partition(":")
     if not module or not attribute:
         raise ImportError(f"{name!r} is not MODULE:FUNCTION")

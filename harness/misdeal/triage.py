@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -62,6 +62,7 @@ class Triage:
         self._search: Search | None = None
         #: Calls that may go on shrinking which finds nothing new. It grows with the cases of the run.
         self._allowance = _CALLS_FOR_DOUBTS
+        self._began, self._seconds_wasted = time.monotonic(), 0.0
 
     def add_known(self, outcome: Outcome, symptom: str) -> Group:
         """A baseline entry that still fails."""
@@ -87,8 +88,8 @@ class Triage:
         while index < len(self._waiting) and not enough():
             mismatch = self._waiting[index]
             group = self.explaining(mismatch.cause)
-            if group is None and self._allowance <= 0 and self._with_symptom(mismatch.cause.symptom):
-                if looks == 0:
+            if group is None and not self._can_afford() and self._with_symptom(mismatch.cause.symptom):
+                if looks == 0 or (self._seconds and self._seconds_wasted > 2 * self._seconds + self._share()):
                     index += 1
                     continue
                 looks -= 1
@@ -122,6 +123,7 @@ class Triage:
         """Shrink one mismatch, and return the group that it turns out to belong to, which may be new."""
         examiner, symptom = self._examiner, mismatch.cause.symptom
         seen, calls_before, groups_before = self._as_seen(mismatch), examiner.calls, len(self.groups)
+        began = time.monotonic()
         outcome = examiner.examine(seen.case, symptom)
         if not outcome.difference(symptom):
             return self._flaky(seen, symptom)
@@ -146,6 +148,7 @@ class Triage:
             group.effects += effects
         if len(self.groups) <= groups_before:
             self._allowance -= examiner.calls - calls_before
+            self._seconds_wasted += time.monotonic() - began
         return group or doubting
 
     def _reduced(self, outcome: Outcome, symptom: str) -> Search:
@@ -190,8 +193,9 @@ class Triage:
     def _flaky(self, seen: Outcome, symptom: str) -> Group | None:
         if "hasty" in seen.verdict:
             return None
-        with contextlib.suppress(StopIteration):
-            return next(group for group in self.groups if group.flaky and group.cause.symptom == symptom)
+        for group in self.groups:
+            if group.flaky and group.cause.symptom == symptom:
+                return group
         # It explains nothing: a later mismatch with this symptom may well repeat.
         cause = Cause(symptom, frozenset({"flaky"}))
         self.groups.append(
@@ -236,9 +240,17 @@ class Triage:
                 return group
         return None
 
+    def _can_afford(self) -> bool:
+        """Whether to shrink a mismatch that will probably turn out to be nothing new."""
+        in_time = self._seconds is None or self._seconds_wasted < self._seconds / 5 + self._share()
+        return self._allowance > 0 and in_time
+
+    def _share(self) -> float:
+        return (time.monotonic() - self._began) / 5
+
     def _in_doubt(self, group: Group, mismatch: Mismatch) -> bool:
         """Now and then an explained mismatch is shrunk anyway, lest a second fault hide behind the first."""
-        if self._allowance <= 0 or not (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE:
+        if not self._can_afford() or not (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE:
             return False
         if group.doubts >= _FREE_DOUBTS and group.count < group.next_doubt:
             return False

@@ -48,7 +48,7 @@ def cells_of(case: Case) -> list[Cell]:
 
 
 class _Steering:
-    """Prefers the decisions whose situations it has chosen least: anywhere, on this street, at such a table."""
+    """Prefers the decisions whose situations it has chosen least: at all, on this street, at this size."""
 
     def __init__(self) -> None:
         self._worth: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)

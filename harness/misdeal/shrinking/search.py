@@ -11,6 +11,7 @@ from misdeal.examining import Examiner, Outcome
 from misdeal.shrinking.sketch_edits import BIG_BLINDS
 from misdeal.targets.base import FAILURES, to_bytes
 from misdeal_strategies import Case
+from misdeal_strategies.features import HAND_FIELDS
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
@@ -87,19 +88,21 @@ def size_of(case: Case) -> tuple[int, ...]:
     chips = [*_numbers(players, "stack"), *_numbers(entries, "amount"), *_numbers([hand], "ante")]
     traits, text = traits_of(case), to_bytes(case.request)
     return (
-        len(traits & DISTINCTIVE),
+        len(traits & DISTINCTIVE) + ("short_blind" in traits),
         len(players) if isinstance(players, list) else 0,
         len(entries) if isinstance(entries, list) else 0,
         len(traits),
         BIG_BLINDS.index(big_blind) if big_blind in BIG_BLINDS else len(BIG_BLINDS) + big_blind,
         sum(_awkwardness(number, big_blind) for number in set(chips)),
+        # Ten big blinds is the plainest stack: a smaller one suggests that its size matters.
+        -chips.count(10 * big_blind),
         sum(chips),
         # An all-in that says so is easier to follow than a raise that happens to be one.
         -text.count(b'"allin"') if "short all-in" in traits or "full all-in" in traits else 0,
         -text.count(b'"AhKh"') - text.count(b'"2c3d7h"'),
         hand["dealer_seat"] if type(hand.get("dealer_seat")) is int else 0,
         sum(_numbers(players, "seat_no")),
-        len(text) - 8 * sum(key in hand for key in ("ante", "straddle_seat", "post_seats")) * 3,
+        len(text) - 24 * len(hand.keys() & HAND_FIELDS),
     )
 
 
@@ -112,4 +115,5 @@ def _numbers(items: Any, key: str) -> Iterator[int]:
 def _awkwardness(number: int, big_blind: int) -> int:
     """Digits to keep in one's head, and more if they are no whole count of small blinds."""
     digits = len(str(number).rstrip("0"))
-    return 2 * digits + len(str(number // big_blind)) + (2 if number % max(1, big_blind // 2) else 0)
+    size = len(str(number // (11 * big_blind))) + (number >= 11 * big_blind)
+    return 2 * digits + size + (2 if number % max(1, big_blind // 2) else 0)

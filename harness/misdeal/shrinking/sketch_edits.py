@@ -144,27 +144,35 @@ def _all_in_at_once(sketch: Sketch, hand: Hand) -> Edits:
     """The same pots from the fewest entries: everyone puts in their whole share before the flop."""
     paid = hand.contributions()
     players = [p._replace(stack=paid[p.name]) if p.name in hand.live else p for p in sketch.players]
+    live = [player for player in players if player.name in hand.live]
     shove = Step(0, 0, "raise", 0, Size("minimum"), all_in=True, says_allin=True)
     fold = Step(0, 0, "fold", 0, Size("call"))
     steps = [(shove if p.name in hand.live else fold)._replace(player=p.name) for p in players]
     at_once = replace(sketch, players=tuple(players), steps=tuple(steps))
-    yield _with_players(at_once, [player for player in players if player.name in hand.live]), AS_IS
+    yield _with_players(at_once, live), AS_IS
     yield at_once, AS_IS
-    for turn in range(len(players)):
-        # Those who fold first raise to what they lost, so that the dead money stays where it was.
-        first = [
-            Step(
-                p.name,
-                0,
-                "raise" if paid[p.name] > sketch.ante else "fold",
-                paid[p.name] - sketch.ante,
-                fold.size,
-            )
-            for p in players
-            if p.name not in hand.live
-        ]
-        turned = _with_players(replace(at_once, steps=(*first, *steps)), players[turn:] + players[:turn])
-        yield turned, AS_IS
+    # Those who fold first raise to what they lost, so that the dead money stays where it was.
+    raises = [
+        Step(p.name, 0, "raise", paid[p.name] - sketch.ante, fold.size)
+        for p in players
+        if p.name not in hand.live and paid[p.name] > sketch.ante
+    ]
+    for turn in range(len(players) if raises else 0):
+        yield _with_players(replace(at_once, steps=(*raises, *steps)), players[turn:] + players[:turn]), AS_IS
+
+    bare = replace(at_once, big_blind=BIG_BLINDS[0], small_blind=None, ante=0, straddled=False)
+    fewer = [[each for each in live if each is not gone] for gone in live] if len(live) <= 5 else []
+    for kept in (live, *fewer, players):
+        yield from _small_stacks(_with_players(bare, kept))
+
+
+def _small_stacks(sketch: Sketch) -> Edits:
+    """Small stacks in the same order. Odd chips depend on remainders, so several spacings are tried."""
+    levels = sorted({player.stack for player in sketch.players})
+    for first in (20, 25, 21):
+        for gap in (10, 5) if len(levels) > 1 else (0,):
+            players = tuple(p._replace(stack=first + gap * levels.index(p.stack)) for p in sketch.players)
+            yield replace(sketch, players=players), AS_IS
 
 
 def fewer_players(sketch: Sketch, hand: Hand) -> Edits:
@@ -223,27 +231,8 @@ def smaller_stakes(sketch: Sketch, hand: Hand) -> Edits:
             return
         if big_blind < sketch.big_blind:
             yield replace(sketch, big_blind=big_blind), AS_IS
-        if sketch.op == "settle" and big_blind <= 10:
-            yield from _small_layers(scaled, sketch)
         if sketch.big_blind % 2:
             yield replace(scaled, big_blind=big_blind + 1), BY_SIZE
-
-
-def _small_layers(scaled: Sketch, original: Sketch) -> Edits:
-    """Small stacks in the same order. Odd chips depend on remainders, so several spacings are tried."""
-    totals = [
-        step.total + original.ante for step in original.steps if step.kind == "raise" and not step.all_in
-    ]
-    levels = sorted({*totals, *(player.stack for player in original.players)})
-    unit = scaled.big_blind
-    for first, gap in ((2 * unit, unit), *((2 * unit + a, unit + b) for a in (1, 0, 2) for b in (0, 1, 2))):
-        small = {level: scaled.ante + first + gap * place for place, level in enumerate(levels)}
-        players = tuple(player._replace(stack=small[player.stack]) for player in original.players)
-        steps = tuple(
-            step._replace(total=small.get(step.total + original.ante, 0) - scaled.ante)
-            for step in original.steps
-        )
-        yield replace(scaled, players=players, steps=steps), AS_IS
 
 
 def rounder_numbers(sketch: Sketch, hand: Hand) -> Edits:
@@ -251,6 +240,7 @@ def rounder_numbers(sketch: Sketch, hand: Hand) -> Edits:
     for ante in (1, big_blind // 2, big_blind) if sketch.ante else ():
         players = tuple(p._replace(stack=max(1, p.stack - sketch.ante + ante)) for p in sketch.players)
         yield from _each(replace(sketch, ante=ante, players=players), (BY_SIZE, AS_IS))
+    yield sketch, BY_SIZE
     for index, step in enumerate(sketch.steps):
         if step.kind == "raise" or step.all_in:
             sizes = [Size("minimum"), Size("half"), Size("lift", 2), Size("reopening"), Size("call", 1)]
