@@ -100,7 +100,11 @@ ENGINES: Mapping[str, Engine] = {
             "pypokerengine_adapter",
         ),
         _PythonEngine(
-            "open-spiel", _NEVER | {"ante", "short_blind"}, "open-spiel", "2.0.2", "open_spiel_adapter"
+            "open-spiel",
+            _NEVER | {"ante", "short_blind", "big_chips"},
+            "open-spiel",
+            "2.0.2",
+            "open_spiel_adapter",
         ),
         _NodeEngine("poker-ts", _NEVER | {"straddle"}, "poker-ts", "1.5.0", "poker_ts_adapter.cjs"),
     )

@@ -18,8 +18,8 @@ from misdeal_oracles.table import Table
 
 # Any other action is a raise, to that many chips for the whole hand.
 _FOLD, _CHECK_OR_CALL = 0, 1
-# The engine lists every legal raise, one for each chip, which takes it about 0.1 s at this depth.
-_DEEPEST_STACK = 1_000_000
+# The engine lists every legal raise, one for each chip, which takes it tens of milliseconds at this depth.
+_DEEPEST_STACK = 200_000
 
 
 class _Game(Game):
