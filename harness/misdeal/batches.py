@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Protocol
 
@@ -21,6 +21,7 @@ from misdeal_strategies.stream import Cell, Mix, Stream
 from misdeal_strategies.writing import Draft
 
 BATCH_SIZE = 250
+_THRIFTY_BATCHES = 16
 _OVERTIME = 1.0
 
 
@@ -34,10 +35,16 @@ class Generated:
     seed: int
     mix: Mix
     cases: int | None
+    thrifty: bool = True
+    """Whether a request costs the target so much that only the most telling are worth sending."""
 
     def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
         left = BATCH_SIZE if self.cases is None else self.cases - number * BATCH_SIZE
-        return islice(Stream(f"{self.seed}/{number}", self.mix), max(0, min(BATCH_SIZE, left)))
+        # A target that gets this far is quick, and playing hands has become the larger cost.
+        mix = (
+            self.mix if self.thrifty or number < _THRIFTY_BATCHES else replace(self.mix, every_decision=True)
+        )
+        return islice(Stream(f"{self.seed}/{number}", mix), max(0, min(BATCH_SIZE, left)))
 
 
 @dataclass

@@ -22,6 +22,17 @@ from misdeal_strategies.wrong_moves import conclude
 
 _STATE = ("refused", "street", "actor", "bets", "stacks", "to_call")
 _RAISING = ("may_raise", "min_raise_to", "max_raise_to")
+_ORDER_OR_AMOUNT = (
+    "wrong_player_shown",
+    "check_facing_bet",
+    "board_too_early",
+    "board_is_due",
+    "after_the_end",
+    "nobody_to_act",
+    "hand_unfinished",
+    "not_above_bet",
+    "wrong_allin_amount",
+)
 
 
 def spots_of(case: Case, rules: Rules) -> list[Spot]:
@@ -72,7 +83,7 @@ def _possible_causes(case: Case, what: str, *, last: bool) -> tuple[str, ...]:
     if what == "accepted":
         by_reason = {
             "below_minimum": ("min_raise_to",),
-            "not_reopened": ("may_raise", "min_raise_to"),
+            "not_reopened": ("may_raise",),
             "over_stack": ("max_raise_to",),
         }
         betting = ruling.reason in by_reason or ruling.reason in _ORDER_OR_AMOUNT
@@ -80,25 +91,11 @@ def _possible_causes(case: Case, what: str, *, last: bool) -> tuple[str, ...]:
     if what == "refused":
         raised = last and ruling.hand.moves[-1].kind == "raise"
         return (*_STATE, *(_RAISING if raised else ()))
-    if ruling.op == "settle" and what in ("pots", "payout", "knockouts"):
+    if ruling.op == "settle" and what == "pots":
         return (*_STATE, "pots")
-    if what in ("street", "actor", "bets", "stacks", "pot", "pots"):
+    if what in ("street", "actor", "bets", "stacks", "pot", "pots", "payout", "knockouts"):
         return _STATE
-    causes = tuple(name for name, following in CONSEQUENCES.items() if what in following)
-    return (*causes, "min_raise_to") if what == "may_raise" else causes
-
-
-_ORDER_OR_AMOUNT = (
-    "wrong_player_shown",
-    "check_facing_bet",
-    "board_too_early",
-    "board_is_due",
-    "after_the_end",
-    "nobody_to_act",
-    "hand_unfinished",
-    "not_above_bet",
-    "wrong_allin_amount",
-)
+    return tuple(name for name, following in CONSEQUENCES.items() if what in following)
 
 
 class Diagnosis(NamedTuple):

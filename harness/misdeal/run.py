@@ -76,7 +76,7 @@ class Run:
                 self._canary, self.mix = survey(self._examiner, self.settings)
             self._recheck_baseline()
         except BaseException:
-            self._examiner.target.close()
+            self.close()
             raise
         return self
 
@@ -94,15 +94,17 @@ class Run:
             if error is None or stopped:
                 self._conclude(stopped)
         finally:
-            self._examiner.target.close()
+            self.close()
         return stopped
 
-    def replay(self, cases: Sequence[SavedCase]) -> None:
+    def close(self) -> None:
+        self._examiner.target.close()
+
+    def replay(self, cases: Sequence[SavedCase]) -> list[Finding]:
         """Each saved case that fails is a finding as it stands."""
-        for saved, outcome in self._replayed(cases):
-            self.report.findings.append(self._finding_for_saved(saved, outcome))
-        self.report.cases = len(self.report.saved)
-        self.report.skipped = sum(result == "skipped" for result in self.report.saved.values())
+        findings = [self._finding_for_saved(saved, outcome) for saved, outcome in self._replayed(cases)]
+        self.report.findings += findings
+        return findings
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
         """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
@@ -248,6 +250,9 @@ class Run:
         report = self.report
         self._triage.finish(keep_unexamined=stopped and not self._has_enough())
         self._disputes.finish(keep_unexamined=stopped)
+        if report.command == "replay":
+            report.cases = len(report.saved)
+            report.skipped = sum(result == "skipped" for result in report.saved.values())
         report.disputes = [self._finding_for(group) for group in self._disputes.groups]
         for group in self._triage.groups if report.command != "replay" else ():
             finding = self._finding_for(group)

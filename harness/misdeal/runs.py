@@ -13,6 +13,7 @@ from misdeal.results import Report
 from misdeal.run import Observer, Run
 from misdeal.settings import DEFAULT_SECONDS, Settings
 from misdeal.sweeping import Swept, statement
+from misdeal_strategies.stream import Mix
 from misdeal_strategies.sweep import Bounds
 from misdeal_strategies.writing import Draft
 
@@ -30,15 +31,22 @@ def ready_to_fuzz(settings: Settings) -> Settings:
     )
 
 
+def generated(settings: Settings, mix: Mix) -> Generated:
+    """A service, a poker engine and the second oracle are slow, so they get only the most telling cases."""
+    assert settings.seed is not None
+    target = settings.target
+    quick = target is not None and (target.kind in ("cmd", "py") or target.value == "reference")
+    return Generated(settings.seed, mix, settings.cases, thrifty=not quick)
+
+
 def fuzz(settings: Settings, observer: Observer | None = None, *, saves: bool = True) -> Report:
     settings = ready_to_fuzz(settings)
-    assert settings.seed is not None
     saved = corpus.load_all(settings.corpus) if settings.replay else []
     for case in saved:
         case.checked_ruling()
     with Run("fuzz", settings, observer, saves=saves) as run:
         run.replay_and_group(saved)
-        run.work_through(Generated(settings.seed, run.mix, settings.cases), settings.time)
+        run.work_through(generated(settings, run.mix), settings.time)
     return run.report
 
 

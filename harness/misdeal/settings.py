@@ -71,7 +71,7 @@ class Settings:
     shard: tuple[int, int] = (1, 1)
     replay: bool = True
     max_findings: int | None = None
-    pokerkit_share: float = 0.01
+    pokerkit_share: float = 0.004
     shrink_calls: int = 1000
     shrink_time: float | None = None
 

@@ -133,11 +133,18 @@ class Triage:
             search = self._reduced(outcome, symptom)
             cause = cause_of(search.best.case, symptom)
             group = self._covering(cause)
-            earlier = None if group or len(effects) > 3 else earlier_fault(examiner, search.best, symptom)
+            earlier = (
+                None
+                if group or len(effects) > 3 or not self._calls
+                else earlier_fault(examiner, search.best, symptom)
+            )
             if earlier is None:
                 break
             effects.append(cause)
             outcome, symptom = earlier
+        if group is None and search.ran_out:
+            # A case that is not fully shrunk says too little of its cause to be told from its like.
+            group = self._unshrunk_twin(search)
         if group is None:
             polish(search)
             group = self._covering(cause_of(search.best.case, symptom)) or self._confirmed(
@@ -145,7 +152,7 @@ class Triage:
             )
         self._search = None
         if group:
-            group.effects += effects
+            group.effects += [effect for effect in effects if not group.explains(effect)]
         if len(self.groups) <= groups_before:
             self._allowance -= examiner.calls - calls_before
             self._seconds_wasted += time.monotonic() - began
@@ -166,6 +173,10 @@ class Triage:
         if not is_familiar(outcome.case):
             reduce(self._search)
         return self._search
+
+    def _unshrunk_twin(self, search: Search) -> Group | None:
+        twins = (group for group in self.groups if not group.known and not group.flaky)
+        return next((group for group in twins if group.cause.symptom == search.symptom), None)
 
     def _confirmed(self, search: Search, seen: Outcome, mismatch: Mismatch) -> Group | None:
         again = self._examiner.examine_afresh(self._unlike_the_others(search))

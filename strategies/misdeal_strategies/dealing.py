@@ -56,9 +56,13 @@ def draw_board(choices: Choices) -> tuple[str, ...]:
     return tuple(cards[turn:] + cards[:turn])
 
 
-def draw_hole_cards(choices: Choices, board: Sequence[str]) -> tuple[str, ...]:
-    deck = Deck(board)
-    return deck.any(choices), deck.any(choices)
+def draw_hole_cards(choices: Choices, taken: tuple[str, ...]) -> tuple[str, ...]:
+    first, second = divmod(choices.between(0, 52 * 52 - 1), 52)
+    while DECK[first] in taken:
+        first = (first + 1) % 52
+    while DECK[second] in taken or second == first:
+        second = (second + 1) % 52
+    return DECK[first], DECK[second]
 
 
 def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:

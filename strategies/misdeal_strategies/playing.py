@@ -85,6 +85,8 @@ class Play:
         self._early_folds = self._draw_early_folds(table)
         self._raises = 0
         self._intent = "call"
+        #: A raise that the half rule turned into a call relied on chips that never went in.
+        self._stacks_are_final = False
         self._folds_for_free = rules.free_fold == "accept"
         self._raises_unanswered = rules.unanswerable_raise == "accept"
         #: Each point at which a player was to act, and each at which a board entry was due.
@@ -107,6 +109,8 @@ class Play:
         if entry.word in WAGERS:
             raw["amount"] = entry.amount
             self._raises += 1
+            if hand.moves[-1].kind != "raise" and entry.word != "allin":
+                self._stacks_are_final = True
         self.spot = Spot(hand, (*entries, raw), board)
         self._move_on()
 
@@ -209,7 +213,7 @@ class Play:
         """Cut a stack, unless that would change what an earlier entry meant."""
         if reach <= hand.bets[seat] or hand.paid[seat] + reach > DEEPEST_IN_BIG_BLINDS * hand.table.big_blind:
             return False
-        if hand.table.stacks[seat] > DEEPEST_IN_BIG_BLINDS * hand.table.big_blind:
+        if self._stacks_are_final or hand.table.stacks[seat] > DEEPEST_IN_BIG_BLINDS * hand.table.big_blind:
             return False
         raised = next((move for move in reversed(hand.moves) if move.kind == "raise"), None)
         if raised and raised.street == hand.street and reach <= raised.bet_faced:

@@ -41,6 +41,8 @@ class Mix:
     legal_edges: int = 1
     wrong_moves: int = 1
     settle_chance: float = 1.0
+    every_decision: bool = False
+    """Take every decision, not the best few. The others cost next to nothing to write, but find less."""
 
 
 def cells_of(case: Case) -> list[Cell]:
@@ -102,11 +104,12 @@ class Stream:
     def _decisions(
         self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
     ) -> Iterator[tuple[Case, list[Cell]]]:
-        count = min(self._mix.decisions, (len(named) + 2) // 3)
-        chosen = self._legal.choose(named, count)
-        if named and self._choices.chance(0.5):
-            # One at random too: a bug need not lie in a situation that has a name.
-            chosen = sorted({*chosen, self._choices.pick((0, self._choices.between(0, len(named) - 1)))})
+        chosen: Sequence[int] = range(len(named))
+        if not self._mix.every_decision:
+            chosen = self._legal.choose(named, min(self._mix.decisions, (len(named) + 2) // 3))
+            if named and self._choices.chance(0.5):
+                # One at random too: a bug need not lie in a situation that has a name.
+                chosen = sorted({*chosen, self._choices.pick((0, self._choices.between(0, len(named) - 1)))})
         for index in chosen:
             spot, names = named[index]
             cells = list(product(names + forced, (ANYWHERE, STREETS[spot.hand.street], *contexts)))

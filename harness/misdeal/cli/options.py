@@ -90,7 +90,10 @@ volume_options = _together(
         "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(FEATURES)}."
     ),
     click.option(
-        "--pokerkit-share", type=float, metavar="0..1", help="Cases that pokerkit judges too. [default: 0.01]"
+        "--pokerkit-share",
+        type=float,
+        metavar="0..1",
+        help="Cases that pokerkit judges too. [default: 0.004]",
     ),
 )
 

@@ -35,14 +35,17 @@ def _plain(record: Report | Finding) -> dict[str, Any]:
 
 
 def read_report(path: Path) -> Report:
-    data = read_json(path)
-    check_format(data, str(path), "report")
+    return report_from(read_json(path), str(path))
+
+
+def report_from(data: Any, where: str) -> Report:
+    check_format(data, where, "report")
     if problem := check_against("report", data):
-        raise MisdealError(f"{path} is not a saved report: {problem}")
+        raise MisdealError(f"{where} is not a saved report: {problem}")
 
     def arguments(kind: type[Report | Finding], given: dict[str, Any]) -> dict[str, Any]:
         names = {field.name for field in fields(kind)}
-        rules = rules_from(given.get("rules", {}), str(path))
+        rules = rules_from(given.get("rules", {}), where)
         return {name: value for name, value in given.items() if name in names} | {"rules": rules}
 
     lists = {name: [Finding(**arguments(Finding, each)) for each in data.get(name, [])] for name in _LISTS}

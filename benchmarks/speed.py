@@ -1,0 +1,98 @@
+"""Requests a second, scaling, memory and replay speed: `python benchmarks/speed.py`, on an idle machine."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import plain_hypothesis
+from misdeal.batches import BATCH_SIZE, Generated
+from misdeal.cases import SavedCase, expectation
+from misdeal.json_text import pretty
+from misdeal_strategies.stream import Mix, Stream
+
+SECONDS = "15"
+PARSER = shlex.join([sys.executable, str(Path(__file__).parent.parent / "examples" / "python_parser.py")])
+TRIVIAL = "def answer(op, request):\n    return {'status': 'unsupported'}\n"
+
+
+class Measured(NamedTuple):
+    cases: int
+    seconds: float
+    megabytes: float
+
+    @property
+    def rate(self) -> float:
+        return self.cases / self.seconds
+
+
+def misdeal(folder: Path, *arguments: str) -> Measured:
+    """The whole command, start-up included. Memory is the peak of its largest process."""
+    began = time.monotonic()
+    command = [sys.executable, "-m", "misdeal", *arguments, "--report", "report.json"]
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, _, usage = os.wait4(process.pid, 0)
+    seconds = time.monotonic() - began
+    return Measured(
+        json.loads((folder / "report.json").read_text())["cases"], seconds, usage.ru_maxrss / 1024
+    )
+
+
+def distinct_share(cases: int) -> float:
+    source = Generated(1, Mix(), cases, thrifty=False)
+    texts = {
+        json.dumps(case[:2]) for number in range(cases // BATCH_SIZE) for case, _ in source.batch(number)
+    }
+    return len(texts) / cases
+
+
+def write_corpus(folder: Path, count: int) -> None:
+    folder.mkdir(parents=True)
+    for place, (case, _) in enumerate(islice(Stream("corpus", Mix(without=frozenset({"illegal"}))), count)):
+        saved = SavedCase(
+            title="", topic="", source="", op=case.op, request=case.request, expected=expectation(case.ruling)
+        )
+        (folder / f"{place}.json").write_text(pretty(saved.to_json()))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "trivial.py").write_text(TRIVIAL)
+
+        def fuzz(*arguments: str) -> Measured:
+            return misdeal(folder, "fuzz", "--seed", "1", "--no-replay", *arguments)
+
+        # Memory goes first: a child's peak starts from that of this process, which is still small.
+        short, long = (fuzz("--engine", "reference", "--cases", cases) for cases in ("100000", "1000000"))
+        examples = plain_hypothesis.examples(1, 1500)
+        plain = len({json.dumps(example[:2]) for example in examples}) / examples[-1].seconds
+        distinct = distinct_share(50_000)
+        print(f"| What | Measured |\n|---|---|\n| Baseline | {plain:,.0f} distinct requests a second |")
+        for title, target in (
+            ("a trivial `--py` target", ("--py", "trivial:answer")),
+            ("the example Python parser by `--cmd`", ("--cmd", PARSER)),
+        ):
+            rate = distinct * fuzz(*target, "--time", SECONDS).rate
+            print(
+                f"| One worker into {title} | {rate:,.0f} a second, {rate / plain:.0f} times the baseline |"
+            )
+        one, two = (fuzz("--engine", "reference", "--time", SECONDS, "--workers", n).rate for n in "12")
+        print(f"| Two workers against one, in-process | {two:,.0f} to {one:,.0f}, {two / one:.2f} times |")
+        print(f"| Memory at 100,000 and 1,000,000 cases | {short.megabytes:.0f}, {long.megabytes:.0f} MB |")
+        write_corpus(folder / "large" / "golden", 10_000)
+        replay = misdeal(folder, "replay", "--py", "trivial:answer", "--corpus", "large")
+        print(f"| Replaying {replay.cases:,} saved cases into the trivial target | {replay.seconds:.1f} s |")
+        print(f"\n{100 * distinct:.2f}% of the first 50,000 requests are distinct.")
+
+
+if __name__ == "__main__":
+    main()
