@@ -1,0 +1,1 @@
+"""Fuzzes engines that were written elsewhere, and writes docs/conformance.md from what is found."""

@@ -1,0 +1,41 @@
+"""pokerkit's faults are the departures that the second oracle already knows and corrects for."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from conformance.fault import Fault
+from conformance.finding import Finding
+from misdeal_oracles.departures import DEPARTURES, Departure
+from misdeal_oracles.second_opinion import second_opinion
+
+_RULES = {
+    "short_blind_lowers_price": 1,
+    "wrong_player_opens": 2,
+    "last_player_is_asked": 6,
+    "later_short_all_in_closes": 5,
+    "first_short_all_in_reopens": 5,
+    "pots_merge_before_split": 8,
+    "odd_chips_to_one_seat": 8,
+}
+_HOUSE_RULES = {
+    "short_blind_lowers_price": "`--rule short_blind=posted`",
+    "odd_chips_to_one_seat": "`--rule odd_chips=first_winner`",
+}
+
+
+def _needs(departure: Departure, finding: Finding) -> bool:
+    return departure in second_opinion(finding.op, finding.request, finding.rules).departures
+
+
+FAULTS = tuple(
+    Fault(
+        departure.name,
+        departure.topic,
+        _RULES[departure.name],
+        departure.summary,
+        partial(_needs, departure),
+        _HOUSE_RULES.get(departure.name, ""),
+    )
+    for departure in DEPARTURES
+)

@@ -1,0 +1,134 @@
+"""The confirmed faults of PyPokerEngine."""
+
+from __future__ import annotations
+
+from conformance import situations
+from conformance.fault import Fault
+from conformance.finding import Finding
+from misdeal_oracles.betting import PREFLOP
+from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
+
+_WHEELS = ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5))
+
+
+def _opens_to_one_and_a_half_blinds(finding: Finding) -> bool:
+    hand = finding.hand
+    return situations.minimum_is_low(finding) and hand.street == PREFLOP and not situations.raises(hand)
+
+
+def _short_all_in_is_not_offered(finding: Finding) -> bool:
+    hand = finding.hand
+    return finding.shows("may_raise:denied") and hand.reach(hand.actor) < hand.minimum
+
+
+def _all_in_for_less_counts_as_raise(finding: Finding) -> bool:
+    return finding.shows("accepted:not_above_bet")
+
+
+def _ante_takes_the_option(finding: Finding) -> bool:
+    table = finding.hand.table
+    return (
+        table.ante > 0
+        and situations.loses_the_turn(finding)
+        and any(
+            hand.street == PREFLOP and hand.waiting == (table.bb_seat,) and not hand.to_call
+            for hand in finding.hands
+        )
+    )
+
+
+def _heads_up_button_acts_first(finding: Finding) -> bool:
+    heads_up = len(finding.hand.table.seats) == 2
+    return heads_up and any(hand.street != PREFLOP and hand.waiting for hand in finding.hands)
+
+
+def _odd_chip_is_lost(finding: Finding) -> bool:
+    errors = situations.payout_errors(finding)
+    return bool(errors) and max(errors) <= 0 and -sum(errors) < len(errors) ** 2
+
+
+def _wheel_is_missed(finding: Finding) -> bool:
+    return any(strength in _WHEELS for strength in situations.showdown_strengths(finding))
+
+
+def _tie_is_missed(finding: Finding) -> bool:
+    return finding.shows("payout") and any(len(shares) > 1 for shares in finding.ruling.settlement.shares)
+
+
+def _kickers_are_misjudged(finding: Finding) -> bool:
+    categories = [strength[0] for strength in situations.showdown_strengths(finding)]
+    return len(set(categories)) < len(categories)
+
+
+FAULTS = (
+    Fault(
+        "opens_to_one_and_a_half_blinds",
+        "min_raise",
+        3,
+        "The first raise may be to one and a half big blinds.",
+        _opens_to_one_and_a_half_blinds,
+    ),
+    Fault(
+        "short_all_in_shrinks_increment",
+        "min_raise",
+        4,
+        "A short all-in becomes the increment.",
+        situations.short_all_in_shrinks_increment,
+    ),
+    Fault(
+        "short_all_in_is_not_offered",
+        "min_raise",
+        4,
+        "The legal actions leave out an all-in below the minimum, though the engine takes one.",
+        _short_all_in_is_not_offered,
+    ),
+    Fault(
+        "short_all_in_reopens", "reopening", 5, "Any short all-in reopens the betting.", situations.reopens
+    ),
+    Fault(
+        "raise_against_nobody",
+        "reopening",
+        6,
+        "A player may raise when every opponent is all-in.",
+        situations.raises_against_nobody,
+    ),
+    Fault(
+        "all_in_for_less_counts_as_raise",
+        "amounts",
+        4,
+        "A whole stack is taken as a raise even when it does not exceed the current bet.",
+        _all_in_for_less_counts_as_raise,
+    ),
+    Fault(
+        "ante_takes_the_option",
+        "order",
+        2,
+        "With an ante, the big blind is not asked when everyone limps.",
+        _ante_takes_the_option,
+    ),
+    Fault(
+        "heads_up_button_acts_first",
+        "order",
+        2,
+        "Heads-up, the small blind acts first after the flop too.",
+        _heads_up_button_acts_first,
+    ),
+    Fault(
+        "odd_chip_is_lost", "side_pots", 8, "The odd chip of a split pot goes to nobody.", _odd_chip_is_lost
+    ),
+    Fault("wheel_is_missed", "side_pots", 8, "A-2-3-4-5 is not a straight.", _wheel_is_missed),
+    Fault(
+        "tie_is_missed",
+        "side_pots",
+        8,
+        "Hole cards that do not play break a tie.",
+        _tie_is_missed,
+    ),
+    Fault(
+        "kickers_are_misjudged",
+        "side_pots",
+        8,
+        "Hands of one kind are ranked by their hole cards instead of their kickers, so the worse can win.",
+        _kickers_are_misjudged,
+    ),
+)

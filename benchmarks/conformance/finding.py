@@ -1,0 +1,55 @@
+"""One finding of a run, with the reference's view of its hand."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from misdeal_oracles import Rules, Ruling, judge
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.comparing import Difference, differences
+from misdeal_oracles.reference import states
+from misdeal_oracles.rules import DEFAULT_RULES
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    op: str
+    request: Any
+    actual: Mapping[str, Any]
+    rules: Rules = DEFAULT_RULES
+    file: str = ""
+
+    @classmethod
+    def from_report(cls, entry: Mapping[str, Any]) -> Finding:
+        rules = Rules(**entry["rules"])
+        return cls(entry["topic"], entry["op"], entry["request"], entry["actual"], rules, entry["file"])
+
+    @cached_property
+    def ruling(self) -> Ruling:
+        return judge(self.op, self.request, self.rules)
+
+    @cached_property
+    def hands(self) -> list[Hand]:
+        """The hand after the blinds and after each legal entry."""
+        return list(states(self.request, self.rules))
+
+    @property
+    def hand(self) -> Hand:
+        """Where the request stops, or where its illegal entry is made."""
+        return self.hands[-1]
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return differences(self.ruling, self.actual)
+
+    def shows(self, *symptoms: str) -> bool:
+        """Whether it has one of `symptoms`, each given in full (`pots:seats`) or by its start (`pots`)."""
+        starts = tuple(f"{symptom}:" for symptom in symptoms)
+        return any(f"{found.symptom}:".startswith(starts) for found in self.differences)
+
+    def passes_with(self, **house_rules: str) -> bool:
+        return not differences(judge(self.op, self.request, self.rules.updated(house_rules)), self.actual)
