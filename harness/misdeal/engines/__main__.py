@@ -5,7 +5,7 @@ import sys
 
 from misdeal import serve
 
-# `serve` puts the working directory first unless it is on the path already. That suits a user's parser,
-# but here a file such as `texasholdem.py` or `numpy.py` would be imported in place of the engine.
-sys.path.append(os.getcwd())
+# `serve` imports from the working directory first. That suits a user's parser, but here a file of theirs
+# such as `texasholdem.py` or `random.py` would be imported in place of the engine or of what it needs.
+os.chdir(os.path.dirname(__file__))
 serve.main(sys.argv[1] if len(sys.argv) > 1 else "")
