@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from misdeal.cases import FORMAT, check_format
+from misdeal.causes import Cause
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
 from misdeal.files import write_text
@@ -17,13 +18,17 @@ from misdeal_oracles.reference import OPS
 
 class Known(NamedTuple):
     id: str
-    symptom: str
+    cause: Cause
     op: str
     request: Any
 
 
 def read_baseline(path: Path) -> list[Known]:
-    return [Known(entry["id"], entry["symptom"], entry["op"], entry["request"]) for entry in _entries(path)]
+    """The traits are read, not worked out again: a new bug could widen what an old case seems to need."""
+    return [
+        Known(entry["id"], Cause(entry["symptom"], frozenset(entry["traits"])), entry["op"], entry["request"])
+        for entry in _entries(path)
+    ]
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:
@@ -35,8 +40,9 @@ def _entries(path: Path) -> list[dict[str, Any]]:
         raise MisdealError(f'{path} is not a saved baseline: it has no "known" list')
     for place, entry in enumerate(entries):
         complete = isinstance(entry, dict) and "request" in entry and entry.get("op") in OPS
-        if not complete or not all(isinstance(entry.get(key), str) for key in ("id", "symptom")):
-            raise MisdealError(f"{path}: known[{place}] needs an id, a symptom, an op and a request")
+        texts = complete and isinstance(entry.get("traits"), list) and [entry.get("id"), entry.get("symptom")]
+        if not texts or not all(isinstance(text, str) for text in (*texts, *entry["traits"])):
+            raise MisdealError(f"{path}: known[{place}] needs an id, a symptom, traits, an op and a request")
     return entries
 
 
@@ -49,6 +55,7 @@ def update_baseline(path: Path, findings: Iterable[Finding], fixed: Iterable[str
             "id": each.id,
             "title": headline(each),
             "symptom": each.symptom,
+            "traits": each.traits,
             "op": each.op,
             "request": each.request,
         }

@@ -47,6 +47,13 @@ class SavedCase:
         found = self.extra.get("found")
         return str(found.get("symptom", "")) if isinstance(found, dict) else ""
 
+    @property
+    def traits(self) -> frozenset[str] | None:
+        """For a regression, what the failure needed, if that was recorded."""
+        found = self.extra.get("found")
+        traits = found.get("traits") if isinstance(found, dict) else None
+        return frozenset(map(str, traits)) if isinstance(traits, list) else None
+
     def holds_under(self, ruling: Ruling) -> bool:
         """Whether `ruling` bears out everything that this case expects."""
         reason = self.expected.get("reason", ruling.reason)

@@ -32,7 +32,9 @@ _LARGE = 2**15
 
 # For these the wrong step may lie anywhere in the hand, not only on its last street.
 _ANYWHERE = ("refused", "crash", "hang", "protocol")
-_OF_RAISING = ("min_raise_to", "may_raise", "offer", "accepted:below_minimum", "accepted:not_reopened")
+OF_RAISING = ("min_raise_to", "may_raise", "offer", "accepted:below_minimum", "accepted:not_reopened")
+# The one absence that counts as a trait: many faults in raising need a street that has had no full raise.
+NO_FULL_RAISE = "no full raise"
 _OF_POTS = ("pots", "payout", "knockouts")
 _OF_CLOSING = ("board_is_due", "after_the_end", "nobody_to_act", "hand_unfinished")
 
@@ -63,8 +65,10 @@ def cause_of(case: Case, symptom: str) -> Cause:
         traits = _pot_traits(case, hand)
     else:
         traits = traits_of(case, anywhere=what in _ANYWHERE)
-        if not symptom.startswith(_OF_RAISING):
+        if not symptom.startswith(OF_RAISING):
             traits -= {"full all-in", "all-in call"}
+        elif "full raise" not in traits:
+            traits.add(NO_FULL_RAISE)
     return Cause(symptom, frozenset(traits))
 
 

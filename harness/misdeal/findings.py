@@ -67,7 +67,14 @@ def _save(finding: Finding, report: Report, target: str, root: Path, folder: str
         request=finding.request,
         expected=finding.expected,
         rules=finding.rules,
-        extra={"found": {"target": target, "symptom": finding.symptom, "actual": finding.actual}},
+        extra={
+            "found": {
+                "target": target,
+                "symptom": finding.symptom,
+                "traits": finding.traits,
+                "actual": finding.actual,
+            }
+        },
     )
     saved = corpus.save(root, folder, case)
     finding.file = str(saved.path)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from misdeal.causes import Cause, cause_of
+from misdeal.causes import Cause
 from misdeal.errors import MisdealError
 from misdeal.results import Finding, Report
 from misdeal.shrinking.search import size_of
@@ -60,8 +60,8 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """One finding for each cause: the plainest."""
     ruled_on = [(finding, ruled(Draft(finding.op, finding.request), finding.rules)) for finding in findings]
     kept: list[tuple[Finding, Cause]] = []
-    for finding, case in sorted(ruled_on, key=lambda pair: (size_of(pair[1]), pair[0].id)):
-        cause = cause_of(case, finding.symptom)
+    for finding, _ in sorted(ruled_on, key=lambda pair: (size_of(pair[1]), pair[0].id)):
+        cause = Cause(finding.symptom, frozenset(finding.traits))
         for other, other_cause in kept:
             alike = (other.topic, other.known, other.flaky) == (finding.topic, finding.known, finding.flaky)
             if other.id == finding.id or (alike and (other_cause.covers(cause) or cause.covers(other_cause))):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from misdeal import corpus
@@ -13,6 +13,7 @@ from misdeal.examining import Examiner
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.rules import HOUSE_RULES
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.features import features_of
@@ -29,28 +30,44 @@ class Evidence(NamedTuple):
 
 
 @cache
-def _golden() -> list[SavedCase]:
-    return [corpus.load_case(path) for path in sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json"))]
+def _probes() -> list[SavedCase]:
+    """The golden cases that were written for a house rule."""
+    golden = map(corpus.load_case, sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json")))
+    return [saved for saved in golden if saved.rules.changes().keys() & HOUSE_RULES]
 
 
-def probe_house_rule(examiner: Examiner, name: str, rules: Rules) -> Evidence:
-    """Ask the golden cases that were written for the rule, and see with which value the answers side."""
+def probe_house_rules(examiner: Examiner) -> list[Evidence]:
+    """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
+    ask = (
+        Case(saved.op, saved.request, judge(saved.op, saved.request, examiner.rules)) for saved in _probes()
+    )
+    answers = [(saved, examiner.examine(case).verdict) for saved, case in zip(_probes(), ask, strict=True)]
+
+    def misfit(rules: Rules) -> tuple[int, int]:
+        wrong = sum(
+            bool(differences(judge(saved.op, saved.request, rules), verdict)) for saved, verdict in answers
+        )
+        return wrong, len(rules.changes())
+
+    mixes = (dict(zip(HOUSE_RULES, values, strict=True)) for values in product(*HOUSE_RULES.values()))
+    best = min((examiner.rules.updated(mix) for mix in mixes), key=misfit)
+    return [_weigh(name, best, answers) for name in HOUSE_RULES]
+
+
+def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) -> Evidence:
     usual, other = HOUSE_RULES[name]
     sided: dict[str, list[str]] = {usual: [], other: []}
     neither = 0
-    for saved in _golden():
-        if saved.rules.changes() != {name: other}:
+    for saved, verdict in answers:
+        if name not in saved.rules.changes():
             continue
-        rulings = {value: judge(saved.op, saved.request, rules.updated({name: value})) for value in sided}
-        outcome = examiner.examine(Case(saved.op, saved.request, rulings[usual]))
         wrong = {
-            value: set(map(repr, differences(ruling, outcome.verdict))) for value, ruling in rulings.items()
+            value: differences(judge(saved.op, saved.request, rules.updated({name: value})), verdict)
+            for value in sided
         }
-        if wrong[usual] > wrong[other]:
-            sided[other].append(f"{saved.title} ({saved.id})")
-        elif wrong[usual] < wrong[other]:
-            sided[usual].append(saved.title)
-        elif wrong[usual] != wrong[other]:
+        if len(wrong[usual]) != len(wrong[other]):
+            sided[min(sided, key=lambda value: len(wrong[value]))].append(f"{saved.title} ({saved.id})")
+        elif any(difference.topic == saved.topic for difference in wrong[other]):
             neither += 1
     telling = neither + sum(map(len, sided.values()))
     if telling == 0:

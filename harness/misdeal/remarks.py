@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from misdeal.examining import Examiner
-from misdeal.probing import probe_house_rule
+from misdeal.probing import probe_house_rules
 from misdeal.results import Finding, Report
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
@@ -39,13 +39,16 @@ def untested_topics(report: Report, without: frozenset[str]) -> list[str]:
 def house_rule_hints(examiner: Examiner, findings: Sequence[Finding]) -> list[str]:
     """House rules under which findings would vanish, if the target plays them throughout."""
     hints = []
+    played: dict[str, str | None] = {}
     for name, values in HOUSE_RULES.items():
         (other,) = (value for value in values if value != examiner.rules[name])
         rules = examiner.rules.updated({name: other})
         explained = sum(
             not differences(judge(each.op, each.request, rules), each.actual) for each in findings
         )
-        if explained and probe_house_rule(examiner, name, examiner.rules).value == other:
+        if explained and not played:
+            played = {each.name: each.value for each in probe_house_rules(examiner)}
+        if explained and played[name] == other:
             which = (
                 "every finding"
                 if explained == len(findings)

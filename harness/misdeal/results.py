@@ -30,6 +30,8 @@ class Finding:
     replay: str = ""
     """The shell command that runs the case again."""
     stderr: str = ""
+    traits: list[str] = field(default_factory=list)
+    """What a hand needs for this to happen, such as `straddle`. With the symptom, it tells causes apart."""
     note: str = ""
     """A sentence more, such as what further requests showed about a refusal."""
     count: int = 1

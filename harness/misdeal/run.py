@@ -11,7 +11,7 @@ from misdeal import corpus
 from misdeal.baseline import read_baseline
 from misdeal.batches import BatchRunner, Mismatch, Source, Tally, collect
 from misdeal.cases import SavedCase
-from misdeal.causes import Cause
+from misdeal.causes import Cause, cause_of
 from misdeal.errors import MisdealError
 from misdeal.examining import OracleExaminer, Outcome, open_examiner
 from misdeal.files import check_writable
@@ -72,7 +72,8 @@ class Run:
 
     def __enter__(self) -> Run:
         try:
-            if self.settings.target:
+            # Under a debugger, the first stop should be in the case that was asked for.
+            if self.settings.target and not self.settings.in_process:
                 self._canary, self.mix = survey(self._examiner, self.settings)
             self._recheck_baseline()
         except BaseException:
@@ -112,7 +113,7 @@ class Run:
             own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
             if own and outcome.difference(saved.symptom) and not self._has_enough():
                 # It was shrunk for this very symptom, so it keeps its id from run to run.
-                self._triage.adopt(outcome, saved.symptom)
+                self._triage.adopt(outcome, saved.symptom, saved.traits)
             self._triage.receive(_mismatches(outcome))
         self._triage.work(self._has_enough)
 
@@ -169,9 +170,9 @@ class Run:
     def _recheck_baseline(self) -> None:
         for known in self._known:
             case = ruled(Draft(known.op, known.request), self.settings.rules)
-            outcome = self._examiner.examine(case, known.symptom)
-            if outcome.difference(known.symptom):
-                self._known_ids[id(self._triage.add_known(outcome, known.symptom))] = known.id
+            outcome = self._examiner.examine(case, known.cause.symptom)
+            if outcome.difference(known.cause.symptom):
+                self._known_ids[id(self._triage.add_known(outcome, known.cause))] = known.id
             elif not outcome.skipped:
                 self.report.fixed.append(known.id)
 
@@ -231,6 +232,7 @@ class Run:
             flaky,
             not unknown,
         )
+        finding.traits = sorted(cause_of(shown.case, symptom).traits)
         finding.file = str(saved.path) if saved.path else None
         in_corpus = saved.path and saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
         finding.replay = self.settings.replay_command(saved.id if in_corpus else finding.file or saved.id)
@@ -244,6 +246,7 @@ class Run:
         finding = finding_of(group.outcome, group.cause.symptom, group.diagnosis, self.settings.rules)
         finding.count, finding.known = max(1, group.count), group.known
         finding.flaky, finding.shrunk = group.flaky, group.shrunk
+        finding.traits = sorted(group.cause.traits)
         return finding
 
     def _conclude(self, stopped: bool) -> None:

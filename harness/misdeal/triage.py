@@ -6,17 +6,17 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from misdeal.allowance import Allowance
 from misdeal.batches import Mismatch
-from misdeal.causes import DISTINCTIVE, Cause, cause_of
+from misdeal.causes import DISTINCTIVE, OF_RAISING, Cause, cause_of
+from misdeal.contrasts import generalised, unlike, without_cause
 from misdeal.diagnosis import Diagnosis, diagnose_refusal, earlier_fault
 from misdeal.examining import Examiner, Outcome
-from misdeal.shrinking.json_edits import with_other_cards
 from misdeal.shrinking.reducer import polish, reduce
-from misdeal.shrinking.search import Search, size_of
+from misdeal.shrinking.search import Search
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
 
-_CALLS_FOR_DOUBTS = 600
 _FREE_DOUBTS = 4
 _MOST_WAITING = 200
 _LAST_LOOKS = 25
@@ -60,26 +60,31 @@ class Triage:
         self._on_group = on_group
         self._waiting: list[Mismatch] = []
         self._search: Search | None = None
-        #: Calls that may go on shrinking which finds nothing new. It grows with the cases of the run.
-        self._allowance = _CALLS_FOR_DOUBTS
-        self._began, self._seconds_wasted = time.monotonic(), 0.0
+        self._allowance = Allowance(seconds)
 
-    def add_known(self, outcome: Outcome, symptom: str) -> Group:
+    def add_known(self, outcome: Outcome, cause: Cause) -> Group:
         """A baseline entry that still fails."""
-        cause, diagnosis = cause_of(outcome.case, symptom), self.diagnosis(outcome, symptom)
-        self.groups.append(Group(cause=cause, outcome=outcome, diagnosis=diagnosis, known=True, shrunk=True))
-        return self.groups[-1]
+        diagnosis, own = self.diagnosis(outcome, cause.symptom), cause_of(outcome.case, cause.symptom)
+        group = Group(
+            cause=cause, outcome=outcome, diagnosis=diagnosis, known=True, shrunk=True, effects=[own]
+        )
+        self.groups.append(group)
+        return group
 
-    def adopt(self, outcome: Outcome, symptom: str) -> None:
+    def adopt(self, outcome: Outcome, symptom: str, traits: frozenset[str] | None) -> None:
         """Make a group of a case that needs no shrinking, if it fails again and is nothing familiar."""
         if self._covering(cause_of(outcome.case, symptom)) or earlier_fault(self._examiner, outcome, symptom):
             return
         if (again := self._examiner.examine_afresh(outcome.case)).difference(symptom):
-            self._add(again, symptom, self.diagnosis(again, symptom)).shrunk = True
+            group = self._add(again, symptom, self.diagnosis(again, symptom))
+            group.outcome, group.shrunk = again, True
+            if traits is not None:
+                group.effects.append(group.cause)
+                group.cause = Cause(symptom, traits)
 
     def receive(self, mismatches: Iterable[Mismatch], cases: int = 0) -> None:
         self._waiting += mismatches
-        self._allowance += cases // 4
+        self._allowance.earn(cases)
 
     def work(self, enough: Callable[[], bool] = lambda: False, *, last: bool = False) -> None:
         """Look into the mismatches received, as far as the allowance goes."""
@@ -88,8 +93,8 @@ class Triage:
         while index < len(self._waiting) and not enough():
             mismatch = self._waiting[index]
             group = self.explaining(mismatch.cause)
-            if group is None and not self._can_afford() and self._with_symptom(mismatch.cause.symptom):
-                if looks == 0 or (self._seconds and self._seconds_wasted > 2 * self._seconds + self._share()):
+            if group is None and not self._allowance.left() and self._with_symptom(mismatch.cause.symptom):
+                if looks == 0 or self._allowance.far_overdrawn():
                     index += 1
                     continue
                 looks -= 1
@@ -128,6 +133,8 @@ class Triage:
         if not outcome.difference(symptom):
             return self._flaky(seen, symptom)
 
+        if doubting:
+            outcome = without_cause(examiner, outcome, doubting.cause, symptom, self.explaining) or outcome
         effects: list[Cause] = []
         while True:
             search = self._reduced(outcome, symptom)
@@ -154,13 +161,21 @@ class Triage:
         if group:
             group.effects += [effect for effect in effects if not group.explains(effect)]
         if len(self.groups) <= groups_before:
-            self._allowance -= examiner.calls - calls_before
-            self._seconds_wasted += time.monotonic() - began
+            self._allowance.spend(examiner.calls - calls_before, time.monotonic() - began)
         return group or doubting
 
     def _reduced(self, outcome: Outcome, symptom: str) -> Search:
+        start = cause_of(outcome.case, symptom)
+
         def is_familiar(case: Case) -> bool:
             return self._covering(cause_of(case, symptom)) is not None
+
+        def slides_into_another_fault(case: Case) -> bool:
+            """An edit can give a case what a known fault needs, and then it fails for that reason."""
+            if not symptom.startswith(OF_RAISING):
+                return False
+            group = self.explaining(cause_of(case, symptom))
+            return group is not None and not group.explains(start)
 
         self._search = Search(
             self._examiner,
@@ -169,6 +184,7 @@ class Triage:
             calls=self._calls,
             seconds=self._seconds,
             good_enough=is_familiar,
+            off_limits=slides_into_another_fault,
         )
         if not is_familiar(outcome.case):
             reduce(self._search)
@@ -179,7 +195,8 @@ class Triage:
         return next((group for group in twins if group.cause.symptom == search.symptom), None)
 
     def _confirmed(self, search: Search, seen: Outcome, mismatch: Mismatch) -> Group | None:
-        again = self._examiner.examine_afresh(self._unlike_the_others(search))
+        taken = [group.outcome.case.request for group in self.groups if group.cause.symptom != search.symptom]
+        again = self._examiner.examine_afresh(unlike(self._examiner, search.best.case, search.symptom, taken))
         if again.difference(search.symptom):
             group = self._add(again, search.symptom, self.diagnosis(again, search.symptom))
             group.shrunk = not search.ran_out
@@ -189,17 +206,6 @@ class Triage:
         if symptom == "hang" and (original := self._examiner.examine_afresh(seen.case)).difference(symptom):
             return self._add(original, symptom, None)
         return self._flaky(seen, symptom)
-
-    def _unlike_the_others(self, search: Search) -> Case:
-        """One request can show two faults. Other cards give each finding a case, and a file, of its own."""
-        best = search.best.case
-        taken = [group.outcome.case.request for group in self.groups if group.cause.symptom != search.symptom]
-        if best.request in taken:
-            for draft in with_other_cards(best):
-                case = ruled(draft, search.rules)
-                if draft.request not in taken and self._examiner.examine(case).difference(search.symptom):
-                    return case
-        return best
 
     def _flaky(self, seen: Outcome, symptom: str) -> Group | None:
         if "hasty" in seen.verdict:
@@ -216,9 +222,12 @@ class Triage:
         return self.groups[-1]
 
     def _add(self, outcome: Outcome, symptom: str, diagnosis: Diagnosis | None) -> Group:
+        """Without a `diagnosis`, the case is taken as it stands and the target is not asked again."""
         cause = cause_of(outcome.case, symptom)
         if diagnosis is None and (familiar := self.explaining(cause)):
             return familiar
+        if diagnosis is not None:
+            outcome, cause = generalised(self._examiner, outcome, symptom)
         group = Group(cause=cause, outcome=outcome, diagnosis=diagnosis or _at_face_value(outcome, symptom))
         # A plainer form of a fault that was already found takes its place.
         narrower = [
@@ -232,8 +241,6 @@ class Triage:
             self.groups.remove(other)
             group.count += other.count
             group.effects += other.effects
-            if size_of(other.outcome.case) < size_of(group.outcome.case):
-                group.outcome = other.outcome
         self.groups.append(group)
         if not narrower:
             self._on_group(group)
@@ -251,17 +258,9 @@ class Triage:
                 return group
         return None
 
-    def _can_afford(self) -> bool:
-        """Whether to shrink a mismatch that will probably turn out to be nothing new."""
-        in_time = self._seconds is None or self._seconds_wasted < self._seconds / 5 + self._share()
-        return self._allowance > 0 and in_time
-
-    def _share(self) -> float:
-        return (time.monotonic() - self._began) / 5
-
     def _in_doubt(self, group: Group, mismatch: Mismatch) -> bool:
         """Now and then an explained mismatch is shrunk anyway, lest a second fault hide behind the first."""
-        if not self._can_afford() or not (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE:
+        if not self._allowance.left() or not (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE:
             return False
         if group.doubts >= _FREE_DOUBTS and group.count < group.next_doubt:
             return False

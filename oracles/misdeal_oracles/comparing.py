@@ -130,7 +130,11 @@ def _how(name: str, expected: Any, actual: Any) -> str:
 
 def _raise_differences(hand: Hand, name: str, expected: int | None, actual: Any) -> Iterator[Difference]:
     if expected is None:
-        yield Difference("may_raise", "offered", "reopening", None, actual)
+        if hand.reach(hand.actor) <= hand.current_bet:
+            how = "offered:no_chips"
+        else:
+            how = "offered" if hand.opponent_has_chips else "offered:no_opponent"
+        yield Difference("may_raise", how, "reopening", None, actual)
     elif actual is None:
         # The raise fields are open when some opponent has chips but none can exceed the current bet.
         if hand.raise_is_answerable:

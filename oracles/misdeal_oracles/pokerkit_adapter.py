@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import warnings
+from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import pokerkit
@@ -15,10 +17,22 @@ from misdeal_oracles.rules import DEFAULT_RULES, Rules
 from misdeal_oracles.table import NO_SEAT, Table, deal_once, read_table
 
 _STREET_NAMES = ("preflop", "flop", "turn", "river")
+_CARDS = {repr(card): card for card in pokerkit.Deck.STANDARD}
 
 
 class Refused(Exception):
     """pokerkit does not allow the request."""
+
+
+class _RememberedHand(pokerkit.StandardHighHand):
+    """pokerkit's own ranking, which it would otherwise work out again for each player at each step."""
+
+    @classmethod
+    def from_game(cls, hole_cards: Any, board_cards: Any = ()) -> pokerkit.Hand:
+        return _best_hand(tuple(hole_cards), tuple(board_cards))
+
+
+_best_hand = lru_cache(maxsize=64)(pokerkit.StandardHighHand.from_game)
 
 
 class Game:
@@ -43,6 +57,9 @@ class Game:
         # Unknown cards would stall a showdown, so players without cards get spare ones.
         spare = (card for card in DECK if card not in shown and card not in board)
         self._hole_cards = [table.hole_cards.get(seat) or (next(spare), next(spare)) for seat in table.seats]
+        # pokerkit searches its deck for each card that is dealt, which is quicker when they lie on top.
+        needed = [card for cards in self._hole_cards for card in cards] + sorted(board - shown)
+        self.state.deck_cards = deque(_CARDS[card] for card in (*needed, next(spare), next(spare)))
         self._advance()
 
     def play(self, entry: Entry) -> None:
@@ -187,7 +204,7 @@ def _new_state(table: Table, rules: Rules) -> pokerkit.State:
     return pokerkit.State(
         (pokerkit.Automation.ANTE_POSTING, pokerkit.Automation.RUNOUT_COUNT_SELECTION),
         pokerkit.Deck.STANDARD,
-        (pokerkit.StandardHighHand,),
+        (_RememberedHand,),
         streets,
         pokerkit.BettingStructure.NO_LIMIT,
         True,

@@ -35,7 +35,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
     """One table's house rules and its decisions on the open matters. The defaults are the TDA's."""
 
@@ -62,6 +62,9 @@ class Rules:
         for name, allowed in CHOICES.items():
             if self[name] not in allowed:
                 raise ValueError(f"rule {name} cannot be {self[name]!r}: choose {' or '.join(allowed)}")
+
+    def __repr__(self) -> str:
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
 
     def __getitem__(self, name: str) -> str:
         value: str = getattr(self, name)

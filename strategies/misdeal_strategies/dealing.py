@@ -10,7 +10,9 @@ from misdeal_strategies.choices import Choices, shuffled, weighted
 
 _INDEX = {card: index for index, card in enumerate(DECK)}
 _TEXTURES = weighted({"any": 4, "paired": 5, "connected": 4, "suited": 2, "suited run": 2, "plays": 2})
-_HOLDINGS = weighted({"any": 1, "twins": 5, "near": 2, "suited": 1, "kickers": 2, "each its own": 4})
+_HOLDINGS = weighted(
+    {"any": 1, "twins": 5, "near": 2, "suited": 1, "kickers": 2, "pocket pair": 2, "each its own": 4}
+)
 
 
 class Deck:
@@ -44,6 +46,9 @@ def draw_board(choices: Choices) -> tuple[str, ...]:
         other = rank + choices.between(1, 12)
         ranks = choices.pick(([rank] * 2, *[[rank, rank, other, other]] * 2, [rank] * 3, [rank] * 4))
         cards = [deck.take(each, suit) for each in ranks]
+        if len(cards) == 4 and choices.chance(0.6):
+            # With a low fifth card, a hole card is the kicker.
+            cards.append(deck.take(choices.between(0, 2), suit + 1))
     elif texture == "suited":
         cards = [deck.take(rank + 3 * step, suit) for step in range(choices.between(3, 5))]
     else:

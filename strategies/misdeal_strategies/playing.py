@@ -81,6 +81,7 @@ class Play:
         self._style = style
         self._matters = Matters(rules)
         self._focus = choices.vary(_FOCUS_STREETS)
+        self._checks_down = choices.chance(0.25)
         #: Those who give up before the flop, so that large tables also see two or three players go on.
         self._early_folds = self._draw_early_folds(table)
         self._raises = 0
@@ -143,6 +144,8 @@ class Play:
         if hand.actor in self._early_folds:
             return "fold"
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
+        if self._checks_down and hand.street < self._focus:
+            return "call"
         style = QUIET if quiet else self._style
         intent = choices.pick(style.answering if self._raises else style.opening)
         if intent in ("call", "fold", "full") or self._style.shallow:

@@ -54,7 +54,7 @@ def draw_table(
     stacks = _draw_stacks(choices, table, listed, shallow)
     if "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
-    elif "short_blind" not in without and choices.chance(0.35 if shallow else 0.22):
+    elif "short_blind" not in without and choices.chance(0.4 if shallow or matter else 0.22):
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
             _shorten_one(choices, table, stacks)
     if matter == "short_straddle" and table.straddled and "short_blind" not in without:
@@ -113,11 +113,15 @@ def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> 
     most = table.ante + choices.pick((table.big_blind // 2, table.big_blind))
     for seat in table.seats:
         if seat not in (rich, table.straddle_seat):
-            stacks[seat] = choices.between(1, most)
+            stacks[seat] = choices.between(1, most) if choices.chance(0.6) else most + choices.pick((0, 1))
 
 
 def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """Put one stack at, or just beside, what it owes before the cards are dealt."""
+    if table.ante and choices.chance(0.15):
+        # No blind is posted at all, so nothing in the middle shows where the action starts.
+        stacks.update({seat: choices.between(1, table.ante) for seat in (table.seats[0], table.bb_seat)})
+        return
     anyone = choices.pick(table.seats)
     seat = choices.pick((table.bb_seat, table.bb_seat, table.sb_seat, table.straddle_seat, anyone, anyone))
     if seat == NO_SEAT:

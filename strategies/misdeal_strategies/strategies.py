@@ -24,8 +24,6 @@ from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_p
 
 T = TypeVar("T")
 
-_booleans = lru_cache(maxsize=None)(weighted_booleans)
-
 
 class HypothesisChoices:
     def __init__(self, draw: st.DrawFn) -> None:
@@ -42,6 +40,11 @@ class HypothesisChoices:
 
     def vary(self, options: tuple[T, ...]) -> T:
         return self.pick(options)
+
+
+@lru_cache
+def _booleans(probability: float) -> st.SearchStrategy[bool]:
+    return weighted_booleans(p=probability)
 
 
 @lru_cache(maxsize=512)

@@ -23,7 +23,13 @@ from misdeal_strategies.situations import (
 )
 from misdeal_strategies.writing import Case, legal_case
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
-from misdeal_strategies.wrong_moves import legal_edge, wrong_decision, wrong_ending, wrong_pause
+from misdeal_strategies.wrong_moves import (
+    legal_edge,
+    wrong_decision,
+    wrong_ending,
+    wrong_pause,
+    wrong_run_out,
+)
 
 Cell = tuple[str, str]
 """A situation and a context. The context `ANYWHERE` counts the situation as a whole."""
@@ -137,12 +143,11 @@ class Stream:
         drafts = [wrong_decision(choices, named[i][0]) for i in self._illegal.choose(named, mix.wrong_moves)]
         if play.decisions and choices.chance(0.3):
             drafts.append(wrong_decision(choices, choices.pick(play.decisions)))
-        # Betting that closes with fewer than two stacks left is where parsers go on asking.
         run_outs = [
             spot for spot in play.pauses if sum(map(bool, map(spot.hand.stacks.get, spot.hand.live))) < 2
         ]
         if run_outs and choices.chance(0.15 * mix.wrong_moves if len(play.decisions) > 4 else 0.8):
-            drafts.append(wrong_pause(choices, choices.pick(run_outs[:2])))
+            drafts.append(wrong_run_out(choices, choices.pick((run_outs[0], *run_outs[:2]))))
         if play.pauses and choices.chance(0.12):
             drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
         if choices.chance(0.07):

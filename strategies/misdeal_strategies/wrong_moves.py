@@ -117,6 +117,14 @@ def wrong_pause(choices: Choices, spot: Spot) -> Draft:
     return conclude(choices, spot._replace(entries=(*spot.entries, {"action": "check"})))
 
 
+def wrong_run_out(choices: Choices, spot: Spot) -> Draft:
+    """Betting has closed with one stack left at most, which is where parsers go on asking."""
+    with_chips = [seat for seat in spot.hand.live if spot.hand.stacks[seat]]
+    if with_chips and choices.chance(0.7):
+        return Draft("decide", shown_by(choices, spot, *with_chips))
+    return wrong_pause(choices, spot)
+
+
 def wrong_ending(choices: Choices, spot: Spot) -> Draft:
     """Something more after the hand is over."""
     hand = spot.hand

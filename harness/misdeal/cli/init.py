@@ -15,7 +15,7 @@ from misdeal.config import CONFIG_NAME, find_config
 from misdeal.errors import MisdealError
 from misdeal.examining import open_examiner
 from misdeal.init_config import refuse_secrets, write_config
-from misdeal.probing import Evidence, probe_house_rule, probe_matter
+from misdeal.probing import Evidence, probe_house_rules, probe_matter
 from misdeal.settings import Settings
 from misdeal.survey import survey
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
@@ -65,12 +65,8 @@ def _probe(settings: Settings) -> tuple[list[Evidence], list[Evidence]]:
     examiner = open_examiner(settings)
     with closing(examiner.target):
         without = survey(examiner, settings).mix.without
-        rules, house_rules = settings.rules, []
-        # How all-ins are written bears on the probes for the other rules, so it goes first.
-        for name in sorted(HOUSE_RULES, key=lambda name: name != "allin_amount"):
-            house_rules.append(probe_house_rule(examiner, name, rules))
-            rules = rules.updated({name: house_rules[-1].value or rules[name]})
-        examiner.rules = rules
+        house_rules = probe_house_rules(examiner)
+        rules = settings.rules.updated({each.name: each.value for each in house_rules if each.value})
         return house_rules, [probe_matter(examiner, matter, rules, without) for matter in OPEN_MATTERS]
 
 

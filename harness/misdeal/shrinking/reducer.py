@@ -9,10 +9,13 @@ from misdeal.shrinking.json_edits import json_edits
 from misdeal.shrinking.replaying import AS_IS, drafts_of
 from misdeal.shrinking.search import Enough, Search
 from misdeal.shrinking.sketch import Sketch, reading_rules, sketch_of
-from misdeal.shrinking.sketch_edits import PASSES, Edits
-from misdeal_oracles import judge
+from misdeal.shrinking.sketch_edits import (
+    PASSES,
+    Edits,
+)
+from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
-from misdeal_strategies.writing import Draft
+from misdeal_strategies.writing import Case, Draft
 
 
 def reduce(search: Search) -> None:
@@ -40,7 +43,9 @@ def _to_a_fixed_point(search: Search) -> None:
         before = search.best
         sketched = _faithful_sketch(search) is not None
         for edits in PASSES if sketched else ():
-            while any(search.improves(draft) for draft in _sketched_drafts(search, edits)):
+            while any(
+                search.improves(draft) for draft in edited_drafts(search.best.case, search.rules, edits)
+            ):
                 pass
         if search.best is before or not sketched:
             while any(search.improves(draft) for draft in _json_drafts(search, sketched)):
@@ -53,12 +58,11 @@ def _faithful_sketch(search: Search) -> Sketch | None:
     return sketch if sketch and any(map(search.fails, drafts_of(sketch, AS_IS, search.rules))) else None
 
 
-def _sketched_drafts(search: Search, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
-    op, request, _ = case = search.best.case
-    sketch, hand = sketch_of(case, search.rules), judge(op, request, reading_rules(search.rules)).hand
+def edited_drafts(case: Case, rules: Rules, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
+    sketch, hand = sketch_of(case, rules), judge(case.op, case.request, reading_rules(rules)).hand
     if sketch and hand:
         for edited, mode in edits(sketch, hand):
-            yield from drafts_of(edited, mode, search.rules)
+            yield from drafts_of(edited, mode, rules)
 
 
 def _json_drafts(search: Search, sketched: bool) -> Iterator[Draft]:

@@ -30,6 +30,7 @@ class Search:
         calls: int,
         seconds: float | None = None,
         good_enough: Callable[[Case], bool] = lambda case: False,
+        off_limits: Callable[[Case], bool] = lambda case: False,
     ) -> None:
         self.rules = examiner.rules
         self.best = start
@@ -39,6 +40,7 @@ class Search:
         self._examiner = examiner
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._good_enough = good_enough
+        self._off_limits = off_limits
         self._best_size = size_of(start.case)
         self._fails: dict[bytes, bool] = {}
 
@@ -55,7 +57,7 @@ class Search:
             self.ran_out = True
             raise Enough
         case = ruled(draft, self.rules)
-        if not self._could_fail(case):
+        if not self._could_fail(case) or self._off_limits(case):
             self._fails[key] = False
             return False
         size = size_of(case)

@@ -292,6 +292,20 @@ def plainer_cards(sketch: Sketch, hand: Hand) -> Edits:
     yield replace(sketch, players=live_only), AS_IS
 
 
+def opening_raise(sketch: Sketch, hand: Hand) -> Edits:
+    """Not a pass of the reducer: this adds a complication, to see whether a failure needs its absence."""
+    first = next(
+        (i for i, step in enumerate(sketch.steps) if step.street == sketch.street), len(sketch.steps)
+    )
+    raising = Step(-1, sketch.street, "raise", 0, Size("minimum"))
+    if first < len(sketch.steps) and sketch.steps[first].kind == "call":
+        yield _with_step(sketch, first, raising._replace(player=sketch.steps[first].player)), BY_SIZE
+    opened = _with_step(sketch, first, raising, replacing=0)
+    yield opened, BY_TURN
+    newcomer = sketch.players[-1]._replace(name=-1, cards=(), last_reach=None, stack=100 * sketch.big_blind)
+    yield replace(opened, players=_renumbered((*sketch.players, newcomer)), listing=()), BY_TURN
+
+
 PASSES: tuple[Callable[[Sketch, Hand], Edits], ...] = (
     plainer_form,
     earlier_stop,

@@ -14,7 +14,7 @@ from misdeal_strategies import Case
 FAILURES = ("crash", "hang", "protocol")
 LONGEST_REPLY = 2**20
 
-_LEAST_PATIENCE = 0.3
+_LEAST_PATIENCE = 0.2
 
 
 class Failure(Exception):

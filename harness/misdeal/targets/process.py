@@ -133,7 +133,7 @@ class ProcessTarget(Target):
         if self._starting:
             self._starting = False
             if line is not None:
-                self._start_allowance = 3 * waited
+                self._start_allowance = 2 * waited
             elif self._canary is None:
                 self._start_allowance = 0
         elif line is not None:

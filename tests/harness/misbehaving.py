@@ -1,0 +1,91 @@
+"""A parser that misbehaves whenever there is an ante: `python misbehaving.py HOW`, or as functions."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from misdeal_oracles import Rules, judge
+
+RULES = Rules().permissive()
+
+
+def right(op, request):
+    return judge(op, request, RULES).verdict()
+
+
+def triggers(request):
+    hand = request.get("hand")
+    return isinstance(hand, dict) and type(hand.get("ante")) is int and hand["ante"] > 0
+
+
+def noisy(op, request):
+    verdict = right(op, request)
+    print("thinking", flush=True)
+    os.write(1, b'{"id": 0}\n')
+    request.clear()
+    return verdict
+
+
+def raising(op, request):
+    return 1 / 0 if triggers(request) else right(op, request)
+
+
+def exiting(op, request):
+    return sys.exit(0) if triggers(request) else right(op, request)
+
+
+def looping(op, request):
+    while triggers(request):
+        pass
+    return right(op, request)
+
+
+def returning_none(op, request):
+    return None if triggers(request) else right(op, request)
+
+
+def serve(how):
+    with open("pids", "a") as pids:
+        helper = subprocess.Popen(["sleep", "300"]).pid if how == "spawns" else ""
+        print(os.getpid(), helper, file=pids)
+    for number, line in enumerate(sys.stdin):
+        asked = json.loads(line)
+        reply = {"id": asked["id"], **right(asked["op"], asked["request"])}
+        wrong = how if triggers(asked["request"]) else ""
+        if wrong in ("crashes", "spawns"):
+            sys.exit("the ante broke me")
+        elif wrong == "segfaults":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        elif wrong == "hangs":
+            time.sleep(300)
+        elif wrong == "babbles":
+            print("not json")
+        elif wrong == "misnumbers":
+            reply["id"] += 1
+        elif wrong == "floods":
+            sys.stderr.write("x" * 200_000)
+        while wrong == "rambles":
+            sys.stdout.write("x" * 65536)
+        if how == "slips_once" and number > 50 and "pot" in reply and not Path("slipped").exists():
+            Path("slipped").touch()
+            reply["pot"] += 1
+        if how == "wears_out" and number == 150:
+            sys.exit(1)
+        if how == "skips":
+            reply["status"] = "unsupported"
+        if how == "skips_the_legal" and reply["status"] == "ok":
+            reply["status"] = "unsupported"
+        if wrong == "miscounts" and "pot" in reply:
+            Path("miscounted").touch()
+            reply["pot"] += 1
+        print(json.dumps(reply), flush=True)
+        if wrong == "dies_after_replying":
+            sys.exit(1)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

@@ -1,0 +1,141 @@
+"""A seeded slice of the zoo benchmark, and what grouping and shrinking must make of its faults."""
+
+import copy
+
+import pytest
+
+import zoo
+from misdeal import runs
+from misdeal.examining import open_examiner
+from misdeal.settings import Settings, TargetSpec
+from misdeal.survey import survey
+from misdeal_oracles import judge
+from misdeal_oracles.comparing import differences
+from shorthand import fuzz_function, fuzz_zoo
+
+
+def shows(parser, op, request, ruling=None):
+    try:
+        return bool(differences(ruling or judge(op, request), parser(op, request)))
+    except Exception:
+        return True
+
+
+@pytest.mark.parametrize(("status_only", "cases"), [(False, 10_000), (True, 30_000)], ids=["full", "status"])
+def test_every_fault_shows_in_the_cases_of_one_seed(status_only, cases):
+    target = TargetSpec(kind="py", value="zoo", function=zoo.parser(status_only=status_only))
+    settings = Settings(target=target, seed=1)
+    source = runs.generated(settings, survey(open_examiner(settings), settings).mix)
+    hidden = {
+        name: zoo.parser([name], status_only=status_only)
+        for name, fault in zoo.FAULTS.items()
+        if fault.shows_in_status or not status_only
+    }
+    for number in range(cases // 250):
+        for case, _ in source.batch(number) if hidden else ():
+            hidden = {name: parser for name, parser in hidden.items() if not shows(parser, *case)}
+    assert list(hidden) == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "players", "entries"),
+    [
+        ("allin_extra_left_out", 3, 1),
+        ("straddle_ignored_in_order", 4, 0),
+        ("half_raise_reopens", 3, 3),
+        ("short_allins_never_add_up", 4, 4),
+        ("heads_up_postflop_order_swapped", 2, 3),
+        ("any_allin_reopens_on_turn", 3, 11),
+        ("side_pot_refunded", 3, 5),
+        ("overbet_accepted", 2, 1),
+        ("unknown_field_refused", 2, 0),
+    ],
+)
+def test_one_fault_is_one_finding_of_the_least_size(fault, players, entries):
+    (finding,) = fuzz_zoo(fault, cases=750).findings
+    fields = finding.request["hand"]
+    assert finding.topic == zoo.FAULTS[fault].topic
+    assert (len(fields["players"]), len(fields["actions"]["entries"])) == (players, entries)
+    assert fields["big_blind"] == 10
+    assert max(player["stack"] for player in fields["players"]) <= 100
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "exact_minimum_refused",
+        "short_allin_refused",
+        "one_chip_under_minimum_accepted",
+        "any_allin_reopens",
+        "short_allin_bars_unacted_players",
+        "short_allins_never_add_up",
+        "big_blind_option_lost",
+        "heads_up_postflop_order_swapped",
+        "straddle_ignored_in_order",
+    ],
+)
+def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
+    findings = fuzz_zoo(fault, status_only=True, cases=1000).findings
+    assert {finding.topic for finding in findings} == {zoo.FAULTS[fault].topic}
+
+
+@pytest.mark.parametrize(
+    ("frequent", "rare"),
+    [
+        ("pot_omits_street_bets", "reopening_tracked_per_table"),
+        ("allin_extra_left_out", "straddle_ignored_in_postflop_minimum"),
+        ("increment_carried_over", "river_minimum_doubled"),
+        ("pots_include_open_street", "wheel_missed"),
+    ],
+)
+def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
+    findings = fuzz_zoo(frequent, rare, cases=1500).findings
+    shown = {
+        tuple(shows(zoo.parser([fault]), each.op, each.request) for fault in (frequent, rare))
+        for each in findings
+    }
+    assert (True, False) in shown
+    assert any(by_rare for _, by_rare in shown)
+    assert len(findings) <= 3
+
+
+def test_shrinking_keeps_its_best_when_the_calls_run_out():
+    def size(calls):
+        (finding,) = fuzz_zoo("half_raise_reopens", cases=250, shrink_calls=calls, max_findings=1).findings
+        assert shows(zoo.parser(["half_raise_reopens"]), finding.op, finding.request)
+        return finding.shrunk, len(str(finding.request))
+
+    none, few, enough = size(0), size(12), size(1000)
+    assert [each[0] for each in (none, few, enough)] == [False, False, True]
+    assert none[1] > few[1] >= enough[1]
+
+
+def test_hypothesis_lowers_a_number_that_the_reducer_has_no_edit_for(monkeypatch):
+    def parser(op, request):
+        verdict = zoo.parser()(op, request)
+        stacks = verdict["status"] == "ok" and [player["stack"] for player in request["hand"]["players"]]
+        return {"status": "illegal"} if stacks and min(stacks) >= 700 else verdict
+
+    def stacks():
+        (finding,) = fuzz_function(parser, cases=100, max_findings=1).findings
+        return sum(player["stack"] for player in finding.request["hand"]["players"])
+
+    polished = stacks()
+    monkeypatch.setattr("misdeal.triage.polish", lambda search: None)
+    assert 1400 <= polished < stacks()
+
+
+def test_a_target_is_not_blamed_where_the_oracles_differ(monkeypatch):
+    from misdeal_oracles import second_opinion
+
+    honest = second_opinion.answer
+
+    def miscounting(*arguments):
+        verdict = copy.copy(honest(*arguments))
+        return {**verdict, "pot": -1} if "pot" in verdict else verdict
+
+    monkeypatch.setattr(second_opinion, "answer", miscounting)
+    report = fuzz_zoo("increment_big_minus_small", cases=50, without=frozenset({"illegal", "settle"}))
+    assert (report.exit_code, report.findings) == (0, [])
+    assert {each.symptom for each in report.disputes} == {"dispute:pot"}
+    assert runs.fuzz(Settings(seed=1, cases=10, replay=False), saves=False).exit_code == 1

@@ -1,0 +1,182 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.rules import OPEN_MATTERS
+from shorthand import DEEP, RUN_OUT, hand
+
+THREE = [DEEP] * 3
+FLOP = "call call check 2c7d9h"
+
+
+def with_entries(*entries, cards=1):
+    return hand(THREE, cards=cards, actions={"entries": list(entries)})
+
+
+def with_players(*players):
+    return hand([DEEP] * 2, players=[{"seat_no": seat, "stack": stack} for seat, stack in players])
+
+
+ILLEGAL = {
+    "missing_field": (with_entries({"action": "raise"}), 0),
+    "wrong_type": (with_entries({"action": "call"}, "call"), 1),
+    "not_a_number": (hand(THREE, cards=0, ante="many"), None),
+    "fractional_number": (with_entries({"action": "raise", "amount": 200.5}), 0),
+    "number_too_small": (hand([DEEP, 0, DEEP], cards=0), None),
+    "player_count": (with_players((0, DEEP)), None),
+    "duplicate_seat": (with_players((0, DEEP), (0, DEEP)), None),
+    "empty_seat": (hand(THREE, cards=0, dealer_seat=5), None),
+    "wrong_small_blind": (hand([DEEP] * 2, cards=0, sb_seat=1, bb_seat=0), None),
+    "wrong_big_blind": (hand(THREE, cards=0, bb_seat=0), None),
+    "wrong_straddle": (hand([DEEP] * 4, cards=1, straddle_seat=0), None),
+    "straddle_needs_four": (hand(THREE, cards=1, straddle_seat=0), None),
+    "bad_card": (hand(THREE, "call call check 2c7d10h", 1), 3),
+    "duplicate_card": (hand(THREE, "call call check 2c7dAh", 1), 3),
+    "wrong_card_count": (hand(THREE, "call call check 2c7d", 1), 3),
+    "unknown_action": (hand(THREE, "limp", 1), 0),
+    "no_cards_shown": (hand(THREE), None),
+    "extra_cards_shown": (hand(THREE, cards={0: "AhKh", 1: "AdKd"}), None),
+    "wrong_player_shown": (hand(THREE, cards=1), None),
+    "check_facing_bet": (hand(THREE, "check", 1), 0),
+    "board_too_early": (hand(THREE, "call call 2c7d9h", 1), 2),
+    "board_is_due": (hand(THREE, "call call check check", 1), 3),
+    "after_the_end": (hand(THREE, "fold fold check", 2), 2),
+    "nobody_to_act": (hand(THREE, "call call check", 1), None),
+    "below_minimum": (hand(THREE, "raise:300 raise:499", 2), 1),
+    "not_reopened": (hand([DEEP, 199, DEEP], "call allin:199 call raise:299", 2), 3),
+    "not_above_bet": (hand([100, DEEP, DEEP], "raise:100", 1), 0),
+    "over_stack": (hand([300, DEEP, DEEP], "raise:301", 1), 0),
+    "wrong_allin_amount": (hand([DEEP, 1000, DEEP], "call allin:950", 2), 1),
+}
+
+OPEN = {
+    "free_fold": hand(THREE, FLOP + " fold", 2),
+    "loose_words": hand(THREE, "bet:200", 1),
+    "loose_types": with_entries({"action": "raise", "amount": "200"}),
+    "extra_values": with_entries({"action": "call", "amount": 100}),
+    "unanswerable_raise": hand([300, DEEP, 250], "raise:300 raise:500", 2),
+    "posts": hand(THREE, cards=0, post_seats=[0]),
+    "dead_small_blind": hand(THREE, cards=2, sb_seat=-1, bb_seat=1),
+    "short_straddle": hand([DEEP, DEEP, DEEP, 209], cards=0, straddle_seat=3, ante=10),
+    "odd_blinds": hand(THREE, cards=0, small_blind=40),
+    "oversize": hand([200_001, DEEP, DEEP], cards=0),
+}
+
+
+@pytest.mark.parametrize("reason", ILLEGAL)
+def test_an_illegal_request_gets_its_reason_and_entry(reason):
+    request, entry = ILLEGAL[reason]
+    ruling = judge("decide", request)
+    assert (ruling.status, ruling.reason, ruling.entry) == ("illegal", reason, entry)
+
+
+def test_every_reason_has_an_example_here():
+    assert set(REASONS) - set(ILLEGAL) - set(OPEN) == {
+        "no_opponent",
+        "hand_unfinished",
+        "showdown_cards_missing",
+    }
+    assert set(OPEN) == set(OPEN_MATTERS)
+
+
+def test_a_hand_is_settled_only_when_it_is_over_and_shown():
+    all_in = "allin:10000 call fold "
+    assert (
+        judge("settle", hand(THREE, all_in + "2c7d9h Js", {0: "AhKh", 1: "AdKd"})).reason == "hand_unfinished"
+    )
+    assert judge("settle", hand(THREE, all_in + RUN_OUT, {0: "AhKh"})).reason == "showdown_cards_missing"
+
+
+@pytest.mark.parametrize("matter", OPEN)
+def test_an_open_matter_is_open_until_it_is_pinned(matter):
+    rulings = [judge("decide", OPEN[matter], Rules(**{matter: pin})) for pin in ("open", "reject", "accept")]
+    assert [(each.status, each.reason) for each in rulings] == [
+        ("open", matter),
+        ("illegal", matter),
+        ("ok", ""),
+    ]
+
+
+def test_a_raise_with_every_opponent_all_in_is_illegal_however_it_is_pinned():
+    request = hand([300, DEEP], "allin:300 raise:500 " + RUN_OUT, {0: "AhKh", 1: "AdKd"})
+    rulings = [
+        judge("settle", request, Rules(unanswerable_raise=pin)) for pin in ("open", "reject", "accept")
+    ]
+    assert [each.status for each in rulings] == ["open", "illegal", "illegal"]
+    assert rulings[2].reason == "no_opponent"
+
+
+def test_what_comes_first_decides_between_open_and_illegal():
+    assert judge("decide", hand(THREE, "bet:200 raise:201", 2)).status == "open"
+    assert judge("decide", hand(THREE, "raise:101 bet:400", 2)).status == "illegal"
+    assert judge("decide", hand(THREE, "bet:199", 1)).reason == "below_minimum"
+
+
+def test_harmless_fields_change_nothing():
+    plain = hand(THREE, FLOP, 1)
+    dressed = hand(
+        THREE, FLOP, 1, gameuuid="g", game_mode_code="normal", game_type_code="nlhe", small_blind=50, x=[]
+    )
+    for entry, seat in zip(dressed["hand"]["actions"]["entries"], (0, 1, 2, -1), strict=True):
+        entry.update(seat_no=seat, amount=0)
+    assert judge("decide", dressed).verdict() == judge("decide", plain).verdict()
+    assert judge("decide", dressed).status == "ok"
+
+
+def test_another_game_is_unsupported():
+    assert judge("decide", hand(THREE, cards=0, game_type_code="plo")).status == "unsupported"
+
+
+def test_a_decision_has_every_field():
+    assert judge(
+        "decide", hand([DEEP, 260, DEEP], "raise:300 call call 2c7d9h bet:100", 0, ante=10)
+    ).verdict() == {
+        "status": "ok",
+        "street": "flop",
+        "actor": 0,
+        "to_call": 100,
+        "min_raise_to": 200,
+        "max_raise_to": 9690,
+        "pot": 980,
+        "stacks": {"0": 9690, "1": 0, "2": 9590},
+        "bets": {"0": 0, "1": 0, "2": 100},
+        "pots": [{"amount": 780, "seats": [0, 1, 2]}, {"amount": 100, "seats": [0, 2]}],
+        "offers": [
+            {"action": "fold"},
+            {"action": "call"},
+            {"action": "raise", "amount": 200, "pot_size": 100 / 1080},
+            {"action": "allin", "amount": 9690, "pot_size": 9590 / 1080},
+        ],
+    }
+
+
+def test_an_unknown_rule_is_refused_with_a_suggestion():
+    with pytest.raises(ValueError, match="did you mean min_raise"):
+        Rules().updated({"minraise": "double"})
+    with pytest.raises(ValueError, match="increment or double"):
+        Rules(min_raise="triple")
+
+
+JUNK = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=6)
+    | st.sampled_from(["1e999", "-1"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["action", "stack"]), inner),
+    max_leaves=4,
+)
+
+
+@given(st.data(), JUNK, st.sampled_from([Rules(), Rules().permissive()]))
+def test_any_value_in_any_place_gets_a_ruling(data, junk, rules):
+    request = hand(
+        THREE, "raise:300 call call 2c7d9h", 1, ante=0, small_blind=50, post_seats=[], straddle_seat=-1
+    )
+    fields = request["hand"]
+    place = data.draw(st.sampled_from([request, fields, fields["players"][1], *fields["actions"]["entries"]]))
+    place[data.draw(st.sampled_from(sorted({*place, "seat_no", "amount"})))] = junk
+    assert judge("decide", request, rules).status in ("ok", "illegal", "open")

@@ -1,0 +1,44 @@
+"""Requests written in a line, and the faulty parsers as targets."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import zoo
+from misdeal import runs
+from misdeal.settings import Settings, TargetSpec
+
+ROOT = Path(__file__).parent.parent
+DEEP = 10_000
+RUN_OUT = "2c7d9h Js 3d"
+
+
+def hand(stacks, moves="", cards=None, big_blind=100, **fields):
+    """Seat 0 is the button. A move is a word, `word:amount` or cards. `cards` is a seat or a map."""
+    entries = [
+        {"action": word, **({"amount": int(amount)} if amount else {})}
+        for word, _, amount in (move.partition(":") for move in moves.split())
+    ]
+    held = {cards: "AhKh"} if isinstance(cards, int) else cards or {}
+    players = [
+        {"seat_no": seat, "stack": stack, **({"hole_cards": held[seat]} if seat in held else {})}
+        for seat, stack in enumerate(stacks)
+    ]
+    small = int(len(stacks) > 2)
+    table = {"big_blind": big_blind, "dealer_seat": 0, "sb_seat": small, "bb_seat": small + 1}
+    return {"hand": {**table, "players": players, "actions": {"entries": entries}, **fields}}
+
+
+def zoo_command(*faults, rules=()):
+    flags = [f"--fault={fault}" for fault in faults] + [f"--rule={rule}" for rule in rules]
+    return shlex.join(["env", f"PYTHONPATH={ROOT / 'benchmarks'}", sys.executable, "-m", "zoo", *flags])
+
+
+def fuzz_function(function, *, cases=500, seed=1, **settings):
+    target = TargetSpec(kind="py", value="parser", function=function)
+    chosen = {"replay": False, "pokerkit_share": 0, **settings}
+    return runs.fuzz(Settings(target=target, seed=seed, cases=cases, **chosen), saves=False)
+
+
+def fuzz_zoo(*faults, status_only=False, **settings):
+    return fuzz_function(zoo.parser(faults, status_only=status_only), **settings)

@@ -1,0 +1,87 @@
+import contextlib
+
+import pytest
+from hypothesis import Phase, find, given, settings
+from hypothesis.errors import InvalidArgument
+
+from misdeal_oracles import Rules, judge
+from misdeal_strategies import decisions, finished_hands, illegal_requests, open_requests, tables
+from misdeal_strategies.features import features_of
+from misdeal_strategies.situations import GROUPS, SITUATIONS, situations_of
+
+HOUSE = Rules(min_raise="double", underraise="half_rule", allin_amount="chips_behind", short_blind="posted")
+
+
+def reached(strategy, wanted, most):
+    """The situations of `wanted` that the strategy reaches. It stops as soon as it has them all."""
+    seen = set()
+
+    class AllSeen(BaseException):
+        pass
+
+    @settings(max_examples=most, phases=[Phase.generate])
+    @given(strategy)
+    def look(case):
+        seen.update(situations_of(case.ruling))
+        if seen >= wanted:
+            raise AllSeen
+
+    with contextlib.suppress(AllSeen):
+        look()
+    return seen & wanted
+
+
+AT_THE_END = {
+    *GROUPS["showdown"],
+    *(name for name in GROUPS["side_pots"] if not name.endswith(("one side pot", "side pots"))),
+    "no decision at all",
+    "last player with chips not asked",
+}
+ILLEGAL, OPEN = set(GROUPS["illegal"]), set(GROUPS["open"])
+
+
+@pytest.mark.parametrize(
+    ("strategy", "wanted"),
+    [
+        pytest.param(decisions(), set(SITUATIONS) - AT_THE_END - ILLEGAL - OPEN, id="decisions"),
+        pytest.param(finished_hands(), AT_THE_END, id="finished_hands"),
+        pytest.param(illegal_requests(), ILLEGAL, id="illegal_requests"),
+        pytest.param(open_requests(), OPEN, id="open_requests"),
+    ],
+)
+def test_the_strategies_alone_reach_each_named_situation(strategy, wanted):
+    assert wanted - reached(strategy, wanted, 6000) == set()
+
+
+@given(decisions(rules=HOUSE) | finished_hands(rules=HOUSE))
+def test_a_legal_case_is_legal_under_its_rules(case):
+    assert judge(case.op, case.request, HOUSE).verdict() == case.ruling.verdict()
+    assert case.ruling.status == "ok"
+
+
+@given(tables())
+def test_a_table_is_legal_and_unplayed(request):
+    assert judge("decide", request).reason in ("no_cards_shown", "nobody_to_act")
+
+
+@given(
+    decisions(
+        without=["ante", "straddle", "seat_gaps", "short_blind", "heads_up", "big_chips", "listing_order"]
+    )
+)
+def test_features_can_be_left_out(case):
+    assert features_of(case.request, case.ruling) <= {"extra_fields"}
+
+
+def test_the_simplest_decision_is_the_first_of_a_heads_up_hand():
+    fields = find(decisions(), lambda case: True).request["hand"]
+    assert (len(fields["players"]), fields["big_blind"], fields["actions"]["entries"]) == (2, 2, [])
+
+
+def test_bad_arguments_are_refused_at_once():
+    with pytest.raises(InvalidArgument, match="did you mean straddle"):
+        decisions(without=["stradle"])
+    with pytest.raises(InvalidArgument, match="must be a Rules"):
+        decisions(rules={"min_raise": "double"})
+    with pytest.raises(InvalidArgument, match="cannot do without"):
+        finished_hands(without=["settle"])
