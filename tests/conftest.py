@@ -34,7 +34,7 @@ def command(tmp_path, shell_env):
             text=True,
             timeout=150,
         )
-        assert "Traceback" not in done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
         return done
 
     return run

@@ -38,7 +38,7 @@ so stacks above 200,000 are skipped. pokerkit is run with `--rule posts=accept`.
 _REPEATING = """\
 ## Repeating the runs
 
-```sh
+```text
 pip install -e '.[texasholdem,pypokerengine,open-spiel]'
 npm install --no-save --no-package-lock poker-ts@{poker_ts}
 PYTHONPATH=benchmarks python -m conformance --seed {seed}

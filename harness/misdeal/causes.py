@@ -58,8 +58,8 @@ def cause_of(case: Case, symptom: str) -> Cause:
     if what == "departure" or (what == "crash" and " at " in how):
         traits: Iterable[str] = ()
     elif hand is None or (what == "accepted" and REASONS[ruling.reason] == "format"):
-        traits = (ruling.reason, ruling.path.rpartition(".")[2].partition("[")[0])
-    elif what == "accepted" and how in _OF_CLOSING:
+        traits = (ruling.reason, "in the table" if hand is None else "in an entry") if ruling.reason else ()
+    elif how in _OF_CLOSING or how.endswith(("no_opponent", "no_chips")):
         traits = _table_traits(case, hand) - {"short_blind"}
     elif what in _OF_POTS:
         traits = _pot_traits(case, hand)

@@ -63,6 +63,8 @@ def _decision(spot: Spot, seat: int) -> Draft:
 def earlier_fault(examiner: Examiner, outcome: Outcome, symptom: str) -> tuple[Outcome, str] | None:
     """A mismatch earlier in the same hand from which this one would follow, and its symptom."""
     case = outcome.case
+    if case.ruling.hand is None or case.ruling.status == "open":
+        return None
     spots = [spot for spot in spots_of(case, examiner.rules) if spot.hand.waiting]
     if case.op == "decide" and case.ruling.status == "ok":
         spots = spots[:-1]

@@ -30,6 +30,8 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, cells_of
 from misdeal_strategies.writing import Draft
 
+_MOST_HANGS = 30
+
 
 class Observer:
     """Hears of a run as it goes. The `Report` at the end says everything again."""
@@ -128,7 +130,7 @@ class Run:
     def work_through(self, source: Source, seconds: float | None) -> bool:
         """Send the source's cases for `seconds`, not counting time spent on shrinking. Whether it ran dry."""
         settings, began, paused = self.settings, time.monotonic(), 0.0
-        # With no target pokerkit is already judging every case, and as the target it needs no second look.
+        # With no target, pokerkit is already judging every case.
         share = settings.pokerkit_share if settings.target else 0.0
         pool = self._pool = Pool(
             BatchRunner(self._examiner, source, share), Briefing(settings, source, share, self._canary)
@@ -150,7 +152,9 @@ class Run:
             self._triage.work(self._has_enough)
             self._disputes.work()
             paused += time.monotonic() - pause_began
-            if self._has_enough():
+            if self._keeps_hanging():
+                self.report.error = "the target keeps hanging"
+            if self._has_enough() or self.report.error:
                 return False
         ran_dry = seconds is None or spent() < seconds
         self._triage.work(self._has_enough, last=True)
@@ -163,6 +167,13 @@ class Run:
         if most is None:
             return False
         return sum(not (group.known or _is_departure(group)) for group in self._triage.groups) >= most
+
+    def _keeps_hanging(self) -> bool:
+        """The run has failed by then, and each further hang would only make it wait."""
+        hangs = (
+            group.count for group in self._triage.groups if group.cause.symptom == "hang" and not group.known
+        )
+        return sum(hangs) >= _MOST_HANGS
 
     def _announce(self, group: Group) -> None:
         self._observer.found(self._finding_for(group))
@@ -190,7 +201,8 @@ class Run:
                 chosen.append((saved, Case(saved.op, saved.request, ruling)))
 
         failing, tally = [], Tally()
-        for (saved, _), outcome in zip(chosen, self._examiner.examine_all(c for _, c in chosen), strict=True):
+        outcomes = list(self._examiner.examine_all(case for _, case in chosen))
+        for (saved, _), outcome in zip(chosen, outcomes, strict=True):
             if "hasty" in outcome.verdict:
                 outcome = self._examiner.examine_afresh(outcome.case)
             tally.record(outcome._replace(differences=[]), cells_of(outcome.case))

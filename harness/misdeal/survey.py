@@ -10,9 +10,9 @@ from misdeal.examining import Examiner, Outcome
 from misdeal.settings import Settings
 from misdeal.targets import features_beyond
 from misdeal_oracles import Rules
-from misdeal_oracles.table import Table, blind_seats, clockwise
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
+from misdeal_strategies.seating import plain_table
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft, write_request
 
@@ -69,11 +69,8 @@ def _probes(examiner: Examiner) -> Iterator[Outcome]:
 
 
 def _plain(rules: Rules, players: int, op: str) -> Case:
-    seats = clockwise(range(players), 0)
-    sb_seat, bb_seat, _ = blind_seats(seats)
-    stacks = dict.fromkeys(range(players), 10_000)
-    table = Table(
-        big_blind=100, small_blind=50, ante=0, seats=seats, sb_seat=sb_seat, bb_seat=bb_seat, stacks=stacks
-    )
+    table = plain_table(players, 100, 10_000)
     entries = [{"action": "fold"}] * (players - 1 if op == "settle" else 0)
-    return ruled(Draft(op, write_request(table, entries, {table.after(bb_seat)[0]: ("Ah", "Kh")})), rules)
+    return ruled(
+        Draft(op, write_request(table, entries, {table.after(table.bb_seat)[0]: ("Ah", "Kh")})), rules
+    )

@@ -171,12 +171,13 @@ def _offer_differences(hand: Hand, offer: dict[str, Any]) -> Iterator[Difference
         if matter.reason == "unanswerable_raise" and not hand.opponent_has_chips:
             yield Difference("offer", "no_opponent", "reopening", "every opponent is all-in", offer)
         return
-    if not wager:
+    # The protocol defines no pot_size for an all-in, whose amount depends on the house.
+    if entry.word not in ("bet", "raise"):
         return
     total = after.bets[hand.actor]
-    if entry.word != "allin" and total != entry.amount:
+    if total != entry.amount:
         yield Difference("offer", "below_minimum", "min_raise", f"the minimum is {hand.minimum}", offer)
-    elif total > hand.current_bet and offer["pot_size"] is not None:
+    elif offer["pot_size"] is not None:
         fraction = pot_fraction(hand, total)
         if not fraction - POT_SIZE_TOLERANCE <= offer["pot_size"] <= fraction + POT_SIZE_TOLERANCE:
             yield Difference("pot_size", "", "amounts", fraction, offer)

@@ -151,8 +151,7 @@ class Game:
         while state.status:
             self.inspect(self)
             if state.bet_collection_status:
-                self._drop_unpaid()
-                state.collect_bets()
+                self._collect_bets()
             elif any(state.blind_or_straddle_posting_statuses):
                 state.post_blind_or_straddle()
             elif any(state.hole_dealing_statuses):
@@ -169,6 +168,15 @@ class Game:
                 state.pull_chips()
             else:
                 state.push_chips()
+
+    def _collect_bets(self) -> None:
+        self._drop_unpaid()
+        if any(self.state.bets):
+            self.state.collect_bets()
+        else:
+            # The unpaid chips were all there was, and pokerkit cannot collect nothing.
+            self.state.bet_collection_status = False
+            self.state._end_bet_collection()
 
     def _drop_unpaid(self) -> None:
         while self.unpaid:

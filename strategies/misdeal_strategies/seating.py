@@ -65,6 +65,21 @@ def draw_table(
     return table
 
 
+def plain_table(size: int, big_blind: int, stack: int) -> Table:
+    """Equal stacks in seats numbered from the button, with no ante or straddle."""
+    seats = clockwise(range(size), 0)
+    sb_seat, bb_seat, _ = blind_seats(seats)
+    return Table(
+        big_blind=big_blind,
+        small_blind=big_blind // 2,
+        ante=0,
+        seats=seats,
+        sb_seat=sb_seat,
+        bb_seat=bb_seat,
+        stacks=dict.fromkeys(range(size), stack),
+    )
+
+
 def with_deep_stacks(table: Table) -> Table:
     return replace(table, stacks=dict.fromkeys(table.stacks, 100 * table.big_blind))
 

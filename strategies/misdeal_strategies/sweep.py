@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.table import NO_SEAT, Table, blind_seats, clockwise
+from misdeal_oracles.table import Table, blind_seats
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot
+from misdeal_strategies.seating import plain_table
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Case, legal_case
 from misdeal_strategies.wrong_moves import conclude, illegal_neighbours
@@ -64,19 +65,12 @@ def case_of(choices: Choices, visit: Visit, rules: Rules) -> Case:
 
 def _tables(bounds: Bounds, without: frozenset[str]) -> Iterator[Table]:
     for size in range(3 if "heads_up" in without else 2, bounds.players + 1):
-        seats = clockwise(range(size), 0)
-        sb_seat, bb_seat, straddle_seat = blind_seats(seats)
+        plain = replace(plain_table(size, _BIG_BLIND, 1), ante=bounds.ante)
+        seats = plain.seats
+        if bounds.straddle and size > 3:
+            plain.straddle_seat = blind_seats(seats)[2]
         for stacks in product(range(1, bounds.chips + 1), repeat=size):
-            table = Table(
-                big_blind=_BIG_BLIND,
-                small_blind=_BIG_BLIND // 2,
-                ante=bounds.ante,
-                seats=seats,
-                sb_seat=sb_seat,
-                bb_seat=bb_seat,
-                straddle_seat=straddle_seat if bounds.straddle and size > 3 else NO_SEAT,
-                stacks=dict(enumerate(stacks)),
-            )
+            table = replace(plain, stacks=dict(enumerate(stacks)))
             spare = {seat: stacks[seat] - table.ante - table.blinds().get(seat, 0) for seat in seats}
             # A straddler who cannot cover the straddle is an open matter.
             if spare.get(table.straddle_seat, 0) >= 0 and (

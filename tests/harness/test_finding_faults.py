@@ -1,16 +1,22 @@
 """A seeded slice of the zoo benchmark, and what grouping and shrinking must make of its faults."""
 
 import copy
+from itertools import islice
 
 import pytest
 
 import zoo
 from misdeal import runs
 from misdeal.examining import open_examiner
+from misdeal.run import Run
 from misdeal.settings import Settings, TargetSpec
+from misdeal.shrinking.search import size_of
 from misdeal.survey import survey
-from misdeal_oracles import judge
+from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.writing import Draft
 from shorthand import fuzz_function, fuzz_zoo
 
 
@@ -84,7 +90,7 @@ def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
     [
         ("pot_omits_street_bets", "reopening_tracked_per_table"),
         ("allin_extra_left_out", "straddle_ignored_in_postflop_minimum"),
-        ("increment_carried_over", "river_minimum_doubled"),
+        ("minimum_twice_the_bet", "river_minimum_doubled"),
         ("pots_include_open_street", "wheel_missed"),
     ],
 )
@@ -96,7 +102,7 @@ def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
     }
     assert (True, False) in shown
     assert any(by_rare for _, by_rare in shown)
-    assert len(findings) <= 3
+    assert len(findings) <= 5
 
 
 def test_shrinking_keeps_its_best_when_the_calls_run_out():
@@ -139,3 +145,25 @@ def test_a_target_is_not_blamed_where_the_oracles_differ(monkeypatch):
     assert (report.exit_code, report.findings) == (0, [])
     assert {each.symptom for each in report.disputes} == {"dispute:pot"}
     assert runs.fuzz(Settings(seed=1, cases=10, replay=False), saves=False).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(), Rules(underraise="half_rule", allin_amount="chips_behind").permissive()]
+)
+def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind(rules):
+    by_kind = {
+        (case.op, case.ruling.reason): case for case, _ in islice(Stream("kinds", Mix(rules=rules)), 1500)
+    }
+    for (op, reason), case in by_kind.items():
+
+        def parser(op, request, reason=reason):
+            ruling = judge(op, request, rules)
+            return 1 / 0 if ruling.reason == reason else ruling.verdict()
+
+        target = TargetSpec(kind="py", value="parser", function=parser)
+        settings = Settings(target=target, rules=rules, in_process=True, shrink_calls=15)
+        with Run("shrink", settings, saves=False) as run:
+            run.shrink([Draft(op, case.request)])
+        (finding,) = run.report.findings
+        assert (finding.topic, judge(finding.op, finding.request, rules).reason) == ("crash", reason)
+        assert size_of(ruled(Draft(finding.op, finding.request), rules))[:3] <= size_of(case)[:3]

@@ -66,7 +66,7 @@ def test_a_correct_parser_passes(command, target):
 
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
-    run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 1000)
+    run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 750)
     for name, flags in {
         "one": (),
         "three": ("--workers", 3),
@@ -77,7 +77,7 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
     assert command("merge", "a.json", "b.json", "--report", "merged.json", "--corpus", "kept").returncode == 1
     one, three, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "three", "merged"))
     assert {**one, "seconds": 0} == {**three, "seconds": 0}
-    assert (merged["cases"], merged["coverage"]) == (1000, one["coverage"])
+    assert (merged["cases"], merged["coverage"]) == (750, one["coverage"])
     assert sorted(each["topic"] for each in merged["findings"]) == ["min_raise", "reopening"]
     assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 2
 

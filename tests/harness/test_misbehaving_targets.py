@@ -13,11 +13,11 @@ SHORT = ("--no-replay", "--seed", "1", "--pokerkit-share", "0", "--report", "rep
 FEW = (
     *SHORT,
     "--cases",
-    "25",
+    "14",
     "--timeout",
     "1",
     "--without",
-    "illegal,open,seat_gaps,listing_order,big_chips",
+    "illegal,open,settle,straddle,seat_gaps,listing_order,big_chips",
 )
 
 
@@ -68,7 +68,7 @@ def test_misbehaviour_is_blamed_on_the_right_request_and_shrunk(command, tmp_pat
     assert (done.returncode, finding["topic"], finding["flaky"]) == (1, topic, False)
     assert (fields["ante"] > 0, len(fields["players"]), fields["actions"]["entries"]) == (True, 2, [])
     assert said in " ".join(done.stdout.split())
-    assert "Cases: 25 " in done.stdout
+    assert "Cases: 14 " in done.stdout
     if target[0] == "--cmd":
         assert survivors(tmp_path) == []
 

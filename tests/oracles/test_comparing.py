@@ -60,6 +60,7 @@ def test_pots_are_compared_merged_and_without_empty_ones():
         ({"action": "raise", "amount": 1000, "pot_size": 10**400}, ["pot_size"]),
         ({"action": "call", "amount": 250, "pot_size": 0}, []),
         ({"action": "raise", "amount": 499}, ["offer:below_minimum"]),
+        ({"action": "allin", "amount": 10_000, "pot_size": 0}, []),
         ({"action": "check"}, ["offer:check_facing_bet"]),
         ({"action": "allin", "amount": 9950}, ["offer:wrong_allin_amount"]),
     ],

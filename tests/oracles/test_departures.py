@@ -97,6 +97,13 @@ def test_a_departure_is_none_where_it_is_the_house_rule(name, rules):
     assert second_opinion(op, request, rules).outcome == "agrees"
 
 
+@pytest.mark.parametrize(("stacks", "moves"), [([10, 10], ""), ([DEEP, 10, 10, DEEP], "fold ")])
+def test_the_oracles_are_at_one_when_no_chip_is_ever_bet(stacks, moves):
+    request = hand(stacks, moves + RUN_OUT, {0: "AcAd", 1: "KcKd", 2: "QcQd"}, ante=10)
+    assert judge("settle", request).status == "ok"
+    assert second_opinion("settle", request).outcome in ("agrees", "departs")
+
+
 def test_pokerkit_abstains_on_what_it_cannot_judge():
     assert second_opinion("decide", hand([DEEP] * 3, "call call check AhAhAh", 1)).outcome == "abstains"
     assert (

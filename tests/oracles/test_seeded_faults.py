@@ -62,6 +62,13 @@ def cases():
     return [case for batch in range(12) for case, _ in islice(Stream(f"seeded/{batch}", mix), 250)]
 
 
+def stated(ruling):
+    """What pokerkit has a say on. It has no offers, and no limits for a raise that nobody can answer."""
+    unanswerable = ruling.status == "ok" and ruling.op == "decide" and not ruling.hand.raise_is_answerable
+    silent = ("offers", "knockouts", *(["min_raise_to"] if unanswerable else []))
+    return {name: value for name, value in ruling.verdict().items() if name not in silent}
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_cross_check_catches_a_faulty_reference(fault, tmp_path, monkeypatch):
     module, right, wrong = FAULTS[fault]
@@ -78,7 +85,7 @@ def test_the_cross_check_catches_a_faulty_reference(fault, tmp_path, monkeypatch
     faulty = sys.modules[package].judge
 
     # pokerkit is slow, so it is asked only where the fault shows. There it must catch it every time.
-    wronged = (case for case in cases() if faulty(case.op, case.request).verdict() != case.ruling.verdict())
+    wronged = (case for case in cases() if stated(faulty(case.op, case.request)) != stated(case.ruling))
     showing = (case for case in wronged if "ok" in (case.ruling.status, faulty(case.op, case.request).status))
     outcomes = [second_opinion(case.op, case.request).outcome for case in islice(showing, 5)]
     assert "disputes" in outcomes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import io
 import sys
+import traceback
 
 import click
 
@@ -66,5 +67,9 @@ def main() -> None:
         message = "interrupted"
     except MisdealError as error:
         message = str(error)
+    except Exception:
+        # Python's own exit status for this would be 1, which a CI script would take for findings.
+        traceback.print_exc()
+        message = "this is a bug in misdeal itself"
     click.echo(f"misdeal: {inert(' '.join(message.split()))}", err=True)
     sys.exit(2)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from misdeal.shrinking.plain_cards import ACTOR_CARDS
 from misdeal_oracles.table import NO_SEAT, blind_seats, clockwise
 from misdeal_strategies.features import HAND_FIELDS
-from misdeal_strategies.writing import Case, Draft
+from misdeal_strategies.seating import plain_table
+from misdeal_strategies.writing import Case, Draft, write_request
 
 Path = tuple[Any, ...]
 
@@ -24,8 +26,12 @@ _OTHER_CARDS = ("AsKs", "AdKd", "AcKc", "AsKd")
 _GONE = object()
 
 
-def json_edits(op: str, request: Any, *, sketched: bool) -> Iterator[Draft]:
+def json_edits(case: Case, *, sketched: bool) -> Iterator[Draft]:
     """When the request was `sketched`, the edits that need no guess at who is to act are enough."""
+    op, request, ruling = case
+    if not sketched:
+        for plain in _on_a_plain_table(request, ruling.path):
+            yield from _any_holder("decide", plain)
     players, entries = _at(request, "hand", "players"), _at(request, "hand", "actions", "entries")
     if isinstance(entries, list) and (not sketched or len(entries) < 3):
         for kept in sorted({0, 1, len(entries) // 2, len(entries) - 1}):
@@ -46,6 +52,24 @@ def json_edits(op: str, request: Any, *, sketched: bool) -> Iterator[Draft]:
             yield Draft(op, _changed(request, path, plainer))
 
 
+def _on_a_plain_table(request: Any, field: str) -> Iterator[Any]:
+    """Small tables on which nothing has been played, with only the `field` at fault taken from `request`."""
+    match = re.fullmatch(r"hand(?:\.players\[(\d+)\])?\.(\w+)", field)
+    if not match or match[2] in ("players", "actions"):
+        return
+    owner = request["hand"] if match[1] is None else request["hand"]["players"][int(match[1])]
+    key, value = match[2], owner.get(match[2], _GONE)
+    for size in (2, 3, 4, 5):
+        plain = write_request(plain_table(size, 10, 100), (), {})
+        path = ("hand", key) if match[1] is None else ("hand", "players", 0, key)
+        right = (plain["hand"] if match[1] is None else plain["hand"]["players"][0]).get(key)
+        if value is _GONE and right is None:
+            return
+        for wrong in (right + value % 1,) if type(value) is float and type(right) is int else ():
+            yield _changed(plain, path, wrong)
+        yield _changed(plain, path, value)
+
+
 def with_other_cards(case: Case) -> Iterator[Draft]:
     for path, _ in _places(case.request, ()):
         if path[-1] == "hole_cards":
@@ -56,7 +80,7 @@ def _plainer(key: Any, value: Any) -> Iterator[Any]:
     if type(value) is int:
         yield from _PLAIN_NUMBERS.get(key, (20, 10) if key == "amount" else ())
     elif type(value) is float and key in ("big_blind", "ante", "stack", "amount"):
-        yield from (whole + value % 1 for whole in (100, 20, 10, 0))
+        yield from (whole + value % 1 for whole in (100, 99, 20, 10, 0))
     elif key == "hole_cards":
         yield "".join(ACTOR_CARDS)
 

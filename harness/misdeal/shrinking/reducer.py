@@ -48,7 +48,7 @@ def _to_a_fixed_point(search: Search) -> None:
             ):
                 pass
         if search.best is before or not sketched:
-            while any(search.improves(draft) for draft in _json_drafts(search, sketched)):
+            while any(search.improves(draft) for draft in json_edits(search.best.case, sketched=sketched)):
                 pass
 
 
@@ -63,7 +63,3 @@ def edited_drafts(case: Case, rules: Rules, edits: Callable[[Sketch, Hand], Edit
     if sketch and hand:
         for edited, mode in edits(sketch, hand):
             yield from drafts_of(edited, mode, rules)
-
-
-def _json_drafts(search: Search, sketched: bool) -> Iterator[Draft]:
-    return json_edits(search.best.case.op, search.best.case.request, sketched=sketched)

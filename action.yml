@@ -1,0 +1,62 @@
+name: misdeal
+description: Fuzz a no-limit hold'em request parser against the betting rules.
+
+inputs:
+  seed:
+    description: With cases, makes the run repeatable. Empty for a fresh seed.
+    default: ""
+  cases:
+    description: How many cases to generate.
+    default: ""
+  time:
+    description: How many seconds to generate for.
+    default: ""
+  args:
+    description: More flags for misdeal fuzz, quoted as in a shell. The target comes from the config unless it is here.
+    default: ""
+  working-directory:
+    description: Where the config is.
+    default: "."
+  artifact:
+    description: The name under which the reports and new cases are uploaded. Give each job of a matrix its own.
+    default: misdeal
+
+runs:
+  using: composite
+  steps:
+    # Into the job's own Python (3.11 or newer), so that a --py target finds its dependencies.
+    - name: Install misdeal
+      shell: bash
+      run: python -m pip install --quiet "$GITHUB_ACTION_PATH"
+
+    - name: Fuzz
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs go through the environment, and are split without a shell, so that they stay text.
+      env:
+        SEED: ${{ inputs.seed }}
+        CASES: ${{ inputs.cases }}
+        TIME: ${{ inputs.time }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        out=misdeal-reports
+        mkdir -p "$out"
+        python -c 'import os, shlex; print(*shlex.split(os.environ["ARGS"]), sep="\n")' > "$out/.args"
+        flags=()
+        while IFS= read -r flag; do [ -z "$flag" ] || flags+=("$flag"); done < "$out/.args"
+        status=0
+        python -P -m misdeal fuzz ${SEED:+--seed "$SEED"} ${CASES:+--cases "$CASES"} ${TIME:+--time "$TIME"} \
+          --report "$out/report.json" --junit "$out/junit.xml" --html "$out/report.html" \
+          --markdown "$out/summary.md" ${flags[@]+"${flags[@]}"} || status=$?
+        [ ! -f "$out/summary.md" ] || cat "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"
+        exit "$status"
+
+    - name: Keep the reports and the cases found
+      if: always()
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact }}
+        path: |
+          ${{ inputs.working-directory }}/misdeal-reports
+          ${{ inputs.working-directory }}/corpus/regressions
+        if-no-files-found: ignore
