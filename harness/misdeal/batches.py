@@ -102,6 +102,12 @@ def collect(mismatches: dict[Cause, Mismatch], outcome: Outcome) -> None:
         mismatches[cause] = mismatch
 
 
+def mismatches_in(outcome: Outcome) -> list[Mismatch]:
+    found: dict[Cause, Mismatch] = {}
+    collect(found, outcome)
+    return list(found.values())
+
+
 class BatchRunner:
     def __init__(self, examiner: Examiner, source: Source, pokerkit_share: float) -> None:
         self._examiner, self._source, self._share = examiner, source, pokerkit_share

@@ -29,6 +29,7 @@ def merge(reports: Sequence[Report]) -> Report:
         target=first.target,
         seed=first.seed if all(each.seed == first.seed for each in reports) else None,
         rules=first.rules,
+        without=first.without,
         cases=sum(each.cases for each in reports),
         skipped=sum(each.skipped for each in reports),
         seconds=max(each.seconds for each in reports),

@@ -14,7 +14,7 @@ from misdeal_oracles.rules import HOUSE_RULES
 _POT_FIELDS = {"decide.pots", "settle.pots", "settle.stacks", "settle.knockouts"}
 
 
-def untested_topics(report: Report, without: frozenset[str]) -> list[str]:
+def untested_topics(report: Report) -> list[str]:
     """What this target, or this run's settings, kept from being tested."""
     compared = set(report.compared)
     if report.command not in ("fuzz", "sweep") or not compared:
@@ -29,9 +29,9 @@ def untested_topics(report: Report, without: frozenset[str]) -> list[str]:
             "The target only accepts or refuses, so min_raise, reopening, order and amounts were tested "
             "from boundary pairs. Pot sizes and prices cannot be seen that way."
         )
-    if "illegal" in without:
+    if "illegal" in report.without:
         notes.append("Not tested: whether illegal requests are refused.")
-    elif "format" in without:
+    elif "format" in report.without:
         notes.append("Not tested: format.")
     return notes
 

@@ -50,6 +50,8 @@ class Report:
     """The target's flags, free of secrets. Empty when the two oracles are checked against each other."""
     seed: int | None = None
     rules: Rules = DEFAULT_RULES
+    without: list[str] = field(default_factory=list)
+    """Features that were left out, by request or because the target cannot express them."""
     shard: str = "1/1"
     cases: int = 0
     """Requests generated and sent, or for `replay`, saved cases chosen. It includes `skipped`."""

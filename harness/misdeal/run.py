@@ -9,23 +9,21 @@ from types import TracebackType
 
 from misdeal import corpus
 from misdeal.baseline import read_baseline
-from misdeal.batches import BatchRunner, Mismatch, Source, Tally, collect
+from misdeal.batches import BatchRunner, Source, Tally, mismatches_in
 from misdeal.cases import SavedCase
-from misdeal.causes import Cause, cause_of
 from misdeal.errors import MisdealError
-from misdeal.examining import OracleExaminer, Outcome, open_examiner
+from misdeal.examining import OracleExaminer, open_examiner
 from misdeal.files import check_writable
 from misdeal.findings import finding_of, save_findings
 from misdeal.remarks import house_rule_hints, untested_topics
 from misdeal.results import Finding, Report
+from misdeal.saved_cases import failing_cases, finding_for
 from misdeal.settings import Settings
 from misdeal.survey import survey
 from misdeal.targets import features_beyond
 from misdeal.triage import Group, Triage
 from misdeal.workers import Briefing, Pool
-from misdeal_oracles import judge
 from misdeal_strategies import Case
-from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, cells_of
 from misdeal_strategies.writing import Draft
@@ -56,6 +54,7 @@ class Run:
             shard="{}/{}".format(*settings.shard),
         )
         self.mix = Mix(rules=settings.rules, without=settings.without | features_beyond(settings.target))
+        self.report.without = sorted(self.mix.without)
         self._observer = observer or Observer()
         self._saves = saves
         self._began = time.monotonic()
@@ -63,7 +62,6 @@ class Run:
         self._pool: Pool | None = None
         self._canary: Case | None = None
         self._known = read_baseline(settings.baseline) if settings.baseline else []
-        self._known_ids: dict[int, str] = {}
         if saves:
             check_writable(settings.corpus, folder=True)
         self._examiner = open_examiner(settings)
@@ -105,18 +103,21 @@ class Run:
 
     def replay(self, cases: Sequence[SavedCase]) -> list[Finding]:
         """Each saved case that fails is a finding as it stands."""
-        findings = [self._finding_for_saved(saved, outcome) for saved, outcome in self._replayed(cases)]
+        findings = [
+            finding_for(saved, outcome, self._examiner, self._triage, self.settings)
+            for saved, outcome in failing_cases(cases, self._examiner, self.mix.without, self.report)
+        ]
         self.report.findings += findings
         return findings
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
         """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
-        for saved, outcome in self._replayed(cases):
+        for saved, outcome in failing_cases(cases, self._examiner, self.mix.without, self.report):
             own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
             if own and outcome.difference(saved.symptom) and not self._has_enough():
                 # It was shrunk for this very symptom, so it keeps its id from run to run.
                 self._triage.adopt(outcome, saved.symptom, saved.traits)
-            self._triage.receive(_mismatches(outcome))
+            self._triage.receive(mismatches_in(outcome))
         self._triage.work(self._has_enough)
 
     def shrink(self, drafts: Sequence[Draft]) -> None:
@@ -183,36 +184,9 @@ class Run:
             case = ruled(Draft(known.op, known.request), self.settings.rules)
             outcome = self._examiner.examine(case, known.cause.symptom)
             if outcome.difference(known.cause.symptom):
-                self._known_ids[id(self._triage.add_known(outcome, known.cause))] = known.id
+                self._triage.add_known(outcome, known.cause).known_as = known.id
             elif not outcome.skipped:
                 self.report.fixed.append(known.id)
-
-    def _replayed(self, cases: Sequence[SavedCase]) -> list[tuple[SavedCase, Outcome]]:
-        """Those of `cases` that fail. One whose ruling does not hold under this run's rules is skipped."""
-        rules, results = self.settings.rules, self.report.saved
-        chosen: list[tuple[SavedCase, Case]] = []
-        for saved in cases:
-            own = saved.checked_ruling()
-            ruling = own if saved.rules == rules else judge(saved.op, saved.request, rules)
-            beyond = self.mix.without and not self.mix.without.isdisjoint(features_of(saved.request, ruling))
-            if beyond or (ruling is not own and not saved.holds_under(ruling)):
-                results[saved.id] = "skipped"
-            else:
-                chosen.append((saved, Case(saved.op, saved.request, ruling)))
-
-        failing, tally = [], Tally()
-        outcomes = list(self._examiner.examine_all(case for _, case in chosen))
-        for (saved, _), outcome in zip(chosen, outcomes, strict=True):
-            if "hasty" in outcome.verdict:
-                outcome = self._examiner.examine_afresh(outcome.case)
-            tally.record(outcome._replace(differences=[]), cells_of(outcome.case))
-            wrong = [each for each in outcome.differences if each.what != "departure"]
-            results[saved.id] = "skipped" if outcome.skipped else "failed" if wrong else "passed"
-            if outcome.differences:
-                failing.append((saved, outcome))
-        self.report.compared = sorted({*self.report.compared, *tally.compared})
-        self.report.coverage.update(tally.coverage)
-        return failing
 
     def _absorb(self, tally: Tally) -> None:
         report = self.report
@@ -226,33 +200,6 @@ class Run:
         self._legal_answered += tally.legal_answered
         self._triage.receive(tally.mismatches.values(), tally.cases)
         self._disputes.receive(tally.disputes.values(), tally.cases)
-
-    def _finding_for_saved(self, saved: SavedCase, outcome: Outcome) -> Finding:
-        mismatches = _mismatches(outcome)
-        unknown = [mismatch for mismatch in mismatches if not (self._known and self._is_known(mismatch))]
-        symptoms = [mismatch.cause.symptom for mismatch in unknown or mismatches]
-        symptom = saved.symptom if saved.symptom in symptoms else symptoms[0]
-        # Under a debugger every further call would stop at the breakpoint again.
-        again = outcome if self.settings.in_process else self._examiner.examine(outcome.case, symptom)
-        flaky = again.difference(symptom) is None
-        shown = outcome if flaky else again
-        diagnosis = self._triage.diagnosis(shown, symptom, probing=not (flaky or self.settings.in_process))
-        finding = finding_of(shown, symptom, diagnosis, self.settings.rules)
-        finding.id, finding.request, finding.flaky, finding.known = (
-            saved.id,
-            saved.request,
-            flaky,
-            not unknown,
-        )
-        finding.traits = sorted(cause_of(shown.case, symptom).traits)
-        finding.file = str(saved.path) if saved.path else None
-        in_corpus = saved.path and saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
-        finding.replay = self.settings.replay_command(saved.id if in_corpus else finding.file or saved.id)
-        return finding
-
-    def _is_known(self, mismatch: Mismatch) -> bool:
-        group = self._triage.explaining(mismatch.cause) or self._triage.investigate(mismatch)
-        return group is not None and group.known
 
     def _finding_for(self, group: Group) -> Finding:
         finding = finding_of(group.outcome, group.cause.symptom, group.diagnosis, self.settings.rules)
@@ -271,14 +218,14 @@ class Run:
         report.disputes = [self._finding_for(group) for group in self._disputes.groups]
         for group in self._triage.groups if report.command != "replay" else ():
             finding = self._finding_for(group)
-            finding.id = self._known_ids.get(id(group), finding.id)
+            finding.id = group.known_as or finding.id
             if _is_departure(group):
                 report.departures.append(finding)
             elif all(finding.id != other.id for other in report.findings):
                 report.findings.append(finding)
         if self.settings.target:
             self._set_aside_disputed()
-            report.notes += untested_topics(report, self.mix.without)
+            report.notes += untested_topics(report)
         try:
             if self.settings.target and not stopped:
                 report.notes += house_rule_hints(self._examiner, report.new_findings)
@@ -302,12 +249,6 @@ class Run:
                     self.report.disputes.append(
                         finding_of(opinion, difference.symptom, diagnosis, finding.rules)
                     )
-
-
-def _mismatches(outcome: Outcome) -> list[Mismatch]:
-    found: dict[Cause, Mismatch] = {}
-    collect(found, outcome)
-    return list(found.values())
 
 
 def _is_departure(group: Group) -> bool:

@@ -32,6 +32,8 @@ class Group:
     diagnosis: Diagnosis
     count: int = 0
     known: bool = False
+    known_as: str = ""
+    """Its id in the baseline."""
     flaky: bool = False
     shrunk: bool = False
     #: Other causes that were traced back to this one.

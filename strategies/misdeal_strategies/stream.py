@@ -14,13 +14,8 @@ from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
-from misdeal_strategies.situations import (
-    contexts_of,
-    decision_situations,
-    forced_bet_situations,
-    situations_of,
-    table_contexts,
-)
+from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
+from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.writing import Case, legal_case
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
 from misdeal_strategies.wrong_moves import (

@@ -4,7 +4,7 @@ from collections import Counter
 
 from explaining.hands import HOSTILE, ODD_CHIP, SHORT_ALL_IN, finding, request
 from misdeal.results import Report
-from misdeal_strategies.situations import SITUATIONS
+from misdeal_strategies.situations.names import SITUATIONS
 
 MISSED = "closed by one chip"
 

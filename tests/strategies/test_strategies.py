@@ -7,7 +7,8 @@ from hypothesis.errors import InvalidArgument
 from misdeal_oracles import Rules, judge
 from misdeal_strategies import decisions, finished_hands, illegal_requests, open_requests, tables
 from misdeal_strategies.features import features_of
-from misdeal_strategies.situations import GROUPS, SITUATIONS, situations_of
+from misdeal_strategies.situations import situations_of
+from misdeal_strategies.situations.names import AT_THE_END, GROUPS, SITUATIONS
 
 HOUSE = Rules(min_raise="double", underraise="half_rule", allin_amount="chips_behind", short_blind="posted")
 
@@ -31,12 +32,6 @@ def reached(strategy, wanted, most):
     return seen & wanted
 
 
-AT_THE_END = {
-    *GROUPS["showdown"],
-    *(name for name in GROUPS["side_pots"] if not name.endswith(("one side pot", "side pots"))),
-    "no decision at all",
-    "last player with chips not asked",
-}
 ILLEGAL, OPEN = set(GROUPS["illegal"]), set(GROUPS["open"])
 
 

@@ -9,7 +9,7 @@ from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 from misdeal_strategies.features import FEATURES, features_of
-from misdeal_strategies.situations import SITUATIONS
+from misdeal_strategies.situations.names import SITUATIONS
 from misdeal_strategies.stream import Mix, Stream, cells_of
 
 

@@ -1,7 +1,7 @@
 from itertools import product
 
 from misdeal_oracles import judge
-from misdeal_strategies.situations import decision_situations
+from misdeal_strategies.situations.decisions import decision_situations
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.sweep import Bounds, visits
 from shorthand import hand

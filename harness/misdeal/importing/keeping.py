@@ -9,7 +9,8 @@ from misdeal.cases import SavedCase, digest
 from misdeal.corpus import GOLDEN, case_files, load_case, write_case
 from misdeal.curation.coverage import IMPORTED, Coverage, traits_of
 from misdeal.importing.records import Question
-from misdeal_strategies.situations import GROUPS, contexts_of, situations_of
+from misdeal_strategies.situations import contexts_of, situations_of
+from misdeal_strategies.situations.names import GROUPS
 
 _TOPICS = {
     name: topic

@@ -21,7 +21,7 @@ from misdeal.reports.frames import frames_of, seats_of
 from misdeal.results import Finding, Report
 from misdeal.safe_text import inert
 from misdeal_oracles.verdicts import FIELDS
-from misdeal_strategies.situations import CONTEXTS, GROUPS
+from misdeal_strategies.situations.names import CONTEXTS, GROUPS, situations_within
 
 _MOST_REQUEST_CHARACTERS = 50_000
 _DARKEST_SHADE = 4
@@ -42,7 +42,7 @@ def render(report: Report) -> str:
         facts=wording.facts(report),
         sections=[(each, [_view(one) for one in each.findings]) for each in wording.sections(report)],
         missed=wording.missed_situations(report),
-        groups=GROUPS,
+        groups=_groups_within(report.without),
         contexts=CONTEXTS,
         shade=lambda count: min(len(str(count)), _DARKEST_SHADE) if count else 0,
         rounded=_rounded,
@@ -51,6 +51,12 @@ def render(report: Report) -> str:
         # Escaping already keeps a target's words as text. Should it ever fail, the browser runs only these.
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'",
     )
+
+
+def _groups_within(without: list[str]) -> dict[str, list[str]]:
+    wanted = set(situations_within(without))
+    groups = {group: [name for name in names if name in wanted] for group, names in GROUPS.items()}
+    return {group: names for group, names in groups.items() if names}
 
 
 def _rounded(count: int) -> str:

@@ -12,7 +12,7 @@ from misdeal.errors import MisdealError
 from misdeal.json_text import pretty, read_json
 from misdeal.results import Finding, Report
 from misdeal.schemas import check_against
-from misdeal_strategies.situations import SITUATIONS
+from misdeal_strategies.situations.names import SITUATIONS
 
 _LISTS = ("findings", "disputes", "departures")
 _TOTAL = "total"

@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from misdeal.explaining import explain, headline
+from misdeal.reports.wording import missed_situations, situations_reached
 from misdeal.results import Finding, Report
 from misdeal.safe_text import inert
-from misdeal_strategies.situations import SITUATIONS
 
 WIDTH = 79
 _MOST_IN_FULL = 12
@@ -80,11 +80,9 @@ def _summary(report: Report) -> Iterator[str]:
 
 
 def _coverage(report: Report) -> str:
-    missed = [name for name in SITUATIONS if not report.coverage[name, ""]]
+    missed = missed_situations(report)
     pairs = sum(bool(context and count) for (_, context), count in report.coverage.items())
-    reached = (
-        f"Reached {len(SITUATIONS) - len(missed)} of {len(SITUATIONS)} situations, in {pairs:,} contexts."
-    )
+    reached = f"Reached {situations_reached(report)} situations, in {pairs:,} contexts."
     if not missed:
         return reached
     more = f"; and {len(missed) - _MOST_MISSED} more (see --report)" if len(missed) > _MOST_MISSED else ""

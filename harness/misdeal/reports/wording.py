@@ -8,7 +8,7 @@ from typing import NamedTuple
 from misdeal.cases import TOPICS
 from misdeal.explaining.layout import counted
 from misdeal.results import Finding, Report
-from misdeal_strategies.situations import SITUATIONS
+from misdeal_strategies.situations.names import situations_within
 
 
 class Section(NamedTuple):
@@ -69,13 +69,18 @@ def tags(finding: Finding) -> list[str]:
 
 def missed_situations(report: Report) -> list[str]:
     """Only whole situations count as missed: many a situation cannot arise in a given context."""
-    return [name for name in SITUATIONS if not report.coverage[name, ""]] if report.coverage else []
+    wanted = situations_within(report.without) if report.coverage else []
+    return [name for name in wanted if not report.coverage[name, ""]]
+
+
+def situations_reached(report: Report) -> str:
+    wanted = len(situations_within(report.without))
+    return f"{wanted - len(missed_situations(report)) if report.coverage else 0} of {wanted}"
 
 
 def facts(report: Report) -> dict[str, str]:
     """The run's settings and figures, leaving out those that say nothing."""
     saved = Counter(report.saved.values())
-    reached = len(SITUATIONS) - len(missed_situations(report))
     every = {
         "Target": report.target or "none: the reference against pokerkit",
         "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
@@ -85,7 +90,7 @@ def facts(report: Report) -> dict[str, str]:
         "House rules": ", ".join(f"{name}={value}" for name, value in report.rules.changes().items()),
         "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
         "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
-        "Situations": f"{reached} of {len(SITUATIONS)} reached" if report.coverage else "",
+        "Situations": f"{situations_reached(report)} reached" if report.coverage else "",
         "Compared": ", ".join(report.compared),
     }
     return {name: value for name, value in every.items() if value}

@@ -1,0 +1,64 @@
+"""Which situations a finished hand is in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from misdeal_oracles.betting import RIVER, Hand
+from misdeal_oracles.cards import CATEGORIES, STRAIGHT, STRAIGHT_FLUSH, strength
+from misdeal_oracles.pots import Settlement
+from misdeal_strategies.situations.names import PAID_POTS, TIES
+
+
+def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
+    pots = settled.pots
+    if settled.returned:
+        yield "uncalled chips returned"
+    if len(hand.live) == 1:
+        yield "won without a showdown"
+        return
+    yield PAID_POTS[min(len(pots), 5) - 1]
+    if not hand.moves:
+        yield "no decision at all"
+    elif any(hand.stacks[seat] and all(move.seat != seat for move in hand.moves) for seat in hand.live):
+        yield "last player with chips not asked"
+    if not hand.moves or hand.moves[-1].street < RIVER:
+        yield "board run out with no betting"
+    if any(seat not in hand.live for pot in pots[1:] for seat in pot.paid):
+        yield "dead money in a side pot"
+    if len(pots) > 1 and any(len(set(pot.paid.values())) > 1 for pot in pots):
+        yield "dead money part-way up a layer"
+
+    winners = [tuple(shares) for shares in settled.shares]
+    if len(set(winners)) > 1:
+        yield "pots with different winners"
+    if ties := [tied for tied in winners if len(tied) > 1]:
+        yield TIES[min(max(map(len, ties)), 4)]
+        if any(len(tied) > 1 for tied in winners[1:]):
+            yield "tie in a side pot"
+        if len(set(ties)) < len(ties):
+            yield "same players tie for two pots"
+        if any(len({hand.paid[seat] + hand.bets[seat] for seat in tied}) > 1 for tied in ties):
+            yield "tie across unequal all-ins"
+        if odd := max(pot.amount % len(tied) for pot, tied in zip(pots, winners, strict=True)):
+            yield "one odd chip" if odd == 1 else "several odd chips"
+    if settled.knockouts:
+        yield "knockout"
+        if any(len(by) > 1 for by in settled.knockouts.values()):
+            yield "knockout by several winners"
+        if len(set(settled.knockouts.values())) > 1:
+            yield "knockouts in different pots"
+    yield from _showdown(hand, settled)
+
+
+def _showdown(hand: Hand, settled: Settlement) -> Iterator[str]:
+    best, *beaten = sorted(set(settled.strengths.values()), reverse=True)
+    yield f"won with {CATEGORIES[best[0]]}"
+    if best in ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5)):
+        yield "won with the wheel"
+    if beaten and beaten[0][0] == best[0]:
+        yield "decided within a category"
+        if len(best) > 2 and beaten[0][:-1] == best[:-1]:
+            yield "decided by the last card"
+    if not beaten and best == strength(hand.board):
+        yield "the board plays"

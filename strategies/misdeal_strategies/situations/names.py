@@ -1,0 +1,143 @@
+"""The names of the situations and contexts, by group."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+
+from misdeal_oracles.betting import STREETS
+from misdeal_oracles.cards import CATEGORIES
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.rules import OPEN_MATTERS
+
+RAISE_COUNTS = ("", "first raise", "second raise", "third raise", "fourth raise", "fifth or later raise")
+SHORT_COUNTS = (
+    "",
+    "one short all-in",
+    "two short all-ins",
+    "three short all-ins",
+    "four or more short all-ins",
+)
+SIDE_POTS = ("", "one side pot", "two side pots", "three or more side pots")
+PAID_POTS = ("one pot paid", "two pots paid", "three pots paid", "four pots paid", "five or more pots paid")
+TIES = ("", "", "two-way tie", "three-way tie", "four-way or wider tie")
+CLOSED = {"check": "closed to a checker", "call": "closed to a caller", "raise": "closed to the raiser"}
+STACK_AT_CALL = {-1: "stack one under the call", 0: "stack exactly the call", 1: "stack one over the call"}
+STACK_AT_MINIMUM = {
+    -1: "stack one under the minimum",
+    0: "stack exactly the minimum",
+    1: "stack one over the minimum",
+}
+
+GROUPS: Mapping[str, tuple[str, ...]] = {
+    "min_raise": (
+        "no bet or raise yet",
+        *RAISE_COUNTS[1:],
+        "raise of exactly the minimum",
+        "raise above the minimum",
+        "all-in of exactly a full raise",
+        "all-in above a full raise",
+        "all-in one chip short of a full raise",
+        "all-in of exactly half a raise",
+        "all-in over half a raise",
+        "all-in under half a raise",
+        "short opening all-in",
+        "short all-in after a full raise",
+        "short all-in after a full all-in",
+        "full raise after a short all-in",
+        "larger increment on an earlier street",
+        "stack between the call and the minimum",
+        *STACK_AT_MINIMUM.values(),
+        "no opponent can reach the minimum",
+    ),
+    "reopening": (
+        *SHORT_COUNTS[1:],
+        "yet to act after a short all-in",
+        "option after a short all-in",
+        "closed to a limper",
+        *CLOSED.values(),
+        "closed by one chip",
+        "closed after several short all-ins",
+        "closed here but reopened for another",
+        "reopened by a full raise",
+        "reopened by short all-ins adding up",
+        "reopened to the chip by short all-ins",
+        "still open after one more short all-in",
+        "raise after short all-ins added up",
+        "every opponent all-in",
+        "no opponent can exceed the bet",
+    ),
+    "order": (
+        "first to act",
+        "option to check or raise",
+        "blind against blind",
+        "last player with chips not asked",
+        "no decision at all",
+        "last to act",
+        "all-in seat skipped",
+        "folded seat skipped",
+    ),
+    "amounts": (
+        "short small blind",
+        "short big blind",
+        "all-in for exactly the blind",
+        "short ante",
+        "all-in for exactly the ante",
+        "stack well under the call",
+        *STACK_AT_CALL.values(),
+        "call for less than the bet",
+        "chips already in on the street",
+    ),
+    "side_pots": (
+        *SIDE_POTS[1:],
+        "won without a showdown",
+        "uncalled chips returned",
+        "board run out with no betting",
+        *PAID_POTS,
+        "dead money in a side pot",
+        "dead money part-way up a layer",
+        "pots with different winners",
+        *TIES[2:],
+        "tie in a side pot",
+        "same players tie for two pots",
+        "tie across unequal all-ins",
+        "one odd chip",
+        "several odd chips",
+        "knockout",
+        "knockout by several winners",
+        "knockouts in different pots",
+    ),
+    "showdown": (
+        *(f"won with {name}" for name in CATEGORIES),
+        "won with the wheel",
+        "decided within a category",
+        "decided by the last card",
+        "the board plays",
+    ),
+    # With the default rules the reference finds a raise with no opponent open, so it has no place here.
+    "illegal": tuple(
+        f"illegal: {reason}" for reason in REASONS if reason not in (*OPEN_MATTERS, "no_opponent")
+    ),
+    "open": tuple(f"open: {matter}" for matter in OPEN_MATTERS),
+}
+SITUATIONS = tuple(name for names in GROUPS.values() for name in names)
+
+SIZES = {size: f"{size} players" for size in range(2, 10)}
+CONTEXTS = (*STREETS, *SIZES.values(), "ante", "straddle", "seat gaps", "big chips")
+
+AT_THE_END = frozenset(
+    {*GROUPS["showdown"], *GROUPS["side_pots"], "no decision at all", "last player with chips not asked"}
+    - {*SIDE_POTS}
+)
+"""Those that only a finished hand is in."""
+
+
+def situations_within(without: Collection[str]) -> list[str]:
+    """The situations that are not plainly ruled out by doing `without` some features."""
+    by_feature: Mapping[str, Iterable[str]] = {
+        "settle": (*AT_THE_END, "illegal: hand_unfinished", "illegal: showdown_cards_missing"),
+        "open": GROUPS["open"],
+        "illegal": GROUPS["illegal"],
+        "format": [f"illegal: {reason}" for reason, topic in REASONS.items() if topic == "format"],
+    }
+    ruled_out = {name for feature in without for name in by_feature.get(feature, ())}
+    return [name for name in SITUATIONS if name not in ruled_out]
