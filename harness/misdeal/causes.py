@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from misdeal.shrinking.plain_cards import are_plain
 from misdeal_oracles.betting import PREFLOP, Hand, Move
+from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
 from misdeal_strategies import Case
@@ -26,7 +27,10 @@ DISTINCTIVE = _TABLE_FEATURES | {
     "button not in the lowest seat",
     "turn or river",
     "7 players",
+    "2 short all-ins",
     "particular cards",
+    "particular cards that tie",
+    "a wheel",
 }
 _LARGE = 2**15
 
@@ -164,4 +168,9 @@ def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
         yield "uncalled bet"
     holdings = [hand.table.hole_cards[seat] for seat in settled.strengths]
     if holdings and not are_plain(hand.board, holdings):
-        yield "particular cards"
+        best = max(settled.strengths.values())
+        if best in ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5)):
+            yield "a wheel"
+        else:
+            tied = list(settled.strengths.values()).count(best) > 1
+            yield "particular cards that tie" if tied else "particular cards"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -63,6 +64,8 @@ class Triage:
         self._waiting: list[Mismatch] = []
         self._search: Search | None = None
         self._allowance = Allowance(seconds)
+        #: Each symptom also has calls of its own, or a noisy one would leave none for the others.
+        self._own_allowances: defaultdict[str, Allowance] = defaultdict(lambda: Allowance(None))
 
     def add_known(self, outcome: Outcome, cause: Cause) -> Group:
         """A baseline entry that still fails."""
@@ -95,7 +98,7 @@ class Triage:
         while index < len(self._waiting) and not enough():
             mismatch = self._waiting[index]
             group = self.explaining(mismatch.cause)
-            if group is None and not self._allowance.left() and self._with_symptom(mismatch.cause.symptom):
+            if group is None and not self._can_look_into(mismatch.cause.symptom):
                 if looks == 0 or self._allowance.far_overdrawn():
                     index += 1
                     continue
@@ -163,7 +166,9 @@ class Triage:
         if group:
             group.effects += [effect for effect in effects if not group.explains(effect)]
         if len(self.groups) <= groups_before:
-            self._allowance.spend(examiner.calls - calls_before, time.monotonic() - began)
+            own = () if doubting else (self._own_allowances[mismatch.cause.symptom],)
+            for allowance in (self._allowance, *own):
+                allowance.spend(examiner.calls - calls_before, time.monotonic() - began)
         return group or doubting
 
     def _reduced(self, outcome: Outcome, symptom: str) -> Search:
@@ -259,6 +264,10 @@ class Triage:
             if any(cause.symptom == symptom for cause in (group.cause, *group.effects)):
                 return group
         return None
+
+    def _can_look_into(self, symptom: str) -> bool:
+        own = self._own_allowances[symptom].left() and not self._allowance.far_overdrawn()
+        return own or self._allowance.left() or self._with_symptom(symptom) is None
 
     def _in_doubt(self, group: Group, mismatch: Mismatch) -> bool:
         """Now and then an explained mismatch is shrunk anyway, lest a second fault hide behind the first."""
