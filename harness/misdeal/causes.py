@@ -24,6 +24,7 @@ _TABLE_FEATURES = frozenset({"ante", "straddle", "seat_gaps", "listing_order", "
 DISTINCTIVE = _TABLE_FEATURES | {
     "fields left out",
     "large numbers",
+    "posts",
     "button not in the lowest seat",
     "turn or river",
     "7 players",
@@ -110,6 +111,8 @@ def _table_traits(case: Case, hand: Hand) -> set[str]:
         traits.add("fields left out")
     if table.button != min(table.seats):
         traits.add("button not in the lowest seat")
+    if table.post_seats:
+        traits.add("posts")
     if max(table.stacks.values()) >= _LARGE:
         traits.add("large numbers")
     if not all(hand.stacks.values()):

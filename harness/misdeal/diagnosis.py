@@ -97,7 +97,10 @@ def _possible_causes(case: Case, what: str, *, last: bool) -> tuple[str, ...]:
         return (*_STATE, "pots")
     if what in ("street", "actor", "bets", "stacks", "pot", "pots", "payout", "knockouts"):
         return _STATE
-    return tuple(name for name, following in CONSEQUENCES.items() if what in following)
+    # What an earlier player was allowed to do leaves no trace in the hand, so it explains nothing later.
+    return tuple(
+        name for name, following in CONSEQUENCES.items() if what in following and name not in _RAISING
+    )
 
 
 class Diagnosis(NamedTuple):
