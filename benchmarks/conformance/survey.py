@@ -46,11 +46,10 @@ def survey(engine: str, seed: int, scratch: Path) -> Survey:
 
 
 def _plans(name: str) -> Iterator[tuple[str, list[str], int]]:
+    yield "", ["--engine", name], CASES
     if name == "pokerkit":
         # Whatever it does with a post passes, unless that open matter is pinned.
         yield "posts accepted", ["--engine", name, "--rule", "posts=accept"], CASES
-    else:
-        yield "", ["--engine", name], CASES
     if name == "open-spiel":
         # `--engine` leaves out what the engine declares. The run is small, as each crash costs a process.
         engine = ENGINES[name]
