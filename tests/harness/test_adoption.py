@@ -73,8 +73,7 @@ def test_init_works_out_every_rule(command, tmp_path, status_only):
     )
     assert command("init", "--cmd", target, "--yes").returncode == 0
     if status_only:
-        # Nothing is paid out, and twice the bet is the minimum over a straddle either way.
-        del played["odd_chips"], played["straddle_open"]
+        del played["odd_chips"]
     assert config_in(tmp_path) == {"cmd": target, "rules": played}
     assert command("fuzz", "--seed", 1, *QUICK).returncode == 0
 
