@@ -48,13 +48,17 @@ def test_a_folder_is_searched_for_files_of_any_known_kind(run):
     output = run("import", "all").output
     assert "Read 2 hands" in output
     assert "Passed over 1 file" in output
+    assert "README is not a PHH file" in run("import", "all", "--show-skipped").output
 
 
 def test_every_skipped_hand_can_be_named(imported):
     assert "hands:1: skipped: another game hands:15: skipped" in imported(OMAHA * 2, "--show-skipped").output
 
 
-@pytest.mark.parametrize("content", [b"", b"seat,stack\n1,100\n", b'{"a": 1}', bytes(range(256))])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"Full Tilt Poker Game #5: Table T", b"seat,stack\n1,100\n", b'{"a": 1}', bytes(range(256))],
+)
 def test_a_file_of_no_known_kind_is_an_error_that_costs_no_other_file(run, content):
     Path("odd.phh").write_bytes(content)
     Path("good").write_text(STEAL)

@@ -27,7 +27,7 @@ from misdeal.safe_text import inert
 @corpus_option
 @click.option("--all", "keep_all", is_flag=True, help="Save every decision and payout, new or not.")
 @click.option("--dry-run", is_flag=True, help="Check the hands and save nothing.")
-@click.option("--show-skipped", is_flag=True, help="Name every skipped hand, not only the first of a kind.")
+@click.option("--show-skipped", is_flag=True, help="Name every skipped hand and file, not only the first.")
 @rule_option
 @config_option
 def command(
@@ -76,6 +76,8 @@ def command(
             except MisdealError as error:
                 if isinstance(error, UnknownKind) and not was_named:
                     passed_over += 1
+                    if show_skipped:
+                        print(inert(f"passed over: {error}"))
                 else:
                     errors.append(error)
 

@@ -76,9 +76,7 @@ def check_logged(logged: Logged, rules: Rules) -> Checked:
         what = wrong[0]
         raise Disagreement(f"{what.what}: the reply has {what.actual}, the reference {what.expected}")
     if ruling.status != "ok":
-        raise Skip(
-            "an illegal request", " ".join([f"{ruling.message}.", hint_for(request, ruling) or ""]).strip()
-        )
+        raise Skip("an illegal request", "; ".join(filter(None, [ruling.message, hint_for(request, ruling)])))
 
     plain = _plain(request, ruling)
     ruling, rules = judge_accepting(ruling.op, plain, rules)
