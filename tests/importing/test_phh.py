@@ -76,6 +76,14 @@ def test_a_hand_with_no_result_gives_no_expected_stacks(imported, winnings):
     assert result.settlement["expected"] == {"status": "ok", "pots": [{"amount": 250, "seats": [2]}]}
 
 
+@pytest.mark.parametrize(
+    ("gains", "outcome"),
+    [([-50, -100, 150], "1 agree"), ([150, -100, -50], "1 disagree"), ([3, 2, 1], "1 are"), ("'x'", "1 are")],
+)
+def test_net_results_are_evidence_if_they_add_up_to_nothing(imported, gains, outcome):
+    assert outcome in imported(phh(finishing_stacks=None, _results=gains), "--dry-run").output
+
+
 def test_a_winner_whose_cards_are_unknown_must_have_been_in_the_pot(imported):
     actions = SHOVE.replace("AsAd", "????")
     assert imported(phh(actions, finishing_stacks=[950, 0, 2050])).code == 0
@@ -105,6 +113,15 @@ def test_a_call_of_a_short_blind_may_match_only_what_was_posted(imported):
     assert imported(text).settlement["rules"] == {"short_blind": "posted"}
 
 
+def test_a_player_who_seems_all_in_may_have_called_only_what_was_posted(imported):
+    actions = "p3 cc, p1 cbr 300, p3 cc, d db 2c7d9s3hJc, p1 sm AsAd, p2 sm KsKd, p3 sm QsQd"
+    result = imported(phh(actions, starting_stacks=[1000, 60, 80], finishing_stacks=[1140, 0, 0]))
+    assert result.settlement["rules"]["short_blind"] == "posted"
+
+
+SHORT_ANTE = {"antes": 10, "starting_stacks": [1000, 1000, 4]}
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -113,6 +130,13 @@ def test_a_call_of_a_short_blind_may_match_only_what_was_posted(imported):
         (phh(finishing_stacks=[950, 900, 1151]), "rake cannot explain"),
         (phh(finishing_stacks=[950, 900, 1100]), "rake cannot explain"),
         (phh(finishing_stacks=None, winnings=[0, 250, 0]), "the record pays 250 to seat 1"),
+        (phh("p1 cbr 199", **SHORT_ANTE), "below the minimum of 200"),
+        (
+            phh(
+                "p1 f, d db 2c7d9s3hJc, p2 sm AsAd, p3 sm KsKd", **SHORT_ANTE, finishing_stacks=[950, 1054, 0]
+            ),
+            "the record pays",
+        ),
         (phh("p3 cbr 199, p1 f, p2 f"), "below the minimum of 200"),
         (phh("p3 cbr 300, p2 f, p1 f"), "seat 1 folds, but by the reference seat 0 is to act"),
     ],
@@ -143,8 +167,7 @@ def test_a_disagreement_is_reported_and_not_saved(imported, text, message):
         (
             phh(
                 "p1 f, d db 2c7d9s3hJc, p2 sm KsKd, p3 sm AsAd",
-                antes=10,
-                starting_stacks=[1000, 1000, 4],
+                **SHORT_ANTE,
                 finishing_stacks=[940, 1040, 24],
             ),
             "a short ante that can win the full antes",

@@ -6,6 +6,7 @@ from .histories import BLINDS, CASH, OMAHA, RUNOUT, SIDE_POT, STEAL, THREE, star
 
 FOUR = THREE | {4: "Di 1000"}
 SHOVE = f"{BLINDS}; Ada: raises 900 to 1000 and is all-in; Bo: folds; Cy: calls 900 and is all-in; {RUNOUT}"
+SHORT_CALL = f"{BLINDS}; Ada: calls 70 and is all-in; Bo: folds"
 
 
 def test_money_becomes_cents_and_the_payout_is_saved_before_rake(imported):
@@ -72,6 +73,9 @@ def test_no_name_of_a_player_table_or_file_is_saved(imported):
         ("$", "Rs. "),
         ("$4.25", "$4,25"),
         ("Hand #", "Zoom Hand #"),
+        ("Hold'em No Limit", "No Limit Texas Hold'em"),
+        ("Ada collected $11.40 from side pot\nBo: shows [As Ad] (a pair of Aces)\nBo collected", "Bo took"),
+        ("Di: folds", "Di: folds [XX 4c]"),
         ("Hand #1001: ", "Home Game Hand #1001: {Omaha (1/2) club}"),
         ("PokerStars Hand #1001:  Hold'em No Limit", "POKERSTARS GAME #1001:  HOLD'EM NO LIMIT"),
         ("\n", " \n "),
@@ -117,8 +121,48 @@ def test_an_old_history_has_no_line_for_an_uncalled_bet(imported):
     )
 
 
-def test_a_straddler_acts_last(imported):
-    play = """Bo: posts small blind 50; Cy: posts big blind 100; Di: posts straddle 200; Ada: calls 200
+def test_a_walk_may_return_the_whole_big_blind(imported):
+    def walk(returned, pot):
+        play = f"{BLINDS}; Ada: folds; Bo: folds; Uncalled bet ({returned}) returned to Cy"
+        return imported(stars(THREE, f"{play}; Cy collected {pot} from pot", f"Total pot {pot} | Rake 0"))
+
+    result = walk(100, 50)
+    assert result.stacks == {"0": 1000, "1": 950, "2": 1050}
+    assert "The pots are cut from its bets" in result.settlement["source"]
+    assert walk(100, 100).code == walk(75, 75).code == 1
+
+
+def test_only_a_walk_may_return_chips_that_were_matched(imported):
+    assert imported(STEAL.replace("(200)", "(300)").replace("250", "150")).code == 1
+
+
+@pytest.mark.parametrize(("brand", "site"), [("Betfair", "Betfair"), ("Full Tilt Rush", "Full Tilt")])
+def test_a_site_that_writes_the_same_format_is_read_and_credited(imported, brand, site):
+    assert imported(STEAL.replace("PokerStars", brand)).settlement["source"].startswith(f"{site} hand 5.")
+
+
+def test_the_stakes_of_a_mixed_game_follow_the_name_of_the_round(imported):
+    play = f"""Ada: posts small blind $0.10; Bo: posts big blind $0.15 and is all-in; Ada: calls $0.05
+        ; {RUNOUT}; Ada: shows [As Ad]; Bo: shows [Ks Kd]; Ada collected $0.30 from pot"""
+    game = "Mixed NLH/PLO (Hold'em No Limit, $0.10/$0.20 USD)"
+    result = imported(stars({1: "Ada $9", 2: "Bo $0.15"}, play, "Total pot $0.30 | Rake $0", game=game))
+    assert (result.table["big_blind"], result.stacks) == (20, {"0": 915, "1": 0})
+
+
+def test_stacks_with_a_currency_sign_are_counted_in_cents_whatever_the_header_says(imported):
+    assert imported(STEAL.replace("(1000", "($1000")).stacks == {"0": 115_000, "1": 95_000, "2": 90_000}
+
+
+def test_a_check_with_nobody_to_bet_against_is_left_out(imported):
+    play = f"""{SHORT_CALL}; Cy: checks; Uncalled bet (30) returned to Cy; {RUNOUT}
+        ; Cy: shows [Ks Kd]; Ada: shows [As Ad]; Ada collected 190 from pot"""
+    result = imported(stars(THREE | {1: "Ada 70"}, play, "Total pot 190 | Rake 0"))
+    assert (len(result.decisions), result.stacks) == (2, {"0": 190, "1": 950, "2": 930})
+
+
+@pytest.mark.parametrize("word", ["straddle", "big blind"])
+def test_a_straddler_acts_last(imported, word):
+    play = f"""Bo: posts small blind 50; Cy: posts big blind 100; Di: posts {word} 200; Ada: calls 200
         ; Bo: folds; Cy: folds; Di: raises 200 to 400; Ada: folds; Di collected 550 from pot"""
     result = imported(stars(FOUR, play, "Total pot 550 | Rake 0"))
     assert (result.table["straddle_seat"], result.stacks["3"]) == (3, 1350)
@@ -279,8 +323,26 @@ TEN = {seat: f"P{seat} 1000" for seat in range(1, 11)}
         (SIDE_POT.replace("HOLE CARDS", "KARTEN").replace("SUMMARY", "ENDE"), "not in English"),
         (SIDE_POT[:700], "cut off"),
         (SIDE_POT[: SIDE_POT.index("| Rake")], "cut off"),
+        (SIDE_POT[: SIDE_POT.index(".20\nBoard")], "cut off"),
         (SIDE_POT[100:], "cut off"),
-        (SIDE_POT.replace("*** FLOP", "Bo: folds\n*** FLOP"), "a fold or check with no decision to make"),
+        (SIDE_POT.replace("*** FLOP", "Bo: folds\n*** FLOP"), "a fold or check by a player who is all-in"),
+        (
+            stars(
+                THREE | {1: "Ada 70"},
+                f"{SHORT_CALL}; Cy: folds; Ada collected 190 from pot",
+                "Total pot 190 | Rake 0",
+            ),
+            "a fold after every opponent is all-in and matched",
+        ),
+        (
+            SIDE_POT.replace("Cy: checks", "Cy is being treated as all-in"),
+            "a disconnected player treated as all-in",
+        ),
+        (SIDE_POT.replace("[Jc]", "[]"), "unknown board cards"),
+        (
+            SIDE_POT.replace("Bo collected", "Bo cashed out the hand for").partition("Seat 2: Bo (s")[0],
+            "cut off",
+        ),
         (
             stars(TEN, "; ".join(f"P{n}: folds" for n in TEN), "Total pot 0", game=CASH),
             "more than nine players",

@@ -10,7 +10,7 @@ from typing import Any
 
 from misdeal.importing.ledger import Ledger
 from misdeal.importing.matters import accepting
-from misdeal.importing.payout import check_payout
+from misdeal.importing.payout import Payout, WrongPayout, check_payout
 from misdeal.importing.records import (
     CUT_OFF,
     MOST_EVENTS,
@@ -47,11 +47,13 @@ def check_record(record: Record, rules: Rules) -> Checked:
         tried = rules.updated(changes) if changes else rules
         try:
             return _Replay(record, tried).run()
-        except Disagreement as error:
-            problem = str(error)
-    if record.foreign_rule:
+        except (Skip, Disagreement) as error:
+            problem = error
+    if isinstance(problem, Skip):
+        raise problem
+    if record.foreign_rule and isinstance(problem, WrongPayout):
         raise Skip(record.foreign_rule)
-    raise Disagreement(problem + _explaining_rule(record, tried))
+    raise Disagreement(f"{problem}{_explaining_rule(record, tried)}")
 
 
 def _explaining_rule(record: Record, rules: Rules) -> str:
@@ -99,8 +101,13 @@ class _Replay:
         hand, ledger, seat = self._hand, self._ledger, action.seat
         where = f"{STREETS[hand.street]}: seat {seat} {action.word}s"
         if not hand.waiting or hand.actor != seat:
-            if action.word in ("fold", "check") and ledger.has_no_decision(seat):
-                raise Skip("a fold or check with no decision to make", where)
+            if action.word in ("fold", "check") and ledger.is_all_in(seat):
+                raise Skip("a fold or check by a player who is all-in", where)
+            if action.word == "fold" and ledger.is_unopposed(seat):
+                raise Skip("a fold after every opponent is all-in and matched", where)
+            if action.word == "check" and ledger.is_unopposed(seat):
+                # Some programs still ask this player. The check changes nothing, and a request omits it.
+                return
             due = f"seat {hand.actor} is to act" if hand.waiting else "the betting has closed"
             raise Disagreement(f"{where}, but by the reference {due}")
         if (hand.stacks, hand.bets) != (ledger.stacks, ledger.bets):
@@ -164,7 +171,9 @@ class _Replay:
         settled = ruling.settlement
 
         with_result = bool(result.stacks or result.won) or result.total is not None
-        rake = check_payout(record, hand, settled, self._ledger.stacks, set(unseen)) if with_result else 0
+        rake, pots_stated = (
+            check_payout(record, hand, settled, self._ledger.stacks, set(unseen)) if with_result else Payout()
+        )
         # Rake hides how a split pot was divided.
         paid = with_result and not unseen and not (rake and any(len(each) > 1 for each in settled.shares))
 
@@ -172,7 +181,7 @@ class _Replay:
             before = f", before {rake} of rake" if rake else ""
             source = [
                 f"{record.origin}.",
-                f"The pots are the record's{before}." if result.total else "The pots are cut from its bets.",
+                f"The pots are the record's{before}." if pots_stated else "The pots are cut from its bets.",
                 *([f"The stacks are the record's{before}."] if paid else []),
                 *(f"The cards of seat {seat} are stand-ins." for seat in unseen),
             ]

@@ -11,7 +11,7 @@ from misdeal.errors import MisdealError
 from misdeal.importing import phh, pokerstars, request_log
 from misdeal.importing.checking import check_record
 from misdeal.importing.lines import Block, Line
-from misdeal.importing.records import Checked, Record
+from misdeal.importing.records import MOST_CHARACTERS, UNREADABLE, Checked, Record, Skip
 from misdeal_oracles import Rules
 
 _MOST_PREAMBLE = 2**20
@@ -51,6 +51,8 @@ def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
 
 def _histories(blocks: Iterable[Block], read: Callable[[Block], Record]) -> Iterator[Found]:
     def check(block: Block, rules: Rules) -> Checked:
+        if block.too_long:
+            raise Skip(UNREADABLE, f"the hand is longer than {MOST_CHARACTERS:,} characters")
         return check_record(read(block), rules)
 
     return (Found(block.line, partial(check, block)) for block in blocks)

@@ -32,13 +32,14 @@ class Ledger:
             return Action(seat, "call", owed) if owed else Action(seat, "check")
         return action
 
-    def has_no_decision(self, seat: int) -> bool:
-        """Whether a live player is all-in, or has matched opponents who all are."""
+    def is_all_in(self, seat: int) -> bool:
+        return seat in self.live and not self.stacks[seat]
+
+    def is_unopposed(self, seat: int) -> bool:
+        """Whether a live player has matched opponents who are all all-in."""
         others = self.live - {seat}
-        return seat in self.live and (
-            not self.stacks[seat]
-            or (bool(others) and all(not self.stacks[o] and self.bets[o] <= self.bets[seat] for o in others))
-        )
+        matched = all(self.is_all_in(other) and self.bets[other] <= self.bets[seat] for other in others)
+        return seat in self.live and bool(others) and matched
 
     def enter(self, action: Action) -> None:
         seat, amount = action.seat, action.amount or 0

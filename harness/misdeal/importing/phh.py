@@ -5,18 +5,28 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import chain
 from reprlib import repr as brief
 from typing import Any
 
 from misdeal.importing.lines import Block, Line, blocks
-from misdeal.importing.notation import chips, read_cards, scale_for
-from misdeal.importing.records import OTHER_GAME, RUN_TWICE, UNREADABLE, Action, Cards, Record, Result, Skip
+from misdeal.importing.notation import bounded, chips, read_cards, scale_for
+from misdeal.importing.records import (
+    MOST_CHARACTERS,
+    OTHER_GAME,
+    RUN_TWICE,
+    UNREADABLE,
+    Action,
+    Cards,
+    Record,
+    Result,
+    Skip,
+)
 from misdeal.importing.seating import ForcedBets, seat_numbers, seat_table
 from misdeal_oracles.table import Table, clockwise
 
-MOST_CHARACTERS = 2**18
 FIELD = re.compile(r"""\s*["']?(?:variant|starting_stacks|blinds_or_straddles)["']?\s*=""")
 
 # A name with a dot is a table within a hand, and one with a leading underscore is the user's own.
@@ -52,7 +62,7 @@ def read(block: Block) -> Record:
 
     cash = "currency" in fields or "currency_symbol" in fields
     wagers = [_amount(step[2]) for step in steps if step[1:2] == ["cbr"] and len(step) > 2]
-    results = {key: _numbers(fields, key, len(seats)) for key in _RESULTS if key in fields}
+    results = _results(fields, starting)
     # Money can be raked or split into cents, but a fraction of a tournament chip is no amount at all.
     scale = scale_for(chain(starting, antes, blinds, [min_bet], wagers, *(results.values() if cash else ())))
 
@@ -65,14 +75,16 @@ def read(block: Block) -> Record:
     play = _Play(seats, scale, steps)
     forced = _forced_bets(by_seat(antes), by_seat(blinds), chips(min_bet, scale))
     table = seat_table(by_seat(starting), seats[-1], forced, play.cards)
-    untrimmed = min(table.stacks.values()) < table.ante and fields.get("ante_trimming_status") is not True
-    won, number = stated("winnings"), fields.get("hand")
+    won, stacks, number = stated("winnings"), stated("finishing_stacks"), fields.get("hand")
+    untrimmed = fields.get("ante_trimming_status") is not True and any(
+        stack < table.ante and (stacks or won).get(seat) for seat, stack in table.stacks.items()
+    )
     return Record(
         origin=f"PHH hand {number}" if type(number) is int else "PHH hand",
         table=table,
         events=play.events,
         # Converters write winnings of all zeros when they found none.
-        result=Result(stacks=stated("finishing_stacks"), won=won if any(won.values()) else {}),
+        result=Result(stacks=stacks, won=won if any(won.values()) else {}),
         cash=cash,
         may_stop_early=True,
         forfeited=frozenset(play.mucked),
@@ -82,8 +94,6 @@ def read(block: Block) -> Record:
 
 
 def _fields(block: Block) -> dict[str, Any]:
-    if block.too_long:
-        raise Skip(UNREADABLE, f"the hand is longer than {MOST_CHARACTERS:,} characters")
     try:
         fields = tomllib.loads("\n".join(block.lines), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
@@ -111,6 +121,20 @@ def _numbers(fields: Mapping[str, Any], key: str, count: int | None = None) -> l
     if not isinstance(values, list) or count not in (None, len(values)):
         raise Skip(UNREADABLE, f"{key} must list one number for each player")
     return [_number(value, key) for value in values]
+
+
+def _results(fields: Mapping[str, Any], starting: Sequence[Decimal]) -> dict[str, list[Decimal]]:
+    results = {key: _numbers(fields, key, len(starting)) for key in _RESULTS if key in fields}
+    # pokerkit keeps each player's net gain from an ACPC log here. The name is open to any other use.
+    with suppress(Skip):
+        gains = list(map(bounded, _numbers(fields, "_results", len(starting))))
+        if not results and not sum(gains):
+            return {
+                "finishing_stacks": [
+                    bounded(stack) + gain for stack, gain in zip(starting, gains, strict=True)
+                ]
+            }
+    return results
 
 
 def _forced(fields: Mapping[str, Any], key: str, count: int) -> list[Decimal]:

@@ -13,6 +13,7 @@ from misdeal_oracles.verdicts import Verdict
 Cards = tuple[str, ...]
 
 MOST_EVENTS = 1000
+MOST_CHARACTERS = 2**18
 
 # Reasons that more than one module gives. Hands are counted by reason, so particulars go in the detail.
 OTHER_GAME = "another game"
@@ -74,7 +75,7 @@ class Record:
     house_rules: Mapping[str, str] = field(default_factory=dict)
     """Rules that the record implies. They are taken only if the hand needs them."""
     foreign_rule: str = ""
-    """A rule that the record implies and the reference lacks. It is why to skip the hand if they differ."""
+    """A rule that the record implies and the reference lacks. If payouts differ, it is why to skip."""
 
 
 class Question(NamedTuple):
