@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from conformance.finding import Finding
-from misdeal_oracles.betting import PREFLOP, Hand, Move
+from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.streets import PREFLOP
 
 
 def raises(hand: Hand) -> list[Move]:

@@ -7,14 +7,16 @@ to it; any other is shrunk to see whether it is something new.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from misdeal.shrinking.plain_cards import are_plain
-from misdeal_oracles.betting import PREFLOP, Hand, Move
-from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
+from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH, Strength
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
+from misdeal_oracles.streets import PREFLOP
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS, features_of
 
@@ -32,6 +34,7 @@ DISTINCTIVE = _TABLE_FEATURES | {
     "particular cards",
     "particular cards that tie",
     "a wheel",
+    "two sets",
 }
 _LARGE = 2**15
 
@@ -67,13 +70,15 @@ def cause_of(case: Case, symptom: str) -> Cause:
     elif how in _OF_CLOSING or how.endswith(("no_opponent", "no_chips")):
         traits = _table_traits(case, hand) - {"short_blind"}
     elif what in _OF_POTS:
-        traits = _pot_traits(case, hand)
+        traits = _pot_traits(case, hand, what)
     else:
         traits = traits_of(case, anywhere=what in _ANYWHERE)
         if not symptom.startswith(OF_RAISING):
             traits -= {"full all-in", "all-in call"}
         elif "full raise" not in traits:
             traits.add(NO_FULL_RAISE)
+        elif _is_short_of_a_reraise(hand):
+            traits.add("short all-in after a re-raise")
     return Cause(symptom, frozenset(traits))
 
 
@@ -134,6 +139,12 @@ def _betting_traits(moves: Sequence[Move]) -> Iterator[str]:
             yield "full all-in" if move.kind == "raise" else "all-in call"
 
 
+def _is_short_of_a_reraise(hand: Hand) -> bool:
+    """The counts of raises cannot tell two full raises and a short all-in from one and two."""
+    short = [move.short for move in hand.moves if move.street == hand.street and move.kind == "raise"]
+    return short.count(False) > 1 and short[-1]
+
+
 def _decision_traits(hand: Hand) -> Iterator[str]:
     if hand.reach(hand.actor) <= hand.minimum:
         yield "short actor"
@@ -141,11 +152,15 @@ def _decision_traits(hand: Hand) -> Iterator[str]:
         yield "short opponents"
 
 
-def _pot_traits(case: Case, hand: Hand) -> set[str]:
+def _pot_traits(case: Case, hand: Hand, what: str) -> set[str]:
     traits = _table_traits(case, hand) - {"short_blind", "all-in"}
     if case.op == "decide":
         return traits | set(_layer_traits(hand, cut_pots(hand.paid, hand.live)))
-    traits.update(_payout_traits(hand, case.ruling.settlement))
+    settled = case.ruling.settlement
+    if what == "pots":
+        # Pots are cut before anyone's cards are looked at.
+        return traits | set(_cutting_traits(hand, settled))
+    traits.update(_payout_traits(hand, settled))
     # These are just ways to make a pot odd.
     oddness = {
         "ante",
@@ -162,18 +177,27 @@ def _layer_traits(hand: Hand, pots: Sequence[Pot]) -> Iterator[str]:
         yield "dead money"
 
 
-def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
+def _cutting_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
     yield from _layer_traits(hand, settled.pots)
+    if settled.returned:
+        yield "uncalled bet"
+
+
+def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
+    yield from _cutting_traits(hand, settled)
     yield from ("tie", "three-way tie", "four-way tie")[: max(map(len, settled.shares)) - 1]
     if any(pot.amount % len(shares) for pot, shares in zip(settled.pots, settled.shares, strict=True)):
         yield "odd chip"
-    if settled.returned:
-        yield "uncalled bet"
     holdings = [hand.table.hole_cards[seat] for seat in settled.strengths]
     if holdings and not are_plain(hand.board, holdings):
-        best = max(settled.strengths.values())
-        if best in ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5)):
-            yield "a wheel"
-        else:
-            tied = list(settled.strengths.values()).count(best) > 1
-            yield "particular cards that tie" if tied else "particular cards"
+        yield _card_trait([held + hand.board for held in holdings], list(settled.strengths.values()))
+
+
+def _card_trait(hands: Sequence[Sequence[str]], strengths: Sequence[Strength]) -> str:
+    """Just one, the rarest: evaluators have separate code for each of these."""
+    best, second = sorted(strengths, reverse=True)[:2]
+    if best[0] in (STRAIGHT, STRAIGHT_FLUSH) and (best[0], 5) in strengths:
+        return "a wheel"
+    if any(list(Counter(card[0] for card in cards).values()).count(3) == 2 for cards in hands):
+        return "two sets"
+    return "particular cards that tie" if best == second else "particular cards"

@@ -18,6 +18,7 @@ from misdeal.shrinking.sketch_edits import (
     fewer_forced_bets,
     fewer_streets,
     opening_raise,
+    plainer_cards,
     plainer_steps,
 )
 from misdeal_oracles import Rules
@@ -45,7 +46,8 @@ def without_cause(
     Shrinking by itself would slide into the plainer of two faults, and so never show the other.
     """
     by_lack: defaultdict[frozenset[str], list[tuple[int, Case]]] = defaultdict(list)
-    for case in _alike(outcome.case, examiner.rules, fewer_streets, fewer_forced_bets, plainer_steps):
+    kinds = (fewer_streets, fewer_forced_bets, plainer_steps, plainer_cards)
+    for case in _alike(outcome.case, examiner.rules, *kinds):
         if not explaining(cause := cause_of(case, symptom)):
             by_lack[known.traits - cause.traits].append((len(cause.traits), case))
     for lack in sorted(by_lack, key=len)[:4]:

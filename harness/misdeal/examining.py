@@ -13,7 +13,7 @@ from misdeal.targets import open_target
 from misdeal.targets.base import FAILURES, Target
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import Difference, differences
-from misdeal_oracles.verdicts import Verdict
+from misdeal_oracles.verdicts import STATUSES, Verdict
 from misdeal_strategies import Case
 
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
@@ -25,6 +25,11 @@ class Outcome(NamedTuple):
     case: Case
     verdict: Verdict
     differences: list[Difference]
+
+    @property
+    def answered(self) -> bool:
+        """Whether the target gave a verdict at all, right or wrong."""
+        return self.verdict.get("status") in STATUSES
 
     @property
     def skipped(self) -> bool:

@@ -184,7 +184,7 @@ class Run:
             case = ruled(Draft(known.op, known.request), self.settings.rules)
             outcome = self._examiner.examine(case, known.cause.symptom)
             if outcome.difference(known.cause.symptom):
-                self._triage.add_known(outcome, known.cause).known_as = known.id
+                self._triage.add_known(known.id, outcome, known.cause)
             elif not outcome.skipped:
                 self.report.fixed.append(known.id)
 

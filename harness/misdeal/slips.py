@@ -10,11 +10,11 @@ from typing import Any
 
 from misdeal.request_paths import nearest_object
 from misdeal_oracles import Ruling
-from misdeal_oracles.betting import STREETS
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import WORDS, Entry
 from misdeal_oracles.legality import play
 from misdeal_oracles.objections import Matters, Objection
+from misdeal_oracles.streets import STREETS
 
 # Each field, with what people write for it. Letter case and punctuation are ignored.
 _OTHER_NAMES: Mapping[str, tuple[str, ...]] = {

@@ -45,7 +45,7 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
 
 def _first_answer(examiner: Examiner, settings: Settings) -> Outcome:
     for outcome in _probes(examiner):
-        if outcome.verdict.get("status") in ("ok", "illegal", "unsupported"):
+        if outcome.answered:
             return outcome
     assert settings.target
     broken = outcome.verdict.get("reason") or outcome.differences[0].actual
@@ -61,7 +61,7 @@ def _probes(examiner: Examiner) -> Iterator[Outcome]:
     for players in (3, 2, 6):
         case = _plain(examiner.rules, players, "decide")
         outcome = examiner.examine(case)
-        if outcome.verdict.get("status") in ("ok", "illegal", "unsupported"):
+        if outcome.answered:
             # Asked again, because a program that answers once and exits does not work either.
             examiner.target.trust(case)
             outcome = examiner.examine(case)

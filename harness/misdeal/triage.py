@@ -32,8 +32,7 @@ class Group:
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
-    known: bool = False
-    known_as: str = ""
+    known_as: str | None = None
     """Its id in the baseline."""
     flaky: bool = False
     shrunk: bool = False
@@ -41,6 +40,12 @@ class Group:
     effects: list[Cause] = field(default_factory=list)
     doubts: int = 0
     next_doubt: int = 0
+    #: The distinctive traits of the mismatches that were doubted.
+    doubted: set[str] = field(default_factory=set)
+
+    @property
+    def known(self) -> bool:
+        return self.known_as is not None
 
     def explains(self, cause: Cause) -> bool:
         return self.cause.explains(cause) or any(effect.explains(cause) for effect in self.effects)
@@ -67,14 +72,14 @@ class Triage:
         #: Each symptom also has calls of its own, or a noisy one would leave none for the others.
         self._own_allowances: defaultdict[str, Allowance] = defaultdict(lambda: Allowance(None))
 
-    def add_known(self, outcome: Outcome, cause: Cause) -> Group:
+    def add_known(self, name: str, outcome: Outcome, cause: Cause) -> None:
         """A baseline entry that still fails."""
         diagnosis, own = self.diagnosis(outcome, cause.symptom), cause_of(outcome.case, cause.symptom)
-        group = Group(
-            cause=cause, outcome=outcome, diagnosis=diagnosis, known=True, shrunk=True, effects=[own]
+        self.groups.append(
+            Group(
+                cause=cause, outcome=outcome, diagnosis=diagnosis, known_as=name, shrunk=True, effects=[own]
+            )
         )
-        self.groups.append(group)
-        return group
 
     def adopt(self, outcome: Outcome, symptom: str, traits: frozenset[str] | None) -> None:
         """Make a group of a case that needs no shrinking, if it fails again and is nothing familiar."""
@@ -271,10 +276,15 @@ class Triage:
 
     def _in_doubt(self, group: Group, mismatch: Mismatch) -> bool:
         """Now and then an explained mismatch is shrunk anyway, lest a second fault hide behind the first."""
-        if not self._allowance.left() or not (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE:
+        extra = (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE
+        # Trying each trait once costs a bounded number of calls, but with a hang every call is a wait.
+        if extra - group.doubted and group.cause.symptom != "hang":
+            due = not self._allowance.far_overdrawn()
+        else:
+            due = self._allowance.left() and (group.doubts < _FREE_DOUBTS or group.count >= group.next_doubt)
+        if not (extra and due):
             return False
-        if group.doubts >= _FREE_DOUBTS and group.count < group.next_doubt:
-            return False
+        group.doubted |= extra
         group.doubts += 1
         group.next_doubt = group.count * 3 // 2 + 1
         return True

@@ -9,10 +9,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from misdeal_oracles.rules import Rules
+from misdeal_oracles.streets import PREFLOP, RIVER
 from misdeal_oracles.table import Table
-
-STREETS = ("preflop", "flop", "turn", "river")
-PREFLOP, FLOP, TURN, RIVER = range(4)
 
 
 class Move(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from misdeal_oracles.betting import PREFLOP, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, read_entry
 from misdeal_oracles.legality import play
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
+from misdeal_oracles.streets import PREFLOP
 from misdeal_oracles.verdicts import FIELDS, pot_fraction
 
 POT_SIZE_TOLERANCE = 1e-4
@@ -108,20 +109,22 @@ def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Differ
     actual = normal(name, given)
     if actual == normal(name, expected):
         return
+    how = _how(hand, name, expected, actual)
     if ruling.op == "settle":
-        what = "payout" if name == "stacks" else name
-        yield Difference(what, _how(name, expected, actual), "side_pots", expected, given)
+        yield Difference("payout" if name == "stacks" else name, how, "side_pots", expected, given)
     elif name in ("min_raise_to", "max_raise_to"):
         yield from _raise_differences(hand, name, expected, actual)
     elif name != "to_call" or not _is_matchable_price(hand, actual):
-        yield Difference(name, _how(name, expected, actual), _TOPICS.get(name, "amounts"), expected, given)
+        yield Difference(name, how, _TOPICS.get(name, "amounts"), expected, given)
 
 
-def _how(name: str, expected: Any, actual: Any) -> str:
+def _how(hand: Hand, name: str, expected: Any, actual: Any) -> str:
     if name == "pots":
         expected_total, actual_total = (sum(pot["amount"] for pot in pots) for pots in (expected, actual))
         if expected_total != actual_total:
             return "total"
+        if any(seat in hand.table.seats and seat not in hand.live for pot in actual for seat in pot["seats"]):
+            return "folded"
         return "layers" if [pot["seats"] for pot in expected] == [pot["seats"] for pot in actual] else "seats"
     if name == "stacks" and None not in actual.values():
         return "shares" if sum(actual.values()) == sum(expected.values()) else "total"

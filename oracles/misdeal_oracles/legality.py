@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import BOARD, Entry
 from misdeal_oracles.objections import Illegal, Matters
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT, deal_once
 
 

@@ -14,9 +14,9 @@ from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import BOARD, Entry, read_entry
 from misdeal_oracles.objections import Matters, Objection, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT, Table, deal_once, read_table
 
-_STREET_NAMES = ("preflop", "flop", "turn", "river")
 _CARDS = {repr(card): card for card in pokerkit.Deck.STANDARD}
 
 
@@ -83,7 +83,7 @@ class Game:
             raise Refused(f"seat {actor} is to act")
         verdict = {
             "status": "ok",
-            "street": _STREET_NAMES[state.street_index],
+            "street": STREETS[state.street_index],
             "actor": actor,
             "to_call": state.checking_or_calling_amount,
             "min_raise_to": None if self.raise_barred else state.min_completion_betting_or_raising_to_amount,

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import read_entry
 from misdeal_oracles.legality import play
 from misdeal_oracles.objections import Illegal, Matters, Objection
 from misdeal_oracles.pots import Settlement, settle
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import read_table
 from misdeal_oracles.verdicts import DECISION_FIELDS, FIELDS, SETTLEMENT_FIELDS, Verdict
 

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
+from misdeal_oracles.streets import STREETS
 
 Verdict = dict[str, Any]
+
+STATUSES = ("ok", "illegal", "unsupported")
+"""What a target may answer."""
 
 
 def pot_fraction(hand: Hand, total: int) -> float:

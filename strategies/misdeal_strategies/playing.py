@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from misdeal_oracles import Rules
-from misdeal_oracles.betting import PREFLOP, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.legality import play
 from misdeal_oracles.objections import Matters
+from misdeal_oracles.streets import PREFLOP
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, Table
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import draw_board

@@ -11,6 +11,8 @@ _SIZES = weighted({2: 7, 3: 4, 4: 3, 5: 2, 6: 3, 7: 2, 8: 2, 9: 3})
 _ROUND_BLINDS = (2, 2, 4, 6, 10, 10, 20, 50, 100, 100, 100, 200, 1000, 10_000)
 _ROUND_BIG_BLINDS = (100_000, 1_000_000, 10_000_000, 10_000_000)
 
+FORCED_BET_MATTERS = ("posts", "dead_small_blind", "short_straddle", "odd_blinds")
+
 
 def draw_table(
     choices: Choices, without: frozenset[str], *, fewest: int = 2, shallow: bool = False, matter: str = ""
@@ -54,6 +56,8 @@ def draw_table(
     stacks = _draw_stacks(choices, table, listed, shallow)
     if "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
+    elif "short_blind" not in without and table.ante and matter in FORCED_BET_MATTERS and choices.chance(0.3):
+        _post_no_blind(choices, table, stacks)
     elif "short_blind" not in without and choices.chance(0.4 if shallow or matter else 0.22):
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
             _shorten_one(choices, table, stacks)
@@ -131,11 +135,15 @@ def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> 
             stacks[seat] = choices.between(1, most) if choices.chance(0.6) else most + choices.pick((0, 1))
 
 
+def _post_no_blind(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
+    """The blinds are all-in on the ante, so their chips do not show where the action starts."""
+    stacks.update({seat: choices.between(1, table.ante) for seat in (table.seats[0], table.bb_seat)})
+
+
 def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """Put one stack at, or just beside, what it owes before the cards are dealt."""
     if table.ante and choices.chance(0.15):
-        # No blind is posted at all, so nothing in the middle shows where the action starts.
-        stacks.update({seat: choices.between(1, table.ante) for seat in (table.seats[0], table.bb_seat)})
+        _post_no_blind(choices, table, stacks)
         return
     anyone = choices.pick(table.seats)
     seat = choices.pick((table.bb_seat, table.bb_seat, table.sb_seat, table.straddle_seat, anyone, anyone))

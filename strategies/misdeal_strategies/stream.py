@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from itertools import product
 
 from misdeal_oracles import Rules
-from misdeal_oracles.betting import STREETS
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
+from misdeal_oracles.streets import STREETS
+from misdeal_oracles.table import NO_SEAT
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
+from misdeal_strategies.seating import FORCED_BET_MATTERS
 from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.writing import Case, legal_case
@@ -89,10 +91,11 @@ class Stream:
         self._mix = mix
         self._legal, self._edges, self._illegal = _Steering(), _Steering(), _Steering()
         self._accepted = [matter for matter in OPEN_MATTERS if mix.rules[matter] == "accept"]
+        self._forced_bets = [matter for matter in self._accepted if matter in FORCED_BET_MATTERS]
 
     def __iter__(self) -> Iterator[tuple[Case, list[Cell]]]:
         while True:
-            play = start_hand(self._choices, self._mix.rules, self._mix.without).to_the_end()
+            play = self._play()
             table = play.spot.hand.table
             named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
             yield from self._decisions(named, forced_bet_situations(table), table_contexts(table))
@@ -101,6 +104,12 @@ class Stream:
                     features_of(case.request, case.ruling)
                 ):
                     yield case, cells_of(case)
+
+    def _play(self) -> Play:
+        """A forced bet that the house accepts changes the whole hand, so it gets whole hands of its own."""
+        choices = self._choices
+        matter = choices.pick(self._forced_bets) if self._forced_bets and choices.chance(0.25) else ""
+        return start_hand(choices, self._mix.rules, self._mix.without, matter=matter).to_the_end()
 
     def _decisions(
         self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
@@ -148,7 +157,7 @@ class Stream:
         if choices.chance(0.07):
             drafts.append(wrong_ending(choices, play.spot))
         if "format" not in without and choices.chance(0.6):
-            if choices.chance(0.2):
+            if choices.chance(0.2) and play.spot.hand.table.sb_seat != NO_SEAT:
                 drafts.append(wrong_table(choices, play.spot.hand.table, rules))
             else:
                 finished = not play.decisions or choices.chance(0.2)

@@ -179,7 +179,7 @@ def _too_few_players(choices: Choices, request: Request, spot: Spot) -> bool:
     ]
     for player in hand["players"]:
         hand.update(dict.fromkeys(("dealer_seat", "sb_seat", "bb_seat"), player["seat_no"]))
-    hand.update(straddle_seat=NO_SEAT, actions={"entries": []})
+    hand.update(straddle_seat=NO_SEAT, post_seats=[], actions={"entries": []})
     return True
 
 
@@ -214,7 +214,8 @@ _EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
 
 def wrong_table(choices: Choices, table: Table, rules: Rules) -> Draft:
     """A table that cannot be, played as a parser that trusted it would play it."""
-    broken = choices.pick(list(_broken_tables(choices, with_deep_stacks(table), rules)))
+    plain = replace(with_deep_stacks(table), post_seats=())
+    broken = choices.pick(list(_broken_tables(choices, plain, rules)))
     spot = Spot(Hand(broken, rules), (), draw_board(choices))
     if broken.big_blind <= 0:
         return Draft("decide", shown_by(choices, spot, spot.hand.actor))

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from misdeal_oracles.betting import RIVER, Hand
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.streets import RIVER
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import Deck, draw_showdown
 from misdeal_strategies.playing import Spot
@@ -86,6 +87,9 @@ def wrong_decision(choices: Choices, spot: Spot) -> Draft:
             kind = "board_too_early"
         elif not hand.opponent_has_chips and choices.chance(0.5):
             kind = "no_opponent"
+        elif hand.reach(hand.actor) <= hand.current_bet and choices.chance(0.25):
+            # Engines that excuse an all-in from the minimum often forget that it must still exceed the bet.
+            kind = "not_above_bet"
         else:
             kind = choices.vary(_KINDS)
         if kind == "hand_unfinished":

@@ -29,8 +29,7 @@ def _all_in_winner_is_unpaid(finding: Finding) -> bool:
 
 
 def _folded_player_stays_eligible(finding: Finding) -> bool:
-    listed = {seat for pot in finding.actual.get("pots", ()) for seat in pot["seats"]}
-    return finding.shows("pots") and not listed <= set(finding.hand.live)
+    return finding.shows("pots:folded")
 
 
 def _all_in_player_is_dropped(finding: Finding) -> bool:

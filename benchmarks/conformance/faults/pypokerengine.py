@@ -5,8 +5,8 @@ from __future__ import annotations
 from conformance import situations
 from conformance.fault import Fault
 from conformance.finding import Finding
-from misdeal_oracles.betting import PREFLOP
 from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
+from misdeal_oracles.streets import PREFLOP
 
 _WHEELS = ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5))
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from conformance import situations
 from conformance.fault import Fault
 from conformance.finding import Finding
-from misdeal_oracles.betting import PREFLOP, Hand
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.streets import PREFLOP
 
 
 def _limper_may_raise(finding: Finding) -> bool:

@@ -13,7 +13,6 @@ from misdeal_oracles.objections import Matters, Objection, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import Table, deal_once, read_table
 
-STREETS = ("preflop", "flop", "turn", "river")
 _BOARD_SIZES = [3, 1, 1]
 
 

@@ -10,10 +10,11 @@ from typing import Any
 
 import pyspiel
 
-from misdeal.engines.driver import STREETS, Deal, Game, Refused, by_seat, drive
+from misdeal.engines.driver import Deal, Game, Refused, by_seat, drive
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.objections import Unsupported
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import Table
 
 # Any other action is a raise, to that many chips for the whole hand.

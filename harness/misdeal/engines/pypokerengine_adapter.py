@@ -13,9 +13,10 @@ from pypokerengine.engine.poker_constants import PokerConstants
 from pypokerengine.engine.round_manager import RoundManager
 from pypokerengine.engine.table import Table as EngineTable
 
-from misdeal.engines.driver import STREETS, Deal, Game, Refused, by_seat, drive
+from misdeal.engines.driver import Deal, Game, Refused, by_seat, drive
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.objections import Unsupported
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import Table
 
 _NO_RAISE = -1

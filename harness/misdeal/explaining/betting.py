@@ -7,7 +7,8 @@ from itertools import takewhile
 from misdeal.explaining.layout import listed
 from misdeal.explaining.story import name, name_and_seat, names, wager_word
 from misdeal_oracles import Ruling
-from misdeal_oracles.betting import PREFLOP, STREETS, Hand, Move
+from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.streets import PREFLOP, STREETS
 
 _MOST_SHORT_ALL_INS = 4
 

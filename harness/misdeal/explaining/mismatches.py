@@ -11,9 +11,10 @@ from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story, name, names
 from misdeal_oracles import Ruling
-from misdeal_oracles.betting import STREETS, Hand, Move
+from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.replies import normal
+from misdeal_oracles.streets import STREETS
 
 
 class Point(NamedTuple):
@@ -119,6 +120,8 @@ def _pots(it: _Mismatch) -> Point:
     expected, actual = (normal("pots", pots) for pots in (it.difference.expected, it.difference.actual))
     right, wrong = (" + ".join(str(pot["amount"]) for pot in pots) or "0" for pots in (expected, actual))
     headline = f"makes the pots {wrong}, not {right}" if right != wrong else "has the wrong players in a pot"
+    if it.difference.how == "folded":
+        headline = "leaves a player who has folded in a pot"
     return Point(headline, chips.layers(it.ruling), rulebook.POTS)
 
 

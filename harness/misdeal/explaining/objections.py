@@ -9,9 +9,10 @@ from misdeal.explaining import betting, rulebook
 from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.story import Story, name
 from misdeal.request_paths import nearest_object
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WORDS
 from misdeal_oracles.rules import OPEN_MATTERS
+from misdeal_oracles.streets import STREETS
 
 
 class Fault(NamedTuple):

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from misdeal.explaining.layout import as_json, columns, counted, listed
 from misdeal_oracles import Rules, judge
-from misdeal_oracles.betting import PREFLOP, STREETS, Hand, Move
+from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.reference import states
+from misdeal_oracles.streets import PREFLOP, STREETS
 from misdeal_oracles.table import Table
 
 _LATE_POSITIONS = ("LJ", "HJ", "CO")

@@ -25,12 +25,13 @@ from misdeal.importing.records import (
 )
 from misdeal.importing.stand_ins import any_cards, losing_cards
 from misdeal_oracles import Rules, Ruling
-from misdeal_oracles.betting import STREETS, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.entries import read_entry
 from misdeal_oracles.legality import play
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.rules import HOUSE_RULES
+from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import read_table
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import write_request

@@ -22,6 +22,7 @@ _PLAIN_NUMBERS = {
     "stack": (100, 1000, -100),
     "straddle_seat": (-1,),
 }
+_TABLE_FIELDS = {*HAND_FIELDS, "hand", "players", "seat_no", "stack", "actions", "entries"}
 _OTHER_CARDS = ("AsKs", "AdKd", "AcKc", "AsKd")
 _GONE = object()
 
@@ -46,10 +47,17 @@ def json_edits(case: Case, *, sketched: bool) -> Iterator[Draft]:
         yield from _any_holder(op, _changed(request, ("hand", "straddle_seat"), NO_SEAT))
         yield Draft(op, _restaked(request))
     for path, value in _places(request, ()):
-        if path[-1] not in HAND_FIELDS:
+        if not _is_needed(path, value):
             yield Draft(op, _changed(request, path, _GONE))
         for plainer in _plainer(path[-1], value) if not sketched or path[-1] == "amount" else ():
             yield Draft(op, _changed(request, path, plainer))
+
+
+def _is_needed(path: Path, value: Any) -> bool:
+    """A parser that crashes early does so without this field too, but the request would be wrong twice."""
+    if "entries" in path[:-1]:
+        return path[-1] in (("action", "amount") if value else ("action",))
+    return path[-1] in _TABLE_FIELDS
 
 
 def _on_a_plain_table(request: Any, field: str) -> Iterator[Any]:
@@ -67,6 +75,8 @@ def _on_a_plain_table(request: Any, field: str) -> Iterator[Any]:
             return
         for wrong in (right + value % 1,) if type(value) is float and type(right) is int else ():
             yield _changed(plain, path, wrong)
+        if key in _SEAT_FIELDS and type(value) is int:
+            yield from (_changed(plain, path, seat) for seat in range(size + 1))
         yield _changed(plain, path, value)
 
 

@@ -96,6 +96,7 @@ def fewer_forced_bets(sketch: Sketch, hand: Hand) -> Edits:
         )
         yield from _each(replace(sketch, ante=0, players=players), (AS_IS, BY_SIZE))
         yield replace(sketch, ante=0), AS_IS
+        yield from _short_calls_for_short_antes(sketch)
     if sketch.straddled:
         yield from _each(replace(sketch, straddled=False), (BY_TURN, BY_SIZE, AS_IS))
         # The straddle becomes the big blind, so that the same players face the same prices.
@@ -107,6 +108,22 @@ def fewer_forced_bets(sketch: Sketch, hand: Hand) -> Edits:
         if player.stack <= sketch.ante + hand.table.largest_blind:
             for stack in (100 * sketch.big_blind, sketch.ante + hand.table.largest_blind + 1):
                 yield from _each(_with_player(sketch, player._replace(stack=stack)), (AS_IS, BY_SIZE))
+
+
+def _short_calls_for_short_antes(sketch: Sketch) -> Edits:
+    """An all-in on the ante is only one way to cut a pot. A call for less, seen from the flop, is another."""
+    deep = [player for player in sketch.players if player.stack > sketch.ante]
+    short = [
+        player._replace(stack=max(1, player.stack * sketch.big_blind // (2 * sketch.ante)))
+        for player in sketch.players
+        if player not in deep
+    ]
+    for blinds in (deep, deep[::-1]) if deep and short else ():
+        players = _renumbered((*blinds, *short))
+        yield (
+            replace(sketch, ante=0, players=players, street=max(1, sketch.street), hero=blinds[0].name),
+            AS_IS,
+        )
 
 
 def fewer_streets(sketch: Sketch, hand: Hand) -> Edits:
@@ -302,6 +319,7 @@ def opening_raise(sketch: Sketch, hand: Hand) -> Edits:
         yield _with_step(sketch, first, raising._replace(player=sketch.steps[first].player)), BY_SIZE
     opened = _with_step(sketch, first, raising, replacing=0)
     yield opened, BY_TURN
+    yield _with_step(sketch, first, raising._replace(kind="call"), raising, replacing=0), BY_TURN
     newcomer = sketch.players[-1]._replace(name=-1, cards=(), last_reach=None, stack=100 * sketch.big_blind)
     yield replace(opened, players=_renumbered((*sketch.players, newcomer)), listing=()), BY_TURN
 

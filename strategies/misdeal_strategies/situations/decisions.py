@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from misdeal_oracles.betting import PREFLOP, Hand, Move
+from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.streets import PREFLOP
 from misdeal_oracles.table import Table
 from misdeal_strategies.situations.names import (
     CLOSED,

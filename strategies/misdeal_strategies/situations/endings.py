@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from misdeal_oracles.betting import RIVER, Hand
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, STRAIGHT, STRAIGHT_FLUSH, strength
 from misdeal_oracles.pots import Settlement
+from misdeal_oracles.streets import RIVER
 from misdeal_strategies.situations.names import PAID_POTS, TIES
 
 
