@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/misdeal fuzz --time 5
 
 test: .venv/installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/pip install -q -e '.[dev]'

@@ -40,14 +40,14 @@ def faults_for(status_only: bool) -> list[str]:
     return [name for name, fault in zoo.FAULTS.items() if fault.shows_in_status or not status_only]
 
 
-def settings_for(fault: str, status_only: bool, **more: Any) -> Settings:
-    parser = zoo.parser([fault], status_only=status_only)
-    return Settings(target=TargetSpec(kind="py", value=fault, function=parser), replay=False, **more)
+def settings_for(faults: Sequence[str], status_only: bool, **more: Any) -> Settings:
+    parser = zoo.parser(faults, status_only=status_only)
+    return Settings(target=TargetSpec(kind="py", value="zoo", function=parser), replay=False, **more)
 
 
 def first_sighting(fault: str, status_only: bool, seed: int) -> Sighting:
     """The cases that `fuzz --no-replay --seed` sends, up to the first mismatch."""
-    settings = settings_for(fault, status_only, seed=seed)
+    settings = settings_for([fault], status_only, seed=seed)
     examiner, began = open_examiner(settings), time.monotonic()
     source = runs.generated(settings, survey(examiner, settings).mix)
     cases = (case for number in count() for case, _ in source.batch(number))
@@ -61,7 +61,7 @@ def first_sighting(fault: str, status_only: bool, seed: int) -> Sighting:
 
 def shrunk(fault: str, status_only: bool, cases: int) -> Shrunk | None:
     """A whole run on seed 1. The size is that of its first finding."""
-    report = runs.fuzz(settings_for(fault, status_only, seed=1, cases=cases, pokerkit_share=0), saves=False)
+    report = runs.fuzz(settings_for([fault], status_only, seed=1, cases=cases, pokerkit_share=0), saves=False)
     if not report.findings:
         return None
     hand = report.findings[0].request.get("hand") or {}

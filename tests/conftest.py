@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Where bytecode may not be written beside the source, hundreds of child processes would each compile it.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        scratch = tempfile.TemporaryDirectory()
+        config.add_cleanup(scratch.cleanup)
+        os.environ["PYTHONPYCACHEPREFIX"] = scratch.name
 
 
 @pytest.fixture

@@ -42,6 +42,7 @@ def generated(settings: Settings, mix: Mix) -> Generated:
 def fuzz(settings: Settings, observer: Observer | None = None, *, saves: bool = True) -> Report:
     settings = ready_to_fuzz(settings)
     saved = corpus.load_all(settings.corpus) if settings.replay else []
+    # A corpus that contradicts the reference is refused before a target is started or a report begun.
     for case in saved:
         case.checked_ruling()
     with Run("fuzz", settings, observer, saves=saves) as run:

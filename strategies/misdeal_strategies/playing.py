@@ -81,7 +81,7 @@ class Play:
         self._choices = choices
         self._style = style
         self._matters = Matters(rules)
-        self._focus = choices.vary(_FOCUS_STREETS)
+        self._focus = PREFLOP if style.preflop else choices.vary(_FOCUS_STREETS)
         self._checks_down = choices.chance(0.25)
         #: Those who give up before the flop, so that large tables also see two or three players go on.
         self._early_folds = self._draw_early_folds(table)

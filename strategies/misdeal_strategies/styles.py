@@ -16,6 +16,8 @@ class Style(NamedTuple):
     """Small random stacks that are left as they are, for whatever the aimed styles did not think of."""
     keeps_two: bool = True
     """Whether the last two players with chips avoid going all-in, so that decisions keep coming."""
+    preflop: bool = False
+    """Whether it is about the blinds, and so is never saved for a later street."""
 
 
 def _intents(**weights: int) -> tuple[str, ...]:
@@ -48,6 +50,8 @@ _CALLED_SHORT_ALL_IN = Style(
     _intents(call=8, short=2, fold=1),
     fewest_players=3,
 )
+# A limped pot and one short all-in, which the blinds may raise and the limpers may not.
+_LIMPS_AND_A_SHORT_ALL_IN = Style(_intents(call=3, short=2), _intents(call=1), fewest_players=4, preflop=True)
 _RAISE_WAR = Style(_intents(call=1, full=4), _intents(call=5, full=16, fold=1, short=2, edge=2))
 _SIDE_POTS = Style(
     _intents(call=2, full=6, shove=1, short=1, call_short=1),
@@ -80,6 +84,7 @@ STYLES = weighted(
         _SHORT_ALL_INS: 3,
         _RUN_OF_SHORT_ALL_INS: 4,
         _CALLED_SHORT_ALL_IN: 3,
+        _LIMPS_AND_A_SHORT_ALL_IN: 2,
         _RAISE_WAR: 2,
         _SIDE_POTS: 3,
         _DEAD_MONEY: 2,

@@ -87,6 +87,9 @@ def wrong_decision(choices: Choices, spot: Spot) -> Draft:
             kind = "board_too_early"
         elif not hand.opponent_has_chips and choices.chance(0.5):
             kind = "no_opponent"
+        elif 0 < hand.current_bet < hand.increment and choices.chance(0.3):
+            # Less than a full bet is easily taken for no bet at all.
+            kind = "check_facing_bet"
         elif hand.reach(hand.actor) <= hand.current_bet and choices.chance(0.25):
             # Engines that excuse an all-in from the minimum often forget that it must still exceed the bet.
             kind = "not_above_bet"

@@ -7,6 +7,7 @@ import pytest
 
 import zoo
 from misdeal import runs
+from misdeal.causes import cause_of
 from misdeal.examining import open_examiner
 from misdeal.run import Run
 from misdeal.settings import Settings, TargetSpec
@@ -17,7 +18,7 @@ from misdeal_oracles.comparing import differences
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
-from shorthand import fuzz_function, fuzz_zoo
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand
 
 
 def shows(parser, op, request, ruling=None):
@@ -92,6 +93,7 @@ def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
         ("allin_extra_left_out", "straddle_ignored_in_postflop_minimum"),
         ("minimum_twice_the_bet", "river_minimum_doubled"),
         ("pots_include_open_street", "wheel_missed"),
+        ("straight_beats_flush", "two_trips_no_full_house"),
     ],
 )
 def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
@@ -103,6 +105,34 @@ def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
     assert (True, False) in shown
     assert any(by_rare for _, by_rare in shown)
     assert len(findings) <= 5
+
+
+@pytest.mark.parametrize(("fault", "ante_matters"), [("no_side_pots", False), ("short_ante_overdraws", True)])
+def test_an_all_in_on_the_ante_is_kept_only_where_the_ante_matters(fault, ante_matters):
+    target = TargetSpec(kind="py", value="parser", function=zoo.parser([fault]))
+    with Run("shrink", Settings(target=target), saves=False) as run:
+        run.shrink([Draft("decide", hand([DEEP, 4, DEEP], cards=0, ante=10))])
+    assert {bool(each.request["hand"]["ante"]) for each in run.report.findings} == {ante_matters}
+
+
+def test_a_short_all_in_after_a_reraise_does_not_explain_two_short_all_ins():
+    def cause(stacks, moves, actor):
+        return cause_of(ruled(Draft("decide", hand(stacks, moves, actor)), Rules()), "may_raise:offered")
+
+    reraised = cause([350, DEEP, DEEP], "raise:200 raise:300 call allin:350", 1)
+    two_short = cause([DEEP, 320, DEEP, DEEP, 260], "raise:200 allin:260 call allin:320 fold call", 0)
+    assert {"3 raises", "full raise"} <= reraised.traits & two_short.traits
+    assert not reraised.explains(two_short)
+
+
+def test_a_shrunk_request_that_breaks_the_format_does_so_once_on_a_plain_table():
+    findings = fuzz_zoo("blind_seats_unchecked", "text_number_crashes", cases=2000).findings
+    assert {"crash", "format"} == {finding.topic for finding in findings}
+    for fields in (finding.request["hand"] for finding in findings):
+        assert fields["actions"] == {"entries": []}
+        assert all(player.keys() >= {"seat_no", "stack"} for player in fields["players"])
+        seats = [player["seat_no"] for player in fields["players"]]
+        assert all(seat < len(seats) for seat in seats if type(seat) is int)
 
 
 def test_shrinking_keeps_its_best_when_the_calls_run_out():

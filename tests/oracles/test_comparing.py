@@ -49,7 +49,8 @@ def test_pots_are_compared_merged_and_without_empty_ones():
         {"amount": 19_800, "seats": [0, 1]},
     ]
     assert symptoms(request, "settle", pots=layers, stacks={"1": 20_100, "2": 9900}) == []
-    assert symptoms(request, "settle", pots=[{"amount": 20_100, "seats": [0, 1, 2]}]) == ["pots:seats"]
+    assert symptoms(request, "settle", pots=[{"amount": 20_100, "seats": [0, 1, 2]}]) == ["pots:folded"]
+    assert symptoms(request, "settle", pots=[{"amount": 20_100, "seats": [1]}]) == ["pots:seats"]
 
 
 @pytest.mark.parametrize(

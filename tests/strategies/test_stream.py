@@ -22,6 +22,8 @@ def test_an_independent_parser_is_never_accused_whatever_its_rules(seed):
     chance = random.Random(seed)
     house = {name: chance.choice(values) for name, values in HOUSE_RULES.items()} if seed else {}
     decided = {matter: chance.choice(["accept", "reject"]) for matter in OPEN_MATTERS}
+    if seed == 1:
+        decided = dict.fromkeys(OPEN_MATTERS, "accept")
     rules = Rules(**house, **(decided if seed % 2 else {}))
     parser = zoo.parser(rules=house | decided)
     for op, request, ruling in cases(600, str(seed), rules=rules, every_decision=seed % 3 == 0):
@@ -53,6 +55,19 @@ def test_a_short_run_reaches_every_situation_and_few_cases_are_open():
     assert {situation for _, cells in drawn for situation, _ in cells} == set(SITUATIONS)
     assert all(sorted(cells) == sorted(cells_of(case)) for case, cells in drawn[:500])
     assert Counter(case.ruling.status for case, _ in drawn)["open"] < 0.03 * len(drawn)
+
+
+def test_accepted_posts_meet_short_blinds_and_wrong_moves():
+    posted = [
+        ruling
+        for _, _, ruling in cases(2000, rules=Rules(posts="accept"))
+        if ruling.hand and ruling.hand.table.post_seats
+    ]
+    assert {"below_minimum", "not_reopened"} <= {ruling.reason for ruling in posted}
+    tables = [ruling.hand.table for ruling in posted if ruling.status == "ok"]
+    assert any(
+        max(table.stacks[table.sb_seat], table.stacks[table.bb_seat]) <= table.ante for table in tables
+    )
 
 
 def test_every_table_size_and_the_extreme_blinds_come_up():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from conformance import situations
 from conformance.fault import Fault
+from conformance.faults import common
 from conformance.finding import Finding
 
 
@@ -25,23 +26,9 @@ FAULTS = (
         "A stack below its blind kills the process with a segmentation fault.",
         _short_blind_segfaults,
     ),
-    Fault(
-        "short_all_in_shrinks_increment",
-        "min_raise",
-        4,
-        "After a short all-in, the next minimum raise is too low.",
-        situations.short_all_in_shrinks_increment,
-    ),
-    Fault(
-        "short_all_in_reopens", "reopening", 5, "Any short all-in reopens the betting.", situations.reopens
-    ),
-    Fault(
-        "last_player_is_asked",
-        "order",
-        6,
-        "The last player with chips is asked to act though nobody has bet more.",
-        situations.last_player_is_asked,
-    ),
+    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
+    common.SHORT_ALL_IN_REOPENS,
+    common.LAST_PLAYER_IS_ASKED,
     Fault(
         "chips_are_split_into_fractions",
         "side_pots",

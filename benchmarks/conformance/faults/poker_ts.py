@@ -6,6 +6,7 @@ from collections import Counter
 
 from conformance import situations
 from conformance.fault import Fault
+from conformance.faults import common
 from conformance.finding import Finding
 from misdeal_oracles.cards import QUADS
 
@@ -64,23 +65,9 @@ def _ante_all_in_gets_no_pot(finding: Finding) -> bool:
 
 
 FAULTS = (
-    Fault(
-        "short_all_in_shrinks_increment",
-        "min_raise",
-        4,
-        "A short all-in becomes the increment.",
-        situations.short_all_in_shrinks_increment,
-    ),
-    Fault(
-        "short_all_in_reopens", "reopening", 5, "Any short all-in reopens the betting.", situations.reopens
-    ),
-    Fault(
-        "raise_against_nobody",
-        "reopening",
-        6,
-        "A player may raise when every opponent is all-in.",
-        situations.raises_against_nobody,
-    ),
+    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
+    common.SHORT_ALL_IN_REOPENS,
+    common.RAISE_AGAINST_NOBODY,
     Fault(
         "check_is_taken_as_call",
         "order",
@@ -95,13 +82,7 @@ FAULTS = (
         "A player who is all-in from the ante or a blind is asked to act.",
         _forced_all_in_is_asked,
     ),
-    Fault(
-        "last_player_is_asked",
-        "order",
-        6,
-        "The last player with chips is asked to act though nobody has bet more.",
-        situations.last_player_is_asked,
-    ),
+    common.LAST_PLAYER_IS_ASKED,
     Fault(
         "odd_chip_hangs",
         "hang",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from conformance import situations
 from conformance.fault import Fault
+from conformance.faults import common
 from conformance.finding import Finding
 from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
 from misdeal_oracles.streets import PREFLOP
@@ -19,10 +20,6 @@ def _opens_to_one_and_a_half_blinds(finding: Finding) -> bool:
 def _short_all_in_is_not_offered(finding: Finding) -> bool:
     hand = finding.hand
     return finding.shows("may_raise:denied") and hand.reach(hand.actor) < hand.minimum
-
-
-def _all_in_for_less_counts_as_raise(finding: Finding) -> bool:
-    return finding.shows("accepted:not_above_bet")
 
 
 def _ante_takes_the_option(finding: Finding) -> bool:
@@ -68,13 +65,7 @@ FAULTS = (
         "The first raise may be to one and a half big blinds.",
         _opens_to_one_and_a_half_blinds,
     ),
-    Fault(
-        "short_all_in_shrinks_increment",
-        "min_raise",
-        4,
-        "A short all-in becomes the increment.",
-        situations.short_all_in_shrinks_increment,
-    ),
+    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
     Fault(
         "short_all_in_is_not_offered",
         "min_raise",
@@ -82,23 +73,9 @@ FAULTS = (
         "The legal actions leave out an all-in below the minimum, though the engine takes one.",
         _short_all_in_is_not_offered,
     ),
-    Fault(
-        "short_all_in_reopens", "reopening", 5, "Any short all-in reopens the betting.", situations.reopens
-    ),
-    Fault(
-        "raise_against_nobody",
-        "reopening",
-        6,
-        "A player may raise when every opponent is all-in.",
-        situations.raises_against_nobody,
-    ),
-    Fault(
-        "all_in_for_less_counts_as_raise",
-        "amounts",
-        4,
-        "A whole stack is taken as a raise even when it does not exceed the current bet.",
-        _all_in_for_less_counts_as_raise,
-    ),
+    common.SHORT_ALL_IN_REOPENS,
+    common.RAISE_AGAINST_NOBODY,
+    common.ALL_IN_FOR_LESS_COUNTS_AS_RAISE,
     Fault(
         "ante_takes_the_option",
         "order",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from conformance import situations
 from conformance.fault import Fault
+from conformance.faults import common
 from conformance.finding import Finding
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.streets import PREFLOP
@@ -29,10 +30,6 @@ def _full_raises_are_summed_too(finding: Finding) -> bool:
 
 def _summed_all_ins_become_increment(finding: Finding) -> bool:
     return finding.shows("min_raise_to:high", "refused") and any(map(_short_all_in_is_summed, finding.hands))
-
-
-def _all_in_for_less_counts_as_raise(finding: Finding) -> bool:
-    return finding.shows("accepted:not_above_bet")
 
 
 def _short_blind_lowers_price(finding: Finding) -> bool:
@@ -88,13 +85,7 @@ FAULTS = (
         "A short all-in is added to the earlier full raises of anyone now all-in, and so reopens.",
         _full_raises_are_summed_too,
     ),
-    Fault(
-        "raise_against_nobody",
-        "reopening",
-        6,
-        "A player may raise when every opponent is all-in.",
-        situations.raises_against_nobody,
-    ),
+    common.RAISE_AGAINST_NOBODY,
     Fault(
         "summed_all_ins_become_increment",
         "min_raise",
@@ -102,13 +93,7 @@ FAULTS = (
         "The sum of the all-ins becomes the increment.",
         _summed_all_ins_become_increment,
     ),
-    Fault(
-        "all_in_for_less_counts_as_raise",
-        "amounts",
-        4,
-        "A whole stack is taken as a raise even when it does not exceed the current bet.",
-        _all_in_for_less_counts_as_raise,
-    ),
+    common.ALL_IN_FOR_LESS_COUNTS_AS_RAISE,
     Fault(
         "preflop_bets_linger",
         "amounts",

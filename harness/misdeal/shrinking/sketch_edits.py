@@ -184,10 +184,10 @@ def _all_in_at_once(sketch: Sketch, hand: Hand) -> Edits:
 
 
 def _small_stacks(sketch: Sketch) -> Edits:
-    """Small stacks in the same order. Odd chips depend on remainders, so several spacings are tried."""
+    """Small stacks, equal or in order. Odd chips depend on remainders, so several spacings are tried."""
     levels = sorted({player.stack for player in sketch.players})
     for first in (20, 25, 21):
-        for gap in (10, 5) if len(levels) > 1 else (0,):
+        for gap in (0, 10, 5) if len(levels) > 1 else (0,):
             players = tuple(p._replace(stack=first + gap * levels.index(p.stack)) for p in sketch.players)
             yield replace(sketch, players=players), AS_IS
 
