@@ -33,7 +33,8 @@ the default house rules.
 
 open-spiel takes a short blind as a parameter and then dies. Its adapter passes one on all the same, so a
 second, small run starts it with `--cmd` and leaves short blinds in. It lists every legal raise chip by chip,
-so stacks above 200,000 are skipped. pokerkit is run with `--rule posts=accept`."""
+which is why large stacks are left out. Whatever pokerkit does with a post passes until that open matter is
+pinned, so it is run a second time with `--rule posts=accept`."""
 
 _REPEATING = """\
 ## Repeating the runs

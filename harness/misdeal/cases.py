@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from misdeal.errors import MisdealError
+from misdeal.json_text import flat
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.reference import OPS
@@ -114,8 +115,11 @@ class SavedCase:
 
 def check_format(data: Any, where: str, kind: str) -> None:
     """Cases, baselines and reports all carry a `format` number."""
-    if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] < 1:
+    if not isinstance(data, dict) or "format" not in data:
         raise MisdealError(f'{where} is not a saved {kind}: it has no "format" number')
+    if type(data["format"]) is not int or data["format"] < 1:
+        given = flat(data["format"])[:40]
+        raise MisdealError(f'{where}: "format" must be a whole number such as {FORMAT}, not {given}')
     if data["format"] > FORMAT:
         raise MisdealError(
             f"{where} has format {data['format']}, and this misdeal reads up to {FORMAT}: upgrade misdeal"

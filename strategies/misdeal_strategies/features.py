@@ -12,6 +12,7 @@ from misdeal_oracles.objections import REASONS
 from misdeal_oracles.table import Table
 
 BIG_CHIPS = 10_000
+BIG_STACK = 200_000
 
 FEATURES: Mapping[str, str] = {
     "ante": "an ante",
@@ -22,6 +23,7 @@ FEATURES: Mapping[str, str] = {
     "listing_order": "players listed out of seat order",
     "extra_fields": "harmless or unknown fields",
     "big_chips": "a big blind above 10,000",
+    "big_stacks": "a stack above 200,000",
     "settle": "finished hands",
     "illegal": "illegal requests of any kind",
     "format": "requests that are illegal by their format",
@@ -71,6 +73,7 @@ def features_of(request: Any, ruling: Ruling) -> set[str]:
             "listing_order": list(table.stacks) != sorted(table.stacks),
             "extra_fields": _has_extra_fields(request),
             "big_chips": table.big_blind > BIG_CHIPS,
+            "big_stacks": max(table.stacks.values()) > BIG_STACK,
         }
     return {name for name, there in present.items() if there}
 

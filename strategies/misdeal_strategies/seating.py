@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
 from misdeal_strategies.choices import Choices, shuffled, weighted
+from misdeal_strategies.features import BIG_STACK
 
 _SIZES = weighted({2: 7, 3: 4, 4: 3, 5: 2, 6: 3, 7: 2, 8: 2, 9: 3})
 _ROUND_BLINDS = (2, 2, 4, 6, 10, 10, 20, 50, 100, 100, 100, 200, 1000, 10_000)
@@ -101,6 +102,10 @@ def _draw_seats(choices: Choices, size: int, without: frozenset[str]) -> list[in
 
 
 def _draw_big_blind(choices: Choices, without: frozenset[str]) -> int:
+    if "big_stacks" in without:
+        most = BIG_STACK // DEEPEST_IN_BIG_BLINDS
+        round_blinds = [blind for blind in _ROUND_BLINDS if blind <= most]
+        return 2 * choices.between(1, most // 2) if choices.chance(0.2) else choices.pick(round_blinds)
     if "big_chips" not in without and choices.chance(0.16):
         return (
             2 * choices.between(5001, 5_000_000) if choices.chance(0.5) else choices.pick(_ROUND_BIG_BLINDS)

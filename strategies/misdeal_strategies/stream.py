@@ -92,6 +92,9 @@ class Stream:
         self._legal, self._edges, self._illegal = _Steering(), _Steering(), _Steering()
         self._accepted = [matter for matter in OPEN_MATTERS if mix.rules[matter] == "accept"]
         self._forced_bets = [matter for matter in self._accepted if matter in FORCED_BET_MATTERS]
+        if "extra_fields" in mix.without and "odd_blinds" in self._forced_bets:
+            # An odd small blind is written in a field of its own.
+            self._forced_bets.remove("odd_blinds")
 
     def __iter__(self) -> Iterator[tuple[Case, list[Cell]]]:
         while True:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from misdeal.engines import ENGINES
 from misdeal.errors import MisdealError
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
+from misdeal_strategies.stream import Mix, Stream
 
 every_engine = pytest.mark.parametrize("name", ENGINES)
 
@@ -104,6 +106,14 @@ def test_forced_bets_are_played_unless_declared(name, command):
     for (feature, body), verdict in zip(cases.items(), verdicts, strict=True):
         assert verdict["status"] == ("unsupported" if feature in ENGINES[name].without else "ok")
         assert not differences(judge("decide", body), verdict)
+
+
+@every_engine
+def test_what_an_engine_declares_keeps_a_run_from_wasting_cases(name, command):
+    drawn = [case[:2] for case, _ in islice(Stream("waste", Mix(without=ENGINES[name].without)), 40)]
+    # A finished hand can hang poker-ts.
+    verdicts = ask(command(name), [(op, body) for op, body in drawn if op == "decide"])
+    assert [verdict["status"] for verdict in verdicts].count("unsupported") <= 1
 
 
 @pytest.mark.parametrize("name", ["texasholdem", "pypokerengine", "open-spiel"])

@@ -92,6 +92,7 @@ def test_any_json_value_on_a_line_is_one_request(read):
         ("[]", "holds no request"),
         ('{"op": "fold", "request": {}}', "op must be decide or settle"),
         ('{"format": 99, "request": {}}', "upgrade misdeal"),
+        ('{"format": "1", "request": {}}', 'whole number such as 1, not "1"'),
         ('{"rules": {"minraise": "double"}, "request": {}}', "did you mean min_raise"),
         pytest.param("[" * 100_000, "nested more than 64 deep", id="unclosed nesting"),
         pytest.param("[" * 70 + "]" * 70, "nested more than 64 deep", id="nesting"),

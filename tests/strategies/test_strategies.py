@@ -65,7 +65,7 @@ def test_a_table_is_legal_and_unplayed(request):
     )
 )
 def test_features_can_be_left_out(case):
-    assert features_of(case.request, case.ruling) <= {"extra_fields"}
+    assert features_of(case.request, case.ruling) <= {"extra_fields", "big_stacks"}
 
 
 def test_the_simplest_decision_is_the_first_of_a_heads_up_hand():

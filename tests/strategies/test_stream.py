@@ -79,4 +79,6 @@ def test_every_table_size_and_the_extreme_blinds_come_up():
 @pytest.mark.parametrize("feature", FEATURES)
 def test_a_feature_comes_up_unless_it_is_left_out(feature):
     assert any(feature in features_of(*case[1:]) for case in cases(400))
-    assert not any(feature in features_of(*case[1:]) for case in cases(400, without=frozenset({feature})))
+    for rules in (Rules(), Rules().permissive()):
+        drawn = cases(400, rules=rules, without=frozenset({feature}))
+        assert not any(feature in features_of(*case[1:]) for case in drawn)

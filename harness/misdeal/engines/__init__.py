@@ -101,7 +101,7 @@ ENGINES: Mapping[str, Engine] = {
         ),
         _PythonEngine(
             "open-spiel",
-            _NEVER | {"ante", "short_blind", "big_chips"},
+            _NEVER | {"ante", "short_blind", "big_stacks"},
             "open-spiel",
             "2.0.2",
             "open_spiel_adapter",

@@ -16,19 +16,19 @@ from misdeal_oracles.entries import Entry
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import Table
+from misdeal_strategies.features import BIG_STACK
 
 # Any other action is a raise, to that many chips for the whole hand.
 _FOLD, _CHECK_OR_CALL = 0, 1
-# The engine lists every legal raise, one for each chip, which takes it tens of milliseconds at this depth.
-_DEEPEST_STACK = 200_000
 
 
 class _Game(Game):
     def __init__(self, table: Table, deal: Deal) -> None:
         if table.ante:
             raise Unsupported("ante", "open-spiel has no ante")
-        if max(table.stacks.values()) > _DEEPEST_STACK:
-            raise Unsupported("big_chips", f"open-spiel is too slow with over {_DEEPEST_STACK:,} chips")
+        # The engine lists every legal raise, one for each chip: tens of milliseconds at this depth.
+        if max(table.stacks.values()) > BIG_STACK:
+            raise Unsupported("big_stacks", f"open-spiel is too slow with over {BIG_STACK:,} chips")
         self.table = table
         self.state = pyspiel.load_game("universal_poker", _parameters(table)).new_initial_state()
         self.undealt = [*deal.hole_cards, *deal.board]
