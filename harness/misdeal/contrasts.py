@@ -21,7 +21,6 @@ from misdeal.shrinking.sketch_edits import (
     plainer_cards,
     plainer_steps,
 )
-from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
@@ -30,11 +29,12 @@ _MOST_OF_A_KIND = 30
 _TRIES_A_TRAIT = 3
 
 
-def _alike(case: Case, rules: Rules, *kinds: Callable[[Sketch, Hand], Edits]) -> Iterator[Case]:
+def _alike(examiner: Examiner, case: Case, *kinds: Callable[[Sketch, Hand], Edits]) -> Iterator[Case]:
     for edits in kinds:
-        for draft in islice(edited_drafts(case, rules, edits), _MOST_OF_A_KIND):
-            other = ruled(draft, rules)
-            if (other.ruling.status, other.ruling.reason) == (case.ruling.status, case.ruling.reason):
+        for draft in islice(edited_drafts(case, examiner.rules, edits), _MOST_OF_A_KIND):
+            other = ruled(draft, examiner.rules)
+            same = (other.ruling.status, other.ruling.reason) == (case.ruling.status, case.ruling.reason)
+            if same and examiner.may_ask(other):
                 yield other
 
 
@@ -47,7 +47,7 @@ def without_cause(
     """
     by_lack: defaultdict[frozenset[str], list[tuple[int, Case]]] = defaultdict(list)
     kinds = (fewer_streets, fewer_forced_bets, plainer_steps, plainer_cards)
-    for case in _alike(outcome.case, examiner.rules, *kinds):
+    for case in _alike(examiner, outcome.case, *kinds):
         if not explaining(cause := cause_of(case, symptom)):
             by_lack[known.traits - cause.traits].append((len(cause.traits), case))
     for lack in sorted(by_lack, key=len)[:4]:
@@ -63,7 +63,7 @@ def generalised(examiner: Examiner, outcome: Outcome, symptom: str) -> tuple[Out
     if NO_FULL_RAISE not in cause.traits:
         return outcome, cause
     general = cause._replace(traits=cause.traits - {NO_FULL_RAISE})
-    for case in _alike(outcome.case, examiner.rules, opening_raise):
+    for case in _alike(examiner, outcome.case, opening_raise):
         other = cause_of(case, symptom)
         if NO_FULL_RAISE in other.traits or not general.covers(other):
             continue

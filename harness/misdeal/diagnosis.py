@@ -112,7 +112,8 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     """A refusal gives no reason that we can read. What the parser accepts instead gives it away."""
 
     def accepts(draft: Draft) -> bool:
-        return examiner.examine(ruled(draft, examiner.rules)).verdict.get("status") == "ok"
+        other = ruled(draft, examiner.rules)
+        return examiner.may_ask(other) and examiner.examine(other).verdict.get("status") == "ok"
 
     spots = spots_of(case, examiner.rules)
     decisions = [spot for spot in spots if spot.hand.waiting]

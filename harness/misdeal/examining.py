@@ -15,6 +15,7 @@ from misdeal_oracles import Rules
 from misdeal_oracles.comparing import Difference, differences
 from misdeal_oracles.verdicts import STATUSES, Verdict
 from misdeal_strategies import Case
+from misdeal_strategies.features import features_of
 
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
 _PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
@@ -42,11 +43,16 @@ class Outcome(NamedTuple):
 class Examiner:
     """Holds a target's verdicts against the reference."""
 
-    def __init__(self, target: Target, rules: Rules) -> None:
+    def __init__(self, target: Target, rules: Rules, without: frozenset[str]) -> None:
         self.target = target
         self.rules = rules
+        self._without = without
         #: Single questions asked, which is what shrinking costs.
         self.calls = 0
+
+    def may_ask(self, case: Case) -> bool:
+        """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
+        return not self._without or self._without.isdisjoint(features_of(case.request, case.ruling))
 
     def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
         with closing(self.target.answer_all(cases)) as answers:
@@ -98,8 +104,8 @@ class _SecondOracle(Target):
 class OracleExaminer(Examiner):
     """Holds pokerkit against the reference. Its differences are known departures, or disputes."""
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(_SecondOracle(rules), rules)
+    def __init__(self, rules: Rules, without: frozenset[str] = frozenset()) -> None:
+        super().__init__(_SecondOracle(rules), rules, without)
 
     def _outcome(self, case: Case, verdict: Verdict) -> Outcome:
         opinion = verdict["opinion"]
@@ -114,5 +120,5 @@ class OracleExaminer(Examiner):
 
 def open_examiner(settings: Settings) -> Examiner:
     if settings.target is None:
-        return OracleExaminer(settings.rules)
-    return Examiner(open_target(settings.target, settings), settings.rules)
+        return OracleExaminer(settings.rules, settings.without)
+    return Examiner(open_target(settings.target, settings), settings.rules, settings.without)

@@ -13,6 +13,8 @@ from misdeal.results import Report
 from misdeal.run import Observer, Run
 from misdeal.settings import DEFAULT_SECONDS, Settings
 from misdeal.sweeping import Swept, statement
+from misdeal_oracles import judge
+from misdeal_strategies.features import features_of
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.sweep import Bounds
 from misdeal_strategies.writing import Draft
@@ -74,7 +76,10 @@ def sweep(settings: Settings, bounds: Bounds, observer: Observer | None = None) 
 
 def shrink(settings: Settings, drafts: Sequence[Draft], observer: Observer | None = None) -> Report:
     _require_target(settings, "shrink")
-    with Run("shrink", replace(settings, baseline=None), observer) as run:
+    # A request that was handed in may keep what it has.
+    given = (features_of(each.request, judge(each.op, each.request, settings.rules)) for each in drafts)
+    settings = replace(settings, baseline=None, without=settings.without.difference(*given))
+    with Run("shrink", settings, observer) as run:
         run.shrink(drafts)
     return run.report
 

@@ -15,6 +15,7 @@ from misdeal.shrinking.search import size_of
 from misdeal.survey import survey
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
+from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
@@ -133,6 +134,34 @@ def test_a_shrunk_request_that_breaks_the_format_does_so_once_on_a_plain_table()
         assert all(player.keys() >= {"seat_no", "stack"} for player in fields["players"])
         seats = [player["seat_no"] for player in fields["players"]]
         assert all(seat < len(seats) for seat in seats if type(seat) is int)
+
+
+@pytest.mark.parametrize(
+    ("feature", "fault"),
+    [
+        ("heads_up", "exact_minimum_refused"),
+        ("settle", "exact_allin_call_refused"),
+        ("seat_gaps", "straddle_on_seat_zero_ignored"),
+    ],
+)
+def test_shrinking_stays_clear_of_a_feature_that_was_left_out(feature, fault):
+    faulty = zoo.parser([fault])
+
+    def parser(op, request):
+        beyond = feature in features_of(request, judge(op, request))
+        return {"status": "illegal"} if beyond else faulty(op, request)
+
+    (finding,) = fuzz_function(parser, without=frozenset({feature}), max_findings=1).findings
+    assert shows(faulty, finding.op, finding.request)
+    assert feature not in features_of(finding.request, judge(finding.op, finding.request))
+
+
+def test_a_request_handed_in_is_shrunk_though_it_has_a_feature_that_was_left_out(tmp_path):
+    target = TargetSpec(kind="py", value="parser", function=zoo.parser(["ante_counts_as_live"]))
+    settings = Settings(target=target, without=frozenset({"ante", "heads_up"}), corpus=tmp_path)
+    request = hand([DEEP] * 6, "call call", 5, ante=7)
+    findings = runs.shrink(settings, [Draft("decide", request)]).findings
+    assert {len(finding.request["hand"]["players"]) for finding in findings} == {3}
 
 
 def test_shrinking_keeps_its_best_when_the_calls_run_out():

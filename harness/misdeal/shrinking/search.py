@@ -57,7 +57,7 @@ class Search:
             self.ran_out = True
             raise Enough
         case = ruled(draft, self.rules)
-        if not self._could_fail(case) or self._off_limits(case):
+        if not (self._could_fail(case) and self._examiner.may_ask(case)) or self._off_limits(case):
             self._fails[key] = False
             return False
         size = size_of(case)
