@@ -7,13 +7,12 @@ to it; any other is shrunk to see whether it is something new.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from misdeal.shrinking.plain_cards import are_plain
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH, Strength
+from misdeal_oracles.cards import WHEELS, Strength, has_two_sets
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
 from misdeal_oracles.streets import PREFLOP
@@ -193,11 +192,11 @@ def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
         yield _card_trait([held + hand.board for held in holdings], list(settled.strengths.values()))
 
 
-def _card_trait(hands: Sequence[Sequence[str]], strengths: Sequence[Strength]) -> str:
+def _card_trait(hands: Sequence[tuple[str, ...]], strengths: Sequence[Strength]) -> str:
     """Just one, the rarest: evaluators have separate code for each of these."""
     best, second = sorted(strengths, reverse=True)[:2]
-    if best[0] in (STRAIGHT, STRAIGHT_FLUSH) and (best[0], 5) in strengths:
+    if any(each in WHEELS and each[0] == best[0] for each in strengths):
         return "a wheel"
-    if any(list(Counter(card[0] for card in cards).values()).count(3) == 2 for cards in hands):
+    if any(map(has_two_sets, hands)):
         return "two sets"
     return "particular cards that tie" if best == second else "particular cards"

@@ -13,9 +13,9 @@ from misdeal.targets import open_target
 from misdeal.targets.base import FAILURES, Target
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import Difference, differences
-from misdeal_oracles.verdicts import STATUSES, Verdict
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
-from misdeal_strategies.features import features_of
+from misdeal_strategies.features import does_without
 
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
 _PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
     @property
     def answered(self) -> bool:
         """Whether the target gave a verdict at all, right or wrong."""
-        return self.verdict.get("status") in STATUSES
+        return self.verdict.get("status") in ("ok", "illegal", "unsupported")
 
     @property
     def skipped(self) -> bool:
@@ -52,7 +52,7 @@ class Examiner:
 
     def may_ask(self, case: Case) -> bool:
         """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
-        return not self._without or self._without.isdisjoint(features_of(case.request, case.ruling))
+        return does_without(self._without, case.request, case.ruling)
 
     def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
         with closing(self.target.answer_all(cases)) as answers:

@@ -16,7 +16,7 @@ from misdeal_oracles.rules import HOUSE_RULES
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.features import features_of
+from misdeal_strategies.features import does_without
 from misdeal_strategies.hands import matter_case
 
 _MATTER_PROBES = 24
@@ -105,6 +105,6 @@ def _matter_cases(matter: str, rules: Rules, without: frozenset[str]) -> Iterato
     for _ in range(10 * _MATTER_PROBES):
         case = matter_case(choices, matter, accepting, without)
         raised = judge(case.op, case.request, undecided)
-        fits = without.isdisjoint(features_of(case.request, raised))
+        fits = does_without(without, case.request, raised)
         if fits and case.ruling.status == "ok" and raised.reason == matter:
             yield case

@@ -77,9 +77,10 @@ def sweep(settings: Settings, bounds: Bounds, observer: Observer | None = None) 
 def shrink(settings: Settings, drafts: Sequence[Draft], observer: Observer | None = None) -> Report:
     _require_target(settings, "shrink")
     # A request that was handed in may keep what it has.
-    given = (features_of(each.request, judge(each.op, each.request, settings.rules)) for each in drafts)
-    settings = replace(settings, baseline=None, without=settings.without.difference(*given))
-    with Run("shrink", settings, observer) as run:
+    without = settings.without
+    for op, request in drafts if without else ():
+        without -= features_of(request, judge(op, request, settings.rules))
+    with Run("shrink", replace(settings, baseline=None, without=without), observer) as run:
         run.shrink(drafts)
     return run.report
 

@@ -15,7 +15,7 @@ from misdeal.settings import Settings
 from misdeal.triage import Triage
 from misdeal_oracles import judge
 from misdeal_strategies import Case
-from misdeal_strategies.features import features_of
+from misdeal_strategies.features import does_without
 from misdeal_strategies.stream import cells_of
 
 
@@ -27,7 +27,7 @@ def failing_cases(
     for saved in cases:
         own = saved.checked_ruling()
         ruling = own if saved.rules == examiner.rules else judge(saved.op, saved.request, examiner.rules)
-        beyond = without and not without.isdisjoint(features_of(saved.request, ruling))
+        beyond = not does_without(without, saved.request, ruling)
         if beyond or (ruling is not own and not saved.holds_under(ruling)):
             report.saved[saved.id] = "skipped"
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 
 RANKS = "23456789TJQKA"
@@ -20,6 +21,7 @@ CATEGORIES = (
     "straight flush",
 )
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
+WHEELS = ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5))
 
 _VALUES = {rank: value for value, rank in enumerate(RANKS, start=2)}
 _ACE = 14
@@ -55,6 +57,10 @@ def strength(cards: tuple[str, ...]) -> Strength:
     if first_count == 2:
         return (PAIR, first, *_kickers(3, distinct, first))
     return (HIGH_CARD, *values[:5])
+
+
+def has_two_sets(cards: tuple[str, ...]) -> bool:
+    return list(Counter(card[0] for card in cards).values()).count(3) == 2
 
 
 def _flush(cards: tuple[str, ...]) -> list[int]:

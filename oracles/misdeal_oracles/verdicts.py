@@ -11,9 +11,6 @@ from misdeal_oracles.streets import STREETS
 
 Verdict = dict[str, Any]
 
-STATUSES = ("ok", "illegal", "unsupported")
-"""What a target may answer."""
-
 
 def pot_fraction(hand: Hand, total: int) -> float:
     """A raise to `total` as a fraction of the pot after the call."""

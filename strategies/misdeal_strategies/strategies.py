@@ -14,7 +14,7 @@ from hypothesis.lowlevel import many, weighted_booleans
 
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
-from misdeal_strategies.features import features_of, known_features
+from misdeal_strategies.features import does_without, known_features
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
 from misdeal_strategies.seating import draw_table
@@ -143,7 +143,7 @@ def _illegal_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str]) ->
     choices = HypothesisChoices(draw)
     play = _play_a_while(choices, rules, without)
     case = ruled(_damaged(choices, play, rules, "format" not in without), rules)
-    assume(case.ruling.status == "illegal" and without.isdisjoint(features_of(case.request, case.ruling)))
+    assume(case.ruling.status == "illegal" and does_without(without, case.request, case.ruling))
     return _handed_out(case)
 
 
@@ -163,5 +163,5 @@ def _damaged(choices: HypothesisChoices, play: Play, rules: Rules, by_format: bo
 def _open_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str], matters: list[str]) -> Case:
     choices = HypothesisChoices(draw)
     case = matter_case(choices, choices.pick(matters), rules, without)
-    assume(case.ruling.status == "open" and without.isdisjoint(features_of(case.request, case.ruling)))
+    assume(case.ruling.status == "open" and does_without(without, case.request, case.ruling))
     return _handed_out(case)

@@ -12,7 +12,7 @@ from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
 from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.features import features_of
+from misdeal_strategies.features import does_without
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
 from misdeal_strategies.seating import FORCED_BET_MATTERS
@@ -103,9 +103,7 @@ class Stream:
             named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
             yield from self._decisions(named, forced_bet_situations(table), table_contexts(table))
             for case in self._others(play, named):
-                if not self._mix.without or self._mix.without.isdisjoint(
-                    features_of(case.request, case.ruling)
-                ):
+                if does_without(self._mix.without, case.request, case.ruling):
                     yield case, cells_of(case)
 
     def _play(self) -> Play:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from conformance import situations
 from conformance.fault import Fault
 from conformance.faults import common
 from conformance.finding import Finding
-from misdeal_oracles.cards import QUADS
+from misdeal_oracles.cards import QUADS, has_two_sets
 
 
 def _check_is_taken_as_call(finding: Finding) -> bool:
@@ -44,8 +42,7 @@ def _two_sets_are_no_full_house(finding: Finding) -> bool:
     if not situations.showdown_strengths(finding):
         return False
     hand = finding.hand
-    ranks = (Counter(card[0] for card in hand.table.hole_cards[seat] + hand.board) for seat in hand.live)
-    return any(list(counts.values()).count(3) == 2 for counts in ranks)
+    return any(has_two_sets(hand.table.hole_cards[seat] + hand.board) for seat in hand.live)
 
 
 def _quads_get_the_wrong_kicker(finding: Finding) -> bool:

@@ -6,10 +6,8 @@ from conformance import situations
 from conformance.fault import Fault
 from conformance.faults import common
 from conformance.finding import Finding
-from misdeal_oracles.cards import STRAIGHT, STRAIGHT_FLUSH
+from misdeal_oracles.cards import WHEELS
 from misdeal_oracles.streets import PREFLOP
-
-_WHEELS = ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5))
 
 
 def _opens_to_one_and_a_half_blinds(finding: Finding) -> bool:
@@ -45,7 +43,7 @@ def _odd_chip_is_lost(finding: Finding) -> bool:
 
 
 def _wheel_is_missed(finding: Finding) -> bool:
-    return any(strength in _WHEELS for strength in situations.showdown_strengths(finding))
+    return any(strength in WHEELS for strength in situations.showdown_strengths(finding))
 
 
 def _tie_is_missed(finding: Finding) -> bool:

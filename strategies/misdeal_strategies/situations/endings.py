@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import CATEGORIES, STRAIGHT, STRAIGHT_FLUSH, strength
+from misdeal_oracles.cards import CATEGORIES, WHEELS, strength
 from misdeal_oracles.pots import Settlement
 from misdeal_oracles.streets import RIVER
 from misdeal_strategies.situations.names import PAID_POTS, TIES
@@ -55,7 +55,7 @@ def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
 def _showdown(hand: Hand, settled: Settlement) -> Iterator[str]:
     best, *beaten = sorted(set(settled.strengths.values()), reverse=True)
     yield f"won with {CATEGORIES[best[0]]}"
-    if best in ((STRAIGHT, 5), (STRAIGHT_FLUSH, 5)):
+    if best in WHEELS:
         yield "won with the wheel"
     if beaten and beaten[0][0] == best[0]:
         yield "decided within a category"
