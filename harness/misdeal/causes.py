@@ -92,7 +92,7 @@ def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
         traits.update(_payout_traits(hand, ruling.settlement))
         if not anywhere:
             return traits
-    street = hand.street if hand.waiting else hand.moves[-1].street if hand.moves else PREFLOP
+    street = hand.street if hand.waiting else hand.last_move.street if hand.moves else PREFLOP
     traits.update(("after the flop", "turn or river", "river")[:street])
     for each in range(street + 1):
         moves = [move for move in hand.moves if move.street == each]

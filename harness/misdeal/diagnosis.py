@@ -91,7 +91,7 @@ def _possible_causes(case: Case, what: str, *, last: bool) -> tuple[str, ...]:
         betting = ruling.reason in by_reason or ruling.reason in _ORDER_OR_AMOUNT
         return (*_STATE, *(by_reason.get(ruling.reason, ()) if last else ())) if betting else ()
     if what == "refused":
-        raised = last and ruling.hand.moves[-1].kind == "raise"
+        raised = last and ruling.hand.last_move.kind == "raise"
         return (*_STATE, *(_RAISING if raised else ()))
     if ruling.op == "settle" and what == "pots":
         return (*_STATE, "pots")
@@ -145,7 +145,7 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
         yield conclude(choices, spot.dealt(), go_on=False), closed
     if before is None:
         return
-    faced, move = before.hand, hand.moves[-1]
+    faced, move = before.hand, hand.last_move
     if move.all_in:
         spellings = [("allin", faced.reach(move.seat)), ("allin", faced.stacks[move.seat])]
         for word, amount in (*spellings, (faced.opening_word, move.total) if move.lift > 0 else ("call", 0)):
@@ -171,7 +171,7 @@ def _likeliest_topic(spot: Spot, before: Spot | None) -> str:
     hand = spot.hand
     if before is None:
         return "amounts" if hand.table.ante or not all(hand.stacks.values()) else "format"
-    move = hand.moves[-1]
+    move = hand.last_move
     if move.kind == "raise":
         raised_before = any(each.kind == "raise" and each.street == move.street for each in hand.moves[:-1])
         return (

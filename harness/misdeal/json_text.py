@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -14,6 +15,9 @@ from misdeal.safe_text import LOG_COMMAND
 
 MOST_NESTING = 64
 MOST_DIGITS = 100
+MOST_ITEMS = 500_000
+# Even the tersest request spends more than this on each comma and opening bracket.
+_LEAST_CHARACTERS_A_VALUE = 6
 _WIDTH = 100
 
 # Comments and trailing commas are overwritten with spaces, not parsed by a JSON5 library: that keeps the
@@ -25,6 +29,8 @@ _TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
 _KEY_OR_BRACE = re.compile(rf"({_STRING})(\s*+:)?|[{{}}]")
 _NUMBER = re.compile(rf"{_STRING}|(NaN|-?Infinity|-?\d[\d.eE+-]*)")
 _GAP = re.compile(r"[\s,\ufeff]*")
+_SPACE = re.compile(r"[ \t\n\r]*")
+_AFTER_ITEM = re.compile(r"[ \t\n\r]*(?:(\])|,[ \t\n\r]*)")
 _HINTS = {
     r"\Z": "the text ends too soon",
     "'": "JSON needs double quotes",
@@ -54,6 +60,7 @@ def documents(text: str, name: str, *, unpack: bool = False) -> Iterator[Documen
 
     With `unpack`, an array gives its items instead, if it is all that the text holds or holds only objects.
     """
+    _refuse_crumbs(text, name)
     text = _plain_json(text)
     line, counted = 1, 0
     for start, value in _values(text, name, unpack):
@@ -72,6 +79,16 @@ def read_json(path: Path) -> Any:
     return first.value
 
 
+def _refuse_crumbs(text: str, name: str) -> None:
+    """Decoded, millions of tiny values take gigabytes. Counting them takes no time."""
+    if len(text) > 2 * MOST_ITEMS:
+        values = sum(map(text.count, ",[{"))
+        if values > max(2 * MOST_ITEMS, len(text) // _LEAST_CHARACTERS_A_VALUE):
+            raise MisdealError(
+                f"{name}:1:1: millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
+            )
+
+
 def _plain_json(text: str) -> str:
     if any(mark in text for mark in ("/", "```", *_WEB_SPACES)):
         text = _IGNORED.sub(_blank, text)
@@ -85,19 +102,37 @@ def _blank(match: re.Match[str]) -> str:
 def _values(text: str, name: str, unpack: bool) -> Iterator[tuple[int, Any]]:
     first = start = _after_gap(text, 0)
     while start < len(text):
-        value, end = _decode(text, start, name)
+        items, end = _items(text, start, name) if unpack and text[start] == "[" else ([], start)
         following = _after_gap(text, end)
         alone = start == first and following == len(text)
-        if unpack and isinstance(value, list) and (alone or {type(item) for item in value} == {dict}):
-            # The items are decoded a second time, only to learn where each starts.
-            end = start + 1
-            for item in value:
-                start = _after_gap(text, end)
-                end = _DECODER.raw_decode(text, start)[1]
-                yield start, item
+        if items and (alone or all(type(item) is dict for _, item in items)):
+            yield from items
         else:
-            yield start, value
+            value, end = _decode(text, start, name)
+            following = _after_gap(text, end)
+            if not (unpack and value == [] and start == first and following == len(text)):
+                yield start, value
         start = following
+
+
+def _items(text: str, start: int, name: str) -> tuple[list[tuple[int, Any]], int]:
+    """An array's items, each with its start, and the array's end. Nothing if it is empty or faulty."""
+    items: list[tuple[int, Any]] = []
+    space = _SPACE.match(text, start + 1)
+    place = space.end() if space else start + 1
+    with contextlib.suppress(ValueError, RecursionError, _DuplicateKey):
+        while len(items) < MOST_ITEMS:
+            item, end = _DECODER.raw_decode(text, place)
+            _check_nesting(item, text, place, end, MOST_NESTING - 1)
+            items.append((place, item))
+            if not (separator := _AFTER_ITEM.match(text, end)):
+                break
+            place = separator.end()
+            if separator[1]:
+                return items, place
+        else:
+            raise _error(text, start, name, f"an array is over the limit of {MOST_ITEMS:,} items: split it")
+    return [], start
 
 
 def _after_gap(text: str, position: int) -> int:
@@ -108,8 +143,7 @@ def _after_gap(text: str, position: int) -> int:
 def _decode(text: str, start: int, name: str) -> tuple[Any, int]:
     try:
         value, end = _DECODER.raw_decode(text, start)
-        if text.count("[", start, end) + text.count("{", start, end) > MOST_NESTING:
-            _check_nesting(value)
+        _check_nesting(value, text, start, end, MOST_NESTING)
         return value, end
     except json.JSONDecodeError as error:
         place, problem = error.pos, f"not JSON: {error.msg.removesuffix(' at')}{_hint(error, start)}"
@@ -120,8 +154,12 @@ def _decode(text: str, start: int, name: str) -> tuple[Any, int]:
         place, problem = start, f"nested more than {MOST_NESTING} deep"
     except ValueError as error:
         place, problem = _unreadable_number(text, start), str(error)
+    raise _error(text, place, name, problem)
+
+
+def _error(text: str, place: int, name: str, problem: str) -> MisdealError:
     line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
-    raise MisdealError(f"{name}:{line}:{column}: {problem}")
+    return MisdealError(f"{name}:{line}:{column}: {problem}")
 
 
 def _hint(error: json.JSONDecodeError, start: int) -> str:
@@ -180,9 +218,11 @@ def _float(digits: str) -> float:
     return number
 
 
-def _check_nesting(value: Any) -> None:
+def _check_nesting(value: Any, text: str, start: int, end: int, most: int) -> None:
+    if end - start <= most or text.count("[", start, end) + text.count("{", start, end) <= most:
+        return
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MOST_NESTING):
+    for _ in range(most):
         containers = (item.values() if isinstance(item, dict) else item for item in level)
         level = [inner for items in containers for inner in items if isinstance(inner, dict | list)]
         if not level:

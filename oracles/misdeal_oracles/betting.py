@@ -38,13 +38,14 @@ class Move(NamedTuple):
 
 class Hand:
     __slots__ = (
+        "_log",
+        "_played",
         "acted_at",
         "bets",
         "board",
         "current_bet",
         "increment",
         "live",
-        "moves",
         "paid",
         "rules",
         "stacks",
@@ -59,7 +60,9 @@ class Hand:
         self.rules = rules
         self.street = PREFLOP
         self.board: tuple[str, ...] = ()
-        self.moves: tuple[Move, ...] = ()
+        #: Copies share one log for as long as they play alike, so that keeping every state takes linear space.
+        self._log: list[Move] = []
+        self._played = 0
         self.live = table.seats
         #: Antes and finished streets.
         self.paid = {seat: min(table.ante, table.stacks[seat]) for seat in table.seats}
@@ -79,12 +82,22 @@ class Hand:
     def copy(self) -> Hand:
         twin = object.__new__(Hand)
         twin.table, twin.rules, twin.street, twin.board = self.table, self.rules, self.street, self.board
-        twin.moves, twin.live, twin.waiting, twin.paid = self.moves, self.live, self.waiting, self.paid
+        twin._log, twin._played = self._log, self._played
+        twin.live, twin.waiting, twin.paid = self.live, self.waiting, self.paid
         twin.current_bet, twin.increment = self.current_bet, self.increment
         twin.stacks, twin.bets, twin.acted_at = self.stacks.copy(), self.bets.copy(), self.acted_at.copy()
         return twin
 
     # Where the hand stands
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(self._log[: self._played])
+
+    @property
+    def last_move(self) -> Move:
+        """There is one only once somebody has acted."""
+        return self._log[self._played - 1]
 
     @property
     def actor(self) -> int:
@@ -208,9 +221,12 @@ class Hand:
 
     def _record(self, seat: int, kind: str) -> None:
         all_in = not self.stacks[seat]
-        self.moves += (
-            Move(seat, self.street, kind, self.bets[seat], all_in, self.current_bet, self.increment),
+        if self._played < len(self._log):
+            self._log = self._log[: self._played]
+        self._log.append(
+            Move(seat, self.street, kind, self.bets[seat], all_in, self.current_bet, self.increment)
         )
+        self._played += 1
 
     def _ask(self, seats: tuple[int, ...]) -> None:
         """Rule 2: folded and all-in seats are skipped."""

@@ -111,7 +111,7 @@ class Play:
         if entry.word in WAGERS:
             raw["amount"] = entry.amount
             self._raises += 1
-            if hand.moves[-1].kind != "raise" and entry.word != "allin":
+            if hand.last_move.kind != "raise" and entry.word != "allin":
                 self._stacks_are_final = True
         self.spot = Spot(hand, (*entries, raw), board)
         self._move_on()

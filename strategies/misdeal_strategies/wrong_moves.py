@@ -159,7 +159,7 @@ def conclude(choices: Choices, spot: Spot, *, go_on: bool = True) -> Draft:
 
 def _plausible_actor(choices: Choices, hand: Hand, but: int | None) -> int:
     """A seat that a parser with the order wrong might ask."""
-    onward = hand.table.after(hand.moves[-1].seat if hand.moves else hand.table.bb_seat)
+    onward = hand.table.after(hand.last_move.seat if hand.moves else hand.table.bb_seat)
     with_chips = [seat for seat in onward if seat in hand.live and hand.stacks[seat]]
     from_button = [seat for seat in hand.live if hand.stacks[seat]]
     likely = [*with_chips[:2], *with_chips[:1], *onward[:1], *from_button[:1], choices.pick(onward)]

@@ -213,7 +213,7 @@ def _refused(story: Story, topic: str, who: str) -> Point:
     suspects = [
         (before.hand, step)
         for before, step in pairwise(story.steps)
-        if step.seat is not None and _bears_on(topic, step.hand.moves[-1])
+        if step.seat is not None and _bears_on(topic, step.hand.last_move)
     ]
     if not suspects:
         hand = last.hand
@@ -223,7 +223,7 @@ def _refused(story: Story, topic: str, who: str) -> Point:
         return Point(f"refuses a legal hand {where}", lines, "" if as_written else rule)
 
     hand, step = suspects[-1]
-    move = step.hand.moves[-1]
+    move = step.hand.last_move
     if topic == "amounts" and move.all_in:
         why, rule = [betting.all_in_total(hand)], rulebook.AMOUNTS
     elif topic == "reopening":

@@ -136,7 +136,7 @@ def _forced_bets(hand: Hand) -> str:
 def _step(index: int, before: Hand, after: Hand) -> Step:
     if after.street != before.street:
         return Step(index, f"{STREETS[after.street]}: {' '.join(after.board[len(before.board) :])}", after)
-    move = after.moves[-1]
+    move = after.last_move
     if move.kind == "raise":
         did = f"bets {move.total}" if wager_word(move) == "bet" else f"raises to {move.total}"
     elif move.kind == "call":

@@ -72,7 +72,7 @@ def _actions(story: Story, end: Hand) -> list[str]:
     shows = [f"{player[seat]} sm {cards[seat]}" for seat in end.live if end.finished and len(end.live) > 1]
     for before, step in pairwise(story.steps):
         if step.seat is not None:
-            move = step.hand.moves[-1]
+            move = step.hand.last_move
             word = {"fold": "f", "raise": f"cbr {move.total}"}.get(move.kind, "cc")
             actions.append(f"{player[move.seat]} {word}")
             continue

@@ -167,7 +167,7 @@ def sketch_of(case: Case, rules: Rules) -> Sketch | None:
 
 
 def _step(before: Hand, after: Hand, entry: dict[str, Any]) -> Step:
-    move = after.moves[-1]
+    move = after.last_move
     word = entry["action"].lower()
     kind = {"check": "call", "fold": "fold" if before.to_call else "free fold"}.get(move.kind, move.kind)
     # Under the half rule the total that was asked for is not always the total that was made.

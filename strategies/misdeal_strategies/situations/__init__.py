@@ -27,7 +27,7 @@ def contexts_of(ruling: Ruling) -> list[str]:
     hand = ruling.hand
     if hand is None:
         return []
-    street = hand.street if ruling.op == "decide" or not hand.moves else hand.moves[-1].street
+    street = hand.street if ruling.op == "decide" or not hand.moves else hand.last_move.street
     return [STREETS[street], *table_contexts(hand.table)]
 
 

@@ -23,7 +23,7 @@ def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
         yield "no decision at all"
     elif any(hand.stacks[seat] and all(move.seat != seat for move in hand.moves) for seat in hand.live):
         yield "last player with chips not asked"
-    if not hand.moves or hand.moves[-1].street < RIVER:
+    if not hand.moves or hand.last_move.street < RIVER:
         yield "board run out with no betting"
     if any(seat not in hand.live for pot in pots[1:] for seat in pot.paid):
         yield "dead money in a side pot"
