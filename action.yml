@@ -11,6 +11,9 @@ inputs:
   time:
     description: How many seconds to generate for.
     default: ""
+  against:
+    description: An old build as KIND:VALUE, such as "cmd:node base/parser.js". Its mistakes do not fail the run.
+    default: ""
   args:
     description: More flags for misdeal fuzz, quoted as in a shell. The target comes from the config unless it is here.
     default: ""
@@ -37,15 +40,18 @@ runs:
         SEED: ${{ inputs.seed }}
         CASES: ${{ inputs.cases }}
         TIME: ${{ inputs.time }}
+        AGAINST: ${{ inputs.against }}
         ARGS: ${{ inputs.args }}
       run: |
         out=misdeal-reports
         mkdir -p "$out"
+        rm -f "$out"/{report.json,junit.xml,report.html,summary.md}
         python -c 'import os, shlex; print(*shlex.split(os.environ["ARGS"]), sep="\n")' > "$out/.args"
         flags=()
         while IFS= read -r flag; do [ -z "$flag" ] || flags+=("$flag"); done < "$out/.args"
         status=0
         python -P -m misdeal fuzz ${SEED:+--seed "$SEED"} ${CASES:+--cases "$CASES"} ${TIME:+--time "$TIME"} \
+          ${AGAINST:+--against "$AGAINST"} \
           --report "$out/report.json" --junit "$out/junit.xml" --html "$out/report.html" \
           --markdown "$out/summary.md" ${flags[@]+"${flags[@]}"} || status=$?
         [ ! -f "$out/summary.md" ] || cat "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"

@@ -35,19 +35,19 @@ def fuzz(
     without: Iterable[str] | None = None,
     max_findings: int | None = None,
     replay: bool | None = None,
+    against: str | Parser | None = None,
+    exact: bool | None = None,
 ) -> Report:
     """Do what `misdeal fuzz` does, without printing. Check `exit_code`: no findings is not always a pass.
 
-    A function given as `py` is called in this process, with no timeout. Raises `MisdealError` if the run
-    cannot start.
+    A function given as `py` or `against` is called in this process, with no timeout. Raises `MisdealError`
+    if the run cannot start.
     """
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
-    features = without if without is None or isinstance(without, str) else list(without)
-    scope = {"without": features, "max_findings": max_findings, "replay": replay}
-    return runs.fuzz(
-        _settings(config, rules=rules, corpus=corpus, baseline=baseline, **target, **budget, **scope)
-    )
+    scope = {"without": _listed(without), "max_findings": max_findings, "replay": replay}
+    gate = {"baseline": baseline, "against": against, "exact": exact}
+    return runs.fuzz(_settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope))
 
 
 def replay(
@@ -61,23 +61,35 @@ def replay(
     corpus: str | Path | None = None,
     baseline: str | Path | None = None,
     timeout: float | None = None,
+    without: Iterable[str] | None = None,
+    against: str | Parser | None = None,
+    exact: bool | None = None,
 ) -> Report:
     """Do what `misdeal replay` does, without printing. `cases` are ids or files; none means all."""
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
-    settings = _settings(config, rules=rules, corpus=corpus, baseline=baseline, **target)
+    gate = {"baseline": baseline, "against": against, "exact": exact}
+    settings = _settings(config, rules=rules, corpus=corpus, without=_listed(without), **gate, **target)
     return runs.replay(settings, [str(case) for case in cases])
 
 
+def _listed(features: Iterable[str] | None) -> str | list[str] | None:
+    return features if features is None or isinstance(features, str) else list(features)
+
+
 def _settings(config: str | Path | None, **arguments: Any) -> Settings:
-    function = arguments["py"] if callable(arguments["py"]) else None
-    if function:
-        arguments["py"] = (
-            f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"
-        )
+    functions = {name: arguments[name] for name in ("py", "against") if callable(arguments[name])}
+    for name, function in functions.items():
+        qualified = f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"
+        arguments[name] = qualified if name == "py" else f"py:{qualified}"
     given = {name: value for name, value in arguments.items() if value is not None}
     settings = load_settings(None if config is None else Path(config), given)
-    if function is None or settings.target is None:
+    if not functions:
         return settings
     if given.get("workers", 1) > 1:
         raise MisdealError("a function runs on one worker: name it as 'MODULE:FUNCTION' to use more")
-    return replace(settings, workers=1, target=replace(settings.target, function=function))
+    return replace(
+        settings,
+        workers=1,
+        target=settings.target and replace(settings.target, function=functions.get("py")),
+        against=settings.against and replace(settings.against, function=functions.get("against")),
+    )

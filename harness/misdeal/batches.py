@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from misdeal.causes import Cause, cause_of
+from misdeal.cases import question_key
+from misdeal.causes import Cause
+from misdeal.checking.mismatches import Mismatch, collect, mismatches_in
+from misdeal.checking.tested import Tested
 from misdeal.examining import Examiner, OracleExaminer, Outcome
-from misdeal.targets.base import to_bytes
-from misdeal_oracles.comparing import Difference
-from misdeal_oracles.replies import is_given
-from misdeal_oracles.verdicts import FIELDS, Verdict
+from misdeal.gate.excuses import Excuse, Gate
+from misdeal.gate.updating import Recording
 from misdeal_strategies import Case
-from misdeal_strategies.stream import Cell, Mix, Stream
+from misdeal_strategies.features import does_without
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Cell, Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft
 
 BATCH_SIZE = 250
@@ -47,96 +51,142 @@ class Generated:
         return islice(Stream(f"{self.seed}/{number}", mix), max(0, min(BATCH_SIZE, left)))
 
 
-@dataclass
-class Mismatch:
-    """The shortest of `count` cases that went wrong in the same way, amid the same traits."""
+@dataclass(frozen=True)
+class Listed:
+    """A baseline's recorded requests, but for those with a feature that the run leaves out."""
 
-    cause: Cause
-    draft: Draft
-    verdict: Verdict
-    difference: Difference
-    length: int
-    count: int = 1
+    drafts: Sequence[Draft]
+    mix: Mix
+
+    def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+        for draft in self.drafts[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]:
+            case = ruled(draft, self.mix.rules)
+            if does_without(self.mix.without, case.request, case.ruling):
+                yield case, cells_of(case)
+
+
+class Job(NamedTuple):
+    source: Source
+    generates: bool = False
+    """Whether its requests count as the run's cases."""
+    pokerkit_share: float = 0.0
+    asked: frozenset[bytes] = frozenset()
+    """Requests that the run asks anyway, as saved or recorded. They count, and are not sent twice."""
 
 
 @dataclass
 class Tally:
     cases: int = 0
     skipped: int = 0
-    legal_answered: int = 0
+    recorded: int = 0
+    """Requests of the baseline's record."""
+    newly_skipped: int = 0
+    """Those of them that were answered then, and are not now."""
     second_opinions: int = 0
     ran_dry: bool = False
     """Whether the source had nothing left for this batch."""
-    compared: set[str] = field(default_factory=set)
-    coverage: Counter[Cell] = field(default_factory=Counter)
+    tested: Tested = field(default_factory=Tested)
+    excuses: Counter[Excuse] = field(default_factory=Counter)
+    excused: dict[Cause, Mismatch] = field(default_factory=dict)
     mismatches: dict[Cause, Mismatch] = field(default_factory=dict)
+    """Those that fail the run."""
     disputes: dict[Cause, Mismatch] = field(default_factory=dict)
-    _shapes: set[tuple[str, ...]] = field(default_factory=set)
+    recording: Recording = field(default_factory=Recording)
 
-    def record(self, outcome: Outcome, cells: Iterable[Cell]) -> None:
-        case, verdict, found = outcome
-        self.cases += 1
-        status = verdict.get("status")
-        if status == "unsupported":
-            self.skipped += 1
-            return
-        self.coverage.update(cells)
-        if case.ruling.status == "ok":
-            self.legal_answered += 1
-            if (shape := (case.op, *verdict)) not in self._shapes:
-                self._shapes.add(shape)
-                given = [name for name in FIELDS[case.op] if status == "ok" and is_given(verdict, name)]
-                self.compared.update(f"{case.op}.{name}" for name in ("status", *given))
-        if found:
-            collect(self.mismatches, outcome)
-
-
-def collect(mismatches: dict[Cause, Mismatch], outcome: Outcome) -> None:
-    case, length = outcome.case, len(to_bytes(outcome.case.request))
-    for difference in outcome.differences:
-        cause = cause_of(case, difference.symptom)
-        mismatch = Mismatch(cause, Draft(case.op, case.request), outcome.verdict, difference, length)
-        if (earlier := mismatches.get(cause)) is not None:
-            mismatch = mismatch if length < earlier.length else earlier
-            mismatch.count = earlier.count + 1
-        mismatches[cause] = mismatch
-
-
-def mismatches_in(outcome: Outcome) -> list[Mismatch]:
-    found: dict[Cause, Mismatch] = {}
-    collect(found, outcome)
-    return list(found.values())
+    def add_counts(self, other: Tally) -> None:
+        self.cases += other.cases
+        self.skipped += other.skipped
+        self.recorded += other.recorded
+        self.newly_skipped += other.newly_skipped
+        self.second_opinions += other.second_opinions
+        self.tested.update(other.tested)
+        self.excuses.update(other.excuses)
 
 
 class BatchRunner:
-    def __init__(self, examiner: Examiner, source: Source, pokerkit_share: float) -> None:
-        self._examiner, self._source, self._share = examiner, source, pokerkit_share
+    def __init__(self, examiner: Examiner, gate: Gate, glimpse: Callable[[Mismatch], None]) -> None:
+        """`glimpse` hears at once of the first mismatch with each symptom, as a batch can take minutes."""
+        self._examiner, self._gate, self.glimpse = examiner, gate, glimpse
         self._second_oracle = OracleExaminer(examiner.rules)
+        self._symptoms: set[str] = set()
+        examiner.foreseen = gate.foresaw
+
+    def end_by(self, deadline: float) -> None:
+        for examiner in filter(None, (self._examiner, self._gate.old_build)):
+            examiner.target.deadline = deadline
 
     def run(
-        self, number: int, tally: Tally, seconds: float | None, tick: Callable[[], None] = lambda: None
+        self,
+        job: Job,
+        number: int,
+        tally: Tally,
+        seconds: float | None,
+        tick: Callable[[], None] = lambda: None,
     ) -> None:
         """Fills `tally` as it goes, so that an interrupted batch loses nothing."""
-        deadline = float("inf") if seconds is None else time.monotonic() + seconds
-        cells: dict[int, list[Cell]] = {}
+        deadline = math.inf if seconds is None else time.monotonic() + seconds
+        if seconds is not None:
+            self.end_by(deadline)
+        waiting: dict[int, tuple[int, list[Cell]]] = {}
 
         def cases() -> Iterator[Case]:
-            tally.ran_dry = True
-            for case, its_cells in self._source.batch(number):
+            tally.ran_dry = job.generates
+            for place, (case, cells) in enumerate(job.source.batch(number), start=number * BATCH_SIZE):
                 tally.ran_dry = False
                 if time.monotonic() > deadline:
                     return
-                cells[id(case)] = its_cells
-                yield case
+                if job.asked and question_key(case.op, case.request) in job.asked:
+                    recorded = self._gate.recorded(case)
+                    tally.cases += 1
+                    tally.skipped += recorded is not None and recorded.skipped
+                else:
+                    waiting[id(case)] = place, cells
+                    yield case
 
         with closing(self._examiner.examine_all(cases())) as outcomes:
-            for place, outcome in enumerate(outcomes, start=number * BATCH_SIZE):
-                tally.record(outcome, cells.pop(id(outcome.case)))
-                if int((place + 1) * self._share) > int(place * self._share):
+            for outcome in outcomes:
+                place, cells = waiting.pop(id(outcome.case))
+                self.sift(outcome, cells, tally, counts=job.generates)
+                if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
                     self._ask_pokerkit(outcome.case, tally)
                 tick()
-                if outcome.differences and time.monotonic() > deadline + _OVERTIME:
+                if outcome.differences and self._symptoms and time.monotonic() > deadline + _OVERTIME:
                     break
+
+    def sift(
+        self,
+        outcome: Outcome,
+        cells: Iterable[Cell],
+        tally: Tally,
+        *,
+        counts: bool = False,
+        grouped: bool = True,
+    ) -> tuple[Outcome, Outcome]:
+        """Put an answer before the gate, and tally it. Gives the outcome, and what of it is not excused."""
+        unexcused, excuse = self._gate.judge(outcome)
+        # Once a hang has failed the run, the others need not be waited out.
+        if outcome.hasty and not excuse and not (grouped and "hang" in self._symptoms):
+            outcome = self._examiner.examine_afresh(outcome.case)
+            unexcused, excuse = self._gate.judge(outcome)
+        if counts:
+            tally.cases += 1
+            tally.skipped += outcome.skipped
+        tally.tested.add(outcome, cells)
+        if recorded := self._gate.recorded(outcome.case):
+            tally.recorded += 1
+            tally.newly_skipped += outcome.skipped and not recorded.skipped
+        if self._gate.precedents.updating:
+            tally.recording.add(outcome)
+        if excuse:
+            tally.excuses[excuse] += 1
+            collect(tally.excused, outcome)
+        elif unexcused.differences and grouped:
+            collect(tally.mismatches, unexcused)
+            if any(each.symptom not in self._symptoms for each in unexcused.differences):
+                for mismatch in mismatches_in(unexcused):
+                    self._symptoms.add(mismatch.cause.symptom)
+                    self.glimpse(mismatch)
+        return outcome, unexcused
 
     def _ask_pokerkit(self, case: Case, tally: Tally) -> None:
         opinion = self._second_oracle.examine(case)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from misdeal.errors import MisdealError
 from misdeal.json_text import flat
 from misdeal_oracles import Rules, Ruling, judge
@@ -54,6 +56,11 @@ class SavedCase:
         found = self.extra.get("found")
         traits = found.get("traits") if isinstance(found, dict) else None
         return frozenset(map(str, traits)) if isinstance(traits, list) else None
+
+    @property
+    def shrunk(self) -> bool:
+        found = self.extra.get("found")
+        return isinstance(found, dict) and found.get("shrunk") is not False
 
     def holds_under(self, ruling: Ruling) -> bool:
         """Whether `ruling` bears out everything that this case expects."""
@@ -113,16 +120,16 @@ class SavedCase:
         )
 
 
-def check_format(data: Any, where: str, kind: str) -> None:
+def check_format(data: Any, where: str, kind: str, newest: int = FORMAT) -> None:
     """Cases, baselines and reports all carry a `format` number."""
     if not isinstance(data, dict) or "format" not in data:
         raise MisdealError(f'{where} is not a saved {kind}: it has no "format" number')
     if type(data["format"]) is not int or data["format"] < 1:
         given = flat(data["format"])[:40]
         raise MisdealError(f'{where}: "format" must be a whole number such as {FORMAT}, not {given}')
-    if data["format"] > FORMAT:
+    if data["format"] > newest:
         raise MisdealError(
-            f"{where} has format {data['format']}, and this misdeal reads up to {FORMAT}: upgrade misdeal"
+            f"{where} has format {data['format']}, and this misdeal reads up to {newest}: upgrade misdeal"
         )
 
 
@@ -145,6 +152,16 @@ def digest(op: str, request: Any, rules: Rules) -> str:
     """Names a case by what is asked, whatever its `request_id`."""
     text = json.dumps([op, without_request_id(request), rules.changes()], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def question_key(op: str, request: Any) -> bytes:
+    """Equal for the same question, under any rules. It is quick enough to take of every request."""
+    question = op, without_request_id(request)
+    try:
+        text = orjson.dumps(question, option=orjson.OPT_SORT_KEYS)
+    except orjson.JSONEncodeError:
+        text = json.dumps(question, sort_keys=True).encode()
+    return hashlib.blake2b(text, digest_size=12).digest()
 
 
 def expectation(ruling: Ruling) -> Verdict:

@@ -81,6 +81,14 @@ def cause_of(case: Case, symptom: str) -> Cause:
     return Cause(symptom, frozenset(traits))
 
 
+def safe_cause_of(case: Case, symptom: str) -> Cause:
+    """A mismatch must count even if its traits cannot be named. Shrinking then meets the error, and tells."""
+    try:
+        return cause_of(case, symptom)
+    except Exception:
+        return Cause(symptom, frozenset({"unnamed"}))
+
+
 def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
     """Every complication in a case. Betting counts on the last street only, unless `anywhere`."""
     ruling, hand = case.ruling, case.ruling.hand
@@ -184,7 +192,7 @@ def _cutting_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
 
 def _payout_traits(hand: Hand, settled: Settlement) -> Iterator[str]:
     yield from _cutting_traits(hand, settled)
-    yield from ("tie", "three-way tie", "four-way tie")[: max(map(len, settled.shares)) - 1]
+    yield from ("tie", "three-way tie", "four-way tie")[: max(map(len, settled.shares), default=1) - 1]
     if any(pot.amount % len(shares) for pot, shares in zip(settled.pots, settled.shares, strict=True)):
         yield "odd chip"
     holdings = [hand.table.hole_cards[seat] for seat in settled.strengths]

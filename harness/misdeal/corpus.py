@@ -43,9 +43,15 @@ def load_all(root: Path) -> list[SavedCase]:
     """The cases under `root`, then those of the project's own corpus that it lacks."""
     own = case_files(root)
     names = {path.name for path in own}
-    return [
-        load_case(path) for path in (*own, *(p for p in case_files(bundled_root()) if p.name not in names))
-    ]
+    cases = []
+    for path in (*own, *(each for each in case_files(bundled_root()) if each.name not in names)):
+        try:
+            cases.append(load_case(path))
+        except MisdealError:
+            # A run that shares the corpus may just have replaced it with a smaller case.
+            if os.path.lexists(path):
+                raise
+    return cases
 
 
 def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
@@ -70,13 +76,21 @@ def _find(name: str, known: dict[str, Path], root: Path) -> Path:
     return known[matches[0]]
 
 
+def files_of(root: Path, folder: str, case: SavedCase) -> list[Path]:
+    """The files that ask what `case` asks, and so make it needless to save it in `folder`."""
+    folders: Iterable[str] = (DISPUTES,) if folder == DISPUTES else (GOLDEN, REGRESSIONS)
+    return [path for each in folders for path in sorted((root / each).glob(f"*-{case.digest}.json"))]
+
+
+def path_for(root: Path, folder: str, case: SavedCase) -> Path:
+    return root / folder / f"{case.topic}-{case.digest}.json"
+
+
 def save(root: Path, folder: str, case: SavedCase) -> SavedCase:
     """Write `case` under its id, unless the corpus has it already. The result knows its file."""
-    folders: Iterable[str] = (DISPUTES,) if folder == DISPUTES else (GOLDEN, REGRESSIONS)
-    for each in folders:
-        for existing in sorted((root / each).glob(f"*-{case.digest}.json")):
-            return replace(case, path=existing)
-    return write_case(root / folder / f"{case.topic}-{case.digest}.json", case)
+    for existing in files_of(root, folder, case):
+        return replace(case, path=existing)
+    return write_case(path_for(root, folder, case), case)
 
 
 def write_case(path: Path, case: SavedCase) -> SavedCase:

@@ -1,5 +1,23 @@
-"""The one error that users see."""
+"""The errors that users see."""
+
+import os
+import traceback
 
 
 class MisdealError(Exception):
     """misdeal could not run. The message is one line that names the cause; the command line exits 2."""
+
+
+class Outage(MisdealError):
+    """The target has stopped working, whatever it is asked. That is no fault of its parser."""
+
+    def __init__(self, message: str, note: str = "") -> None:
+        super().__init__(message)
+        self.note = note
+
+
+def own_error(error: Exception) -> str:
+    """An unforeseen exception in one line, with its place, for a bug report."""
+    *_, frame = traceback.extract_tb(error.__traceback__)
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return f"an error in misdeal itself ({type(error).__name__}: {str(error)[:200]}, at {place})"

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
 from typing import NamedTuple
 
+from misdeal.checking.pulse import Pulse
 from misdeal.settings import Settings
 from misdeal.targets import open_target
 from misdeal.targets.base import FAILURES, Target
 from misdeal_oracles import Rules
-from misdeal_oracles.comparing import Difference, differences
+from misdeal_oracles.comparing import Difference, differences, every_difference
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.features import does_without
@@ -36,45 +38,104 @@ class Outcome(NamedTuple):
     def skipped(self) -> bool:
         return self.verdict.get("status") == "unsupported"
 
-    def difference(self, symptom: str) -> Difference | None:
-        return next((each for each in self.differences if each.symptom == symptom), None)
+    @property
+    def hasty(self) -> bool:
+        """Whether it is a hang that was not given the full timeout."""
+        return "hasty" in self.verdict
+
+    def difference(self, symptom: str, *, however_deep: bool = False) -> Difference | None:
+        """With `however_deep`, also one that seems to follow from another."""
+        deep = every_difference(self.case.ruling, self.verdict) if however_deep else ()
+        return next((each for each in (*self.differences, *deep) if each.symptom == symptom), None)
 
 
 class Examiner:
-    """Holds a target's verdicts against the reference."""
+    """Holds a target's verdicts against the reference. If the target is down, it raises `Outage`."""
 
-    def __init__(self, target: Target, rules: Rules, without: frozenset[str]) -> None:
+    def __init__(
+        self, target: Target, rules: Rules, without: frozenset[str], name: str = "the target"
+    ) -> None:
         self.target = target
         self.rules = rules
-        self._without = without
+        self.without = without
+        self.pulse = Pulse(target, name)
+        #: Whether a mistake was to be expected, and so raises no doubt that the target is up.
+        self.foreseen: Callable[[Outcome], bool] = lambda outcome: False
         #: Single questions asked, which is what shrinking costs.
         self.calls = 0
 
     def may_ask(self, case: Case) -> bool:
         """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
-        return does_without(self._without, case.request, case.ruling)
+        return does_without(self.without, case.request, case.ruling)
 
     def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+        """In order. An outcome that may be an outage's waits until the target has shown that it is up."""
+        waiting: list[Outcome] = []
+        unaccepted: Case | None = None
         with closing(self.target.answer_all(cases)) as answers:
             for case, verdict in answers:
-                yield self._outcome(case, verdict)
+                outcome = self._outcome(case, verdict)
+                if case.ruling.status == "ok":
+                    unaccepted = self._note_acceptance(outcome)
+                doubtful = self._is_doubtful(outcome)
+                if doubtful and not self.target.busy:
+                    outcome = self._vouched_for(outcome)
+                elif doubtful or (waiting and verdict.get("status") != "ok"):
+                    waiting.append(outcome)
+                    continue
+                yield from waiting
+                waiting.clear()
+                yield outcome
+        if last := waiting[0].case if waiting else unaccepted:
+            self.pulse.check(last)
+        yield from waiting
 
     def examine(self, case: Case, symptom: str = "") -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
-        self.calls += 1
         careful = symptom.startswith(FAILURES)
-        return self._outcome(
-            case, self.target.answer_carefully(case) if careful else self.target.answer(case)
-        )
+        return self.ask(case, self.target.answer_carefully if careful else self.target.answer)
 
     def examine_afresh(self, case: Case) -> Outcome:
+        return self.ask(case, self.target.answer_afresh)
+
+    def ask(self, case: Case, answer: Callable[[Case], Verdict]) -> Outcome:
         self.calls += 1
-        return self._outcome(case, self.target.answer_afresh(case))
+        outcome = self._outcome(case, answer(case))
+        return self._vouched_for(outcome) if self._is_doubtful(outcome) else outcome
+
+    def _note_acceptance(self, legal: Outcome) -> Case | None:
+        """The case, if it was not accepted and that is news."""
+        if legal.verdict.get("status") != "ok":
+            return None if self.foreseen(legal) else legal.case
+        if self.pulse.canary and not self.pulse.canary[1]:
+            self.pulse.trust(legal.case, accepted=True)
+        return None
+
+    def _is_doubtful(self, outcome: Outcome) -> bool:
+        if not (outcome.differences and self.pulse.canary):
+            return False
+        # A service whose engine is down may well report that as an error in the request.
+        refusing = self.target.remote and outcome.difference("refused") is not None
+        return (refusing or outcome.verdict.get("status") in FAILURES) and not self.foreseen(outcome)
+
+    def _vouched_for(self, outcome: Outcome) -> Outcome:
+        case = outcome.case
+        self.pulse.check(case)
+        if self.target.may_have_passed(outcome.verdict):
+            # It is up now, but may have come back only just.
+            outcome = self._outcome(case, self.target.answer_as_canary(case, afresh=False))
+            if outcome.verdict.get("status") in FAILURES:
+                self.pulse.check(case)
+        return outcome
 
     def _outcome(self, case: Case, verdict: Verdict) -> Outcome:
-        if (status := verdict.get("status")) in FAILURES:
-            return Outcome(case, verdict, [Difference(str(status), _kind_of_failure(verdict), str(status))])
-        return Outcome(case, verdict, differences(case.ruling, verdict))
+        return outcome_of(case, verdict)
+
+
+def outcome_of(case: Case, verdict: Verdict) -> Outcome:
+    if (status := verdict.get("status")) in FAILURES:
+        return Outcome(case, verdict, [Difference(str(status), _kind_of_failure(verdict), str(status))])
+    return Outcome(case, verdict, differences(case.ruling, verdict))
 
 
 def _kind_of_failure(verdict: Verdict) -> str:
@@ -122,3 +183,11 @@ def open_examiner(settings: Settings) -> Examiner:
     if settings.target is None:
         return OracleExaminer(settings.rules, settings.without)
     return Examiner(open_target(settings.target, settings), settings.rules, settings.without)
+
+
+def open_old_build(settings: Settings) -> Examiner | None:
+    if settings.against is None:
+        return None
+    # A debugger is meant to stop in the build under test.
+    old = replace(settings, target=settings.against, in_process=False)
+    return Examiner(open_target(settings.against, old), old.rules, old.without, "the old build")

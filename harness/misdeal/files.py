@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import os
 import secrets
+import shutil
 import sys
 from pathlib import Path
 
@@ -61,19 +63,22 @@ def read_text(path: Path | str) -> str:
 def write_text(path: Path, text: str) -> None:
     """Replace `path` in one step, so that a kill at any moment leaves the old file or the new."""
     data = text.encode("utf-8", "backslashreplace")
-    partial = path.parent / f".{path.name}.{secrets.token_hex(4)}.partial"
     try:
         if path.exists() and not path.is_file():
             # A pipe or device, such as /dev/stdout, must be written to rather than replaced.
             path.write_bytes(data)
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real = path.resolve()
+        real.parent.mkdir(parents=True, exist_ok=True)
+        partial = real.parent / f".{real.name}.{secrets.token_hex(4)}.partial"
         try:
             with open(partial, "wb") as file:
+                with contextlib.suppress(FileNotFoundError):
+                    shutil.copymode(real, partial)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(partial, path.resolve())
+            os.replace(partial, real)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

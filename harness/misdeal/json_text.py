@@ -235,9 +235,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def flat(value: Any) -> str:
+def flat(value: Any, *, tight: bool = False) -> str:
     """JSON on one line. Whatever could drive a terminal or a CI log is escaped, so it reads back the same."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":") if tight else None)
     if not text.isprintable():
         text = "".join(char if char.isprintable() else _escaped(char) for char in text)
     return LOG_COMMAND.sub(r"\\u0023", text) if "##" in text else text

@@ -13,21 +13,37 @@ from misdeal.shrinking.search import size_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
+_ALIKE_IN = {
+    "command": "commands",
+    "target": "targets",
+    "seed": "seeds",
+    "rules": "rules",
+    "without": "--without",
+    "against": "--against",
+    "exact": "--exact",
+}
 
-def merge(reports: Sequence[Report]) -> Report:
+
+def merge(every: Sequence[Report]) -> Report:
+    # A run that failed before it knew its settings can be compared with nothing.
+    unborn = [
+        each for each in every if each.error and not (each.target or each.cases or each.seed is not None)
+    ]
+    reports = [each for each in every if not any(each is other for other in unborn)] or list(every[:1])
     first = reports[0]
-    if any((each.command, each.rules) != (first.command, first.rules) for each in reports):
-        raise MisdealError("these reports come from different commands or rules, so they cannot be merged")
-    if len({(each.seed, each.shard) for each in reports}) < len(reports):
-        raise MisdealError("two of these reports are the same shard of the same run")
-    problems = [f"shard {each.shard}: {each.problem}" for each in reports if each.problem]
+    _refuse_strangers(reports)
+    problems = [f"a shard did not start: {each.error}" for each in unborn]
+    problems += [
+        *_missing_shards(reports),
+        *(f"shard {each.shard}: {each.problem}" for each in reports if each.problem),
+    ]
     saved: dict[str, str] = {}
     for each in reports:
         saved |= {id: result for id, result in each.saved.items() if saved.get(id) != "failed"}
     return Report(
         command=first.command,
         target=first.target,
-        seed=first.seed if all(each.seed == first.seed for each in reports) else None,
+        seed=first.seed,
         rules=first.rules,
         without=first.without,
         cases=sum(each.cases for each in reports),
@@ -42,8 +58,35 @@ def merge(reports: Sequence[Report]) -> Report:
         compared=sorted({name for each in reports for name in each.compared}),
         coverage=sum((each.coverage for each in reports), Counter()),
         notes=list(dict.fromkeys(note for each in reports for note in each.notes)),
-        error=next(iter([*_missing_shards(reports), *problems]), None),
+        error=next(iter(problems), None),
+        outage=any(each.outage for each in reports),
+        against=first.against,
+        exact=first.exact,
+        recorded=sum(each.recorded for each in reports),
+        excused=dict(sum((Counter(each.excused) for each in reports), Counter())),
+        unchecked=list(
+            dict.fromkeys(id for each in reports for id in each.unchecked if saved.get(id) == "skipped")
+        ),
+        unseen=[name for name in first.unseen if all(name in each.unseen for each in reports)],
     )
+
+
+def _refuse_strangers(reports: Sequence[Report]) -> None:
+    """Shards add up to a run only if each is a different part of that same run."""
+    first = reports[0]
+    for name, plural in _ALIKE_IN.items():
+        for other in reports:
+            if (one := getattr(first, name)) != (two := getattr(other, name)):
+                raise MisdealError(
+                    f"these reports have different {plural} ({one!r} and {two!r}), so they are not shards of "
+                    "one run: give each shard the same flags and the same --seed"
+                )
+    if len({each.shard.partition("/")[2] for each in reports}) > 1:
+        raise MisdealError(
+            "these reports are shards of different totals: give each the same N in --shard I/N"
+        )
+    if len({each.shard for each in reports}) < len(reports):
+        raise MisdealError("two of these reports are the same shard of the same run")
 
 
 def _missing_shards(reports: Sequence[Report]) -> list[str]:
@@ -65,9 +108,11 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
         cause = Cause(finding.symptom, frozenset(finding.traits))
         for other, other_cause in kept:
             alike = (other.topic, other.known, other.flaky) == (finding.topic, finding.known, finding.flaky)
-            if other.id == finding.id or (alike and (other_cause.covers(cause) or cause.covers(other_cause))):
+            same = (other.id, other.known) == (finding.id, finding.known)
+            if same or (alike and (other_cause.covers(cause) or cause.covers(other_cause))):
                 other.count += finding.count
                 break
         else:
             kept.append((replace(finding), cause))
-    return [finding for finding, _ in kept]
+    new = {finding.id for finding, _ in kept if not finding.known}
+    return [finding for finding, _ in kept if not (finding.known and finding.id in new)]

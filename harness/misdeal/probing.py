@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from misdeal import corpus
 from misdeal.cases import SavedCase
+from misdeal.checking.tested import fields_given
+from misdeal.errors import MisdealError
 from misdeal.examining import Examiner
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
@@ -30,10 +32,34 @@ class Evidence(NamedTuple):
 
 
 @cache
+def _golden() -> list[SavedCase]:
+    return [corpus.load_case(path) for path in sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json"))]
+
+
 def _probes() -> list[SavedCase]:
     """The golden cases that were written for a house rule."""
-    golden = map(corpus.load_case, sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json")))
-    return [saved for saved in golden if saved.rules.changes().keys() & HOUSE_RULES]
+    return [saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES]
+
+
+def refuse_an_indifferent_target(examiner: Examiner) -> None:
+    """One answer to everything fits some mix of house rules too, and shows none of them."""
+    answers = set()
+    for saved in _golden():
+        outcome = examiner.examine(
+            Case(saved.op, saved.request, judge(saved.op, saved.request, examiner.rules))
+        )
+        status = outcome.verdict.get("status")
+        if outcome.answered and not outcome.skipped:
+            answers.add(status)
+        if status == "ok" and fields_given(outcome):
+            return
+        if len(answers) > 1:
+            return
+    does = {"ok": "accepts every request, legal or not,", "illegal": "refuses every request,"}
+    raise MisdealError(
+        f"the target {does[str(answers.pop())] if answers else 'skips every request,'} so it shows no house "
+        "rules and nothing was written: check how it is called, and how its replies are mapped"
+    )
 
 
 def probe_house_rules(examiner: Examiner) -> list[Evidence]:

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from misdeal.batches import Tally
+from misdeal.checking.tested import ILLEGAL_MOVES, Tested
 from misdeal.examining import Examiner
 from misdeal.probing import probe_house_rules
 from misdeal.results import Finding, Report
+from misdeal.settings import Settings
+from misdeal.storage.baseline import Baseline
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.reference import OPS
 from misdeal_oracles.rules import HOUSE_RULES
 
+_LARGE_SHARE = 0.2
+_MOST_LOOKALIKES = 10
 _POT_FIELDS = {"decide.pots", "settle.pots", "settle.stacks", "settle.knockouts"}
 
 
-def untested_topics(report: Report) -> list[str]:
+def untested_topics(report: Report, tested: Tested) -> list[str]:
     """What this target, or this run's settings, kept from being tested."""
+    notes = [
+        f"The target gives {theirs!r}, which is not compared. Did you mean {ours}?"
+        for theirs, ours in sorted(tested.lookalikes.items())[:_MOST_LOOKALIKES]
+    ]
     compared = set(report.compared)
     if report.command not in ("fuzz", "sweep") or not compared:
-        return []
-    notes = []
+        return notes
     if not compared & _POT_FIELDS:
         notes.append("Not tested: side_pots, as the target gives neither pots nor payouts.")
     elif "settle.stacks" not in compared:
@@ -33,6 +43,36 @@ def untested_topics(report: Report) -> list[str]:
         notes.append("Not tested: whether illegal requests are refused.")
     elif "format" in report.without:
         notes.append("Not tested: format.")
+    for topic in (*ILLEGAL_MOVES, "format"):
+        if (sent := tested.count(OPS, [topic])) and not tested.count(OPS, [topic], skipped=False):
+            notes.append(f"Not tested: refusals ({topic}), as the target skipped all {sent:,} such requests.")
+    return notes
+
+
+def skipped_share(tested: Tested) -> list[str]:
+    skipped = sum(count for (_, _, was_skipped), count in tested.asked.items() if was_skipped)
+    if skipped <= _LARGE_SHARE * tested.asked.total():
+        return []
+    return [
+        f"The target skipped {skipped / tested.asked.total():.0%} of the requests{tested.why_skipped()}. "
+        "--without leaves out the features that it lacks."
+    ]
+
+
+def gate_remarks(report: Report, settings: Settings, baseline: Baseline, total: Tally) -> list[str]:
+    notes = []
+    if baseline.format == 1 and not settings.update_baseline:
+        notes.append(
+            f"{settings.baseline} has format 1, with no record of requests, so a new bug can hide behind a "
+            "known one. To upgrade it, run misdeal fuzz --cases 2000 --update-baseline on a build that you "
+            "accept."
+        )
+    if total.newly_skipped:
+        notes.append(
+            f"The target now skips {total.newly_skipped:,} recorded requests that it used to answer."
+        )
+    if settings.target and report.against == settings.target.as_old_build() and not settings.target.function:
+        notes.append("--against names the target itself, so every wrong answer is excused.")
     return notes
 
 

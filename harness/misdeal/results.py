@@ -10,6 +10,8 @@ from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES
 
 MOST_SKIPPED = 0.9
+UNFINISHED = "the run did not finish"
+"""The error of a report that is written before the end, in case the run is killed."""
 
 
 @dataclass(kw_only=True)
@@ -37,9 +39,11 @@ class Finding:
     count: int = 1
     """How many of the run's cases are put down to this cause."""
     known: bool = False
-    """Whether the baseline has it, so that it does not fail the run."""
+    """Whether the baseline or the old build excuses it, so that it does not fail the run."""
     flaky: bool = False
     shrunk: bool = True
+    misreading: str | None = None
+    """The name of the misreading of the rules that explains it. No release names one yet."""
 
 
 @dataclass(kw_only=True)
@@ -75,7 +79,20 @@ class Report:
     notes: list[str] = field(default_factory=list)
     """Sentences for the reader: house rules that would explain findings, topics not tested, and so on."""
     error: str | None = None
-    """Why the run could not finish."""
+    """Why the run could not finish, or tested too little."""
+    outage: bool = False
+    """Whether that is because the target went down."""
+    against: str = ""
+    """The old build, as `KIND:VALUE`."""
+    exact: bool = False
+    recorded: int = 0
+    """How many requests of the baseline's record were asked."""
+    excused: dict[str, int] = field(default_factory=dict)
+    """Wrong answers by their excuse: the `record`, the old build (`against`), or `resemblance`."""
+    unchecked: list[str] = field(default_factory=list)
+    """The saved cases that count as skipped because the target lacks the fields that they are about."""
+    unseen: list[str] = field(default_factory=list)
+    """The situations that are left out of `coverage` for the same reason."""
 
     @property
     def new_findings(self) -> list[Finding]:
@@ -86,15 +103,17 @@ class Report:
         """Why a run without findings is still no pass."""
         if self.error:
             return self.error
-        if self.cases == self.skipped or self.skipped > MOST_SKIPPED * self.cases:
-            return f"tested {'next to ' if self.cases > self.skipped else ''}nothing: " + (
-                f"{self.skipped:,} of {self.cases:,} cases were skipped"
+        # An unchecked case was at least accepted, and a corpus of real hands may be nearly all such.
+        skipped = self.skipped - (len(self.unchecked) if self.command == "replay" else 0)
+        if self.cases == skipped or skipped > MOST_SKIPPED * self.cases:
+            return f"tested {'next to ' if self.cases > skipped else ''}nothing: " + (
+                f"{skipped:,} of {self.cases:,} cases were skipped"
             )
         return None
 
     @property
     def exit_code(self) -> int:
-        """0 for a pass, 1 for findings outside the baseline, 2 if it could not run or tested nothing."""
-        if self.new_findings:
+        """0 for a pass, 1 for findings outside the baseline, 2 for an outage or if nothing was tested."""
+        if self.new_findings and not self.outage:
             return 1
         return 2 if self.problem else 0

@@ -1,81 +1,100 @@
-"""One run against one target. A case goes one way: rule on it, ask, compare, group, shrink, confirm, save."""
+"""One run against one target. A case goes one way: rule, ask, compare, gate, group, shrink, confirm, save."""
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from types import TracebackType
 
 from misdeal import corpus
-from misdeal.baseline import read_baseline
-from misdeal.batches import BatchRunner, Source, Tally, mismatches_in
-from misdeal.cases import SavedCase
+from misdeal.batches import BATCH_SIZE, BatchRunner, Job, Listed, Source, Tally
+from misdeal.cases import SavedCase, question_key
 from misdeal.errors import MisdealError
-from misdeal.examining import OracleExaminer, open_examiner
+from misdeal.examining import Outcome, open_examiner, open_old_build
 from misdeal.files import check_writable
-from misdeal.findings import finding_of, save_findings
-from misdeal.remarks import house_rule_hints, untested_topics
-from misdeal.results import Finding, Report
-from misdeal.saved_cases import failing_cases, finding_for
+from misdeal.gate.excuses import Gate, Precedents
+from misdeal.remarks import house_rule_hints
+from misdeal.results import UNFINISHED, Finding, Report
+from misdeal.runner.casebook import Casebook
+from misdeal.runner.keeper import Keeper
+from misdeal.runner.known import KnownBugs
+from misdeal.runner.ledger import Ledger, heading
+from misdeal.runner.updating import update_baseline
+from misdeal.saved_cases import chosen_cases, finding_for, result_of
 from misdeal.settings import Settings
+from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal.survey import survey
 from misdeal.targets import features_beyond
-from misdeal.triage import Group, Triage
 from misdeal.workers import Briefing, Pool
 from misdeal_strategies import Case
+from misdeal_strategies.features import does_without
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, cells_of
 from misdeal_strategies.writing import Draft
-
-_MOST_HANGS = 30
 
 
 class Observer:
     """Hears of a run as it goes. The `Report` at the end says everything again."""
 
+    def began(self, heading: Report, cases: int | None, seconds: float | None) -> None:
+        """`cases` and `seconds` are this shard's budget."""
+
     def progressed(self, cases: int, seconds: float) -> None: ...
 
-    def found(self, finding: Finding) -> None: ...
+    def found(self, so_far: Report) -> None:
+        """The findings have changed, and are saved as they now stand."""
+
+    def concluded(self) -> None:
+        """All is saved and the report is complete, so there is nothing left to interrupt."""
 
 
 class Run:
-    """A context manager. Leaving it, even by Ctrl-C or a dead target, completes `report`."""
+    """A context manager. Leaving it, even by Ctrl-C, a dead target or an error of ours, makes `report`."""
 
     def __init__(
-        self, command: str, settings: Settings, observer: Observer | None = None, *, saves: bool = True
+        self,
+        command: str,
+        settings: Settings,
+        observer: Observer | None = None,
+        *,
+        keeper: Keeper | None = None,
+        baseline: Baseline | None = None,
     ):
+        """Findings are saved only with a `keeper`. A `baseline` that is given is not read again."""
         self.settings = settings
-        self.report = Report(
-            command=command,
-            target=settings.target.flags() if settings.target else "",
-            seed=settings.seed if command == "fuzz" else None,
-            rules=settings.rules,
-            shard="{}/{}".format(*settings.shard),
-        )
         self.mix = Mix(rules=settings.rules, without=settings.without | features_beyond(settings.target))
-        self.report.without = sorted(self.mix.without)
-        self._observer = observer or Observer()
-        self._saves = saves
-        self._began = time.monotonic()
-        self._legal_answered = 0
-        self._pool: Pool | None = None
-        self._canary: Case | None = None
-        self._known = read_baseline(settings.baseline) if settings.baseline else []
-        if saves:
+        self.report = heading(command, settings, self.mix.without)
+        self._observer, self._keeper = observer or Observer(), keeper
+        self._observer.began(
+            self.report, settings.cases and settings.cases // settings.shard[1], settings.time
+        )
+        self.baseline = baseline or (read_baseline(settings.baseline) if settings.baseline else Baseline())
+        self.ledger = Ledger(self.report, settings, self.baseline)
+        if keeper and command != "replay":
             check_writable(settings.corpus, folder=True)
         self._examiner = open_examiner(settings)
-        self._oracle = OracleExaminer(settings.rules)
-        calls, seconds = settings.shrink_calls, settings.shrink_time
-        self._triage = Triage(self._examiner, calls=calls, seconds=seconds, on_group=self._announce)
-        self._disputes = Triage(self._oracle, calls=calls, seconds=seconds)
+        precedents = Precedents(self.baseline.record, exact=settings.exact, updating=settings.update_baseline)
+        self._gate = Gate(precedents, open_old_build(settings))
+        self._casebook = Casebook(self._examiner, self._gate, settings, self._keep_so_far)
+        self._runner = BatchRunner(self._examiner, self._gate, self._casebook.glimpse)
+        self._known = KnownBugs((), settings.rules)
+        self._pool: Pool | None = None
+        #: The tally that the controller is filling outside the pool.
+        self._open_tally = Tally()
+        #: Answers to the baseline's entries, which are asked first and may be wanted again.
+        self._answered: dict[bytes, Outcome] = {}
+        #: The requests that no later part of the run asks again.
+        self.asked: set[bytes] = set()
+        self._as_saved: list[Finding] = []
+        self._standing: list[tuple[str, bool, bool]] = []
 
     def __enter__(self) -> Run:
         try:
-            # Under a debugger, the first stop should be in the case that was asked for.
-            if self.settings.target and not self.settings.in_process:
-                self._canary, self.mix = survey(self._examiner, self.settings)
-            self._recheck_baseline()
+            self._start()
         except BaseException:
             self.close()
             raise
@@ -84,172 +103,224 @@ class Run:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
-        stopped = isinstance(error, KeyboardInterrupt | MisdealError)
-        if stopped:
-            self.report.error = str(error) if isinstance(error, MisdealError) else "interrupted"
         try:
-            if self._pool:
-                self._pool.close()
-                for tally in self._pool.pending.values() if stopped else ():
-                    self._absorb(tally)
-            if error is None or stopped:
-                self._conclude(stopped)
+            if not isinstance(error, KeyboardInterrupt | Exception | None):
+                return False
+            try:
+                self._conclude(error)
+            except KeyboardInterrupt as interrupt:
+                # Concluding can be done over, and what was found must not be lost at the last moment.
+                self._conclude(error or interrupt)
         finally:
-            self.close()
-        return stopped
+            with suppress(KeyboardInterrupt):
+                self.close()
+        return True
 
     def close(self) -> None:
-        self._examiner.target.close()
+        if self._pool:
+            self._pool.close()
+        for examiner in filter(None, (self._examiner, self._gate.old_build)):
+            examiner.target.close()
 
     def replay(self, cases: Sequence[SavedCase]) -> list[Finding]:
         """Each saved case that fails is a finding as it stands."""
-        findings = [
-            finding_for(saved, outcome, self._examiner, self._triage, self.settings)
-            for saved, outcome in failing_cases(cases, self._examiner, self.mix.without, self.report)
-        ]
-        self.report.findings += findings
-        return findings
+        start, failing = len(self._as_saved), []
+        for saved, outcome, unexcused in self._saved_outcomes(cases, grouped=False):
+            failing.append((saved, outcome, unexcused))
+            self._as_saved.append(finding_for(saved, outcome, unexcused, self._gate, self.settings))
+        # Under a debugger every further call would stop at the breakpoint again.
+        for place, failure in enumerate(() if self.settings.in_process else failing, start):
+            self._as_saved[place] = finding_for(*failure, self._gate, self.settings, self._examiner)
+        return self._as_saved[start:]
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
         """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
-        for saved, outcome in failing_cases(cases, self._examiner, self.mix.without, self.report):
+        for saved, _, unexcused in list(self._saved_outcomes(cases, grouped=True)):
             own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
-            if own and outcome.difference(saved.symptom) and not self._has_enough():
+            if (
+                own
+                and saved.shrunk
+                and unexcused.difference(saved.symptom)
+                and not self._casebook.has_enough()
+            ):
                 # It was shrunk for this very symptom, so it keeps its id from run to run.
-                self._triage.adopt(outcome, saved.symptom, saved.traits)
-            self._triage.receive(mismatches_in(outcome))
-        self._triage.work(self._has_enough)
+                self._casebook.triage.adopt(unexcused, saved.symptom, saved.traits)
+        self._absorb_open_tally()
+        self._casebook.work()
 
-    def shrink(self, drafts: Sequence[Draft]) -> None:
-        tally = Tally()
-        for draft in drafts:
-            case = ruled(draft, self.settings.rules)
-            tally.record(self._examiner.examine(case, "crash"), cells_of(case))
-        self._absorb(tally)
-        self._triage.work(last=True)
+    def replay_record(self) -> None:
+        """Ask what the baseline recorded, whatever the budget. Shards divide it between them."""
+        (place, shards), record = self.settings.shard, self.baseline.record
+        for key, outcome in self._answered.items():
+            if key not in self.asked and does_without(self.mix.without, *outcome.case[1:]):
+                self._runner.sift(outcome, cells_of(outcome.case), self._open_tally)
+        self._absorb_open_tally()
+        self.asked.update(self._answered)
+        left = [Draft(*record[key][:2]) for key in sorted(record) if key not in self.asked]
+        self.asked.update(record)
+        numbers = range(place - 1, math.ceil(len(left) / BATCH_SIZE), shards)
+        if numbers:
+            self._work_through(Job(Listed(left, self.mix)), numbers, None)
 
     def work_through(self, source: Source, seconds: float | None) -> bool:
         """Send the source's cases for `seconds`, not counting time spent on shrinking. Whether it ran dry."""
-        settings, began, paused = self.settings, time.monotonic(), 0.0
         # With no target, pokerkit is already judging every case.
-        share = settings.pokerkit_share if settings.target else 0.0
-        pool = self._pool = Pool(
-            BatchRunner(self._examiner, source, share), Briefing(settings, source, share, self._canary)
+        share = self.settings.pokerkit_share if self.settings.target else 0.0
+        job = Job(source, generates=True, pokerkit_share=share, asked=frozenset(self.asked))
+        ran_dry = self._work_through(job, count(self.settings.shard[0] - 1, self.settings.shard[1]), seconds)
+        if not self.ledger.error:
+            self.finish_shrinking()
+        return ran_dry
+
+    def finish_shrinking(self) -> None:
+        self._casebook.work(last=True)
+
+    def shrink(self, drafts: Sequence[Draft]) -> None:
+        for draft in drafts:
+            case = ruled(draft, self.settings.rules)
+            self._runner.sift(
+                self._examiner.examine(case, "crash"), cells_of(case), self._open_tally, counts=True
+            )
+        self._absorb_open_tally()
+        self.finish_shrinking()
+
+    def _start(self) -> None:
+        settings = self.settings
+        if settings.time:
+            self._runner.end_by(time.monotonic() + settings.time)
+        # Under a debugger, the first stop should be in the case that was asked for.
+        if settings.target and not settings.in_process:
+            self.mix, self.ledger.refuses_probes = survey(self._examiner, settings)
+        if self._gate.old_build:
+            survey(self._gate.old_build, replace(settings, target=settings.against))
+        rechecked = []
+        for entry in self.baseline.entries:
+            key = question_key(entry.op, entry.request)
+            if key not in self._answered:
+                case = ruled(Draft(entry.op, entry.request), settings.rules)
+                self._answered[key] = self._examiner.examine(case, entry.cause.symptom)
+            rechecked.append((entry, self._answered[key]))
+        self._known = KnownBugs(rechecked, settings.rules)
+        self._gate.precedents = self._gate.precedents._replace(likenesses=self._known.likenesses)
+
+    def _saved_outcomes(
+        self, cases: Sequence[SavedCase], *, grouped: bool
+    ) -> Iterable[tuple[SavedCase, Outcome, Outcome]]:
+        """Each case that is answered wrongly, with its outcome and what of that is not excused."""
+        waiting: dict[bytes, list[SavedCase]] = {}
+        fresh: list[Case] = []
+        for saved, case in chosen_cases(cases, self.mix):
+            if case is None:
+                self.ledger.saved[saved.id] = "skipped"
+                continue
+            key = question_key(case.op, case.request)
+            if key not in waiting and key not in self._answered:
+                fresh.append(case)
+            waiting.setdefault(key, []).append(saved)
+        earlier = [outcome for key, outcome in self._answered.items() if key in waiting]
+        tally = self._open_tally
+        for outcomes in (earlier, self._examiner.examine_all(fresh)):
+            for answer in outcomes:
+                key = question_key(answer.case.op, answer.case.request)
+                outcome, unexcused = self._runner.sift(answer, cells_of(answer.case), tally, grouped=grouped)
+                if self.settings.baseline:
+                    self.asked.add(key)
+                for saved in waiting[key]:
+                    self.ledger.note_saved(saved.id, result_of(saved, outcome))
+                    if outcome.differences:
+                        yield saved, outcome, unexcused
+
+    def _work_through(self, job: Job, numbers: Iterable[int], seconds: float | None) -> bool:
+        casebook, began, paused = self._casebook, time.monotonic(), 0.0
+        if casebook.has_enough() or self.ledger.error:
+            return False
+        old_build = self._gate.old_build
+        canaries = self._examiner.pulse.canary, old_build.pulse.canary if old_build else None
+        pool = self._pool = self._pool or Pool(
+            self._runner, Briefing(self.settings, self._gate.precedents, canaries)
         )
 
         def spent() -> float:
             return time.monotonic() - began - paused
 
         def tick() -> None:
-            under_way = sum(tally.cases for tally in pool.pending.values())
-            self._observer.progressed(self.report.cases + under_way, spent())
+            under_way = sum(tally.cases + tally.recorded for tally in pool.pending.values())
+            self._observer.progressed(self.ledger.total.cases + under_way, spent())
 
-        if self._has_enough():
-            return False
-        numbers = count(settings.shard[0] - 1, settings.shard[1])
-        for tally in pool.tallies(numbers, lambda: None if seconds is None else seconds - spent(), tick):
+        for tally in pool.tallies(
+            job, iter(numbers), lambda: None if seconds is None else seconds - spent(), tick
+        ):
+            if tally.ran_dry:
+                break
             self._absorb(tally)
             pause_began = time.monotonic()
-            self._triage.work(self._has_enough)
-            self._disputes.work()
+            casebook.work()
             paused += time.monotonic() - pause_began
-            if self._keeps_hanging():
-                self.report.error = "the target keeps hanging"
-            if self._has_enough() or self.report.error:
+            if casebook.keeps_hanging():
+                self.ledger.error = "the target keeps hanging"
+            if casebook.has_enough() or self.ledger.error:
                 return False
-        ran_dry = seconds is None or spent() < seconds
-        self._triage.work(self._has_enough, last=True)
-        if self.report.cases > self.report.skipped and not self._legal_answered:
-            self.report.error = "tested nothing: the target answered no legal request"
-        return ran_dry
-
-    def _has_enough(self) -> bool:
-        most = self.settings.max_findings
-        if most is None:
-            return False
-        return sum(not (group.known or _is_departure(group)) for group in self._triage.groups) >= most
-
-    def _keeps_hanging(self) -> bool:
-        """The run has failed by then, and each further hang would only make it wait."""
-        hangs = (
-            group.count for group in self._triage.groups if group.cause.symptom == "hang" and not group.known
-        )
-        return sum(hangs) >= _MOST_HANGS
-
-    def _announce(self, group: Group) -> None:
-        self._observer.found(self._finding_for(group))
-
-    def _recheck_baseline(self) -> None:
-        for known in self._known:
-            case = ruled(Draft(known.op, known.request), self.settings.rules)
-            outcome = self._examiner.examine(case, known.cause.symptom)
-            if outcome.difference(known.cause.symptom):
-                self._triage.add_known(known.id, outcome, known.cause)
-            elif not outcome.skipped:
-                self.report.fixed.append(known.id)
+        return seconds is None or spent() < seconds
 
     def _absorb(self, tally: Tally) -> None:
-        report = self.report
-        report.cases += tally.cases
-        report.skipped += tally.skipped
-        report.second_opinions += (
-            tally.second_opinions if self.settings.target else tally.cases - tally.skipped
+        self.ledger.add(tally)
+        self._known.receive(tally.excused)
+        self._casebook.receive(tally.mismatches.values(), tally.disputes.values(), tally.cases)
+
+    def _absorb_open_tally(self) -> None:
+        tally, self._open_tally = self._open_tally, Tally()
+        self._absorb(tally)
+
+    def _keep_so_far(self) -> None:
+        findings = self._casebook.so_far()
+        if (standing := [(each.id, each.shrunk, each.flaky) for each in findings]) == self._standing:
+            return
+        self._standing = standing
+        so_far = replace(self.ledger.report(findings), error=UNFINISHED)
+        # A full disk is told of at the end, if it is still full.
+        with suppress(MisdealError):
+            if self._keeper:
+                self._keeper.keep(so_far)
+        self._observer.found(so_far)
+
+    def _conclude(self, error: BaseException | None) -> None:
+        ledger, casebook = self.ledger, self._casebook
+        if error is not None:
+            ledger.stopped_by(error)
+        if self._pool:
+            self._pool.close()
+            while error is not None and self._pool.pending:
+                self._absorb(self._pool.pending.pop(min(self._pool.pending)))
+        self._absorb_open_tally()
+        casebook.close(stopped=error is not None)
+        as_saved = [
+            finding
+            for finding in self._as_saved
+            if finding.known
+            or not casebook.dispute_over(
+                ruled(Draft(finding.op, finding.request), finding.rules), finding.symptom
+            )
+        ]
+        findings = [*map(replace, as_saved), *casebook.findings()]
+        if self.settings.target and error is None:
+            try:
+                ledger.notes += house_rule_hints(
+                    self._examiner, [each for each in findings if not each.known]
+                )
+            except Exception as late:
+                ledger.stopped_by(late)
+        taken = {finding.id for finding in findings}
+        known = [] if self.report.command == "replay" else self._known.findings()
+        report = replace(
+            ledger.final_report([*(each for each in known if each.id not in taken), *findings]),
+            disputes=casebook.disputes(),
+            departures=casebook.departures(),
+            fixed=self._known.fixed(),
         )
-        report.compared = sorted({*report.compared, *tally.compared})
-        report.coverage.update(tally.coverage)
-        self._legal_answered += tally.legal_answered
-        self._triage.receive(tally.mismatches.values(), tally.cases)
-        self._disputes.receive(tally.disputes.values(), tally.cases)
-
-    def _finding_for(self, group: Group) -> Finding:
-        finding = finding_of(group.outcome, group.cause.symptom, group.diagnosis, self.settings.rules)
-        finding.count, finding.known = max(1, group.count), group.known
-        finding.flaky, finding.shrunk = group.flaky, group.shrunk
-        finding.traits = sorted(group.cause.traits)
-        return finding
-
-    def _conclude(self, stopped: bool) -> None:
-        report = self.report
-        self._triage.finish(keep_unexamined=stopped and not self._has_enough())
-        self._disputes.finish(keep_unexamined=stopped)
-        if report.command == "replay":
-            report.cases = len(report.saved)
-            report.skipped = sum(result == "skipped" for result in report.saved.values())
-        report.disputes = [self._finding_for(group) for group in self._disputes.groups]
-        for group in self._triage.groups if report.command != "replay" else ():
-            finding = self._finding_for(group)
-            finding.id = group.known_as or finding.id
-            if _is_departure(group):
-                report.departures.append(finding)
-            elif all(finding.id != other.id for other in report.findings):
-                report.findings.append(finding)
-        if self.settings.target:
-            self._set_aside_disputed()
-            report.notes += untested_topics(report)
-        try:
-            if self.settings.target and not stopped:
-                report.notes += house_rule_hints(self._examiner, report.new_findings)
-        except (MisdealError, KeyboardInterrupt) as error:
-            report.error = str(error) or "interrupted"
-        report.seconds = time.monotonic() - self._began
-        if self._saves:
-            save_findings(report, self.settings)
-
-    def _set_aside_disputed(self) -> None:
-        """pokerkit judges every finding. Where it disputes the reference, the target is not blamed."""
-        for finding in list(self.report.findings):
-            if finding.topic in ("crash", "hang", "protocol"):
-                continue
-            opinion = self._oracle.examine(ruled(Draft(finding.op, finding.request), self.settings.rules))
-            self.report.second_opinions += not opinion.skipped
-            for difference in opinion.differences:
-                if difference.what == "dispute":
-                    self.report.findings.remove(finding)
-                    diagnosis = self._disputes.diagnosis(opinion, difference.symptom)
-                    self.report.disputes.append(
-                        finding_of(opinion, difference.symptom, diagnosis, finding.rules)
-                    )
-
-
-def _is_departure(group: Group) -> bool:
-    return group.cause.symptom.startswith("departure")
+        report.second_opinions += casebook.second_opinions
+        if self._keeper:
+            self._keeper.keep_at_the_end(report)
+        if self.settings.update_baseline:
+            update_baseline(report, self.settings, self.baseline, ledger.recording, casebook)
+        self.report = report
+        self._observer.concluded()

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from misdeal import corpus
 from misdeal.batches import Generated
+from misdeal.cases import SavedCase, question_key
+from misdeal.config import refuse_a_lost_target
+from misdeal.config.finding import refuse_misnamed_config
 from misdeal.errors import MisdealError
+from misdeal.files import check_writable
 from misdeal.results import Report
 from misdeal.run import Observer, Run
+from misdeal.runner.keeper import Keeper
 from misdeal.settings import DEFAULT_SECONDS, Settings
+from misdeal.storage.baseline import Baseline, read_baseline
+from misdeal.storage.corpus_place import check_corpus, holds_own_cases
 from misdeal.sweeping import Swept, statement
 from misdeal_oracles import judge
 from misdeal_strategies.features import features_of
@@ -41,23 +50,85 @@ def generated(settings: Settings, mix: Mix) -> Generated:
     return Generated(settings.seed, mix, settings.cases, thrifty=not quick)
 
 
-def fuzz(settings: Settings, observer: Observer | None = None, *, saves: bool = True) -> Report:
+def fuzz(
+    settings: Settings,
+    observer: Observer | None = None,
+    *,
+    keeper: Keeper | None = None,
+    saves: bool = True,
+    asked_elsewhere: Iterable[SavedCase] = (),
+) -> Report:
+    """`asked_elsewhere` are saved cases that another part of the same gate replays."""
+    if settings.target is None:
+        refuse_a_lost_target(settings)
+    baseline = None
+    if settings.update_baseline:
+        settings, baseline = _ready_to_update(settings)
     settings = ready_to_fuzz(settings)
+    notes = check_corpus(settings.corpus) if settings.replay else []
+    is_new = settings.replay and settings.usual_corpus is not None and not settings.corpus.exists()
     saved = corpus.load_all(settings.corpus) if settings.replay else []
     # A corpus that contradicts the reference is refused before a target is started or a report begun.
     for case in saved:
         case.checked_ruling()
-    with Run("fuzz", settings, observer, saves=saves) as run:
+    keeper = keeper or (Keeper(settings) if saves else None)
+    with Run("fuzz", settings, observer, keeper=keeper, baseline=baseline) as run:
+        run.ledger.notes += notes
+        if settings.baseline:
+            run.asked.update(question_key(case.op, case.request) for case in asked_elsewhere)
         run.replay_and_group(saved)
+        run.replay_record()
         run.work_through(generated(settings, run.mix), settings.time)
+    if is_new and run.report.exit_code == 0 and settings.target:
+        _start_a_corpus(settings, run.report)
     return run.report
+
+
+def _ready_to_update(settings: Settings) -> tuple[Settings, Baseline]:
+    """An update keeps to the baseline's seed, so that the file changes only where the answers did."""
+    if settings.baseline is None:
+        raise MisdealError("--update-baseline needs --baseline FILE, or baseline in the config")
+    check_writable(settings.baseline)
+    baseline = read_baseline(settings.baseline) if settings.baseline.exists() else Baseline()
+    seed = baseline.seed if settings.seed is None else settings.seed
+    return replace(settings, seed=seed, against=None, exact=False), baseline
+
+
+def _start_a_corpus(settings: Settings, report: Report) -> None:
+    """A corpus that does not exist yet is no fault, unless the pass was had by leaving the usual one out."""
+    if missed := _cases_left_out(settings):
+        report.error = missed
+        return
+    with suppress(OSError):
+        settings.corpus.mkdir(parents=True, exist_ok=True)
+    report.notes.append(f"The corpus {settings.corpus} is new, so only the bundled cases were replayed.")
+
+
+def _cases_left_out(settings: Settings) -> str | None:
+    usual = settings.usual_corpus
+    if usual is None or settings.corpus.exists() or not holds_own_cases(usual):
+        return None
+    return (
+        f"the corpus {settings.corpus} does not exist, and the cases in {usual} were left out: "
+        "create it if that is meant"
+    )
 
 
 def replay(settings: Settings, names: Sequence[str] = (), observer: Observer | None = None) -> Report:
     _require_target(settings, "replay")
+    notes = [] if names else check_corpus(settings.corpus)
+    if not names and settings.corpus_flag and not settings.corpus.exists():
+        raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
+    if not names and (missed := _cases_left_out(settings)):
+        raise MisdealError(missed)
     saved = corpus.select(settings.corpus, names) if names else corpus.load_all(settings.corpus)
-    with Run("replay", settings, observer, saves=False) as run:
+    with Run("replay", replace(settings, shard=(1, 1)), observer, keeper=Keeper(settings)) as run:
+        run.ledger.notes += notes
+        run.ledger.is_gate = not names
         run.replay(saved)
+        if not names:
+            run.replay_record()
+            run.finish_shrinking()
     for case in saved if names else ():
         if run.report.saved.get(case.id) == "skipped" and case.rules != settings.rules:
             flags = " ".join(f"--rule {name}={value}" for name, value in case.rules.changes().items())
@@ -66,8 +137,11 @@ def replay(settings: Settings, names: Sequence[str] = (), observer: Observer | N
 
 
 def sweep(settings: Settings, bounds: Bounds, observer: Observer | None = None) -> Report:
+    if settings.target is None:
+        refuse_a_lost_target(settings)
     complete = False
-    with Run("sweep", settings, observer) as run:
+    with Run("sweep", settings, observer, keeper=Keeper(settings)) as run:
+        run.replay_record()
         complete = run.work_through(Swept(bounds, run.mix), None)
     if not run.report.problem or not complete:
         run.report.notes.append(statement(bounds, run.mix, run.report, complete=complete))
@@ -80,13 +154,16 @@ def shrink(settings: Settings, drafts: Sequence[Draft], observer: Observer | Non
     without = settings.without
     for op, request in drafts if without else ():
         without -= features_of(request, judge(op, request, settings.rules))
-    with Run("shrink", replace(settings, baseline=None, without=without), observer) as run:
+    ungated = replace(settings, baseline=None, against=None, without=without)
+    with Run("shrink", ungated, observer, keeper=Keeper(ungated)) as run:
         run.shrink(drafts)
     return run.report
 
 
 def _require_target(settings: Settings, command: str) -> None:
     if settings.target is None:
+        if settings.config_found is None:
+            refuse_misnamed_config(Path())
         raise MisdealError(
             f"{command} needs a target: give --cmd, --py, --url or --engine, or run misdeal init"
         )

@@ -33,6 +33,8 @@ class TargetSpec:
     """`cmd`, `py`, `url` or `engine`."""
     value: str
     from_config: bool = False
+    folder: Path | None = None
+    """Where it runs, if not in the working directory."""
     function: Callable[[str, Any], Any] | None = None
     """Given through the Python API in place of its name."""
 
@@ -46,6 +48,10 @@ class TargetSpec:
     def flags(self) -> str:
         """The flag that names this target, free of secrets."""
         return f"--{self.kind} {shlex.quote(self.shown_value())}"
+
+    def as_old_build(self) -> str:
+        """The value of `--against` that names it, free of secrets."""
+        return f"{self.kind}:{self.shown_value()}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +68,13 @@ class Settings:
     rules: Rules = DEFAULT_RULES
     without: frozenset[str] = frozenset()
     corpus: Path = DEFAULT_CORPUS
+    usual_corpus: Path | None = None
+    """If `corpus` was named, the one that would have been used otherwise."""
+    corpus_flag: bool = False
     baseline: Path | None = None
+    update_baseline: bool = False
+    against: TargetSpec | None = None
+    exact: bool = False
 
     seed: int | None = None
     cases: int | None = None
@@ -80,6 +92,8 @@ class Settings:
 
     config: Path | None = None
     """The settings file, if it was named rather than found."""
+    config_found: Path | None = None
+    """The settings file, whether named or found."""
     rule_flags: Mapping[str, str] = field(default_factory=dict)
 
     def replay_command(self, case: str) -> str:
@@ -98,6 +112,9 @@ class Settings:
         words += [f"--rule {name}={value}" for name, value in self.rule_flags.items()]
         if self.timeout != Settings.timeout:
             words.append(f"--timeout {self.timeout:g}")
+        if self.baseline and (self.exact or self.against):
+            # Or the config's baseline could excuse the case for looking like a known bug.
+            words.append("--exact")
         if self.corpus != DEFAULT_CORPUS:
             words.append(f"--corpus {shlex.quote(str(self.corpus))}")
         return " ".join([*words, shlex.quote(case)])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from misdeal.errors import MisdealError
 from misdeal.examining import Examiner, Outcome
+from misdeal.gate.sufficiency import never_matches
 from misdeal.settings import Settings
 from misdeal.targets import features_beyond
 from misdeal_oracles import Rules
@@ -18,14 +19,20 @@ from misdeal_strategies.writing import Draft, write_request
 
 
 class Survey(NamedTuple):
-    canary: Case
-    """A request that the target is known to answer."""
     mix: Mix
+    refuses_all: bool
+    """Whether it refused every plain request."""
 
 
 def survey(examiner: Examiner, settings: Settings) -> Survey:
-    """Raises `MisdealError` if no plain request gets a verdict."""
-    outcome = _first_answer(examiner, settings)
+    """Raises `MisdealError` if no plain request gets a verdict, or the reply mapping misses a raise limit."""
+    outcome = _best_answer(examiner, settings)
+    accepted = outcome.verdict["status"] == "ok"
+    examiner.pulse.trust(outcome.case, accepted)
+    for name, path in examiner.target.unmatched_fields().items() if accepted else ():
+        # Null there means that no raise is allowed, so a wrong path would look like a bug in reopening.
+        if name in ("min_raise_to", "max_raise_to"):
+            raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))
     without = settings.without | features_beyond(settings.target)
     ending = _plain(settings.rules, 3, "settle")
     settles = "settle" in without or not examiner.examine(ending).skipped
@@ -40,13 +47,18 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
         legal_edges=1 if reveals_minimum else 3,
         wrong_moves=1 if reveals_minimum else 3,
     )
-    return Survey(outcome.case, mix)
+    return Survey(mix, outcome.verdict["status"] == "illegal")
 
 
-def _first_answer(examiner: Examiner, settings: Settings) -> Outcome:
+def _best_answer(examiner: Examiner, settings: Settings) -> Outcome:
+    """An acceptance, or else a skip, or else a refusal."""
+    answers = []
     for outcome in _probes(examiner):
-        if outcome.answered:
+        if outcome.verdict.get("status") == "ok":
             return outcome
+        answers += [outcome] if outcome.answered else []
+    if answers:
+        return max(answers, key=lambda each: each.skipped)
     assert settings.target
     broken = outcome.verdict.get("reason") or outcome.differences[0].actual
     said = [line.strip() for line in str(outcome.verdict.get("stderr", "")).splitlines() if line.strip()]
@@ -54,7 +66,12 @@ def _first_answer(examiner: Examiner, settings: Settings) -> Outcome:
     if outcome.verdict.get("status") == "hang":
         cause = "does it flush its output after each line?" if settings.target.kind == "cmd" else ""
     detail = f" ({cause[:300]})" if cause and cause != broken else ""
-    raise MisdealError(f"{settings.target.flags()} does not work: {broken}{detail}")
+    name = (
+        f"--against {settings.target.as_old_build()}"
+        if settings.target is settings.against
+        else settings.target.flags()
+    )
+    raise MisdealError(f"{name} does not work: {broken}{detail}")
 
 
 def _probes(examiner: Examiner) -> Iterator[Outcome]:
@@ -62,15 +79,13 @@ def _probes(examiner: Examiner) -> Iterator[Outcome]:
         case = _plain(examiner.rules, players, "decide")
         outcome = examiner.examine(case)
         if outcome.answered:
-            # Asked again, because a program that answers once and exits does not work either.
+            # One more, because a program that answers once and exits does not work either.
             examiner.target.trust(case)
-            outcome = examiner.examine(case)
+            outcome = examiner.examine(_plain(examiner.rules, players, "decide", ("Qs", "Js")))
         yield outcome
 
 
-def _plain(rules: Rules, players: int, op: str) -> Case:
+def _plain(rules: Rules, players: int, op: str, cards: tuple[str, str] = ("Qd", "Jd")) -> Case:
     table = plain_table(players, 100, 10_000)
     entries = [{"action": "fold"}] * (players - 1 if op == "settle" else 0)
-    return ruled(
-        Draft(op, write_request(table, entries, {table.after(table.bb_seat)[0]: ("Ah", "Kh")})), rules
-    )
+    return ruled(Draft(op, write_request(table, entries, {table.after(table.bb_seat)[0]: cards})), rules)

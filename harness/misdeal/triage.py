@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from misdeal.allowance import Allowance
-from misdeal.batches import Mismatch
-from misdeal.causes import DISTINCTIVE, OF_RAISING, Cause, cause_of
+from misdeal.causes import DISTINCTIVE, OF_RAISING, Cause, cause_of, safe_cause_of
+from misdeal.checking.mismatches import Mismatch
 from misdeal.contrasts import generalised, unlike, without_cause
 from misdeal.diagnosis import Diagnosis, diagnose_refusal, earlier_fault
+from misdeal.errors import MisdealError, own_error
 from misdeal.examining import Examiner, Outcome
 from misdeal.shrinking.reducer import polish, reduce
 from misdeal.shrinking.search import Search
+from misdeal_oracles import Rules
 from misdeal_strategies import Case
-from misdeal_strategies.hands import ruled
 
 _FREE_DOUBTS = 4
 _MOST_WAITING = 200
@@ -32,10 +35,10 @@ class Group:
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
-    known_as: str | None = None
-    """Its id in the baseline."""
     flaky: bool = False
     shrunk: bool = False
+    barred: bool = False
+    """Whether smaller cases were off limits, because they could not be told from a known bug's."""
     #: Other causes that were traced back to this one.
     effects: list[Cause] = field(default_factory=list)
     doubts: int = 0
@@ -44,11 +47,26 @@ class Group:
     doubted: set[str] = field(default_factory=set)
 
     @property
-    def known(self) -> bool:
-        return self.known_as is not None
+    def symptoms(self) -> set[str]:
+        return {cause.symptom for cause in (self.cause, *self.effects)}
 
     def explains(self, cause: Cause) -> bool:
         return self.cause.explains(cause) or any(effect.explains(cause) for effect in self.effects)
+
+
+class Known(Protocol):
+    """What shrinking must hear of the bugs that are known already."""
+
+    def looks_known(self, case: Case, symptom: str) -> bool: ...
+
+    def cannot_tell(self, case: Case, symptom: str) -> bool: ...
+
+
+class _NothingKnown:
+    def looks_known(self, case: Case, symptom: str) -> bool:
+        return False
+
+    cannot_tell = looks_known
 
 
 class Triage:
@@ -60,37 +78,33 @@ class Triage:
         *,
         calls: int,
         seconds: float | None,
-        on_group: Callable[[Group], None] = lambda group: None,
+        known: Known | None = None,
+        on_change: Callable[[], None] = lambda: None,
     ) -> None:
         self.groups: list[Group] = []
         self._examiner = examiner
         self._calls, self._seconds = calls, seconds
-        self._on_group = on_group
+        self._known, self._on_change = known or _NothingKnown(), on_change
         self._waiting: list[Mismatch] = []
         self._search: Search | None = None
         self._allowance = Allowance(seconds)
         #: Each symptom also has calls of its own, or a noisy one would leave none for the others.
         self._own_allowances: defaultdict[str, Allowance] = defaultdict(lambda: Allowance(None))
 
-    def add_known(self, name: str, outcome: Outcome, cause: Cause) -> None:
-        """A baseline entry that still fails."""
-        diagnosis, own = self.diagnosis(outcome, cause.symptom), cause_of(outcome.case, cause.symptom)
-        self.groups.append(
-            Group(
-                cause=cause, outcome=outcome, diagnosis=diagnosis, known_as=name, shrunk=True, effects=[own]
-            )
-        )
-
     def adopt(self, outcome: Outcome, symptom: str, traits: frozenset[str] | None) -> None:
         """Make a group of a case that needs no shrinking, if it fails again and is nothing familiar."""
-        if self._covering(cause_of(outcome.case, symptom)) or earlier_fault(self._examiner, outcome, symptom):
-            return
-        if (again := self._examiner.examine_afresh(outcome.case)).difference(symptom):
-            group = self._add(again, symptom, self.diagnosis(again, symptom))
-            group.outcome, group.shrunk = again, True
-            if traits is not None:
-                group.effects.append(group.cause)
-                group.cause = Cause(symptom, traits)
+        # After an error of ours it is left to be investigated like any mismatch.
+        with _surviving(lambda error: None):
+            cause = cause_of(outcome.case, symptom)
+            if self._covering(cause) or earlier_fault(self._examiner, outcome, symptom):
+                return
+            if (again := self._examiner.examine_afresh(outcome.case)).difference(symptom):
+                group = self._add(again, symptom, self.diagnosis(again, symptom))
+                group.outcome, group.shrunk = again, True
+                if traits is not None:
+                    group.effects.append(group.cause)
+                    group.cause = Cause(symptom, traits)
+                self._on_change()
 
     def receive(self, mismatches: Iterable[Mismatch], cases: int = 0) -> None:
         self._waiting += mismatches
@@ -109,7 +123,7 @@ class Triage:
                     continue
                 looks -= 1
             if group is None or self._in_doubt(group, mismatch):
-                group = self.investigate(mismatch, doubting=group)
+                group = self._investigate_safely(mismatch, doubting=group)
             if group:
                 group.count += mismatch.count
             del self._waiting[index]
@@ -118,26 +132,42 @@ class Triage:
     def finish(self, *, keep_unexamined: bool) -> None:
         """Account for every mismatch without asking the target again."""
         if self._search and keep_unexamined:
-            self._add(self._search.best, self._search.symptom, None)
+            self._add_unshrunk(self._search.best, self._search.symptom)
         for mismatch in self._waiting if keep_unexamined else ():
-            similar = self._with_symptom(mismatch.cause.symptom)
-            if not (similar or self.explaining(mismatch.cause) or "hasty" in mismatch.verdict):
-                self._add(self._as_seen(mismatch), mismatch.cause.symptom, None)
+            if not (self._with_symptom(mismatch.cause.symptom) or mismatch.hasty):
+                self.groups.append(group_of(mismatch, self._examiner.rules, count=0))
         self._count_unexamined(0)
 
     def explaining(self, cause: Cause) -> Group | None:
         fitting = [group for group in self.groups if group.explains(cause)]
         return max(fitting, key=lambda group: len(group.cause.traits), default=None)
 
-    def diagnosis(self, outcome: Outcome, symptom: str, *, probing: bool = True) -> Diagnosis:
-        if symptom == "refused" and probing:
+    def diagnosis(self, outcome: Outcome, symptom: str) -> Diagnosis:
+        if symptom == "refused":
             return diagnose_refusal(self._examiner, outcome.case)
         return _at_face_value(outcome, symptom)
 
-    def investigate(self, mismatch: Mismatch, doubting: Group | None = None) -> Group | None:
+    def _investigate_safely(self, mismatch: Mismatch, doubting: Group | None) -> Group | None:
+        """An error of our own leaves the case as small as it had got, and the run goes on."""
+        symptom = mismatch.cause.symptom
+        errors: list[str] = []
+        with _surviving(errors.append):
+            group = self._investigate(mismatch, doubting)
+        if errors:
+            search, self._search = self._search, None
+            group = doubting or self._with_symptom(symptom)
+            if group is None:
+                group = group_of(mismatch, self._examiner.rules, count=0)
+                group.outcome = search.best if search and search.symptom == symptom else group.outcome
+                group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
+                self.groups.append(group)
+        self._on_change()
+        return group
+
+    def _investigate(self, mismatch: Mismatch, doubting: Group | None) -> Group | None:
         """Shrink one mismatch, and return the group that it turns out to belong to, which may be new."""
         examiner, symptom = self._examiner, mismatch.cause.symptom
-        seen, calls_before, groups_before = self._as_seen(mismatch), examiner.calls, len(self.groups)
+        seen, calls_before, groups_before = mismatch.outcome(examiner.rules), examiner.calls, len(self.groups)
         began = time.monotonic()
         outcome = examiner.examine(seen.case, symptom)
         if not outcome.difference(symptom):
@@ -159,7 +189,7 @@ class Triage:
                 break
             effects.append(cause)
             outcome, symptom = earlier
-        if group is None and search.ran_out:
+        if group is None and (search.ran_out or self._known.looks_known(search.best.case, symptom)):
             # A case that is not fully shrunk says too little of its cause to be told from its like.
             group = self._unshrunk_twin(search)
         if group is None:
@@ -196,14 +226,14 @@ class Triage:
             calls=self._calls,
             seconds=self._seconds,
             good_enough=is_familiar,
-            off_limits=slides_into_another_fault,
+            off_limits=lambda case: self._known.cannot_tell(case, symptom) or slides_into_another_fault(case),
         )
         if not is_familiar(outcome.case):
             reduce(self._search)
         return self._search
 
     def _unshrunk_twin(self, search: Search) -> Group | None:
-        twins = (group for group in self.groups if not group.known and not group.flaky)
+        twins = (group for group in self.groups if not group.flaky)
         return next((group for group in twins if group.cause.symptom == search.symptom), None)
 
     def _confirmed(self, search: Search, seen: Outcome, mismatch: Mismatch) -> Group | None:
@@ -211,16 +241,17 @@ class Triage:
         again = self._examiner.examine_afresh(unlike(self._examiner, search.best.case, search.symptom, taken))
         if again.difference(search.symptom):
             group = self._add(again, search.symptom, self.diagnosis(again, search.symptom))
-            group.shrunk = not search.ran_out
+            group.barred = self._known.looks_known(group.outcome.case, search.symptom)
+            group.shrunk = not (search.ran_out or group.barred)
             return group
         symptom = mismatch.cause.symptom
         # A reply that is slow but within the timeout can pass for a hang while shrinking.
         if symptom == "hang" and (original := self._examiner.examine_afresh(seen.case)).difference(symptom):
-            return self._add(original, symptom, None)
+            return self._add_unshrunk(original, symptom)
         return self._flaky(seen, symptom)
 
     def _flaky(self, seen: Outcome, symptom: str) -> Group | None:
-        if "hasty" in seen.verdict:
+        if seen.hasty:
             return None
         for group in self.groups:
             if group.flaky and group.cause.symptom == symptom:
@@ -230,32 +261,26 @@ class Triage:
         self.groups.append(
             Group(cause=cause, outcome=seen, diagnosis=_at_face_value(seen, symptom), flaky=True)
         )
-        self._on_group(self.groups[-1])
         return self.groups[-1]
 
-    def _add(self, outcome: Outcome, symptom: str, diagnosis: Diagnosis | None) -> Group:
-        """Without a `diagnosis`, the case is taken as it stands and the target is not asked again."""
-        cause = cause_of(outcome.case, symptom)
-        if diagnosis is None and (familiar := self.explaining(cause)):
-            return familiar
-        if diagnosis is not None:
-            outcome, cause = generalised(self._examiner, outcome, symptom)
-        group = Group(cause=cause, outcome=outcome, diagnosis=diagnosis or _at_face_value(outcome, symptom))
-        # A plainer form of a fault that was already found takes its place.
-        narrower = [
-            other
-            for other in self.groups
-            if not other.known
-            and cause.covers(other.cause)
-            and other.diagnosis.topic == group.diagnosis.topic
-        ]
-        for other in narrower:
-            self.groups.remove(other)
-            group.count += other.count
-            group.effects += other.effects
+    def _add_unshrunk(self, outcome: Outcome, symptom: str) -> Group:
+        """The case is taken as it stands, and the target is not asked again."""
+        cause = safe_cause_of(outcome.case, symptom)
+        group = Group(cause=cause, outcome=outcome, diagnosis=_at_face_value(outcome, symptom))
+        return self.explaining(cause) or self._insert(group)
+
+    def _add(self, outcome: Outcome, symptom: str, diagnosis: Diagnosis) -> Group:
+        outcome, cause = generalised(self._examiner, outcome, symptom)
+        return self._insert(Group(cause=cause, outcome=outcome, diagnosis=diagnosis))
+
+    def _insert(self, group: Group) -> Group:
+        """A plainer form of a fault that was already found takes its place."""
+        for other in list(self.groups):
+            if group.cause.covers(other.cause) and other.diagnosis.topic == group.diagnosis.topic:
+                self.groups.remove(other)
+                group.count += other.count
+                group.effects += other.effects
         self.groups.append(group)
-        if not narrower:
-            self._on_group(group)
         return group
 
     def _covering(self, cause: Cause) -> Group | None:
@@ -265,10 +290,7 @@ class Triage:
         return None
 
     def _with_symptom(self, symptom: str) -> Group | None:
-        for group in self.groups:
-            if any(cause.symptom == symptom for cause in (group.cause, *group.effects)):
-                return group
-        return None
+        return next((group for group in self.groups if symptom in group.symptoms), None)
 
     def _can_look_into(self, symptom: str) -> bool:
         own = self._own_allowances[symptom].left() and not self._allowance.far_overdrawn()
@@ -295,8 +317,22 @@ class Triage:
                 group.count += mismatch.count
         del self._waiting[keep:]
 
-    def _as_seen(self, mismatch: Mismatch) -> Outcome:
-        return Outcome(ruled(mismatch.draft, self._examiner.rules), mismatch.verdict, [mismatch.difference])
+
+def group_of(mismatch: Mismatch, rules: Rules, *, count: int = 1) -> Group:
+    """A mismatch as it was seen, with nothing more asked."""
+    diagnosis = Diagnosis(mismatch.difference.topic)
+    return Group(cause=mismatch.cause, outcome=mismatch.outcome(rules), diagnosis=diagnosis, count=count)
+
+
+@contextmanager
+def _surviving(note: Callable[[str], None]) -> Iterator[None]:
+    """Swallows errors of our own. Those about the target still end the run."""
+    try:
+        yield
+    except MisdealError:
+        raise
+    except Exception as error:
+        note(own_error(error))
 
 
 def _at_face_value(outcome: Outcome, symptom: str) -> Diagnosis:

@@ -17,21 +17,24 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from misdeal import children
-from misdeal.batches import BatchRunner, Source, Tally
-from misdeal.errors import MisdealError
-from misdeal.examining import open_examiner
+from misdeal.batches import BatchRunner, Job, Tally
+from misdeal.checking.mismatches import Mismatch
+from misdeal.errors import MisdealError, own_error
+from misdeal.examining import open_examiner, open_old_build
+from misdeal.gate.excuses import Gate, Precedents
 from misdeal.settings import Settings
 from misdeal_strategies import Case
 
 _QUEUED = 3
 _MOST_AHEAD = 32
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class Briefing(NamedTuple):
     settings: Settings
-    source: Source
-    pokerkit_share: float
-    canary: Case | None
+    precedents: Precedents
+    canaries: tuple[tuple[Case, bool] | None, ...]
+    """The target's and the old build's."""
 
 
 class _Worker:
@@ -39,9 +42,7 @@ class _Worker:
         ours, theirs = socket.socketpair()
         with theirs:
             argv = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
-            self.process = children.start(
-                argv, last_signal=signal.SIGTERM, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL
-            )
+            self.process = children.start_worker(argv, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL)
         self.connection = Connection(ours.detach())
         self.connection.send(briefing)
         self.queued: deque[int] = deque()
@@ -55,20 +56,37 @@ class Pool:
         self.pending: dict[int, Tally] = {}
 
     def tallies(
-        self, numbers: Iterator[int], seconds_left: Callable[[], float | None], tick: Callable[[], None]
+        self,
+        job: Job,
+        numbers: Iterator[int],
+        seconds_left: Callable[[], float | None],
+        tick: Callable[[], None],
     ) -> Iterator[Tally]:
-        """The batches `numbers`, in order, until one is empty or the time is up."""
-        for _ in range(self._briefing.settings.workers - 1):
+        """The batches `numbers`, in order, until the time is up. Only if all are taken may a job follow."""
+        while len(self._workers) < self._briefing.settings.workers - 1:
             self._workers.append(_Worker(self._briefing))
+        for worker in self._workers:
+            with contextlib.suppress(ConnectionError):
+                worker.connection.send(job)
         order: deque[int] = deque()
         done: set[int] = set()
+        next_look = 0.0
+
+        def tick_and_look() -> None:
+            """What another worker has found is saved without waiting for our own batch to end."""
+            nonlocal next_look
+            if self._workers and time.monotonic() > next_look:
+                next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+                done.update(self._collect(0))
+            tick()
 
         def next_number() -> int | None:
             left = seconds_left()
             if (left is not None and left <= 0) or len(order) >= _MOST_AHEAD * (len(self._workers) + 1):
                 return None
-            order.append(next(numbers))
-            return order[-1]
+            if (number := next(numbers, None)) is not None:
+                order.append(number)
+            return number
 
         while True:
             own = next_number()
@@ -78,7 +96,9 @@ class Pool:
                     with contextlib.suppress(ConnectionError):
                         worker.connection.send((number, _deadline(seconds_left())))
             if own is not None:
-                self._runner.run(own, self.pending.setdefault(own, Tally()), seconds_left(), tick)
+                self._runner.run(
+                    job, own, self.pending.setdefault(own, Tally()), seconds_left(), tick_and_look
+                )
                 done.add(own)
             elif not order:
                 return
@@ -86,10 +106,7 @@ class Pool:
             tick()
             while order and order[0] in done:
                 done.remove(order[0])
-                tally = self.pending.pop(order.popleft())
-                if tally.ran_dry:
-                    return
-                yield tally
+                yield self.pending.pop(order.popleft())
 
     def close(self) -> None:
         """Stop the workers. What they had done so far ends up in `pending`."""
@@ -101,7 +118,7 @@ class Pool:
                     if isinstance(result := worker.connection.recv(), Tally):
                         self.pending[worker.queued.popleft()] = result
             worker.connection.close()
-            children.stop(worker.process, grace=2)
+            children.stop_worker(worker.process, grace=2)
         self._workers.clear()
 
     def _collect(self, seconds: float) -> Iterator[int]:
@@ -115,8 +132,11 @@ class Pool:
                     raise MisdealError(f"a worker {children.ending(worker.process.wait())}") from None
                 if isinstance(result, MisdealError):
                     raise result
-                self.pending[worker.queued[0]] = result
-                yield worker.queued.popleft()
+                if isinstance(result, Mismatch):
+                    self._runner.glimpse(result)
+                else:
+                    self.pending[worker.queued[0]] = result
+                    yield worker.queued.popleft()
 
 
 def _deadline(seconds: float | None) -> float | None:
@@ -125,17 +145,28 @@ def _deadline(seconds: float | None) -> float | None:
 
 
 def _serve(connection: Connection) -> None:
-    settings, source, share, canary = connection.recv()
-    examiner = open_examiner(settings)
-    with contextlib.closing(examiner.target):
-        runner = BatchRunner(examiner, source, share)
-        if canary:
-            examiner.target.trust(canary)
+    settings, precedents, canaries = connection.recv()
+    examiner, old_build = open_examiner(settings), open_old_build(settings)
+    with contextlib.ExitStack() as targets:
+        for each, canary in zip((examiner, old_build), canaries, strict=True):
+            if each:
+                targets.callback(each.target.close)
+            if each and canary:
+                each.pulse.trust(*canary)
+        runner = BatchRunner(examiner, Gate(precedents, old_build), connection.send)
+        job = connection.recv()
         while True:
-            number, deadline = connection.recv()
+            if isinstance(message := connection.recv(), Job):
+                job = message
+                continue
+            number, deadline = message
             tally = Tally()
             try:
-                runner.run(number, tally, None if deadline is None else deadline - time.monotonic())
+                runner.run(job, number, tally, None if deadline is None else deadline - time.monotonic())
+            except Exception as error:
+                # First, or the controller could take a batch that was cut short for a whole one.
+                connection.send(error if isinstance(error, MisdealError) else MisdealError(own_error(error)))
+                return
             finally:
                 connection.send(tally)
 

@@ -60,7 +60,7 @@ class Hand:
         self.rules = rules
         self.street = PREFLOP
         self.board: tuple[str, ...] = ()
-        #: Copies share one log for as long as they play alike, so that keeping every state takes linear space.
+        #: Copies share one log while they play alike, so that keeping every state takes linear space.
         self._log: list[Move] = []
         self._played = 0
         self.live = table.seats

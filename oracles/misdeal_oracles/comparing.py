@@ -87,6 +87,21 @@ def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
     return _roots(found, CONSEQUENCES if ruling.op == "decide" else _SETTLE_CONSEQUENCES) if found else found
 
 
+def wrong_fields(ruling: Ruling, verdict: Any) -> dict[str, list[Difference]]:
+    """Every field that is wrong when taken by itself, so also those that follow from another."""
+    if not isinstance(verdict, dict) or not verdict.get("status") == ruling.status == "ok":
+        return {}
+    given = (name for name in FIELDS[ruling.op] if name in verdict)
+    alone = {name: differences(ruling, {"status": "ok", name: verdict[name]}) for name in given}
+    return {name: found for name, found in alone.items() if found}
+
+
+def every_difference(ruling: Ruling, verdict: Any) -> list[Difference]:
+    """As `differences`, and then those that follow from them."""
+    following = (each for found in wrong_fields(ruling, verdict).values() for each in found)
+    return [*differences(ruling, verdict), *following]
+
+
 def _roots(found: list[Difference], consequences: Mapping[str, tuple[str, ...]]) -> list[Difference]:
     following = {what for difference in found for what in consequences.get(difference.what, ())}
     roots: dict[str, Difference] = {}

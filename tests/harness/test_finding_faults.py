@@ -111,7 +111,7 @@ def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
 @pytest.mark.parametrize(("fault", "ante_matters"), [("no_side_pots", False), ("short_ante_overdraws", True)])
 def test_an_all_in_on_the_ante_is_kept_only_where_the_ante_matters(fault, ante_matters):
     target = TargetSpec(kind="py", value="parser", function=zoo.parser([fault]))
-    with Run("shrink", Settings(target=target), saves=False) as run:
+    with Run("shrink", Settings(target=target)) as run:
         run.shrink([Draft("decide", hand([DEEP, 4, DEEP], cards=0, ante=10))])
     assert {bool(each.request["hand"]["ante"]) for each in run.report.findings} == {ante_matters}
 
@@ -221,7 +221,7 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind(rules):
 
         target = TargetSpec(kind="py", value="parser", function=parser)
         settings = Settings(target=target, rules=rules, in_process=True, shrink_calls=15)
-        with Run("shrink", settings, saves=False) as run:
+        with Run("shrink", settings) as run:
             run.shrink([Draft(op, case.request)])
         (finding,) = run.report.findings
         assert (finding.topic, judge(finding.op, finding.request, rules).reason) == ("crash", reason)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import errno
 import importlib
 import io
+import os
 import sys
 import traceback
 
@@ -12,6 +15,7 @@ import click
 from misdeal.errors import MisdealError
 from misdeal.safe_text import inert
 
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _COMMANDS = {
     "fuzz": "fuzz",
     "replay": "replay",
@@ -57,7 +61,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(misdeal.main(prog_name="misdeal", standalone_mode=False) or 0)
+        status = misdeal.main(prog_name="misdeal", standalone_mode=False)
+        if sys.stdout:
+            sys.stdout.flush()
+        sys.exit(status or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
@@ -67,9 +74,23 @@ def main() -> None:
         message = "interrupted"
     except MisdealError as error:
         message = str(error)
-    except Exception:
-        # Python's own exit status for this would be 1, which a CI script would take for findings.
-        traceback.print_exc()
-        message = "this is a bug in misdeal itself"
-    click.echo(f"misdeal: {inert(' '.join(message.split()))}", err=True)
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _DISK_FULL:
+            message = f"cannot write {error.filename or 'the output'}: {error.strerror}"
+        else:
+            # Python's own exit status for this would be 1, which a CI script would take for findings.
+            traceback.print_exc()
+            message = "this is a bug in misdeal itself"
+    with contextlib.suppress(OSError):
+        click.echo(f"misdeal: {inert(' '.join(message.split()))}", err=True)
+    _discard_unwritable_output()
     sys.exit(2)
+
+
+def _discard_unwritable_output() -> None:
+    """Or Python would try again as it exits, complain, and change the exit status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

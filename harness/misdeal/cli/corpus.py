@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -14,11 +13,12 @@ from misdeal.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_fil
 from misdeal.curation.changing import promote, remove
 from misdeal.curation.listing import Filter, folder_of, list_cases, situations_in
 from misdeal.curation.redundancy import REGRESSION, redundant_cases
-from misdeal.curation.verifying import verify_file
+from misdeal.curation.verifying import Unverifiable, verify_file
 from misdeal.errors import MisdealError
-from misdeal.json_text import pretty
+from misdeal.json_text import flat, pretty
 from misdeal.safe_text import inert
 from misdeal.schemas import NAMES, schema
+from misdeal.storage.corpus_place import check_corpus
 from misdeal_oracles.reference import OPS
 
 _bundled_option = click.option("--bundled", is_flag=True, help="Include the cases that ship with misdeal.")
@@ -60,7 +60,7 @@ def list_command(
                 "folder": folder,
                 "situations": situations_in(case),
             }
-            click.echo(json.dumps({**case.to_json(), **about}))
+            click.echo(flat({**case.to_json(), **about}))
         else:
             _say(f"{case.id:<{width}}  {folder:<11}  {case.op}  {case.expected['status']:<7}  {case.title}")
     hint = "" if cases or bundled else " (--bundled adds those that ship with misdeal)"
@@ -76,24 +76,31 @@ def list_command(
 def verify_command(names: tuple[str, ...], bundled: bool, corpus: Path | None, config: Path | None) -> int:
     """Check cases against the schema and both oracles.
 
-    Nothing is rewritten. Exit status: 0 all are sound, 1 some are not, 2 there are none.
+    Nothing is rewritten. Exit status: 0 all are sound, 1 some are not, 2 there are none, or one expects
+    a field that does not exist.
     """
     root = settings_from(config, corpus=corpus).corpus
+    for note in () if names else check_corpus(root):
+        _say(note)
     paths = [case.path for case in select(root, names) if case.path] if names else case_files(root)
     if bundled and bundled_root().resolve() != root.resolve():
         paths += case_files(bundled_root())
     if not paths:
         raise MisdealError(f"{root} has no cases to verify (--bundled adds those that ship with misdeal)")
     opinions: Counter[str] = Counter()
+    unverifiable: list[MisdealError] = []
     for path in paths:
         try:
             opinions[verify_file(path)] += 1
         except MisdealError as error:
             _say(str(error))
+            unverifiable += [error] if isinstance(error, Unverifiable) else []
     _say(
         f"Sound: {opinions.total():,} of {len(paths):,}. pokerkit agrees on {opinions['agrees']:,}, departs "
         f"in known ways on {opinions['departs']:,} and abstains on {opinions['abstains']:,}."
     )
+    if unverifiable:
+        raise unverifiable[0]
     return 0 if opinions.total() == len(paths) else 1
 
 

@@ -11,11 +11,12 @@ from typing import Any
 import click
 
 from misdeal.cli import options
-from misdeal.config import CONFIG_NAME, find_config
+from misdeal.config import TARGET_KINDS
+from misdeal.config.finding import CONFIG_NAME
 from misdeal.errors import MisdealError
 from misdeal.examining import open_examiner
 from misdeal.init_config import refuse_secrets, write_config
-from misdeal.probing import Evidence, probe_house_rules, probe_matter
+from misdeal.probing import Evidence, probe_house_rules, probe_matter, refuse_an_indifferent_target
 from misdeal.settings import Settings
 from misdeal.survey import survey
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
@@ -34,8 +35,10 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
     """
     if pyproject and Path(CONFIG_NAME).exists():
         raise MisdealError(f"{CONFIG_NAME} exists, and would be read in place of pyproject.toml")
-    path = config or (Path("pyproject.toml") if pyproject else find_config(Path()) or Path(CONFIG_NAME))
-    settings = options.settings_from(config if config and config.exists() else None, **flags)
+    # A target named here is meant from here, so it does not go into a config further up.
+    upwards = not (config or pyproject or any(flags[kind] for kind in TARGET_KINDS))
+    settings = options.settings_from(config if config and config.exists() else None, upwards=upwards, **flags)
+    path = config or (Path("pyproject.toml") if pyproject else settings.config_found or Path(CONFIG_NAME))
     if settings.target is None:
         raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
     refuse_secrets(settings)
@@ -65,6 +68,7 @@ def _probe(settings: Settings) -> tuple[list[Evidence], list[Evidence]]:
     examiner = open_examiner(settings)
     with closing(examiner.target):
         without = survey(examiner, settings).mix.without
+        refuse_an_indifferent_target(examiner)
         house_rules = probe_house_rules(examiner)
         rules = settings.rules.updated({each.name: each.value for each in house_rules if each.value})
         return house_rules, [probe_matter(examiner, matter, rules, without) for matter in OPEN_MATTERS]

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from misdeal.cli import options
-from misdeal.cli.watching import hand_in, take_outputs
-from misdeal.findings import save_findings
+from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.merging import merge
 from misdeal.reports.json_report import read_report
+from misdeal.runner.keeper import Keeper
 from misdeal.settings import Settings
 
 
-@click.command("merge", short_help="Merge the JSON reports of shards.")
+@click.command("merge", cls=ReportingCommand, short_help="Merge the JSON reports of shards.")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--corpus", type=click.Path(path_type=Path), metavar="DIR", help="Also save the findings here.")
 @options.report_options
-def command(files: tuple[Path, ...], corpus: Path | None, **flags: Any) -> int:
-    """Merge JSON reports into one, with one finding for each cause. A missing shard is exit 2."""
-    outputs = take_outputs(flags)
+def command(files: tuple[Path, ...], corpus: Path | None, outputs: Outputs) -> int:
+    """Merge JSON reports into one, with one finding for each cause.
+
+    A missing shard, or one of another run, is exit 2.
+    """
     report = merge([read_report(file) for file in files])
     if corpus:
-        save_findings(report, Settings(corpus=corpus))
-    return hand_in(report, outputs)
+        Keeper(Settings(corpus=corpus)).keep_at_the_end(report)
+    return outputs.hand_in(report)

@@ -78,17 +78,29 @@ report_options = _together(
     click.option("--html", type=_PATH, metavar="FILE", help="Write a self-contained HTML report."),
 )
 
-baseline_option = click.option(
-    "--baseline", type=_PATH, metavar="FILE", help="Known findings, which are shown but do not fail the run."
+gate_options = _together(
+    click.option(
+        "--baseline", type=_PATH, metavar="FILE", help="Known bugs, which are shown but do not fail the run."
+    ),
+    click.option(
+        "--against",
+        metavar="KIND:VALUE",
+        help="An old build (cmd:, py:, url: or engine:). A mistake that it makes too does not fail the run.",
+    ),
+    click.option(
+        "--exact/--no-exact", default=None, help="Excuse nothing for merely resembling a bug in the baseline."
+    ),
+)
+
+without_option = click.option(
+    "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(FEATURES)}."
 )
 
 volume_options = _together(
     click.option("--workers", type=int, metavar="N", help="Each has a target of its own. [default: 1]"),
     click.option("--shard", metavar="I/N", help="Do the I-th of N parts, for a CI matrix."),
     click.option("--max-findings", type=int, metavar="N", help="Stop after N findings."),
-    click.option(
-        "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(FEATURES)}."
-    ),
+    without_option,
     click.option(
         "--pokerkit-share",
         type=float,
@@ -110,7 +122,7 @@ shrink_options = _together(
 )
 
 
-def settings_from(config: Path | None = None, **flags: Any) -> Settings:
+def settings_from(config: Path | None = None, *, upwards: bool = True, **flags: Any) -> Settings:
     """The config file's settings, overridden by each flag that was given."""
     given = {name: value for name, value in flags.items() if value is not None and value not in ((), {})}
-    return load_settings(config, given)
+    return load_settings(config, given, upwards=upwards)

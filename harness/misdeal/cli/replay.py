@@ -8,22 +8,25 @@ import click
 
 from misdeal import runs
 from misdeal.cli import options
-from misdeal.cli.watching import hand_in, take_outputs, watched
+from misdeal.cli.outputs import Outputs, ReportingCommand
+from misdeal.cli.watching import watched
 
 
-@click.command("replay", short_help="Run saved cases against a target.")
+@click.command("replay", cls=ReportingCommand, short_help="Run saved cases against a target.")
 @click.argument("names", nargs=-1, metavar="[ID or FILE]...")
 @options.target_options
 @click.option("--in-process", is_flag=True, help="Call a --py target here, so that a debugger stops in it.")
 @options.rule_option
 @options.corpus_option
-@options.baseline_option
+@options.without_option
+@options.gate_options
 @options.report_options
-def command(names: tuple[str, ...], in_process: bool, **flags: Any) -> int:
+def command(names: tuple[str, ...], in_process: bool, outputs: Outputs, **flags: Any) -> int:
     """Run saved cases against a target: all of them, or those named.
 
     The start of an id is enough if no other shares it.
     """
-    outputs = take_outputs(flags)
     settings = options.settings_from(in_process=in_process or None, **flags)
-    return hand_in(watched(lambda observer: runs.replay(settings, names, observer), bar=False), outputs)
+    return outputs.hand_in(
+        watched(lambda observer: runs.replay(settings, names, observer), outputs, bar=False)
+    )

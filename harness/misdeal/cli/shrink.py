@@ -8,13 +8,14 @@ import click
 
 from misdeal import runs
 from misdeal.cli import options
-from misdeal.cli.watching import hand_in, take_outputs, watched
+from misdeal.cli.outputs import Outputs, ReportingCommand
+from misdeal.cli.watching import watched
 from misdeal.errors import MisdealError
 from misdeal.request_files import read_requests
 from misdeal_strategies.writing import Draft
 
 
-@click.command("shrink", short_help="Reduce a failing request, and save it.")
+@click.command("shrink", cls=ReportingCommand, short_help="Reduce a failing request, and save it.")
 @click.argument("file")
 @options.target_options
 @click.option("--settle", is_flag=True, help="The request is a finished hand.")
@@ -22,16 +23,15 @@ from misdeal_strategies.writing import Draft
 @options.rule_option
 @options.corpus_option
 @options.report_options
-def command(file: str, settle: bool, **flags: Any) -> int:
+def command(file: str, settle: bool, outputs: Outputs, **flags: Any) -> int:
     """Reduce the requests in FILE on which the target is wrong, and save each like any finding."""
-    outputs = take_outputs(flags)
     settings = options.settings_from(**flags)
     drafts = [
         Draft(item.op or ("settle" if settle else "decide"), item.request) for item in read_requests(file)
     ]
     if not drafts:
         raise MisdealError(f"{file} holds no request")
-    report = watched(lambda observer: runs.shrink(settings, drafts, observer), bar=False)
+    report = watched(lambda observer: runs.shrink(settings, drafts, observer), outputs, bar=False)
     if report.exit_code == 0:
         report.notes.append("The target agrees with the reference, so there is nothing to shrink.")
-    return hand_in(report, outputs)
+    return outputs.hand_in(report)

@@ -8,11 +8,12 @@ import click
 
 from misdeal import runs
 from misdeal.cli import options
-from misdeal.cli.watching import hand_in, take_outputs, watched
+from misdeal.cli.outputs import Outputs, ReportingCommand
+from misdeal.cli.watching import watched
 from misdeal_strategies.sweep import Bounds
 
 
-@click.command("sweep", short_help="Try every betting state on small tables.")
+@click.command("sweep", cls=ReportingCommand, short_help="Try every betting state on small tables.")
 @options.target_options
 @click.option(
     "--players", type=click.IntRange(2, 9), default=Bounds.players, show_default=True, help="At most."
@@ -27,16 +28,15 @@ from misdeal_strategies.sweep import Bounds
 @options.volume_options
 @options.rule_option
 @options.corpus_option
-@options.baseline_option
+@options.gate_options
 @options.report_options
-def command(players: int, chips: int, ante: int, straddle: bool, **flags: Any) -> int:
+def command(players: int, chips: int, ante: int, straddle: bool, outputs: Outputs, **flags: Any) -> int:
     """Try every stack assignment and betting sequence at blinds of 1 and 2, and the illegal moves nearby.
 
     States from which the betting must go on alike are merged. With no target, the two oracles are checked
     against each other.
     """
-    outputs = take_outputs(flags)
     settings = options.settings_from(**flags)
     bounds = Bounds(players, chips, ante, straddle)
     click.echo(f"sweeping tables of up to {players} players with up to {chips} chips each\n")
-    return hand_in(watched(lambda observer: runs.sweep(settings, bounds, observer)), outputs)
+    return outputs.hand_in(watched(lambda observer: runs.sweep(settings, bounds, observer), outputs))

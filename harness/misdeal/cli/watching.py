@@ -1,41 +1,51 @@
-"""Showing a run as it goes, and handing in its results."""
+"""Showing a run as it goes."""
 
 from __future__ import annotations
 
-import importlib
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
-from misdeal.errors import MisdealError
-from misdeal.explaining import headline
-from misdeal.files import check_writable, write_text
+from misdeal.cli.outputs import Outputs
 from misdeal.reports import terminal
-from misdeal.results import Finding, Report
+from misdeal.results import UNFINISHED, Report
 from misdeal.run import Observer
 from misdeal.safe_text import inert
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_RENDERERS = {"report": "json_report", "junit": "junit", "markdown": "markdown", "html": "html"}
 _SECONDS_BETWEEN_LOG_LINES = 30
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Watcher(Observer):
-    """A bar on a terminal, and a line now and then in a log. Both go to standard error."""
+    """Progress goes to standard error: a bar on a terminal, and a line now and then in a log."""
 
-    def __init__(self, cases: int | None, seconds: float | None) -> None:
-        self._cases, self._seconds = cases, seconds
+    def __init__(self, outputs: Outputs, bar: bool) -> None:
+        self._outputs, self._wants_bar = outputs, bar and sys.stderr.isatty()
+        self._cases: int | None = None
+        self._seconds: float | None = None
         self._found = 0
-        self._bar = _new_bar(bounded=bool(cases or seconds)) if sys.stderr.isatty() else None
-        self._interval = 0.1 if self._bar else _SECONDS_BETWEEN_LOG_LINES
+        self._shown: set[tuple[str, bool]] = set()
+        self._bar: Progress | None = None
+        self._interval = 0.1 if self._wants_bar else _SECONDS_BETWEEN_LOG_LINES
         self._due = time.monotonic() + self._interval
+
+    def began(self, heading: Report, cases: int | None, seconds: float | None) -> None:
+        self._outputs.so_far(replace(heading, error=UNFINISHED))
+        if heading.command == "fuzz":
+            tested = inert(heading.target) or "the reference against pokerkit"
+            click.echo(f"seed {heading.seed}: fuzzing {tested}\n")
+            self._cases, self._seconds = cases, seconds
+        if self._wants_bar:
+            self._bar = _new_bar(bounded=bool(self._cases or self._seconds))
 
     def progressed(self, cases: int, seconds: float) -> None:
         if time.monotonic() < self._due:
@@ -48,16 +58,33 @@ class _Watcher(Observer):
             )
             self._bar.update(self._bar.task_ids[0], completed=done, description=text, refresh=True)
         else:
-            click.echo(f"... {text}", err=True)
+            with suppress(OSError):
+                click.echo(f"... {text}", err=True)
 
-    def found(self, finding: Finding) -> None:
-        self._found += 1
-        if self._bar:
-            self._bar.console.print(f"found: {inert(headline(finding))}", markup=False, highlight=False)
+    def found(self, so_far: Report) -> None:
+        self._outputs.so_far(so_far)
+        self._found = len(so_far.findings)
+        for finding in so_far.findings:
+            if (finding.id, finding.shrunk) not in self._shown:
+                self._shown.add((finding.id, finding.shrunk))
+                self._say("\n".join(terminal.news_lines(finding)))
+
+    def concluded(self) -> None:
+        _ignore_signals()
 
     def close(self) -> None:
         if self._bar:
             self._bar.stop()
+        if self._shown:
+            self._say("")
+
+    def _say(self, text: str) -> None:
+        # The log may be on a full disk. That is told of at the end, once all is saved.
+        with suppress(OSError):
+            if self._bar and self._bar.live.is_started and sys.stdout.isatty():
+                self._bar.console.print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
+            else:
+                click.echo(text)
 
 
 def _new_bar(*, bounded: bool) -> Progress:
@@ -66,58 +93,32 @@ def _new_bar(*, bounded: bool) -> Progress:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = (BarColumn(bar_width=24), TimeElapsedColumn(), TextColumn("{task.description}"))
-    bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
+    bar = Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    )
     bar.add_task("starting", total=1.0 if bounded else None)
     bar.start()
     return bar
 
 
-def take_outputs(flags: dict[str, Any]) -> dict[str, Path]:
-    """Remove the report flags from `flags`, and make sure now that their files can be written."""
-    outputs = {kind: path for kind in _RENDERERS if (path := flags.pop(kind)) is not None}
-    for path in outputs.values():
-        check_writable(path)
-    return outputs
+def _ignore_signals() -> None:
+    for each in _SIGNALS:
+        signal.signal(each, lambda *_: None)
 
 
-def watched(
-    start: Callable[[Observer], Report],
-    *,
-    cases: int | None = None,
-    seconds: float | None = None,
-    bar: bool = True,
-) -> Report:
+def watched(start: Callable[[Observer], Report], outputs: Outputs, *, bar: bool = True) -> Report:
     """Do a run. The first Ctrl-C or SIGTERM ends it in good order; later ones do not disturb that."""
 
     def interrupt(*_: object) -> None:
-        ignore()
+        _ignore_signals()
         raise KeyboardInterrupt
 
-    def ignore() -> None:
-        for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(each, lambda *_: None)
-
-    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for each in _SIGNALS:
         if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
             signal.signal(each, interrupt)
-    watcher = _Watcher(cases, seconds) if bar else None
+    watcher = _Watcher(outputs, bar)
     try:
-        return start(watcher or Observer())
+        return start(watcher)
     finally:
-        ignore()
-        if watcher:
-            watcher.close()
-
-
-def hand_in(report: Report, outputs: Mapping[str, Path]) -> int:
-    """Write the report's files, print it, and give the exit status."""
-    try:
-        for kind, path in outputs.items():
-            write_text(path, importlib.import_module(f"misdeal.reports.{_RENDERERS[kind]}").render(report))
-    finally:
-        for line in terminal.lines(report):
-            colour = {"FAILED:": "red", "PASSED:": "green"}.get(line[:7])
-            click.secho(line, fg=colour, bold=bool(colour) or line.startswith("-- "))
-    if report.exit_code == 2:
-        raise MisdealError(report.problem)
-    return report.exit_code
+        _ignore_signals()
+        watcher.close()

@@ -8,8 +8,16 @@ from misdeal.cases import SavedCase, check_format
 from misdeal.errors import MisdealError
 from misdeal.json_text import read_json
 from misdeal.schemas import check_against
+from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.second_opinion import second_opinion
+from misdeal_oracles.verdicts import FIELDS
+
+_BESIDE_ANY_STATUS = ("status", "reason", "entry", "message", "hint", "note", "comment")
+
+
+class Unverifiable(MisdealError):
+    """A case expects something that is never compared, so verifying it would show nothing of that."""
 
 
 def verify_file(path: Path) -> str:
@@ -20,9 +28,27 @@ def verify_file(path: Path) -> str:
     if problem := check_against("case", data):
         raise MisdealError(f"{path} breaks the schema: {problem}")
     case = SavedCase.from_json(data, str(path), path)
+    _check_expected_names(case)
     ruling = case.checked_ruling()
+    if case.expected.get("entry") not in (None, ruling.entry):
+        raise MisdealError(
+            f"{path} expects entry {case.expected['entry']}, but the reference says {ruling.entry}"
+        )
     opinion = second_opinion(case.op, case.request, case.rules)
     if opinion.outcome == "disputes":
         about = ", ".join(each.symptom for each in differences(ruling, opinion.verdict)) or "the verdict"
         raise MisdealError(f"{path}: pokerkit disputes the reference on {about}")
     return opinion.outcome
+
+
+def _check_expected_names(case: SavedCase) -> None:
+    status = case.expected["status"]
+    fields = FIELDS[case.op] if status == "ok" else ()
+    alike = lookalikes_in(case.op, case.expected) if status == "ok" else {}
+    unknown = [
+        name for name in case.expected if name not in (*fields, *_BESIDE_ANY_STATUS) and name[:1] not in "_$"
+    ]
+    for name in (*unknown, *alike):
+        choice = f"{case.op} has {', '.join(fields)}" if fields else f"no field goes with the status {status}"
+        way_out = f"did you mean {alike[name]}?" if name in alike else choice
+        raise Unverifiable(f"{case.path} expects {name!r}, which is never compared: {way_out}")

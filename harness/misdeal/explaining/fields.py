@@ -7,26 +7,14 @@ from typing import Any, NamedTuple
 
 from misdeal.explaining.layout import as_json
 from misdeal_oracles import Ruling
-from misdeal_oracles.comparing import differences
+from misdeal_oracles.comparing import wrong_fields
 from misdeal_oracles.replies import normal
-from misdeal_oracles.verdicts import FIELDS
 
 
 class Change(NamedTuple):
     path: str
     expected: str
     actual: str
-
-
-def wrong_fields(ruling: Ruling, verdict: Any) -> list[str]:
-    """Every field that is wrong when taken by itself, so also those that follow from another."""
-    if not isinstance(verdict, dict) or not verdict.get("status") == ruling.status == "ok":
-        return []
-    return [
-        field
-        for field in FIELDS[ruling.op]
-        if field in verdict and differences(ruling, {"status": "ok", field: verdict[field]})
-    ]
 
 
 def changes(ruling: Ruling, verdict: Any) -> Iterator[Change]:

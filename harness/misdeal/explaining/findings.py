@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from misdeal.errors import own_error
 from misdeal.explaining.fields import changes
 from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, fitted, in_one_line
 from misdeal.explaining.mismatches import Point, point_of
@@ -9,10 +10,7 @@ from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story
 from misdeal.results import Finding
 from misdeal.safe_text import inert
-from misdeal_oracles.comparing import differences
-
-BEYOND_PYTHON = (ArithmeticError, ValueError, RecursionError)
-"""What a value raises that is too large or too deep to work with. That must not cost the finding."""
+from misdeal_oracles.comparing import every_difference
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
@@ -32,13 +30,13 @@ class Account:
         self.kind, _, self.detail = finding.symptom.partition(":")
         self.who = "pokerkit" if self.kind in ("departure", "dispute") else "The parser"
         self.reply = finding.actual if isinstance(finding.actual, dict) else {}
-        found = differences(self.story.ruling, finding.actual)
-        self.failed = any(difference.what == "protocol" for difference in found)
+        found = every_difference(self.story.ruling, finding.actual)
+        found.sort(key=lambda difference: difference.what != self.kind)
+        self.failed = bool(found) and found[0].what == "protocol"
         if self.failed:
             self.point = self._failure(found[0].actual)
         elif found:
-            named = (difference for difference in found if difference.what == self.kind)
-            self.point = point_of(self.story, next(named, found[0]), finding.topic, self.who)
+            self.point = point_of(self.story, found[0], finding.topic, self.who)
         else:
             line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
             self.point = Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
@@ -106,7 +104,8 @@ def headline(finding: Finding) -> str:
     """One short line that says what is wrong."""
     try:
         return Account(finding).headline()
-    except BEYOND_PYTHON:
+    except Exception:
+        # Neither a value too large to work with nor an error of ours may cost the finding.
         return clipped(inert(f"shows {in_one_line(finding.symptom)}"), WIDTH)
 
 
@@ -115,6 +114,7 @@ def explain(finding: Finding) -> list[str]:
     try:
         account = Account(finding)
         return fitted([*account.hand(), *account.dispute(), *account.evidence()])
-    except BEYOND_PYTHON:
+    except Exception as error:
         parts = {"request": finding.request, "expected": finding.expected, "actual": finding.actual}
-        return fitted([[f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]])
+        raw = [f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]
+        return fitted([raw, [f"This could not be put in words, for {own_error(error)}."]])

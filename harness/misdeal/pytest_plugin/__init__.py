@@ -2,30 +2,49 @@
 
 from __future__ import annotations
 
+import os
+import re
 from pathlib import Path
 
 import pytest
 
 from misdeal.errors import MisdealError
 
+_OPTING_IN = re.compile(rb"tool\.misdeal|\bpytest\s*=\s*true")
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("misdeal").addoption(
+    group = parser.getgroup("misdeal")
+    group.addoption(
         "--misdeal", action="store_true", help="run the misdeal gate, as pytest = true in its config does"
     )
+    group.addoption(
+        "--misdeal-against",
+        metavar="KIND:VALUE",
+        help="run the gate, and excuse what this old build gets wrong too",
+    )
+    group.addoption(
+        "--misdeal-exact", action="store_true", help="run the gate, and excuse nothing by mere resemblance"
+    )
+
+
+def is_asked_for(config: pytest.Config) -> bool:
+    return any(config.getoption(name) for name in ("misdeal", "misdeal_against", "misdeal_exact"))
 
 
 def pytest_configure(config: pytest.Config) -> None:
     folders = dict.fromkeys((config.invocation_params.dir, config.rootpath))
-    asked = config.getoption("misdeal")
-    if not asked and not any(_may_opt_in(folder) for folder in folders):
+    asked = is_asked_for(config)
+    if not asked and not any(_may_opt_in(each) for folder in folders for each in (folder, *folder.parents)):
         return
-    from misdeal.config import find_config, load_settings
+    from misdeal.config import load_settings
+    from misdeal.config.finding import find_config
     from misdeal.pytest_plugin.gate import Gate
 
+    flags = {name: value for name in ("against", "exact") if (value := config.getoption(f"misdeal_{name}"))}
     try:
         path = next(filter(None, map(find_config, folders)), None)
-        settings = load_settings(path, {}) if path else None
+        settings = load_settings(path, flags) if path else None
         if not asked and not (settings and settings.pytest):
             return
         if path is None or settings is None or settings.target is None:
@@ -36,7 +55,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _may_opt_in(folder: Path) -> bool:
+    """A table whose name is nearly ours counts, so that it is refused rather than the gate left out."""
     pyproject = folder / "pyproject.toml"
-    return (folder / "misdeal.toml").is_file() or (
-        pyproject.is_file() and b"tool.misdeal" in pyproject.read_bytes()
+    return os.path.isfile(folder / "misdeal.toml") or (
+        os.access(pyproject, os.R_OK)
+        and pyproject.is_file()
+        and bool(_OPTING_IN.search(pyproject.read_bytes()))
     )

@@ -13,12 +13,14 @@ import pytest
 
 from misdeal import corpus, runs
 from misdeal.cases import SavedCase
-from misdeal.findings import save_findings
 from misdeal.merging import merge
+from misdeal.pytest_plugin import is_asked_for
 from misdeal.pytest_plugin.items import ConfigFile, FuzzItem, Plan
 from misdeal.reports import json_report, terminal
 from misdeal.results import Report
-from misdeal.settings import Settings
+from misdeal.runner.keeper import Keeper
+from misdeal.settings import DEFAULT_CORPUS, Settings
+from misdeal.storage.corpus_place import check_corpus
 
 _DEFAULT_CASES = 4000
 
@@ -30,7 +32,11 @@ class Gate:
         self._merged: Report | None = None
         briefing = getattr(config, "workerinput", {}).get("misdeal")
         self._is_worker = briefing is not None
+        if settings.usual_corpus is None:
+            settings = replace(settings, corpus=DEFAULT_CORPUS)
+        self._notes: list[str] = []
         if briefing is None:
+            self._notes = check_corpus(path.parent / settings.corpus) if settings.replay else []
             cases = corpus.load_all(path.parent / settings.corpus) if settings.replay else []
         else:
             # A worker on another machine may have an older corpus, yet all must collect the same tests.
@@ -54,7 +60,7 @@ class Gate:
     def pytest_collection(self, session: pytest.Session) -> None:
         """Make sure that the config file is visited, unless the user named other tests."""
         config = session.config
-        named_tests = config.args_source == pytest.Config.ArgsSource.ARGS and not config.getoption("misdeal")
+        named_tests = config.args_source == pytest.Config.ArgsSource.ARGS and not is_asked_for(config)
         places = [(config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in config.args]
         if not named_tests and not any(self._path.resolve().is_relative_to(place) for place in places):
             config.args = [*config.args, str(self._path)]
@@ -76,13 +82,22 @@ class Gate:
         if not self._is_worker and (text := getattr(report, "misdeal_report", None)):
             self._reports.append(json_report.report_from(json.loads(text), report.nodeid))
 
-    def pytest_sessionfinish(self) -> None:
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        """Each share kept its findings where it ran. Those files give way to the controller's."""
         self._plan.close()
-        if self._reports:
-            self._merged = merge(list({report.shard: report for report in self._reports}.values()))
-            self._merged.error = None
-            with contextlib.chdir(self._plan.folder):
-                save_findings(self._merged, self._plan.settings)
+        with contextlib.chdir(self._plan.folder):
+            kept: list[Path] = []
+            if self._reports:
+                self._merged = merge(list({report.shard: report for report in self._reports}.values()))
+                # A share that was deselected is no fault.
+                self._merged.error = next(filter(None, (each.problem for each in self._reports)), None)
+                self._merged.notes += self._notes
+                Keeper(self._plan.settings).keep_at_the_end(self._merged)
+                kept = [
+                    Path(each.file) for each in (*self._merged.findings, *self._merged.disputes) if each.file
+                ]
+            for keeper in self._plan.keepers if exitstatus != pytest.ExitCode.INTERRUPTED else ():
+                keeper.remove_all_but(kept)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._merged:

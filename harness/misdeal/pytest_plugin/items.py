@@ -18,6 +18,8 @@ from misdeal.explaining import headline
 from misdeal.reports import terminal
 from misdeal.results import Report
 from misdeal.run import Run
+from misdeal.runner.keeper import Keeper
+from misdeal.saved_cases import UNCHECKED
 from misdeal.settings import Settings
 
 _MOST_SHARES = 8
@@ -30,13 +32,14 @@ class Plan:
         self.folder, self.settings, self.cases = folder, settings, cases
         batches = -(-settings.cases // BATCH_SIZE) if settings.cases else _MOST_SHARES
         self.shares = min(_MOST_SHARES, batches)
+        self.keepers: list[Keeper] = []
         self._run: Run | MisdealError | None = None
 
     def replaying(self) -> Run:
         """A target that does not start is tried once, not once for every case."""
         if self._run is None:
             try:
-                self._run = Run("replay", self.settings, saves=False).__enter__()
+                self._run = Run("replay", self.settings).__enter__()
             except MisdealError as error:
                 self._run = error
         if isinstance(self._run, MisdealError):
@@ -78,10 +81,12 @@ class CaseItem(_Item):
     def problem(self) -> str | None:
         run = self.plan.replaying()
         findings = run.replay([self.case])
-        if run.report.saved[self.case.id] == "skipped":
+        if (result := run.ledger.saved[self.case.id]) == "skipped":
             pytest.skip("the case does not hold under these rules, or the target cannot express it")
+        if result == UNCHECKED:
+            pytest.skip("the target does not give the fields that the case is about")
         if findings and findings[0].known:
-            pytest.xfail(f"in the baseline: {headline(findings[0])}")
+            pytest.xfail(f"known: {headline(findings[0])}")
         return "\n".join(terminal.finding_lines(findings[0])) if findings else None
 
 
@@ -95,7 +100,8 @@ class FuzzItem(_Item):
         settings, shares = self.plan.settings, self.plan.shares
         seconds = settings.time and settings.time / shares
         own = replace(settings, shard=(self.share, shares), time=seconds, replay=False)
-        self.report = runs.fuzz(own, saves=False)
+        self.plan.keepers.append(Keeper(own))
+        self.report = runs.fuzz(own, keeper=self.plan.keepers[-1], asked_elsewhere=self.plan.cases)
         if self.report.error == "interrupted":
             raise KeyboardInterrupt
         found = [f"{finding.topic}: {headline(finding)}" for finding in self.report.new_findings]

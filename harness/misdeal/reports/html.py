@@ -6,25 +6,29 @@ import base64
 import hashlib
 from functools import cache
 from importlib import resources
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
 from misdeal.explaining import Story, explain, headline
-from misdeal.explaining.fields import wrong_fields
-from misdeal.explaining.findings import BEYOND_PYTHON, Account
+from misdeal.explaining.findings import Account
 from misdeal.explaining.layout import as_json, clipped
 from misdeal.json_text import pretty
 from misdeal.reports import wording
 from misdeal.reports.frames import frames_of, seats_of
 from misdeal.results import Finding, Report
 from misdeal.safe_text import inert
+from misdeal_oracles.comparing import wrong_fields
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.situations.names import CONTEXTS, GROUPS, situations_within
 
 _MOST_REQUEST_CHARACTERS = 50_000
 _DARKEST_SHADE = 4
+# Each drawn finding adds about 11 kB.
+MOST_DRAWN = 100
+MOST_LISTED = 1000
 
 
 class _Row(NamedTuple):
@@ -40,8 +44,8 @@ def render(report: Report) -> str:
         report=report,
         outcome=wording.outcome(report),
         facts=wording.facts(report),
-        sections=[(each, [_view(one) for one in each.findings]) for each in wording.sections(report)],
-        missed=wording.missed_situations(report),
+        sections=[_section(each) for each in wording.sections(report)],
+        missed=[*wording.missed_situations(report), *report.unseen],
         groups=_groups_within(report.without),
         contexts=CONTEXTS,
         shade=lambda count: min(len(str(count)), _DARKEST_SHADE) if count else 0,
@@ -51,6 +55,16 @@ def render(report: Report) -> str:
         # Escaping already keeps a target's words as text. Should it ever fail, the browser runs only these.
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'",
     )
+
+
+def _section(section: wording.Section) -> tuple[wording.Section, list[dict[str, Any]], list[tuple[str, str]]]:
+    """The section, the findings to draw, and those to list. Topics take turns, so none is crowded out."""
+    topics = (list(group) for _, group in groupby(section.findings, key=lambda finding: finding.topic))
+    in_turn = [finding for row in zip_longest(*topics) for finding in row if finding]
+    drawn = set(map(id, in_turn[:MOST_DRAWN]))
+    others = [finding for finding in section.findings if id(finding) not in drawn]
+    views = [_view(finding) for finding in section.findings if id(finding) in drawn]
+    return section, views, [(finding.id, headline(finding)) for finding in others[:MOST_LISTED]]
 
 
 def _groups_within(without: list[str]) -> dict[str, list[str]]:
@@ -104,7 +118,8 @@ def _view(finding: Finding) -> dict[str, Any]:
             "request": clipped(pretty(finding.request), _MOST_REQUEST_CHARACTERS),
             "hand": {"seats": seats_of(story), "frames": frames_of(story)} if story.steps else None,
         }
-    except BEYOND_PYTHON:
+    except Exception:
+        # The account as text says what went wrong.
         return view
 
 
@@ -114,7 +129,7 @@ def _side_by_side(story: Story, actual: Any) -> list[_Row]:
     expected = ruling.verdict()
     if not isinstance(actual, dict):
         return [_Row("reply", as_json({"status": ruling.status}), as_json(actual, 600), True)]
-    wrong = wrong_fields(ruling, actual) + (["status"] if actual.get("status") != ruling.status else [])
+    wrong = list(wrong_fields(ruling, actual)) + (["status"] if actual.get("status") != ruling.status else [])
     fields = ["status", *(field for field in FIELDS[ruling.op] if field in actual and field in expected)]
     fields += ["reason"] if "reason" in expected or actual.get("reason") else []
     rows = [_Row(field, _cell(field, expected), _cell(field, actual), field in wrong) for field in fields]

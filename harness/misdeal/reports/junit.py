@@ -59,16 +59,17 @@ def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
 
 def _add_saved_cases(suite: Element, report: Report) -> None:
     """Those without a test case of their own as a finding."""
-    shown = {finding.id for finding in report.findings}
+    shown, unchecked = {finding.id for finding in report.findings}, set(report.unchecked)
     for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
         if name in shown:
             continue
         case = _case(suite, "saved", name)
         if result == "skipped":
-            SubElement(case, "skipped", message="the target or the run's rules do not cover this case")
+            lacking = "the target's fields" if name in unchecked else "the target or the run's rules"
+            SubElement(case, "skipped", message=f"{lacking} do not cover this case")
         elif result == "failed" and report.new_findings:
             SubElement(case, "failure", type="saved", message="it fails, for the cause of another finding")
         elif result == "failed":
-            SubElement(case, "skipped", message="known: it fails, for a cause that the baseline has")
+            SubElement(case, "skipped", message="known: it fails, for a cause that is excused")
         if name in report.fixed:
             SubElement(case, "system-out").text = "Fixed: it passes now, and can leave the baseline."

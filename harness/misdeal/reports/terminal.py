@@ -6,7 +6,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from misdeal.explaining import explain, headline
-from misdeal.reports.wording import missed_situations, situations_reached
+from misdeal.reports.wording import (
+    excuses,
+    known_from,
+    missed_situations,
+    situations_reached,
+    unseen_situations,
+)
 from misdeal.results import Finding, Report
 from misdeal.safe_text import inert
 
@@ -30,6 +36,13 @@ def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
     return [*lines, ""] if lines[-1] else lines
 
 
+def news_lines(finding: Finding) -> list[str]:
+    """A finding while the run goes on. The whole account follows at the end."""
+    stage = "shrunk" if finding.shrunk else "flaky" if finding.flaky else "found"
+    replay = [f"  {_line(finding.replay)}"] if finding.replay else []
+    return [*_wrapped(f"{stage} {finding.id}: {headline(finding)}"), *replay]
+
+
 def lines(report: Report) -> Iterator[str]:
     for departure in report.departures:
         yield from finding_lines(departure, "KNOWN DEPARTURE")
@@ -40,7 +53,7 @@ def lines(report: Report) -> Iterator[str]:
     for finding in new[:in_full]:
         yield from finding_lines(finding)
     yield from _briefly("More findings:", new[in_full:])
-    yield from _briefly("Known from the baseline:", [each for each in report.findings if each.known])
+    yield from _briefly(f"Known from {known_from(report)}:", [each for each in report.findings if each.known])
     for sentence in _summary(report):
         yield from _wrapped(sentence)
 
@@ -60,6 +73,12 @@ def _summary(report: Report) -> Iterator[str]:
         results = list(report.saved.values())
         counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
         yield f"Saved cases: {', '.join(counts)}."
+    if report.unchecked:
+        yield f"Of those skipped, {len(report.unchecked):,} are about fields that the target does not give."
+    if report.recorded:
+        yield f"Recorded requests asked again: {report.recorded:,}."
+    if report.excused:
+        yield f"Wrong answers excused: {excuses(report)}."
     if report.command != "replay":
         yield f"Cases: {report.cases:,} in {report.seconds:.1f} s, {report.skipped:,} skipped."
     yield f"pokerkit judged {report.second_opinions:,} cases as the second oracle."
@@ -76,6 +95,8 @@ def _summary(report: Report) -> Iterator[str]:
     for entry in report.fixed:
         yield f"Baseline entry {entry} now passes: remove it, or run with --update-baseline."
     yield from report.notes
+    if report.departures:
+        yield f"pokerkit showed {len(report.departures)} known departures from the rules."
     yield _outcome(report)
 
 
@@ -83,6 +104,8 @@ def _coverage(report: Report) -> str:
     missed = missed_situations(report)
     pairs = sum(bool(context and count) for (_, context), count in report.coverage.items())
     reached = f"Reached {situations_reached(report)} situations, in {pairs:,} contexts."
+    if unseen := unseen_situations(report):
+        reached += f" The target's fields cannot show {len(unseen)} others."
     if not missed:
         return reached
     more = f"; and {len(missed) - _MOST_MISSED} more (see --report)" if len(missed) > _MOST_MISSED else ""
@@ -91,15 +114,15 @@ def _coverage(report: Report) -> str:
 
 def _outcome(report: Report) -> str:
     new = report.new_findings
-    if new:
-        topics = ", ".join(dict.fromkeys(finding.topic for finding in new))
-        stopped = f" The run stopped early: {report.error}." if report.error else ""
-        return f"FAILED: {len(new)} finding{'s' * (len(new) > 1)} ({topics}).{stopped}"
+    topics = ", ".join(dict.fromkeys(finding.topic for finding in new))
+    found = f"{len(new)} finding{'s' * (len(new) > 1)} ({topics})"
+    if report.exit_code == 1:
+        return f"FAILED: {found}." + (f" Also, {report.error}." if report.error else "")
     if report.problem:
-        return f"NO RESULT: {report.problem}."
+        return f"NO RESULT: {report.problem}." + (f" Until then: {found}." if new else "")
     if not report.target:
-        return f"PASSED: the oracles agree, apart from {len(report.departures)} known departures of pokerkit."
-    known = f" beyond the {len(report.findings)} in the baseline" if report.findings else ""
+        return "PASSED: the oracles agree. No parser was tested."
+    known = f" beyond the {len(report.findings)} in {known_from(report)}" if report.findings else ""
     return f"PASSED: no findings{known}."
 
 

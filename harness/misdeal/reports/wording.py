@@ -20,13 +20,34 @@ class Section(NamedTuple):
 
 def outcome(report: Report) -> tuple[str, str]:
     """`failed`, `error` or `passed`, and that in words."""
-    if report.new_findings:
-        return "failed", f"Failed: {counted(len(report.new_findings), 'finding')}"
+    found = counted(len(report.new_findings), "finding")
+    if report.exit_code == 1:
+        return "failed", f"Failed: {found}"
     if report.problem:
-        return "error", "No result"
+        return "error", f"No result, after {found}" if report.new_findings else "No result"
+    if not report.target:
+        return "passed", "The oracles agree. No parser was tested"
     if report.findings:
         return "passed", f"Passed, with {counted(len(report.findings), 'known finding')}"
     return "passed", "Passed"
+
+
+def known_from(report: Report) -> str:
+    if not report.against:
+        return "the baseline"
+    return "the baseline or the old build" if report.recorded else "the old build"
+
+
+def excuses(report: Report) -> str:
+    """Resemblance is no proof, so it is counted apart."""
+    names = {
+        "record": "by the baseline's record",
+        "against": "by the old build",
+        "resemblance": "by resemblance alone",
+    }
+    return ", ".join(
+        f"{report.excused[kind]:,} {name}" for kind, name in names.items() if kind in report.excused
+    )
 
 
 def sections(report: Report) -> list[Section]:
@@ -36,7 +57,7 @@ def sections(report: Report) -> list[Section]:
         Section(
             "known",
             "Known findings",
-            "The baseline has these, so they do not fail the run.",
+            f"These are known from {known_from(report)}, so they do not fail the run.",
             [finding for finding in report.findings if finding.known],
         ),
         Section(
@@ -70,27 +91,36 @@ def tags(finding: Finding) -> list[str]:
 def missed_situations(report: Report) -> list[str]:
     """Only whole situations count as missed: many a situation cannot arise in a given context."""
     wanted = situations_within(report.without) if report.coverage else []
-    return [name for name in wanted if not report.coverage[name, ""]]
+    return [name for name in wanted if not report.coverage[name, ""] and name not in report.unseen]
+
+
+def unseen_situations(report: Report) -> list[str]:
+    return [name for name in situations_within(report.without) if name in report.unseen]
 
 
 def situations_reached(report: Report) -> str:
-    wanted = len(situations_within(report.without))
-    return f"{wanted - len(missed_situations(report)) if report.coverage else 0} of {wanted}"
+    wanted = situations_within(report.without)
+    return f"{sum(bool(report.coverage[name, '']) for name in wanted)} of {len(wanted)}"
 
 
 def facts(report: Report) -> dict[str, str]:
     """The run's settings and figures, leaving out those that say nothing."""
     saved = Counter(report.saved.values())
     every = {
-        "Target": report.target or "none: the reference against pokerkit",
+        "Target": report.target or ("none: the reference against pokerkit" if report.cases else "none"),
+        "Old build": report.against,
         "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
         "Time": f"{report.seconds:,.1f} s",
         "Seed": "" if report.seed is None else str(report.seed),
         "Shard": "" if report.shard == "1/1" else report.shard,
         "House rules": ", ".join(f"{name}={value}" for name, value in report.rules.changes().items()),
         "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
+        "Skipped for want of fields": f"{len(report.unchecked):,}" if report.unchecked else "",
+        "Recorded requests": f"{report.recorded:,}" if report.recorded else "",
+        "Wrong answers excused": excuses(report),
         "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
         "Situations": f"{situations_reached(report)} reached" if report.coverage else "",
+        "Situations that its fields cannot show": str(len(unseen_situations(report)) or ""),
         "Compared": ", ".join(report.compared),
     }
     return {name: value for name, value in every.items() if value}

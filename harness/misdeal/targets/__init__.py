@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
 import sys
 
@@ -31,14 +32,16 @@ def open_target(spec: TargetSpec, settings: Settings) -> Target:
         return _engine(spec.value, settings.rules, settings.timeout)
     if spec.kind == "cmd":
         try:
-            return ProcessTarget(shlex.split(spec.value), settings.timeout)
+            return ProcessTarget(shlex.split(spec.value), settings.timeout, spec.folder)
         except ValueError as error:
             raise MisdealError(f"--cmd cannot be split into words: {error}") from None
     if not settings.in_process:
         # -P keeps a user's own json.py or misdeal/ from being imported in place of ours.
-        return ProcessTarget([sys.executable, "-P", "-m", "misdeal.serve", spec.value], settings.timeout)
+        argv = [sys.executable, "-P", "-m", "misdeal.serve", spec.value]
+        return ProcessTarget(argv, settings.timeout, spec.folder)
     try:
-        return InProcessTarget(serve.load(spec.value))
+        with contextlib.chdir(spec.folder or "."):
+            return InProcessTarget(serve.load(spec.value))
     except ImportError as error:
         raise MisdealError(str(error)) from None
 

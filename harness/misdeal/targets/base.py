@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Generator, Iterable
+import math
+from collections.abc import Generator, Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -26,6 +27,16 @@ class Failure(Exception):
 
 
 class Target:
+    #: When the run's time is up, by `time.monotonic`. Nothing is waited for much beyond it.
+    deadline = math.inf
+    #: Whether it can go down and come back by itself.
+    remote = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether `answer_all` has requests in flight, so that nothing else may be asked now."""
+        return False
+
     def answer(self, case: Case) -> Verdict:
         """The verdict on one case, with nothing else in flight."""
         raise NotImplementedError
@@ -41,6 +52,18 @@ class Target:
     def answer_afresh(self, case: Case) -> Verdict:
         """As `answer_carefully`, from a clean start where that is possible, and with the full timeout."""
         return self.answer(case)
+
+    def answer_as_canary(self, case: Case, *, afresh: bool) -> Verdict:
+        """To learn whether the target is up, without a long wait for it to come back."""
+        return self.answer_afresh(case) if afresh else self.answer(case)
+
+    def may_have_passed(self, failure: Verdict) -> bool:
+        """Whether a failure is of the kind by which a service says that it is unavailable."""
+        return False
+
+    def unmatched_fields(self) -> Mapping[str, str]:
+        """The fields of a reply mapping that no reply so far has had, with their paths."""
+        return {}
 
     def trust(self, case: Case) -> None:
         """Note that the target has answered `case` properly, and so is known to be up."""

@@ -7,6 +7,7 @@ import contextlib
 import ipaddress
 import secrets
 import time
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import httpx
 import orjson
 
-from misdeal.errors import MisdealError
+from misdeal.errors import MisdealError, Outage
 from misdeal.settings import VARIABLE, Settings
 from misdeal.targets.base import LONGEST_REPLY, Failure, Patience, Target, to_bytes, with_request_id
 from misdeal.targets.mapping import Mapper
@@ -23,7 +24,10 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
 LONGEST_RETRY_AFTER = 60.0
-_PASSING_TROUBLE = (429, 502, 503, 504)
+_UNAVAILABLE = (502, 503, 504)
+# A service that is unavailable gets its first Retry-After, and further ones up to this much in all.
+_SECONDS_FOR_AN_OUTAGE = 30.0
+_SECONDS_PAST_THE_DEADLINE = 5.0
 _NO_ACCESS = {401: "check the credentials", 403: "check the credentials", 404: "check the URL"}
 
 
@@ -34,6 +38,8 @@ class _Reply(NamedTuple):
 
 
 class HttpTarget(Target):
+    remote = True
+
     def __init__(self, url: str, settings: Settings) -> None:
         assert settings.target
         self._name = settings.target.flags()
@@ -52,12 +58,13 @@ class HttpTarget(Target):
     def trust(self, case: Case) -> None:
         self._up = True
 
-    def answer(self, case: Case, *, full: bool = False) -> Verdict:
+    def answer(self, case: Case, *, full: bool = False, patient: bool = True) -> Verdict:
         if case.op != "decide":
             return {"status": "unsupported", "reason": "a URL is asked only to decide"}
         self._sent += 1
         try:
-            verdict = self._verdict(self._post(to_bytes(with_request_id(case.request, self._sent)), full))
+            body = to_bytes(with_request_id(case.request, self._sent))
+            verdict = self._verdict(self._post(body, full, patient))
         except Failure as failure:
             verdict = failure.verdict
         hidden: Verdict = self._secrets.hide_in(verdict)
@@ -65,6 +72,15 @@ class HttpTarget(Target):
 
     def answer_afresh(self, case: Case) -> Verdict:
         return self.answer(case, full=True)
+
+    def answer_as_canary(self, case: Case, *, afresh: bool) -> Verdict:
+        return self.answer(case, full=True, patient=False)
+
+    def may_have_passed(self, failure: Verdict) -> bool:
+        return str(failure.get("reason")).startswith(tuple(f"HTTP {status}" for status in _UNAVAILABLE))
+
+    def unmatched_fields(self) -> Mapping[str, str]:
+        return self._mapper.unmatched
 
     def close(self) -> None:
         self._client.close()
@@ -93,9 +109,10 @@ class HttpTarget(Target):
             headers[name] = value
         return headers
 
-    def _post(self, body: bytes, full: bool) -> _Reply:
+    def _post(self, body: bytes, full: bool, patient: bool) -> _Reply:
         """The reply, after a bounded number of tries for trouble that tends to pass."""
         dropped: Failure | None = None
+        waited = 0.0
         for attempt in range(self._settings.retries + 1):
             last, pause = attempt == self._settings.retries, 0.1 * 2**attempt
             try:
@@ -104,7 +121,8 @@ class HttpTarget(Target):
                 if dropped and last:
                     raise dropped from None
                 if last or not self._up:
-                    raise self._unusable(f"cannot connect: {error}") from None
+                    unusable = self._unusable(f"cannot connect: {error}")
+                    raise Outage(str(unusable)) if self._up else unusable from None
             except httpx.TransportError as error:
                 # The first drop may be a kept-alive connection that had gone stale.
                 if dropped or last:
@@ -113,13 +131,22 @@ class HttpTarget(Target):
             except httpx.DecodingError as error:
                 raise Failure("protocol", f"the body cannot be decoded: {error}") from None
             else:
-                if reply.status not in _PASSING_TROUBLE or last:
+                if reply.status not in (429, *_UNAVAILABLE) or last:
                     return reply
-                pause = _retry_after(reply.headers.get("Retry-After", ""), pause)
-                if pause > LONGEST_RETRY_AFTER:
-                    raise self._unusable(f"HTTP {reply.status} asks for a wait of {pause:.0f} s")
+                if patient or reply.status == 429:
+                    pause = _retry_after(reply.headers.get("Retry-After", ""), pause)
+                if reply.status == 429 and pause > LONGEST_RETRY_AFTER:
+                    raise self._unusable(f"HTTP 429 asks for a wait of {pause:.0f} s")
+                if reply.status != 429 and not self._can_wait(waited, pause):
+                    return reply
+                waited += pause
             self._next_turn = max(self._next_turn, time.monotonic() + pause)
         raise AssertionError("the last attempt returns or raises")
+
+    def _can_wait(self, waited: float, pause: float) -> bool:
+        in_all = _SECONDS_FOR_AN_OUTAGE if waited else LONGEST_RETRY_AFTER
+        in_time = time.monotonic() + pause <= self.deadline or waited + pause <= _SECONDS_PAST_THE_DEADLINE
+        return waited + pause <= in_all and in_time
 
     def _post_once(self, body: bytes, seconds: float) -> _Reply:
         time.sleep(max(0.0, self._next_turn - time.monotonic()))
@@ -162,9 +189,7 @@ class HttpTarget(Target):
             raise Failure("crash", said)
         if reply.status >= 400:
             raise Failure("protocol", said)
-        if status := self._mapper.status_in(body):
-            return {"status": status, "reason": said}
-        return {"status": "ok", **self._mapper.fields_in(body)}
+        return self._mapper.verdict_in(body, said)
 
     def _unusable(self, why: str) -> MisdealError:
         return MisdealError(self._secrets.hide(f"{self._name}: {why}"))

@@ -11,9 +11,13 @@ from jmespath.parser import ParsedResult
 from misdeal.errors import MisdealError
 from misdeal.settings import ReplyMapping
 from misdeal.targets.base import Failure
+from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.verdicts import FIELDS, Verdict
 
 _NULL_MEANS_NO_RAISE = ("min_raise_to", "max_raise_to")
+# A service may leave these out of a good reply, when there is nothing to put in them.
+_AT_TIMES_ABSENT = {*_NULL_MEANS_NO_RAISE, "to_call", "bets", "pots"}
+_ERROR_KEYS = {"error", "errors", "error_code", "detail", "message"}
 
 
 class Mapper:
@@ -21,6 +25,29 @@ class Mapper:
         conditions = {"unsupported": mapping.unsupported_when, "illegal": mapping.illegal_when}
         self._conditions = {status: _compiled(text) for status, text in conditions.items() if text}
         self._fields = {name: _compiled(text) for name, text in mapping.fields.items()}
+        self.unmatched = dict(mapping.fields)
+
+    def verdict_in(self, body: Any, said: str) -> Verdict:
+        """Of a 2xx reply. `body` is None if it is not JSON, and `said` is the reply in brief."""
+        if self._fields and not isinstance(body, dict | list):
+            raise Failure("protocol", f"fields are mapped, but the body is no JSON object: {said}")
+        if status := self.status_in(body):
+            return {"status": status, "reason": said}
+        if not self._fields:
+            given = body if isinstance(body, dict) else {}
+            names = (*FIELDS["decide"], *lookalikes_in("decide", given))
+            return {"status": "ok", **{name: given[name] for name in names if name in given}}
+
+        found = {name: _search(expression, body) for name, expression in self._fields.items()}
+        matched = [name for name, value in found.items() if value is not None or self._has_null(name, body)]
+        if not matched and (found.keys() - _AT_TIMES_ABSENT or _ERROR_KEYS.intersection(map(str, body))):
+            raise Failure("protocol", f"no path in [reply.fields] matches the reply: {said}")
+        for name in matched:
+            self.unmatched.pop(name, None)
+        given = {
+            name: each for name, each in found.items() if each is not None or name in _NULL_MEANS_NO_RAISE
+        }
+        return {"status": "ok", **given}
 
     def status_in(self, body: Any) -> str | None:
         """`illegal` or `unsupported`, if the body says so."""
@@ -32,13 +59,20 @@ class Mapper:
         stated = body.get("status") if isinstance(body, dict) and not self._conditions else None
         return stated if stated in ("illegal", "unsupported") else None
 
-    def fields_in(self, body: Any) -> Verdict:
-        if not self._fields:
-            return {name: body[name] for name in FIELDS["decide"] if isinstance(body, dict) and name in body}
-        found = {name: _search(expression, body) for name, expression in self._fields.items()}
-        return {
-            name: value for name, value in found.items() if value is not None or name in _NULL_MEANS_NO_RAISE
-        }
+    def _has_null(self, name: str, body: Any) -> bool:
+        """JMESPath gives null both for a null and for a path that leads nowhere."""
+        try:
+            return self._fields[name].search(_without_nulls(body)) is not None
+        except (JMESPathError, TypeError):
+            return False
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_nulls(item) for item in value]
+    return False if value is None else value
 
 
 def _compiled(text: str) -> ParsedResult:

@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections import deque
 from collections.abc import Sequence
+from pathlib import Path
 
 from misdeal import children
 from misdeal.errors import MisdealError
@@ -19,12 +20,15 @@ _CHUNK = 2**16
 
 
 class Pipes:
-    def __init__(self, argv: Sequence[str]) -> None:
+    def __init__(self, argv: Sequence[str], folder: Path | None) -> None:
         pipe = subprocess.PIPE
         try:
-            self._process = children.start(argv, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0)
+            self._child = children.Supervised(
+                argv, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0
+            )
         except OSError as error:
             raise MisdealError(f"cannot start {argv[0]}: {error.strerror}") from None
+        self._process = self._child.process
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._files = (self._process.stdin, self._process.stdout, self._process.stderr)
         self._in, self._out, self._err = (file.fileno() for file in self._files)
@@ -58,7 +62,7 @@ class Pipes:
             if self._ended:
                 raise self._crash()
             left = deadline - time.monotonic()
-            # A grandchild may hold the pipe open, so the process itself is looked at now and then.
+            # Outside Linux a grandchild may live on with the pipe open, so the process is looked at too.
             exited = self._process.poll() is not None
             wait = 0.0 if exited else max(0.0, min(left, 0.002 if self._unsent else 0.1))
             if not self._pump(wait) and exited:
@@ -75,7 +79,7 @@ class Pipes:
 
     def close(self, grace: float = 0.0) -> None:
         self._files[0].close()
-        children.stop(self._process, grace)
+        self._child.stop(grace)
         for file in self._files[1:]:
             file.close()
 

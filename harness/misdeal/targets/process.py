@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 
 import orjson
 
@@ -20,8 +21,8 @@ _SECONDS_AHEAD = 0.25
 
 
 class ProcessTarget(Target):
-    def __init__(self, argv: Sequence[str], timeout: float) -> None:
-        self._argv = argv
+    def __init__(self, argv: Sequence[str], timeout: float, folder: Path | None = None) -> None:
+        self._argv, self._folder = argv, folder
         self._patience = Patience(timeout)
         self._pipes: Pipes | None = None
         self._sent = 0
@@ -32,6 +33,11 @@ class ProcessTarget(Target):
         self._canary: Case | None = None
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
         self._window = 1
+        self._flight: deque[tuple[int, Case]] = deque()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._flight)
 
     def answer(self, case: Case) -> Verdict:
         return self._alone(case, canary=False)
@@ -46,7 +52,7 @@ class ProcessTarget(Target):
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Verdict], None, None]:
         fresh = iter(cases)
         again: deque[Case] = deque()
-        flight: deque[tuple[int, Case]] = deque()
+        flight = self._flight
         # A reply is held back until the next is in, as a target may crash or babble just after replying.
         held: list[tuple[Case, Verdict]] = []
         try:
@@ -72,6 +78,7 @@ class ProcessTarget(Target):
             yield from held
         finally:
             if flight:
+                flight.clear()
                 self._stop()
 
     def close(self) -> None:
@@ -115,7 +122,7 @@ class ProcessTarget(Target):
         if not cases:
             return []
         if self._pipes is None:
-            self._pipes, self._starting = Pipes(self._argv), True
+            self._pipes, self._starting = Pipes(self._argv, self._folder), True
         numbered = list(enumerate(cases, start=self._sent + 1))
         self._sent += len(cases)
         lines = [

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import json
+import base64
+import html
 import os
 import re
+from collections.abc import Iterator
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from misdeal.errors import MisdealError
 from misdeal.settings import VARIABLE
@@ -14,11 +16,18 @@ from misdeal.settings import VARIABLE
 _HIDDEN = "[hidden]"
 # Anything shorter is no secret, and hiding it would mangle words and cards.
 _SHORTEST = 6
+_MOST_LAYERS = 8
+# The escapes of JSON, JavaScript, Python, Go, Rust and C, and `%u002B`.
+_ESCAPE = re.compile(
+    r"(?:\\U0000|[\\%]u)([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})"
+    r"|\\[ux]\{([0-9a-fA-F]{1,4})\}|\\([01][0-7]{2})|\\([ -~])"
+)
 
 
 class Secrets:
     def __init__(self) -> None:
         self._forms: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
 
     def fill(self, template: str, where: str) -> str:
         """`template` with each `${NAME}` replaced by that variable, whose value is a secret from now on."""
@@ -33,22 +42,32 @@ class Secrets:
         return VARIABLE.sub(value_of, template)
 
     def add(self, secret: str) -> None:
-        # A service may echo a credential without its scheme, and in the escaping of a URL or of JSON.
+        # A service may echo a credential without its scheme.
         for part in (secret, secret.rpartition(" ")[2]):
             if len(part) >= _SHORTEST:
-                escaped = json.dumps(part)[1:-1]
-                self._forms |= {
-                    part,
-                    quote(part, safe=""),
-                    unquote(part),
-                    escaped,
-                    escaped.replace("/", "\\/"),
-                }
+                forms = (part, *_unescapings(part), *_base64_cores(part))
+                self._forms |= {form for form in forms if len(form) >= _SHORTEST}
+        # In a query string, + and a space stand for each other.
+        patterns = (
+            "".join("[+ ]" if char in "+ " else re.escape(char) for char in form)
+            for form in sorted(self._forms, key=len, reverse=True)
+        )
+        self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if self._forms else None
 
     def hide(self, text: str) -> str:
-        for form in sorted(self._forms, key=len, reverse=True):
-            text = text.replace(form, _HIDDEN)
-        return text
+        """Escapings mix and nest without end, so they are undone rather than listed.
+
+        Text in which a secret shows only then is returned unescaped that far.
+        """
+        if self._pattern is None:
+            return text
+        for _ in range(_MOST_LAYERS):
+            text = self._pattern.sub(_HIDDEN, text)
+            revealing = next(filter(self._pattern.search, _unescapings(text)), None)
+            if revealing is None:
+                return text
+            text = revealing
+        return _HIDDEN
 
     def hide_in(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -58,3 +77,36 @@ class Secrets:
         if isinstance(value, dict):
             return {self.hide(key): self.hide_in(item) for key, item in value.items()}
         return value
+
+
+def _unescapings(text: str) -> Iterator[str]:
+    """`text` with one layer of escaping after another taken off."""
+    for _ in range(_MOST_LAYERS):
+        outer = text
+        for unescape in (_without_backslashes, html.unescape, unquote, _without_nuls):
+            if (inner := unescape(text)) != text:
+                yield (text := inner)
+        if text == outer:
+            return
+
+
+def _without_backslashes(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        digits = match[1] or match[2] or match[3]
+        return match[5] or chr(int(digits, 16) if digits else int(match[4], 8))
+
+    return _ESCAPE.sub(character, text)
+
+
+def _without_nuls(text: str) -> str:
+    """UTF-16 that was read as UTF-8."""
+    return text.replace("\0", "")
+
+
+def _base64_cores(secret: str) -> Iterator[str]:
+    """The part of its Base64 that does not depend on what stands around it, at each of three offsets."""
+    data = secret.encode(errors="surrogateescape")
+    for start in range(3):
+        whole = data[start : start + (len(data) - start) // 3 * 3]
+        yield base64.b64encode(whole).decode()
+        yield base64.urlsafe_b64encode(whole).decode()

@@ -6,22 +6,34 @@ import math
 import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from misdeal.cases import rules_from
+from misdeal.config.finding import PYPROJECT, config_in, find_config, refuse_misnamed_config, section_of
 from misdeal.errors import MisdealError
-from misdeal.files import read_text
-from misdeal.settings import ReplyMapping, Settings, TargetSpec
+from misdeal.settings import DEFAULT_CORPUS, ReplyMapping, Settings, TargetSpec
 from misdeal_oracles.rules import CHOICES, DEFAULT_RULES
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.features import known_features
 
-CONFIG_NAME = "misdeal.toml"
 TARGET_KINDS = ("cmd", "py", "url", "engine")
 _PRESETS = ("solver",)
+_FOR_A_TARGET = {
+    "headers",
+    "rate",
+    "retries",
+    "reply",
+    "in_process",
+    "timeout",
+    "baseline",
+    "against",
+    "exact",
+    "pytest",
+}
 
 
 def _text(value: Any) -> str:
@@ -76,6 +88,16 @@ def _shard(value: Any) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _old_build(value: Any) -> TargetSpec:
+    kind, _, name = _text(value).partition(":")
+    if kind not in TARGET_KINDS or not name.strip():
+        # The value is not repeated, as a URL may hold a key.
+        raise ValueError(
+            "must be KIND:VALUE, where KIND is cmd, py, url or engine, as in py:old_parser:parse"
+        )
+    return TargetSpec(kind=kind, value=name.strip())
+
+
 def _texts(value: Any) -> dict[str, str]:
     if not isinstance(value, Mapping) or not all(isinstance(each, str) for each in value.values()):
         raise ValueError("must be a table of strings")
@@ -113,6 +135,8 @@ _READERS: Mapping[str, Callable[[Any], Any]] = {
     "without": _features,
     "corpus": _path,
     "baseline": _path,
+    "against": _old_build,
+    "exact": _flag,
     "seed": _whole(-math.inf),
     "cases": _whole(1),
     "time": _positive,
@@ -159,39 +183,19 @@ def _checked(given: Mapping[str, Any], file: Path | None) -> dict[str, Any]:
     return values
 
 
-def _section(path: Path) -> dict[str, Any] | None:
-    """The file's settings. None for a `pyproject.toml` that has none."""
-    text = read_text(path)
-    if path.name == "pyproject.toml" and "misdeal" not in text:
-        return None
-    try:
-        data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise MisdealError(f"{path} is not TOML: {error}") from None
-    tools = data.get("tool")
-    section = tools.get("misdeal") if isinstance(tools, dict) else None
-    if section is not None and not isinstance(section, dict):
-        raise MisdealError(f"{path}: tool.misdeal must be a table")
-    return section if section is not None or path.name == "pyproject.toml" else data
-
-
-def find_config(folder: Path) -> Path | None:
-    for path in (folder / CONFIG_NAME, folder / "pyproject.toml"):
-        if path.is_file() and _section(path) is not None:
-            return path
-    return None
-
-
-def load_settings(config: Path | None, flags: Mapping[str, Any]) -> Settings:
-    """Settings from `config`, or the file found in the working directory. `flags` win."""
-    path = config or find_config(Path())
+def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: bool = True) -> Settings:
+    """Settings from `config`, or the file found in the working directory or above. `flags` win."""
+    path = config or (find_config if upwards else config_in)(Path())
+    # A file that was found speaks of its own folder, wherever misdeal was started.
+    home = path.parent if path and not config and path.parent != Path() else None
     values: dict[str, Any] = {}
     rules = DEFAULT_RULES
     if path:
-        if (section := _section(path)) is None:
+        if (section := section_of(path)) is None:
             raise MisdealError(f"{path} has no [tool.misdeal] table")
         values = _checked(section, path)
         values |= {key: path.parent / values[key] for key in ("corpus", "baseline") if key in values}
+        values |= {key: replace(values[key], folder=home) for key in ("target", "against") if key in values}
         rules = rules_from(values.get("rules", {}), str(path))
 
     given = _checked(flags, None)
@@ -201,4 +205,32 @@ def load_settings(config: Path | None, flags: Mapping[str, Any]) -> Settings:
     given["headers"] = values.get("headers", {}) | given.get("headers", {})
     given["rule_flags"] = given.get("rules", {})
     given["rules"] = rules_from(given["rule_flags"], "--rule", rules)
-    return Settings(**values | given, config=config)
+    default = _default_corpus(path, at_home=home is not None and "target" not in given)
+    corpora = [each["corpus"] for each in (given, values, {"corpus": default}) if "corpus" in each]
+    given |= {"corpus_flag": "corpus" in given, "corpus": corpora[0], "usual_corpus": [*corpora, None][1]}
+    return Settings(**values | given, config=config, config_found=path)
+
+
+def _default_corpus(config: Path | None, *, at_home: bool) -> Path:
+    """`corpus` beside the config, or in the working directory. One that exists comes first."""
+    places = [DEFAULT_CORPUS, config.parent / DEFAULT_CORPUS if config else DEFAULT_CORPUS]
+    if at_home:
+        places.reverse()
+    return next((place for place in places if place.is_dir()), places[0])
+
+
+def refuse_a_lost_target(settings: Settings) -> None:
+    """With no target the oracles are compared. That must not pass for the gate that somebody meant to run."""
+    path = settings.config_found
+    way_out = "give --cmd, --py, --url or --engine, or run misdeal init"
+    if path is None:
+        refuse_misnamed_config(Path())
+    else:
+        keys = set(section_of(path) or ())
+        beside = path.with_name(PYPROJECT)
+        if path != beside and not settings.config and beside.is_file() and section_of(beside):
+            raise MisdealError(f"{path} names no target, and hides the settings in {beside}: remove one")
+        if not keys or keys & _FOR_A_TARGET:
+            raise MisdealError(f"{path} names no target, so no parser would be tested: {way_out}")
+    if settings.baseline or settings.against or settings.headers:
+        raise MisdealError(f"there is no target, so no parser would be tested: {way_out}")

@@ -1,0 +1,1 @@
+"""Asking a target, and knowing what its answers show."""

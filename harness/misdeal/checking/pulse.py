@@ -1,0 +1,50 @@
+"""Telling a target that is down from one that is wrong, by a request that passed before."""
+
+from __future__ import annotations
+
+from misdeal.errors import MisdealError, Outage
+from misdeal.json_text import flat
+from misdeal.targets.base import FAILURES, Target
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+
+_TRIES = 3
+
+
+class Pulse:
+    def __init__(self, target: Target, name: str) -> None:
+        self._target, self._name = target, name
+        #: A legal request that the target has answered, and whether it accepted it.
+        self.canary: tuple[Case, bool] | None = None
+
+    def trust(self, case: Case, accepted: bool) -> None:
+        self.canary = case, accepted
+        self._target.trust(case)
+
+    def check(self, after: Case) -> None:
+        """Raises if the target, which has just let down the case `after`, now lets down the canary too."""
+        if self.canary is None:
+            return
+        case, accepted = self.canary
+        last_words = f"The request before the outage, in case it was the cause: {flat(after.request)[:4000]}"
+        verdict: Verdict = {}
+        for tries in range(1, _TRIES + 1):
+            try:
+                # A restart would cure a target that has merely stopped answering, and so hide that.
+                verdict = self._target.answer_as_canary(case, afresh=verdict.get("status") in FAILURES)
+            except Outage as outage:
+                raise Outage(str(outage), last_words) from None
+            status = verdict.get("status")
+            if status == "ok" or (not accepted and status not in FAILURES):
+                return
+            if status == "hang" and tries > 1:
+                break
+        said = " ".join(str(verdict.get("reason") or "no reason given").split())[:200]
+        if status == "unsupported":
+            raise MisdealError(
+                f"{self._name} has stopped testing: it now answers unsupported to a request that it "
+                f"accepted before ({said}). Look for a quota, or give it fewer --cases"
+            )
+        if status in FAILURES or self._target.remote:
+            raise Outage(f"{self._name} is down: a request that passed before now fails ({said})", last_words)
+        raise MisdealError(f"{self._name} now refuses a request that it accepted before ({said})")

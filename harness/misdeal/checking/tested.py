@@ -1,0 +1,89 @@
+"""What a run's answers have put to the test, whether or not they were right."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from misdeal.examining import Outcome
+from misdeal.targets.lookalikes import lookalikes_in
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.replies import is_given
+from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.stream import Cell
+
+LEGAL = "ok"
+ILLEGAL_MOVES = ("min_raise", "reopening", "order", "amounts")
+_MOST_REASONS, _REASONS_SHOWN = 50, 3
+_NUMBER = re.compile(r"\b\d+\b")
+
+
+@dataclass
+class Tested:
+    asked: Counter[tuple[str, str, bool]] = field(default_factory=Counter)
+    """By op, kind, and whether it was skipped. The kind is the ruling's status, or if illegal, its topic."""
+    accepted: int = 0
+    """Legal requests answered `ok`."""
+    compared: set[str] = field(default_factory=set)
+    coverage: Counter[Cell] = field(default_factory=Counter)
+    skip_reasons: Counter[str] = field(default_factory=Counter)
+    lookalikes: dict[str, str] = field(default_factory=dict)
+    """Fields of the target's that are not compared, to those of ours that they look like."""
+    _shapes: set[tuple[str, ...]] = field(default_factory=set)
+    _wordings: dict[str, str] = field(default_factory=dict)
+
+    def add(self, outcome: Outcome, cells: Iterable[Cell]) -> None:
+        (op, _, ruling), verdict, _ = outcome
+        status = verdict.get("status")
+        kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
+        self.asked[op, kind, status == "unsupported"] += 1
+        if status == "unsupported":
+            self._count_reason(" ".join(str(verdict.get("reason") or "none given")[:80].split()), 1)
+            return
+        self.coverage.update(cells)
+        if kind != LEGAL:
+            return
+        self.compared.add(f"{op}.status")
+        if status == "ok":
+            self.accepted += 1
+            shape = (op, *verdict, *[name for name, value in verdict.items() if not value])
+            if shape not in self._shapes:
+                self._shapes.add(shape)
+                self.compared.update(f"{op}.{name}" for name in fields_given(outcome))
+                self.lookalikes |= lookalikes_in(op, verdict)
+
+    def update(self, other: Tested) -> None:
+        self.asked.update(other.asked)
+        self.accepted += other.accepted
+        self.compared |= other.compared
+        self.coverage.update(other.coverage)
+        self.lookalikes |= other.lookalikes
+        for reason, count in other.skip_reasons.items():
+            self._count_reason(reason, count)
+
+    def count(self, ops: Collection[str], kinds: Collection[str], *, skipped: bool | None = None) -> int:
+        return sum(
+            count
+            for (op, kind, was_skipped), count in self.asked.items()
+            if op in ops and kind in kinds and skipped in (None, was_skipped)
+        )
+
+    def why_skipped(self) -> str:
+        """The commonest reasons, to go at the end of a sentence."""
+        common = [f'"{reason}" {count:,}' for reason, count in self.skip_reasons.most_common(_REASONS_SHOWN)]
+        return f" (its reasons: {', '.join(common)})" if common else ""
+
+    def _count_reason(self, reason: str, count: int) -> None:
+        """Reasons that differ only in their numbers are counted under the first."""
+        pattern = _NUMBER.sub("", reason)
+        if pattern in self._wordings or len(self._wordings) < _MOST_REASONS:
+            self.skip_reasons[self._wordings.setdefault(pattern, reason)] += count
+
+
+def fields_given(outcome: Outcome) -> list[str]:
+    """The fields that were compared. An empty list of offers is always right, and so tests nothing."""
+    verdict = outcome.verdict
+    given = (name for name in FIELDS[outcome.case.op] if is_given(verdict, name))
+    return [name for name in given if name != "offers" or verdict[name]]

@@ -1,0 +1,123 @@
+"""The report files of a command. However it ends, none is left saying what an earlier run found."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from misdeal.errors import MisdealError, own_error
+from misdeal.files import check_writable, write_text
+from misdeal.reports import terminal
+from misdeal.results import UNFINISHED, Report
+
+_RENDERERS = {"report": "json_report", "junit": "junit", "markdown": "markdown", "html": "html"}
+_INPUTS = ("files", "file", "names", "baseline", "config")
+
+
+class Outputs:
+    def __init__(self, command: str, flags: Mapping[str, Any]) -> None:
+        self._paths = {
+            kind: Path(flags[kind]) for kind in _RENDERERS if isinstance(flags.get(kind), str | Path)
+        }
+        given = (flags.get(name) for name in _INPUTS)
+        inputs = [each for value in given for each in (value if isinstance(value, tuple) else (value,))]
+        # A pipe cannot be taken back, and an input is replaced only by a result.
+        self._replaceable = [
+            kind
+            for kind, path in self._paths.items()
+            if not os.path.exists(path) or (_is_plain_file(path) and not _is_among(path, inputs))
+        ]
+        self._latest = Report(command=command, target="", error=UNFINISHED)
+        self._handed_in = False
+
+    def check(self) -> None:
+        for path in self._paths.values():
+            check_writable(path)
+
+    def so_far(self, report: Report | None = None) -> None:
+        """What is to be found if the process is killed now."""
+        self._latest = report or self._latest
+        self._write(self._latest, self._replaceable)
+
+    def fail(self, error: BaseException) -> None:
+        if self._handed_in:
+            return
+        if isinstance(error, click.ClickException):
+            cause = error.format_message()
+        elif isinstance(error, MisdealError):
+            cause = str(error)
+        else:
+            cause = own_error(error) if isinstance(error, Exception) else "interrupted"
+        self.so_far(replace(self._latest, error=cause))
+
+    def hand_in(self, report: Report) -> int:
+        """Write the report's files, print it, and give the exit status."""
+        self._handed_in = True
+        failures = self._write(report, self._paths)
+        for line in terminal.lines(report):
+            colour = {"FAILED:": "red", "PASSED:": "green"}.get(line[:7])
+            click.secho(line, fg=colour, bold=bool(colour) or line.startswith("-- "))
+        if failures or report.exit_code == 2:
+            raise MisdealError(failures[0] if failures else report.problem)
+        return report.exit_code
+
+    def _write(self, report: Report, kinds: Iterable[str]) -> list[str]:
+        """One file that cannot be made does not cost the others."""
+        failures = []
+        for kind in kinds:
+            path = self._paths[kind]
+            try:
+                write_text(
+                    path, importlib.import_module(f"misdeal.reports.{_RENDERERS[kind]}").render(report)
+                )
+            except Exception as error:
+                failures.append(
+                    str(error) if isinstance(error, MisdealError) else f"{path}: {own_error(error)}"
+                )
+                with suppress(OSError, ValueError):
+                    if kind in self._replaceable:
+                        os.truncate(path, 0)
+        return failures
+
+
+class ReportingCommand(click.Command):
+    """Its function takes `outputs` in place of the report flags."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except (click.UsageError, MisdealError) as error:
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            Outputs(self.name or "", self.make_parser(lenient).parse_args(given)[0]).fail(error)
+            raise
+
+    def invoke(self, ctx: click.Context) -> Any:
+        outputs = Outputs(self.name or "", ctx.params)
+        ctx.params = {name: value for name, value in ctx.params.items() if name not in _RENDERERS}
+        ctx.params["outputs"] = outputs
+        try:
+            outputs.check()
+            outputs.so_far()
+            return super().invoke(ctx)
+        except BaseException as error:
+            outputs.fail(error)
+            raise
+
+
+def _is_plain_file(path: Path) -> bool:
+    """/dev/stdout may lead to one, which must be written to just once."""
+    return path.is_file() and not os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+
+
+def _is_among(path: Path, others: Iterable[Any]) -> bool:
+    return any(
+        isinstance(each, str | Path) and os.path.exists(each) and path.samefile(each) for each in others
+    )

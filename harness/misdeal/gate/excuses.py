@@ -1,0 +1,118 @@
+"""A mismatch fails the run unless the baseline's record, the old build or resemblance excuses it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from misdeal.cases import question_key
+from misdeal.examining import Examiner, Outcome
+from misdeal.gate.resemblance import Likenesses
+from misdeal.gate.wrongs import wrongs_of
+from misdeal.storage.baseline import Recorded
+from misdeal_oracles.comparing import differences
+from misdeal_strategies import Case
+
+
+class Excuse(StrEnum):
+    RECORD = "record"
+    AGAINST = "against"
+    RESEMBLANCE = "resemblance"
+
+
+class Judged(NamedTuple):
+    unexcused: Outcome
+    """The outcome with only the differences that fail the run."""
+    excuse: Excuse | None = None
+    """Set if the answer is wrong, and all of that is excused."""
+
+
+class Precedents(NamedTuple):
+    """What a baseline gives the gate. Every worker has the same."""
+
+    record: Mapping[bytes, Recorded] = {}
+    likenesses: Likenesses = Likenesses()
+    exact: bool = False
+    updating: bool = False
+
+
+class Gate:
+    """Its decision on an answer depends on nothing else that the run has seen."""
+
+    def __init__(self, precedents: Precedents, old_build: Examiner | None = None) -> None:
+        self.precedents, self.old_build = precedents, old_build
+
+    def recorded(self, case: Case) -> Recorded | None:
+        record = self.precedents.record
+        return record.get(question_key(case.op, case.request)) if record else None
+
+    def foresaw(self, outcome: Outcome) -> bool:
+        """Whether the record has this very mistake."""
+        recorded = self.recorded(outcome.case)
+        return recorded is not None and wrongs_of(outcome).keys() <= recorded.wrong
+
+    def judge(self, outcome: Outcome) -> Judged:
+        if not outcome.differences:
+            return Judged(outcome)
+        recorded = self.recorded(outcome.case)
+        if recorded is None and self.old_build is None:
+            return self._by_resemblance(outcome)
+
+        wrongs, known = wrongs_of(outcome), set(recorded.wrong if recorded else ())
+        if wrongs.keys() <= known:
+            # An update looks again at a bug that has lost its entry, to give it one.
+            unlisted = any(not self.precedents.likenesses.has(each.symptom) for each in outcome.differences)
+            return (
+                Judged(outcome) if unlisted and self.precedents.updating else _excused(outcome, Excuse.RECORD)
+            )
+        if self.old_build is not None:
+            old = self.old_build.examine(outcome.case, outcome.differences[0].symptom)
+            if old.hasty and not outcome.difference("hang"):
+                old = self.old_build.examine_afresh(outcome.case)
+            known.update(wrongs_of(old))
+            if wrongs.keys() <= known:
+                return _excused(outcome, Excuse.AGAINST)
+        return Judged(_only(outcome, {name for wrong, name in wrongs.items() if wrong not in known}))
+
+    def why_not(self, case: Case, symptom: str) -> str:
+        """What the evidence says of a mismatch that it does not excuse."""
+        said = []
+        if recorded := self.recorded(case):
+            said.append(f"When the baseline was recorded, this request {_fared(recorded)}.")
+        if self.old_build is not None:
+            said.append("The old build does not make this mistake here.")
+        elif not recorded and (name := self.precedents.likenesses.resembled(case, symptom)):
+            said.append(f"It resembles the baseline's {name}, but the request is not in the record.")
+        return "" if self.precedents.updating else " ".join(said)
+
+    def looks_known(self, case: Case, symptom: str) -> bool:
+        """Whether a mismatch there would resemble a known bug, with no old build to ask."""
+        return self.old_build is None and self.precedents.likenesses.resembled(case, symptom) is not None
+
+    def cannot_tell(self, case: Case, symptom: str) -> bool:
+        """Whether there is, besides, no record to say that it is a new one."""
+        return self.looks_known(case, symptom) and self.recorded(case) is None
+
+    def _by_resemblance(self, outcome: Outcome) -> Judged:
+        resembled = self.precedents.likenesses.resembled
+        if unlike := [each for each in outcome.differences if not resembled(outcome.case, each.symptom)]:
+            return Judged(outcome._replace(differences=unlike))
+        return Judged(outcome) if self.precedents.exact else _excused(outcome, Excuse.RESEMBLANCE)
+
+
+def _excused(outcome: Outcome, excuse: Excuse) -> Judged:
+    return Judged(outcome._replace(differences=[]), excuse)
+
+
+def _fared(recorded: Recorded) -> str:
+    if recorded.wrong:
+        return f"was answered wrongly in another way ({', '.join(sorted(recorded.wrong)[:4])})"
+    return "was skipped as unsupported" if recorded.skipped else "was answered correctly"
+
+
+def _only(outcome: Outcome, fields: Collection[str]) -> Outcome:
+    if "status" in fields:
+        return outcome
+    verdict = {name: outcome.verdict[name] for name in ("status", *fields)}
+    return outcome._replace(differences=differences(outcome.case.ruling, verdict))

@@ -1,0 +1,42 @@
+"""The weakest excuse: a mismatch has the symptom and the traits of a known bug."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from misdeal.causes import Cause, safe_cause_of
+from misdeal.examining import Outcome
+from misdeal.storage.baseline import Entry
+from misdeal_strategies import Case
+
+
+class Likenesses:
+    """The baseline's entries whose own case still fails. One that passes now excuses nothing."""
+
+    def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]] = ()) -> None:
+        self._forms: list[tuple[Cause, str]] = [
+            (form, entry.id)
+            for entry, outcome in rechecked
+            if still_fails(entry, outcome)
+            for form in (*entry.forms, safe_cause_of(outcome.case, entry.cause.symptom))
+        ]
+        self._forms.sort(key=lambda pair: -len(pair[0].traits))
+        self._symptoms = {form.symptom: name for form, name in self._forms}
+
+    def resembled(self, case: Case, symptom: str) -> str | None:
+        """The id of the entry that the mismatch resembles most."""
+        return self.resembled_by(safe_cause_of(case, symptom)) if symptom in self._symptoms else None
+
+    def resembled_by(self, cause: Cause) -> str | None:
+        return next((name for form, name in self._forms if form.explains(cause)), None)
+
+    def nearest(self, cause: Cause) -> str | None:
+        """The entry under which to show a mismatch that is already excused."""
+        return self.resembled_by(cause) or self._symptoms.get(cause.symptom)
+
+    def has(self, symptom: str) -> bool:
+        return symptom in self._symptoms
+
+
+def still_fails(entry: Entry, outcome: Outcome) -> bool:
+    return outcome.difference(entry.cause.symptom, however_deep=True) is not None

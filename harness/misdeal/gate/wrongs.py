@@ -1,0 +1,68 @@
+"""What exactly is wrong in an answer, so that two answers can be said to be wrong in the same way.
+
+Baselines store these strings. A change to their spelling needs a new baseline format.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from misdeal.examining import Outcome
+from misdeal_oracles import Ruling
+from misdeal_oracles.comparing import differences, wrong_fields
+from misdeal_oracles.replies import Malformed, normal
+
+_LONGEST = 60
+
+
+def wrongs_of(outcome: Outcome) -> dict[str, str]:
+    """Each wrong value, to the verdict field that holds it.
+
+    Values that merely follow from another are there too, since a second bug may show in one of them alone.
+    """
+    if not outcome.differences:
+        return {}
+    ruling, verdict = outcome.case.ruling, outcome.verdict
+    if fields := wrong_fields(ruling, verdict):
+        return {_short(wrong): name for name in fields for wrong in _values(ruling, name, verdict[name])}
+    what, how, *_ = outcome.differences[0]
+    # Where a crash happens changes with the code around it. Its exception does not.
+    exception = how.partition(" at ")[0] if what == "crash" else ""
+    return {f"{what}={exception}" if exception else what: "status"}
+
+
+def _values(ruling: Ruling, name: str, given: Any) -> Iterator[str]:
+    try:
+        value = normal(name, given)
+    except Malformed:
+        yield f"{name}={json.dumps(given, sort_keys=True)}"
+        return
+    if name == "offers":
+        for offer in value:
+            for difference in differences(ruling, {"status": "ok", name: [offer]}):
+                move = f"{offer['action']} {offer['amount']}"
+                sized = difference.what == "pot_size"
+                yield f"pot_size[{move}]={offer['pot_size']:.4f}" if sized else f"offers={move}"
+    elif name == "pots":
+        yield "pots=" + " ".join(f"{pot['amount']}:{_seats(pot['seats'])}" for pot in value)
+    elif isinstance(value, dict):
+        right = normal(name, ruling.field(name))
+        for seat in value.keys() | right.keys():
+            if value.get(seat) != right.get(seat):
+                shown = _seats(value.get(seat, ["none"])) if name == "knockouts" else value.get(seat, 0)
+                yield f"{name}[{seat}]={shown}"
+    else:
+        yield f"{name}={'null' if value is None else value}"
+
+
+def _seats(seats: list[Any]) -> str:
+    return ",".join(map(str, seats))
+
+
+def _short(text: str) -> str:
+    if len(text) <= _LONGEST:
+        return text
+    return f"{text[: _LONGEST - 11]}...{hashlib.sha256(ascii(text).encode()).hexdigest()[:8]}"

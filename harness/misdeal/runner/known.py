@@ -1,0 +1,66 @@
+"""The bugs that the gate excused, as findings that do not fail the run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from misdeal.cases import TOPICS
+from misdeal.causes import Cause
+from misdeal.checking.mismatches import Mismatch
+from misdeal.diagnosis import Diagnosis
+from misdeal.examining import Outcome
+from misdeal.findings import finding_of
+from misdeal.gate.resemblance import Likenesses, still_fails
+from misdeal.results import Finding
+from misdeal.storage.baseline import Entry
+from misdeal_oracles import Rules
+
+
+class KnownBugs:
+    """One for each baseline entry that still fails, and one for each symptom that has no entry."""
+
+    def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]], rules: Rules) -> None:
+        self._rechecked, self._rules = list(rechecked), rules
+        self.likenesses = Likenesses(self._rechecked)
+        self._counts: Counter[str] = Counter()
+        self._unlisted: dict[str, Mismatch] = {}
+
+    def fixed(self) -> list[str]:
+        """An entry whose case now crashes, or is refused, has not been fixed: it cannot be seen."""
+        return [
+            entry.id
+            for entry, outcome in self._rechecked
+            if not still_fails(entry, outcome)
+            and not outcome.skipped
+            and all(each.what not in ("refused", "crash", "hang", "protocol") for each in outcome.differences)
+        ]
+
+    def receive(self, excused: Mapping[Cause, Mismatch]) -> None:
+        for cause, mismatch in excused.items():
+            name = self.likenesses.nearest(cause)
+            self._counts[name or cause.symptom] += mismatch.count
+            if name is None:
+                shortest = self._unlisted.get(cause.symptom, mismatch)
+                self._unlisted[cause.symptom] = min(shortest, mismatch, key=lambda each: each.length)
+
+    def findings(self) -> list[Finding]:
+        findings = []
+        for entry, outcome in self._rechecked:
+            if difference := outcome.difference(entry.cause.symptom, however_deep=True):
+                topics = (entry.extra.get("topic"), entry.id.partition("-")[0], difference.topic)
+                topic = next(each for each in topics if each in TOPICS)
+                finding = self._finding(outcome, entry.cause, topic, entry.id)
+                findings.append(replace(finding, id=entry.id))
+        for symptom, mismatch in self._unlisted.items():
+            outcome = mismatch.outcome(self._rules)
+            finding = self._finding(outcome, mismatch.cause, mismatch.difference.topic, symptom)
+            findings.append(replace(finding, shrunk=False))
+        return findings
+
+    def _finding(self, outcome: Outcome, cause: Cause, topic: str, counted_as: str) -> Finding:
+        finding = finding_of(outcome, cause.symptom, Diagnosis(topic), self._rules)
+        return replace(
+            finding, known=True, traits=sorted(cause.traits), count=max(1, self._counts[counted_as])
+        )
