@@ -2,6 +2,8 @@
 
 import os
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class MisdealError(Exception):
@@ -21,3 +23,14 @@ def own_error(error: Exception) -> str:
     *_, frame = traceback.extract_tb(error.__traceback__)
     place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     return f"an error in misdeal itself ({type(error).__name__}: {str(error)[:200]}, at {place})"
+
+
+@contextmanager
+def surviving(note: Callable[[str], None] = lambda error: None) -> Iterator[None]:
+    """Swallows errors of our own, which must not cost a finding. Those about the target still end the run."""
+    try:
+        yield
+    except MisdealError:
+        raise
+    except Exception as error:
+        note(own_error(error))

@@ -13,13 +13,16 @@ from types import TracebackType
 from misdeal import corpus
 from misdeal.batches import BATCH_SIZE, BatchRunner, Job, Listed, Source, Tally
 from misdeal.cases import SavedCase, question_key
+from misdeal.causes import safe_cause_of
+from misdeal.checking.mismatches import Mismatch, mismatches_in
 from misdeal.errors import MisdealError
 from misdeal.examining import Outcome, open_examiner, open_old_build
 from misdeal.files import check_writable
-from misdeal.gate.excuses import Gate, Precedents
+from misdeal.gate.excuses import Excuse, Gate, Precedents
 from misdeal.remarks import house_rule_hints
 from misdeal.results import UNFINISHED, Finding, Report
 from misdeal.runner.casebook import Casebook
+from misdeal.runner.format_1 import Tracer
 from misdeal.runner.keeper import Keeper
 from misdeal.runner.known import KnownBugs
 from misdeal.runner.ledger import Ledger, heading
@@ -80,7 +83,8 @@ class Run:
         precedents = Precedents(self.baseline.record, exact=settings.exact, updating=settings.update_baseline)
         self._gate = Gate(precedents, open_old_build(settings))
         self._casebook = Casebook(self._examiner, self._gate, settings, self._keep_so_far)
-        self._runner = BatchRunner(self._examiner, self._gate, self._casebook.glimpse)
+        self._runner = BatchRunner(self._examiner, self._gate, self._glimpse)
+        self._tracer: Tracer | None = None
         self._known = KnownBugs((), settings.rules)
         self._pool: Pool | None = None
         #: The tally that the controller is filling outside the pool.
@@ -129,23 +133,33 @@ class Run:
             failing.append((saved, outcome, unexcused))
             self._as_saved.append(finding_for(saved, outcome, unexcused, self._gate, self.settings))
         # Under a debugger every further call would stop at the breakpoint again.
-        for place, failure in enumerate(() if self.settings.in_process else failing, start):
-            self._as_saved[place] = finding_for(*failure, self._gate, self.settings, self._examiner)
+        examiner = None if self.settings.in_process else self._examiner
+        for place, (saved, outcome, unexcused) in enumerate(failing, start):
+            if self._tracer and unexcused.differences:
+                left = [
+                    each.difference for each in mismatches_in(unexcused) if not self._tracer.resembles(each)
+                ]
+                unexcused = unexcused._replace(differences=left)
+                self._open_tally.excuses.update([] if left else [Excuse.RESEMBLANCE])
+            self._as_saved[place] = finding_for(
+                saved, outcome, unexcused, self._gate, self.settings, examiner
+            )
         return self._as_saved[start:]
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
         """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
-        for saved, _, unexcused in list(self._saved_outcomes(cases, grouped=True)):
+        failing = list(self._saved_outcomes(cases, grouped=True))
+        tally = self._open_tally
+        self._absorb_open_tally()
+        for saved, _, unexcused in failing:
             own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
-            if (
-                own
-                and saved.shrunk
-                and unexcused.difference(saved.symptom)
-                and not self._casebook.has_enough()
-            ):
+            as_found = (
+                unexcused.difference(saved.symptom)
+                and safe_cause_of(unexcused.case, saved.symptom) in tally.mismatches
+            )
+            if own and saved.shrunk and as_found and not self._casebook.has_enough():
                 # It was shrunk for this very symptom, so it keeps its id from run to run.
                 self._casebook.triage.adopt(unexcused, saved.symptom, saved.traits)
-        self._absorb_open_tally()
         self._casebook.work()
 
     def replay_record(self) -> None:
@@ -202,6 +216,8 @@ class Run:
             rechecked.append((entry, self._answered[key]))
         self._known = KnownBugs(rechecked, settings.rules)
         self._gate.precedents = self._gate.precedents._replace(likenesses=self._known.likenesses)
+        if self.baseline.format == 1 and rechecked and not (settings.exact or settings.against):
+            self._tracer = Tracer(self._examiner, self._known.likenesses)
 
     def _saved_outcomes(
         self, cases: Sequence[SavedCase], *, grouped: bool
@@ -262,14 +278,31 @@ class Run:
                 return False
         return seconds is None or spent() < seconds
 
-    def _absorb(self, tally: Tally) -> None:
-        self.ledger.add(tally)
-        self._known.receive(tally.excused)
-        self._casebook.receive(tally.mismatches.values(), tally.disputes.values(), tally.cases)
+    def _absorb(self, tally: Tally, *, asking: bool = True) -> None:
+        try:
+            self._excuse_by_tracing(tally, asking)
+        except BaseException:
+            self._excuse_by_tracing(tally, asking=False)
+            raise
+        finally:
+            self.ledger.add(tally)
+            self._known.receive(tally.excused.values())
+            self._casebook.receive(tally.mismatches.values(), tally.disputes.values(), tally.cases)
 
-    def _absorb_open_tally(self) -> None:
+    def _absorb_open_tally(self, *, asking: bool = True) -> None:
         tally, self._open_tally = self._open_tally, Tally()
-        self._absorb(tally)
+        self._absorb(tally, asking=asking)
+
+    def _excuse_by_tracing(self, tally: Tally, asking: bool) -> None:
+        for mismatch in sorted(tally.mismatches.values(), key=lambda each: each.length):
+            if self._tracer and self._tracer.resembles(mismatch, asking=asking):
+                self._known.receive([tally.mismatches.pop(mismatch.cause)])
+                tally.excuses[Excuse.RESEMBLANCE] += mismatch.count
+
+    def _glimpse(self, mismatch: Mismatch) -> None:
+        """One that may yet be traced to a known bug is no finding so far."""
+        if self._tracer is None:
+            self._casebook.glimpse(mismatch)
 
     def _keep_so_far(self) -> None:
         findings = self._casebook.so_far()
@@ -290,8 +323,8 @@ class Run:
         if self._pool:
             self._pool.close()
             while error is not None and self._pool.pending:
-                self._absorb(self._pool.pending.pop(min(self._pool.pending)))
-        self._absorb_open_tally()
+                self._absorb(self._pool.pending.pop(min(self._pool.pending)), asking=False)
+        self._absorb_open_tally(asking=False)
         casebook.close(stopped=error is not None)
         as_saved = [
             finding
@@ -321,6 +354,12 @@ class Run:
         if self._keeper:
             self._keeper.keep_at_the_end(report)
         if self.settings.update_baseline:
-            update_baseline(report, self.settings, self.baseline, ledger.recording, casebook)
+            traced = casebook.traced()
+            for name, symptom in self._tracer.shared if self._tracer else ():
+                traced.setdefault(name, set()).add(symptom)
+            for outcome in casebook.shown_outcomes():
+                # These are saved cases from now on, and the record must excuse them.
+                ledger.recording.add(outcome)
+            update_baseline(report, self.settings, self.baseline, ledger.recording, traced)
         self.report = report
         self._observer.concluded()

@@ -11,7 +11,7 @@ from misdeal.causes import safe_cause_of
 from misdeal.checking.tested import fields_given
 from misdeal.checking.visibility import can_check
 from misdeal.diagnosis import Diagnosis, diagnose_refusal
-from misdeal.errors import MisdealError
+from misdeal.errors import surviving
 from misdeal.examining import Examiner, Outcome
 from misdeal.findings import finding_of
 from misdeal.gate.excuses import Gate
@@ -62,7 +62,8 @@ def finding_for(
         flaky = again.difference(symptom, however_deep=True) is None
         shown = shown if flaky else again
         if symptom == "refused" and not flaky:
-            diagnosis = _diagnosed(examiner, outcome.case) or diagnosis
+            with surviving():
+                diagnosis = diagnose_refusal(examiner, outcome.case)
     finding = finding_of(shown, symptom, diagnosis, settings.rules)
     in_corpus = saved.path is None or saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
     return replace(
@@ -76,13 +77,3 @@ def finding_for(
         file=str(saved.path) if saved.path else None,
         replay=settings.replay_command(saved.id if in_corpus else str(saved.path)),
     )
-
-
-def _diagnosed(examiner: Examiner, case: Case) -> Diagnosis | None:
-    try:
-        return diagnose_refusal(examiner, case)
-    except MisdealError:
-        raise
-    except Exception:
-        # An error of ours costs the topic, and not the finding.
-        return None

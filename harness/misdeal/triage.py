@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,7 +13,7 @@ from misdeal.causes import DISTINCTIVE, OF_RAISING, Cause, cause_of, safe_cause_
 from misdeal.checking.mismatches import Mismatch
 from misdeal.contrasts import generalised, unlike, without_cause
 from misdeal.diagnosis import Diagnosis, diagnose_refusal, earlier_fault
-from misdeal.errors import MisdealError, own_error
+from misdeal.errors import surviving
 from misdeal.examining import Examiner, Outcome
 from misdeal.shrinking.reducer import polish, reduce
 from misdeal.shrinking.search import Search
@@ -94,7 +93,7 @@ class Triage:
     def adopt(self, outcome: Outcome, symptom: str, traits: frozenset[str] | None) -> None:
         """Make a group of a case that needs no shrinking, if it fails again and is nothing familiar."""
         # After an error of ours it is left to be investigated like any mismatch.
-        with _surviving(lambda error: None):
+        with surviving():
             cause = cause_of(outcome.case, symptom)
             if self._covering(cause) or earlier_fault(self._examiner, outcome, symptom):
                 return
@@ -151,7 +150,7 @@ class Triage:
         """An error of our own leaves the case as small as it had got, and the run goes on."""
         symptom = mismatch.cause.symptom
         errors: list[str] = []
-        with _surviving(errors.append):
+        with surviving(errors.append):
             group = self._investigate(mismatch, doubting)
         if errors:
             search, self._search = self._search, None
@@ -322,17 +321,6 @@ def group_of(mismatch: Mismatch, rules: Rules, *, count: int = 1) -> Group:
     """A mismatch as it was seen, with nothing more asked."""
     diagnosis = Diagnosis(mismatch.difference.topic)
     return Group(cause=mismatch.cause, outcome=mismatch.outcome(rules), diagnosis=diagnosis, count=count)
-
-
-@contextmanager
-def _surviving(note: Callable[[str], None]) -> Iterator[None]:
-    """Swallows errors of our own. Those about the target still end the run."""
-    try:
-        yield
-    except MisdealError:
-        raise
-    except Exception as error:
-        note(own_error(error))
 
 
 def _at_face_value(outcome: Outcome, symptom: str) -> Diagnosis:

@@ -14,14 +14,17 @@ class Likenesses:
     """The baseline's entries whose own case still fails. One that passes now excuses nothing."""
 
     def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]] = ()) -> None:
-        self._forms: list[tuple[Cause, str]] = [
-            (form, entry.id)
-            for entry, outcome in rechecked
-            if still_fails(entry, outcome)
-            for form in (*entry.forms, safe_cause_of(outcome.case, entry.cause.symptom))
-        ]
+        self._forms: list[tuple[Cause, str]] = []
+        self._symptoms: dict[str, str] = {}
+        for entry, outcome in rechecked:
+            if still_fails(entry, outcome):
+                for form in (*entry.forms, safe_cause_of(outcome.case, entry.cause.symptom)):
+                    self.add(form, entry.id)
+
+    def add(self, form: Cause, name: str) -> None:
+        self._forms.append((form, name))
         self._forms.sort(key=lambda pair: -len(pair[0].traits))
-        self._symptoms = {form.symptom: name for form, name in self._forms}
+        self._symptoms.setdefault(form.symptom, name)
 
     def resembled(self, case: Case, symptom: str) -> str | None:
         """The id of the entry that the mismatch resembles most."""

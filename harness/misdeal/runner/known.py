@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from misdeal.cases import TOPICS
@@ -37,8 +37,9 @@ class KnownBugs:
             and all(each.what not in ("refused", "crash", "hang", "protocol") for each in outcome.differences)
         ]
 
-    def receive(self, excused: Mapping[Cause, Mismatch]) -> None:
-        for cause, mismatch in excused.items():
+    def receive(self, excused: Iterable[Mismatch]) -> None:
+        for mismatch in excused:
+            cause = mismatch.cause
             name = self.likenesses.nearest(cause)
             self._counts[name or cause.symptom] += mismatch.count
             if name is None:

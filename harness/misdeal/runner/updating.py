@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from misdeal.causes import Cause
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
 from misdeal.gate.updating import Recording, updated
 from misdeal.results import Finding, Report
-from misdeal.runner.casebook import Casebook
 from misdeal.settings import Settings
 from misdeal.storage.baseline import MOST_RECORDED, Baseline, Entry, write_baseline
 
@@ -15,7 +16,7 @@ _LARGE_RECORD = 5000
 
 
 def update_baseline(
-    report: Report, settings: Settings, old: Baseline, recording: Recording, casebook: Casebook
+    report: Report, settings: Settings, old: Baseline, recording: Recording, traced: Mapping[str, set[str]]
 ) -> None:
     """The findings that it accepts become known in `report`."""
     path = settings.baseline
@@ -25,11 +26,8 @@ def update_baseline(
         return
     # A flaky finding cannot be recognised next time, so it cannot be excused.
     accepted = [finding for finding in report.new_findings if not finding.flaky]
-    for outcome in casebook.shown_outcomes():
-        # These are saved cases from now on, and the record must excuse them.
-        recording.add(outcome)
     added = [_entry(finding) for finding in accepted]
-    new = updated(old, recording, fixed=report.fixed, added=added, traced=casebook.traced(), seed=report.seed)
+    new = updated(old, recording, fixed=report.fixed, added=added, traced=traced, seed=report.seed)
     try:
         write_baseline(path, new)
     except MisdealError as error:

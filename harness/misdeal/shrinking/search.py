@@ -29,7 +29,7 @@ class Search:
         *,
         calls: int,
         seconds: float | None = None,
-        good_enough: Callable[[Case], bool] = lambda case: False,
+        good_enough: Callable[[Case], object] = lambda case: False,
         off_limits: Callable[[Case], bool] = lambda case: False,
     ) -> None:
         self.rules = examiner.rules
