@@ -68,16 +68,19 @@ def probe_house_rules(examiner: Examiner) -> list[Evidence]:
         Case(saved.op, saved.request, judge(saved.op, saved.request, examiner.rules)) for saved in _probes()
     )
     answers = [(saved, examiner.examine(case).verdict) for saved, case in zip(_probes(), ask, strict=True)]
-
-    def misfit(rules: Rules) -> tuple[int, int]:
-        wrong = sum(
-            bool(differences(judge(saved.op, saved.request, rules), verdict)) for saved, verdict in answers
-        )
-        return wrong, len(rules.changes())
-
-    mixes = (dict(zip(HOUSE_RULES, values, strict=True)) for values in product(*HOUSE_RULES.values()))
-    best = min((examiner.rules.updated(mix) for mix in mixes), key=misfit)
+    best = _best_fit(examiner.rules, answers)
     return [_weigh(name, best, answers) for name in HOUSE_RULES]
+
+
+def _best_fit(rules: Rules, answers: list[tuple[SavedCase, Verdict]]) -> Rules:
+    """The house rules under which the fewest answers are wrong, and of those the nearest to the defaults."""
+    mixes = (dict(zip(HOUSE_RULES, values, strict=True)) for values in product(*HOUSE_RULES.values()))
+    best, fewest = rules, len(answers) + 1
+    for mix in sorted(map(rules.updated, mixes), key=lambda mix: len(mix.changes())):
+        wrong = (1 for saved, verdict in answers if differences(judge(saved.op, saved.request, mix), verdict))
+        if (count := sum(islice(wrong, fewest))) < fewest:
+            best, fewest = mix, count
+    return best
 
 
 def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) -> Evidence:
