@@ -58,7 +58,9 @@ def updated(
     for form in _forms_beyond(entries.values(), recording.causes):
         for entry in entries.values():
             if form.symptom in {*(each.symptom for each in entry.forms), *traced.get(entry.id, ())}:
-                entries[entry.id] = replace(entry, also=(*entry.also, form))
+                # These cases were not shrunk, so a trait that the smallest case lacks is likely chance.
+                needed = Cause(form.symptom, form.traits & entry.cause.traits)
+                entries[entry.id] = replace(entry, also=(*entry.also, needed))
                 break
     record = {**old.record, **recording.answers}
     return replace(old, entries=tuple(entries.values()), record=record, seed=seed, format=FORMAT)
