@@ -1,85 +1,180 @@
-"""How often one fault of the zoo hides another with the same symptom. Run `python benchmarks/hiding.py`."""
+"""Whether a new fault can hide from the gate behind a known one. Run `python benchmarks/hiding.py`."""
 
 from __future__ import annotations
 
 import argparse
-import random
-from collections.abc import Iterator, Sequence
+import tempfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, islice
+from pathlib import Path
+from typing import NamedTuple
 
 import zoo
-from faults import MODES, MOST_CASES, faults_for, settings_for
+from faults import MODES, faults_for, settings_for
 from misdeal import runs
 from misdeal.batches import BATCH_SIZE
-from misdeal.examining import open_examiner
+from misdeal.examining import Outcome, open_examiner
+from misdeal.run import Run
+from misdeal.settings import TargetSpec
+from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal.survey import survey
-from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
-from misdeal_strategies.hands import ruled
-from misdeal_strategies.writing import Draft
+from misdeal_strategies.stream import Cell
 
-Pair = tuple[str, str]
-
+CASES, BASELINE_SEED, FRESH_SEEDS = 2000, 1, 10
 _LEAST_OWN_CASES = 5
 
-
-def symptoms(faults: Sequence[str], status_only: bool, cases: Sequence[Case]) -> dict[int, set[str]]:
-    """The symptoms of each case that fails, by its place in `cases`."""
-    outcomes = open_examiner(settings_for(faults, status_only)).examine_all(cases)
-    return {
-        place: {difference.symptom for difference in outcome.differences}
-        for place, outcome in enumerate(outcomes)
-        if outcome.differences
-    }
+Faults = Sequence[str]
 
 
-def lookalikes(status_only: bool) -> Iterator[Pair]:
-    """Pairs of one topic, one with no symptom of its own, that each fail cases which the other does not."""
-    settings = settings_for((), status_only, seed=1)
+class Trial(NamedTuple):
+    question: str
+    faults: str
+    green: bool
+    as_hoped: bool
+
+
+class Requests(NamedTuple):
+    """What `fuzz` generates for a seed. Thousands of runs share them."""
+
+    status_only: bool
+    cases: list[tuple[Case, list[Cell]]]
+
+    def batch(self, number: int) -> list[tuple[Case, list[Cell]]]:
+        return self.cases[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]
+
+    def wrong_answers(self, faults: Faults) -> Iterator[Outcome]:
+        """The gate has no part in this."""
+        examiner = open_examiner(settings_for(faults, self.status_only))
+        return (each for each in examiner.examine_all(case for case, _ in self.cases) if each.differences)
+
+    def only(self, outcomes: Iterable[Outcome]) -> Requests:
+        return self._replace(cases=[(outcome.case, []) for outcome in outcomes])
+
+
+@cache
+def requests_of(status_only: bool, seed: int) -> Requests:
+    settings = settings_for((), status_only, seed=seed)
     source = runs.generated(settings, survey(open_examiner(settings), settings).mix)
-    cases = [case for number in range(MOST_CASES // BATCH_SIZE) for case, _ in source.batch(number)]
-    alone = {fault: symptoms([fault], status_only, cases) for fault in faults_for(status_only)}
-    kinds = {fault: set().union(*failures.values()) for fault, failures in alone.items()}
+    return Requests(status_only, [each for n in range(CASES // BATCH_SIZE) for each in source.batch(n)])
+
+
+def lookalikes(status_only: bool) -> Iterator[tuple[str, str]]:
+    """Pairs of one topic, one with no symptom of its own, that each fail cases which the other does not."""
+    requests = requests_of(status_only, BASELINE_SEED)
+    alone = {
+        fault: {id(outcome.case): outcome for outcome in requests.wrong_answers([fault])}
+        for fault in faults_for(status_only)
+    }
+    kinds = {
+        fault: {each.symptom for outcome in outcomes.values() for each in outcome.differences}
+        for fault, outcomes in alone.items()
+    }
 
     def shows_beside(fault: str, other: str) -> bool:
         # Within one parser, the branch of one fault can shut out the other's.
-        own = [cases[place] for place in alone[fault].keys() - alone[other].keys()]
-        return len(symptoms([fault, other], status_only, own)) >= _LEAST_OWN_CASES
+        own = requests.only(outcome for key, outcome in alone[fault].items() if key not in alone[other])
+        return any(islice(own.wrong_answers([fault, other]), _LEAST_OWN_CASES - 1, None))
 
-    pairs = list(combinations(alone, 2))
-    random.Random(1).shuffle(pairs)
-    for one, two in pairs:
+    for one, two in combinations(alone, 2):
         same_topic = zoo.FAULTS[one].topic == zoo.FAULTS[two].topic
         alike = kinds[one] <= kinds[two] or kinds[two] <= kinds[one]
         if same_topic and alike and shows_beside(one, two) and shows_beside(two, one):
             yield one, two
 
 
-def hidden(status_only: bool, pair: Pair) -> list[str]:
-    """The faults of the pair that, by themselves, would pass every finding of a run."""
-    settings = settings_for(pair, status_only, seed=1, cases=MOST_CASES, pokerkit_share=0)
-    findings = runs.fuzz(settings, saves=False).findings
-    cases = [ruled(Draft(finding.op, finding.request), DEFAULT_RULES) for finding in findings]
-    return [fault for fault in pair if not symptoms([fault], status_only, cases)]
+def record(fault: str, status_only: bool) -> Baseline:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "baseline.json")
+        run = {"seed": BASELINE_SEED, "cases": CASES, "baseline": path, "update_baseline": True}
+        assert (
+            runs.fuzz(settings_for([fault], status_only, pokerkit_share=0, **run), saves=False).exit_code == 0
+        )
+        return read_baseline(path)
+
+
+def is_green(faults: Faults, requests: Requests, known: Baseline | Faults) -> bool:
+    """A run with a baseline, or against an old build. It ends at its first finding, which is not shrunk."""
+    baseline, against = None, None
+    if isinstance(known, Baseline):
+        baseline = known
+    else:
+        against = TargetSpec(
+            kind="py", value="old", function=zoo.parser(known, status_only=requests.status_only)
+        )
+    quick = {"pokerkit_share": 0, "max_findings": 1, "shrink_calls": 0}
+    with Run(
+        "fuzz", settings_for(faults, requests.status_only, against=against, **quick), baseline=baseline
+    ) as run:
+        run.replay_record()
+        run.work_through(requests, None)
+    assert run.ledger.error is None, run.ledger.error
+    return not run.report.new_findings
+
+
+def spoils(old: Faults, new: Faults, requests: Requests) -> bool:
+    """Whether the new build is wrong on a request that the old one got right."""
+    wrong = requests.only(requests.wrong_answers(new))
+    return len(list(wrong.wrong_answers(old))) < len(wrong.cases)
+
+
+def trials(status_only: bool, first_seed: int, known: str, others: Faults) -> list[Trial]:
+    """Every trial in which `known` is the fault that a team lives with."""
+    fresh = requests_of(status_only, first_seed + zlib.crc32(known.encode()) % FRESH_SEEDS)
+    baseline = record(known, status_only)
+    done = []
+
+    def note(question: str, name: str, green: bool, hoped: bool) -> None:
+        done.append(Trial(question, name, green, green == hoped))
+
+    note("baseline, unchanged", known, is_green([known], fresh, baseline), True)
+    note("--against, unchanged", known, is_green([known], fresh, [known]), True)
+    note("--against, fixed", known, is_green([], fresh, [known]), True)
+    # A right answer needs no excuse, so a build with just the known fault is asked only these.
+    telling = fresh.only(fresh.wrong_answers([known]))
+    for other in others:
+        both = [known, other]
+        note("baseline, a second fault", " + ".join(both), is_green(both, fresh, baseline), False)
+        green = is_green(both, fresh, [known])
+        unseen = green and not spoils([known], both, fresh)
+        note(
+            "--against, a second fault" + " that the seed does not show" * unseen,
+            " + ".join(both),
+            green,
+            unseen,
+        )
+        green = is_green([known], telling, both)
+        bared = not green and spoils(both, [known], telling)
+        question = "--against, one of two fixed" + ", which bares a wrong answer" * bared
+        note(question, f"{known}, without {other}", green, not bared)
+    return done
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1000, help=f"the first of {FRESH_SEEDS} fresh seeds")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th pair")
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
     for mode, status_only in MODES.items():
-        pairs = list(islice(lookalikes(status_only), arguments.pairs))
+        pairs = list(lookalikes(status_only))[:: arguments.every]
+        partners: defaultdict[str, list[str]] = defaultdict(list)
+        for one, two in pairs:
+            partners[one].append(two)
+            partners[two].append(one)
+        print(f"\n{mode}: {len(pairs)} pairs of {len(partners)} faults, each pair both ways", flush=True)
         with ProcessPoolExecutor(arguments.workers) as pool:
-            results = dict(zip(pairs, pool.map(partial(hidden, status_only), pairs), strict=True))
-        print(
-            f"{mode}: both faults have a finding in {list(results.values()).count([])} of {len(pairs)} pairs"
-        )
-        for pair, faults in results.items():
-            for fault in faults:
-                print(f"  {fault} is hidden in {' + '.join(pair)}", flush=True)
+            results = pool.map(partial(trials, status_only, arguments.seed), partners, partners.values())
+            done = [trial for result in results for trial in result]
+        for question, count in sorted(Counter(trial.question for trial in done).items()):
+            asked = [trial for trial in done if trial.question == question]
+            print(f"{question}: {sum(trial.green for trial in asked)} of {count} green", flush=True)
+            for trial in (trial for trial in asked if not trial.as_hoped):
+                print(f"    {'green' if trial.green else 'red'}: {trial.faults}")
 
 
 if __name__ == "__main__":
