@@ -1,7 +1,10 @@
 """Requests written in a line, and the faulty parsers as targets."""
 
+import json
 import shlex
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import zoo
@@ -42,3 +45,34 @@ def fuzz_function(function, *, cases=500, seed=1, **settings):
 
 def fuzz_zoo(*faults, status_only=False, **settings):
     return fuzz_function(zoo.parser(faults, status_only=status_only), **settings)
+
+
+def accepting_or_refusing(*faults):
+    parser = zoo.parser(faults)
+    return lambda request, handler: (200, {}) if parser("decide", request)["status"] == "ok" else (422, {})
+
+
+def has_ante(request):
+    return isinstance(request.get("hand"), dict) and request["hand"].get("ante") not in (0, None)
+
+
+def report_in(folder, name="report.json"):
+    return json.loads((folder / name).read_text())
+
+
+def findings_in(folder):
+    return report_in(folder)["findings"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+def survivors(folder):
+    states = subprocess.run(
+        ["ps", "-o", "stat=", "-p", ",".join((folder / "pids").read_text().split())], capture_output=True
+    )
+    return [state for state in states.stdout.split() if not state.startswith(b"Z")]

@@ -61,6 +61,7 @@ def serve(how):
         elif wrong == "segfaults":
             os.kill(os.getpid(), signal.SIGSEGV)
         elif wrong == "hangs":
+            Path("hanging").touch()
             time.sleep(300)
         elif wrong == "babbles":
             print("not json")
@@ -79,7 +80,9 @@ def serve(how):
             reply["status"] = "unsupported"
         if how == "skips_the_legal" and reply["status"] == "ok":
             reply["status"] = "unsupported"
-        if wrong == "miscounts" and "pot" in reply:
+        if how == "miscounts_then_stalls" and number == 50:
+            time.sleep(300)
+        if wrong.startswith("miscounts") and "pot" in reply:
             Path("miscounted").touch()
             reply["pot"] += 1
         print(json.dumps(reply), flush=True)

@@ -6,13 +6,9 @@ import shutil
 
 import pytest
 
-from shorthand import DEEP, ROOT, hand, zoo_command
+from shorthand import DEEP, ROOT, hand, report_in, zoo_command
 
 QUICK = ("--no-replay", "--seed", 1, "--cases", 300, "--pokerkit-share", 0)
-
-
-def report_in(folder, name="report.json"):
-    return json.loads((folder / name).read_text())
 
 
 def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(command, tmp_path):

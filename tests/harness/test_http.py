@@ -1,69 +1,15 @@
-import json
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
 import pytest
 
 import zoo
-from shorthand import ROOT
+from shorthand import ROOT, accepting_or_refusing, findings_in, has_ante
 
 KEY = "k3y/very+secret"
 FEW = ("--no-replay", "--seed", 1, "--cases", 60, "--pokerkit-share", 0, "--report", "report.json")
-
-
-@pytest.fixture
-def serve():
-    """Starts a service on loopback. `answer(request, handler)` gives a status, body and headers, or None."""
-    servers = []
-
-    def start(answer):
-        class Handler(BaseHTTPRequestHandler):
-            protocol_version = "HTTP/1.1"
-            disable_nagle_algorithm = True
-
-            def do_POST(self):
-                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                server.seen.append((time.monotonic(), self.client_address, request))
-                if (reply := answer(request, self)) is None:
-                    self.close_connection = True
-                    return
-                body = json.dumps(reply[1]).encode()
-                self.send_response(reply[0])
-                for name, value in {"Content-Length": len(body), **(reply[2:] or [{}])[0]}.items():
-                    self.send_header(name, str(value))
-                self.end_headers()
-                self.wfile.write(body)
-
-            def log_message(self, *_):
-                pass
-
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}/lookup"
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        servers.append(server)
-        return server
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
-
-
-def accepting_or_refusing(*faults):
-    parser = zoo.parser(faults)
-    return lambda request, handler: (200, {}) if parser("decide", request)["status"] == "ok" else (422, {})
-
-
-def has_ante(request):
-    return isinstance(request.get("hand"), dict) and request["hand"].get("ante") not in (0, None)
-
-
-def findings_in(folder):
-    return json.loads((folder / "report.json").read_text())["findings"]
 
 
 def test_the_example_service_passes(command):

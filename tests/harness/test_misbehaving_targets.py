@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from shorthand import eventually, findings_in, survivors
+
 SCRIPT = Path(__file__).with_name("misbehaving.py")
 SHORT = ("--no-replay", "--seed", "1", "--pokerkit-share", "0", "--report", "report.json")
 FEW = (
@@ -23,24 +25,6 @@ FEW = (
 
 def program(how):
     return "--cmd", shlex.join([sys.executable, str(SCRIPT), how])
-
-
-def findings_in(folder):
-    return json.loads((folder / "report.json").read_text())["findings"]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
-
-
-def survivors(folder):
-    states = subprocess.run(
-        ["ps", "-o", "stat=", "-p", ",".join((folder / "pids").read_text().split())], capture_output=True
-    )
-    return [state for state in states.stdout.split() if not state.startswith(b"Z")]
 
 
 @pytest.mark.parametrize(
