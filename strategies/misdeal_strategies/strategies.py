@@ -123,13 +123,16 @@ def _decisions(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
 
 
 def _a_late_one(choices: HypothesisChoices, spots: Sequence[Spot]) -> Spot:
-    """The last decision, or one of those that faced a short all-in, which a hand soon plays past."""
-    rare = [spot for spot in spots if spot.hand.actor in spot.hand.acted_at and _faces_short_all_in(spot)]
+    """The last decision, or one that a hand soon plays past: facing a short all-in, or a raise of several."""
+    raised = [spot for spot in spots if _short_raises(spot)[-3:] == [True, True, False]]
+    if raised and choices.chance(0.5):
+        return raised[0]
+    rare = [spot for spot in spots if spot.hand.actor in spot.hand.acted_at and any(_short_raises(spot)[-1:])]
     return choices.pick(rare) if rare and choices.chance(0.7) else spots[-1]
 
 
-def _faces_short_all_in(spot: Spot) -> bool:
-    return next((move.short for move in reversed(spot.hand.moves) if move.kind == "raise"), False)
+def _short_raises(spot: Spot) -> list[bool]:
+    return [move.short for move in spot.hand.moves if move.kind == "raise"]
 
 
 @st.composite
