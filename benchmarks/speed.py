@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -34,16 +35,31 @@ class Measured(NamedTuple):
         return self.cases / self.seconds
 
 
-def misdeal(folder: Path, *arguments: str) -> Measured:
+def timed(folder: Path, *arguments: str) -> Measured:
     """The whole command, start-up included. Memory is the peak of its largest process."""
     began = time.monotonic()
-    command = [sys.executable, "-m", "misdeal", *arguments, "--report", "report.json"]
+    command = [sys.executable, "-m", "misdeal", *arguments]
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, _, usage = os.wait4(process.pid, 0)
-    seconds = time.monotonic() - began
-    return Measured(
-        json.loads((folder / "report.json").read_text())["cases"], seconds, usage.ru_maxrss / 1024
-    )
+    return Measured(0, time.monotonic() - began, usage.ru_maxrss / 1024)
+
+
+def misdeal(folder: Path, *arguments: str) -> Measured:
+    measured = timed(folder, *arguments, "--report", "report.json")
+    return measured._replace(cases=json.loads((folder / "report.json").read_text())["cases"])
+
+
+def large_inputs(folder: Path) -> Iterator[tuple[str, Measured]]:
+    path = folder / "large.json"
+    for raises in (900, 9000):
+        players = [{"seat_no": 0, "stack": 10**7, "hole_cards": "AhKh"}, {"seat_no": 1, "stack": 10**7}]
+        entries = [{"action": "raise", "amount": 100 * place} for place in range(2, raises + 2)]
+        table = {"big_blind": 100, "dealer_seat": 0, "sb_seat": 0, "bb_seat": 1, "players": players}
+        path.write_text(json.dumps({"hand": {**table, "actions": {"entries": entries}}}))
+        yield f"a hand of {raises:,} raises", timed(folder, "check", path.name)
+    with open(path, "w") as file:
+        file.writelines(["[", *["{}," * 100_000] * 200, "{}]"])
+    yield "a 60 MB array of `{}`, which it refuses", timed(folder, "check", path.name)
 
 
 def distinct_share(cases: int) -> float:
@@ -73,6 +89,7 @@ def main() -> None:
 
         # Memory goes first: a child's peak starts from that of this process, which is still small.
         short, long = (fuzz("--engine", "reference", "--cases", cases) for cases in ("100000", "1000000"))
+        checked = list(large_inputs(folder))
         examples = plain_hypothesis.examples(1, 1500)
         plain = len({json.dumps(example[:2]) for example in examples}) / examples[-1].seconds
         distinct = distinct_share(50_000)
@@ -91,6 +108,8 @@ def main() -> None:
         write_corpus(folder / "large" / "golden", 10_000)
         replay = misdeal(folder, "replay", "--py", "trivial:answer", "--corpus", "large")
         print(f"| Replaying {replay.cases:,} saved cases into the trivial target | {replay.seconds:.1f} s |")
+        for title, each in checked:
+            print(f"| `check` on {title} | {each.seconds:.1f} s, {each.megabytes:.0f} MB |")
         print(f"\n{100 * distinct:.2f}% of the first 50,000 requests are distinct.")
 
 

@@ -19,14 +19,21 @@ jobs:
         with:
           python-version: "3.12"
 
-      # Build or start the parser here.
+      - name: The build to compare with
+        if: github.event_name == 'pull_request'
+        uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: base
 
-      - name: A short run, the same every time
+      # Build or start the parser here, and the one in base/.
+
+      - name: A short run that fails only on mistakes that the base does not make
         if: github.event_name == 'pull_request'
         uses: OWNER/misdeal@main
         with:
-          seed: 1
           cases: 20000
+          against: "cmd:env -C base node parser.js"
 
       - name: A long run on a fresh seed
         if: github.event_name == 'schedule'

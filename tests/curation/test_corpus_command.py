@@ -40,6 +40,12 @@ def test_a_title_stays_text_on_one_line(corpus, saved):
     assert corpus("list").stdout.endswith("[red]\\x1b[2J more\n")
 
 
+def test_a_title_is_no_command_to_a_ci_log_in_json_either(corpus, saved):
+    saved("golden/a", title="##[error]oops")
+    line = corpus("list", "--json").stdout
+    assert ("##[" in line, json.loads(line)["title"]) == (False, "##[error]oops")
+
+
 def test_sound_cases_pass_and_disputes_are_left_alone(corpus, saved):
     saved("golden/a")
     saved("regressions/b", request=None, expected={"status": "illegal"}, found=FOUND)

@@ -63,6 +63,7 @@ def test_a_correct_parser_passes(command, target):
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
     run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 750)
+    run += ("--shrink-calls", 100)
     for name, flags in {
         "one": (),
         "three": ("--workers", 3),

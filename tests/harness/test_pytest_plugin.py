@@ -46,6 +46,14 @@ def test_a_correct_parser_passes_each_case_and_each_share(run_pytest):
     assert "1 passed in" in run_pytest("tests").stdout
 
 
+def test_against_an_old_build_only_a_new_mistake_fails(run_pytest):
+    configure(run_pytest.project, "any_allin_reopens", more="shrink_calls = 0")
+    unchanged = run_pytest("--misdeal-against", f"cmd:{zoo_command('any_allin_reopens')}")
+    assert (unchanged.returncode, " xfailed" in unchanged.stdout) == (0, True)
+    worse = run_pytest("--misdeal-against", f"cmd:{zoo_command('half_raise_reopens')}", "-k", "1of2")
+    assert (worse.returncode, "FAILED misdeal.toml::fuzz[1of2]" in worse.stdout) == (1, True)
+
+
 def test_findings_of_remote_workers_come_back_to_the_controllers_corpus(run_pytest, tmp_path, shell_env):
     configure(run_pytest.project, "any_allin_reopens")
     flags = []

@@ -24,10 +24,15 @@ def test_actionlint_accepts_the_workflow_and_the_action_that_it_uses(tmp_path):
 
 def test_the_actions_script_fails_the_job_and_writes_the_summary(tmp_path, shell_env):
     script = textwrap.dedent(re.search(r"run: \|\n((?: {8}.*\n)+)", (ROOT / "action.yml").read_text())[1])
-    arguments = f"--cmd {shlex.quote(zoo_command('limper_may_raise'))} --no-replay --corpus '$(touch run)'"
+    arguments = f"--cmd {shlex.quote(zoo_command('limper_may_raise'))} --no-replay "
+    arguments += "--shrink-calls 0 --pokerkit-share 0 --corpus '$(touch run)'"
     inputs = {"SEED": "1", "CASES": "500", "TIME": "", "ARGS": arguments, "GITHUB_STEP_SUMMARY": "summary"}
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=shell_env | inputs)
     report = json.loads((tmp_path / "misdeal-reports" / "report.json").read_text())
     assert (done.returncode, report["seed"], report["cases"]) == (1, 1, 500)
     assert "reopening" in (tmp_path / "summary").read_text()
     assert not (tmp_path / "run").exists()
+
+    inputs |= {"AGAINST": f"cmd:{zoo_command('limper_may_raise')}", "GITHUB_STEP_SUMMARY": "against"}
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=shell_env | inputs)
+    assert (done.returncode, "by the old build" in (tmp_path / "against").read_text()) == (0, True)

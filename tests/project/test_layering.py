@@ -28,6 +28,11 @@ def test_imports_go_one_way(folder, barred):
     assert [(file, name) for file, name in imports_of(folder) if name.partition(".")[0] in barred] == []
 
 
+def test_the_gate_and_triage_know_nothing_of_each_other():
+    assert [name for _, name in imports_of("harness/misdeal/gate") if name == "misdeal.triage"] == []
+    assert [name for file, name in imports_of("harness") if file == "triage.py" and ".gate" in name] == []
+
+
 def test_the_two_oracles_share_no_poker():
     imported = list(imports_of("oracles"))
     theirs = {"pokerkit_adapter.py", "departures.py"}

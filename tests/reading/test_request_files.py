@@ -114,6 +114,11 @@ def test_too_many_bytes_or_requests_are_refused(read, monkeypatch):
         read(" " * 2**21)
 
 
+def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):
+    with pytest.raises(MisdealError, match="millions of values too small"):
+        read("[" + "{}," * 1_000_000 + "not even JSON")
+
+
 def test_a_string_full_of_brackets_is_not_nesting(read):
     assert [item.request for item in read(json.dumps("[" * 100))] == ["[" * 100]
 

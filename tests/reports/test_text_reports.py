@@ -86,3 +86,13 @@ def test_any_finding_can_be_rendered(case, data):
     ElementTree.fromstring(junit.render(report).encode())
     assert markdown.render(report).encode()
     assert html.render(report).encode()
+
+
+def test_html_draws_only_so_many_findings_and_lets_no_topic_be_crowded_out(monkeypatch):
+    monkeypatch.setattr(html, "MOST_DRAWN", 4)
+    monkeypatch.setattr(html, "MOST_LISTED", 3)
+    wrong = {"status": "ok", "min_raise_to": 550}
+    many = [finding(SHORT_ALL_IN, wrong, id=f"many-{number}", topic="min_raise") for number in range(20)]
+    text = html.render(passing(findings=[*many, finding(SHORT_ALL_IN, wrong, id="lone", topic="order")]))
+    assert (text.count("<article"), "lone" in text) == (4, True)
+    assert len(set(re.findall(r"many-\d+", text))) == 3 + 3
