@@ -118,6 +118,14 @@ def test_against_an_old_build_only_a_worse_one_is_red(faults, status, status_onl
     assert fuzz_zoo(*faults, status_only=status_only, against=against, seed=7, **DECIDE).exit_code == status
 
 
+def test_fixing_the_minimum_is_green_though_a_wrongly_reopened_raise_changes_its_size():
+    def before_the_fix(op, request):
+        verdict = zoo.parser([ANY])(op, request)
+        return {**verdict, "min_raise_to": 1} if verdict.get("min_raise_to") else verdict
+
+    assert fuzz_zoo(ANY, against=old(before_the_fix), **DECIDE).exit_code == 0
+
+
 def test_a_new_bug_is_not_shrunk_into_the_old_builds():
     (finding,) = fuzz_zoo(HALF, ANY, against=old(zoo.parser([HALF])), cases=250, max_findings=1).new_findings
     assert zoo.parser([HALF])(finding.op, finding.request)["min_raise_to"] is None

@@ -13,6 +13,7 @@ from typing import Any
 from misdeal.examining import Outcome
 from misdeal_oracles import Ruling
 from misdeal_oracles.comparing import differences, wrong_fields
+from misdeal_oracles.entries import WAGERS
 from misdeal_oracles.replies import Malformed, normal
 
 _LONGEST = 60
@@ -40,10 +41,15 @@ def _values(ruling: Ruling, name: str, given: Any) -> Iterator[str]:
     except Malformed:
         yield f"{name}={json.dumps(given, sort_keys=True)}"
         return
-    if name == "offers":
+    # Where no raise is allowed, the mistake is to allow one. Its size would change with any other fix.
+    closed = ruling.op == "decide" and ruling.field("min_raise_to") is None
+    if closed and name in ("min_raise_to", "max_raise_to"):
+        yield f"{name}=given"
+    elif name == "offers":
         for offer in value:
             for difference in differences(ruling, {"status": "ok", name: [offer]}):
-                move = f"{offer['action']} {offer['amount']}"
+                raises = closed and offer["action"].lower() in WAGERS
+                move = "a raise" if raises else f"{offer['action']} {offer['amount']}"
                 sized = difference.what == "pot_size"
                 yield f"pot_size[{move}]={offer['pot_size']:.4f}" if sized else f"offers={move}"
     elif name == "pots":
