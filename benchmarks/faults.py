@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 import plain_hypothesis
 import zoo
-from misdeal import runs
-from misdeal.examining import open_examiner
-from misdeal.settings import Settings, TargetSpec
-from misdeal.survey import survey
+from misdeal.checking.examiner import open_examiner
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.runner import commands
+from misdeal.runner.survey import survey
 
 MOST_CASES, MOST_SECONDS = 2000, 20.0
 MODES = {"full verdicts": False, "accept or refuse": True}
@@ -49,7 +49,7 @@ def first_sighting(fault: str, status_only: bool, seed: int) -> Sighting:
     """The cases that `fuzz --no-replay --seed` sends, up to the first mismatch."""
     settings = settings_for([fault], status_only, seed=seed)
     examiner, began = open_examiner(settings), time.monotonic()
-    source = runs.generated(settings, survey(examiner, settings).mix)
+    source = commands.generated(settings, survey(examiner, settings).mix)
     cases = (case for number in count() for case, _ in source.batch(number))
     for sent, outcome in enumerate(examiner.examine_all(cases), start=1):
         if outcome.differences:
@@ -61,7 +61,9 @@ def first_sighting(fault: str, status_only: bool, seed: int) -> Sighting:
 
 def shrunk(fault: str, status_only: bool, cases: int) -> Shrunk | None:
     """A whole run on seed 1. The size is that of its first finding."""
-    report = runs.fuzz(settings_for([fault], status_only, seed=1, cases=cases, pokerkit_share=0), saves=False)
+    report = commands.fuzz(
+        settings_for([fault], status_only, seed=1, cases=cases, pokerkit_share=0), saves=False
+    )
     if not report.findings:
         return None
     hand = report.findings[0].request.get("hand") or {}

@@ -15,13 +15,14 @@ from typing import NamedTuple
 
 import zoo
 from faults import MODES, faults_for, settings_for
-from misdeal import runs
-from misdeal.batches import BATCH_SIZE
-from misdeal.examining import Outcome, open_examiner
-from misdeal.run import Run
-from misdeal.settings import TargetSpec
+from misdeal.checking.examiner import open_examiner
+from misdeal.config.settings import TargetSpec
+from misdeal.model.outcome import Outcome
+from misdeal.runner import commands
+from misdeal.runner.batches import BATCH_SIZE
+from misdeal.runner.run import Run
+from misdeal.runner.survey import survey
 from misdeal.storage.baseline import Baseline, read_baseline
-from misdeal.survey import survey
 from misdeal_strategies import Case
 from misdeal_strategies.stream import Cell
 
@@ -59,7 +60,7 @@ class Requests(NamedTuple):
 @cache
 def requests_of(status_only: bool, seed: int) -> Requests:
     settings = settings_for((), status_only, seed=seed)
-    source = runs.generated(settings, survey(open_examiner(settings), settings).mix)
+    source = commands.generated(settings, survey(open_examiner(settings), settings).mix)
     return Requests(status_only, [each for n in range(CASES // BATCH_SIZE) for each in source.batch(n)])
 
 
@@ -92,7 +93,8 @@ def record(fault: str, status_only: bool) -> Baseline:
         path = Path(folder, "baseline.json")
         run = {"seed": BASELINE_SEED, "cases": CASES, "baseline": path, "update_baseline": True}
         assert (
-            runs.fuzz(settings_for([fault], status_only, pokerkit_share=0, **run), saves=False).exit_code == 0
+            commands.fuzz(settings_for([fault], status_only, pokerkit_share=0, **run), saves=False).exit_code
+            == 0
         )
         return read_baseline(path)
 

@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import plain_hypothesis
-from misdeal.batches import BATCH_SIZE, Generated
-from misdeal.cases import SavedCase, expectation
-from misdeal.json_text import pretty
+from misdeal.runner.batches import BATCH_SIZE, Generated
+from misdeal.storage.cases import SavedCase
+from misdeal.text.json_writing import pretty
+from misdeal_oracles.reference import expectation
 from misdeal_strategies.stream import Mix, Stream
 
 SECONDS = "15"

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import zoo
-from misdeal import runs
-from misdeal.settings import Settings, TargetSpec
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.runner import commands
 
 ROOT = Path(__file__).parent.parent
 DEEP = 10_000
@@ -40,7 +40,7 @@ def zoo_command(*faults, rules=()):
 def fuzz_function(function, *, cases=500, seed=1, **settings):
     target = TargetSpec(kind="py", value="parser", function=function)
     chosen = {"replay": False, "pokerkit_share": 0, **settings}
-    return runs.fuzz(Settings(target=target, seed=seed, cases=cases, **chosen), saves=False)
+    return commands.fuzz(Settings(target=target, seed=seed, cases=cases, **chosen), saves=False)
 
 
 def fuzz_zoo(*faults, status_only=False, **settings):

@@ -13,8 +13,8 @@ from conformance.fuzzing import ROOT
 from conformance.page import render
 from conformance.regressions import save
 from conformance.survey import Survey, survey
-from misdeal.engines import ENGINES
 from misdeal.errors import MisdealError
+from misdeal.targets.engines import ENGINES
 
 
 def _progress(done: Survey) -> str:

@@ -10,14 +10,15 @@ from typing import Any
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import Difference, differences
-from misdeal_oracles.reference import states
+from misdeal_oracles.names import Op
 from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_oracles.trace import trace_of
 
 
 @dataclass(frozen=True)
 class Finding:
     topic: str
-    op: str
+    op: Op
     request: Any
     actual: Mapping[str, Any]
     rules: Rules = DEFAULT_RULES
@@ -35,7 +36,8 @@ class Finding:
     @cached_property
     def hands(self) -> list[Hand]:
         """The hand after the blinds and after each legal entry."""
-        return list(states(self.request, self.rules))
+        trace = trace_of(self.request, self.rules)
+        return trace.hands if trace else []
 
     @property
     def hand(self) -> Hand:

@@ -8,7 +8,7 @@ from conformance import machine, notation
 from conformance.fault import Fault
 from conformance.finding import Finding
 from conformance.survey import Survey
-from misdeal.engines import ENGINES
+from misdeal.targets.engines import ENGINES
 
 _TOPICS = ("min_raise", "reopening", "order", "amounts", "side_pots", "crash", "hang")
 _EXAMPLE = ("Shrunk hand", "The rules", "The engine")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.survey import Survey
-from misdeal import corpus
-from misdeal.cases import SavedCase
-from misdeal.engines import ENGINES
+from misdeal.storage import corpus
+from misdeal.storage.cases import SavedCase
+from misdeal.targets.engines import ENGINES
 
 
 def saved_for(engine: str, root: Path) -> list[SavedCase]:

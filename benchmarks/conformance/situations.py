@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from conformance.finding import Finding
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.streets import PREFLOP
+from misdeal_oracles.names import PREFLOP
 
 
 def raises(hand: Hand) -> list[Move]:

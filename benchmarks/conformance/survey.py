@@ -13,7 +13,7 @@ from conformance.fault import Fault, attribute
 from conformance.faults import FAULTS
 from conformance.finding import Finding
 from conformance.fuzzing import Run, fuzz
-from misdeal.engines import ENGINES
+from misdeal.targets.engines import ENGINES
 
 CASES = 4_000
 # poker-ts can hang, and every step of shrinking a hang waits this long.

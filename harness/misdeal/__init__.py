@@ -10,12 +10,13 @@ from misdeal.errors import MisdealError
 
 if TYPE_CHECKING:
     from misdeal.api import fuzz, replay
-    from misdeal.results import Finding, Report
+    from misdeal.model.finding import Finding
+    from misdeal.model.report import Report
 
 __all__ = ["Finding", "MisdealError", "Report", "fuzz", "replay"]
 
 # Imported on first use: pytest loads this package in every project, and so does each --py child process.
-_HOMES = {"fuzz": "api", "replay": "api", "Finding": "results", "Report": "results"}
+_HOMES = {"fuzz": "api", "replay": "api", "Finding": "model.finding", "Report": "model.report"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from misdeal import runs
-from misdeal.config import load_settings
+from misdeal.config.loading import load_settings
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
-from misdeal.results import Report
-from misdeal.settings import Settings
+from misdeal.model.report import Report
+from misdeal.runner import commands
 
 Parser = Callable[[str, Any], Mapping[str, Any]]
 
@@ -47,7 +47,7 @@ def fuzz(
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
     scope = {"without": _listed(without), "max_findings": max_findings, "replay": replay}
     gate = {"baseline": baseline, "against": against, "exact": exact}
-    return runs.fuzz(_settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope))
+    return commands.fuzz(_settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope))
 
 
 def replay(
@@ -69,7 +69,7 @@ def replay(
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
     gate = {"baseline": baseline, "against": against, "exact": exact}
     settings = _settings(config, rules=rules, corpus=corpus, without=_listed(without), **gate, **target)
-    return runs.replay(settings, [str(case) for case in cases])
+    return commands.replay(settings, [str(case) for case in cases])
 
 
 def _listed(features: Iterable[str] | None) -> str | list[str] | None:

@@ -25,6 +25,12 @@ def own_error(error: Exception) -> str:
     return f"an error in misdeal itself ({type(error).__name__}: {str(error)[:200]}, at {place})"
 
 
+def cause_in_words(error: BaseException) -> str:
+    if isinstance(error, MisdealError):
+        return str(error)
+    return own_error(error) if isinstance(error, Exception) else "interrupted"
+
+
 @contextmanager
 def surviving(note: Callable[[str], None] = lambda error: None) -> Iterator[None]:
     """Swallows errors of our own, which must not cost a finding. Those about the target still end the run."""

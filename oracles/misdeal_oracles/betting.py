@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from misdeal_oracles.names import PREFLOP, RIVER, MoveKind
 from misdeal_oracles.rules import Rules
-from misdeal_oracles.streets import PREFLOP, RIVER
 from misdeal_oracles.table import Table
 
 
@@ -18,8 +18,7 @@ class Move(NamedTuple):
 
     seat: int
     street: int
-    kind: str
-    """`fold`, `check`, `call` or `raise`. An opening bet is a raise over nothing."""
+    kind: MoveKind
     total: int
     """The player's total on this street afterwards."""
     all_in: bool
@@ -65,7 +64,7 @@ class Hand:
         self._played = 0
         self.live = table.seats
         #: Antes and finished streets.
-        self.paid = {seat: min(table.ante, table.stacks[seat]) for seat in table.seats}
+        self.paid = {seat: min(ante, table.stacks[seat]) for seat, ante in table.antes().items()}
         self.stacks = {seat: table.stacks[seat] - self.paid[seat] for seat in table.seats}
         self.bets = dict.fromkeys(table.seats, 0)
         for seat, blind in table.blinds().items():
@@ -80,7 +79,7 @@ class Hand:
         self._ask(table.after(table.largest_blind_seat))
 
     def copy(self) -> Hand:
-        twin = object.__new__(Hand)
+        twin = object.__new__(type(self))
         twin.table, twin.rules, twin.street, twin.board = self.table, self.rules, self.street, self.board
         twin._log, twin._played = self._log, self._played
         twin.live, twin.waiting, twin.paid = self.live, self.waiting, self.paid
@@ -131,11 +130,30 @@ class Hand:
         return min(self.current_bet - self.bets[seat], self.stacks[seat])
 
     @property
+    def all_in(self) -> int:
+        """The street total that would put the actor all-in."""
+        seat = self.waiting[0]
+        return self.bets[seat] + self.stacks[seat]
+
+    @property
     def minimum(self) -> int:
         """Rule 4 (TDA 43): the current bet plus the increment. Only an all-in may be less."""
         if self.rules.min_raise == "double":
             return max(self.current_bet + self.increment, 2 * self.current_bet)
         return self.current_bet + self.increment
+
+    @property
+    def maximum(self) -> int:
+        return self.table.variant.raise_limit(self)
+
+    def is_enough(self, total: int) -> bool:
+        """Rule 4: a raise reaches the minimum, or is all-in."""
+        return total >= self.minimum or total == self.all_in
+
+    @property
+    def can_exceed_bet(self) -> bool:
+        """Whether the actor has more chips than a call takes."""
+        return self.all_in > self.current_bet
 
     @property
     def open_to_actor(self) -> bool:
@@ -159,7 +177,17 @@ class Hand:
 
     @property
     def may_raise(self) -> bool:
-        return self.reach(self.actor) > self.current_bet and self.open_to_actor and self.opponent_has_chips
+        return self.can_exceed_bet and self.open_to_actor and self.opponent_has_chips
+
+    @property
+    def raise_is_legal(self) -> bool:
+        """As `may_raise`, and a raise would be no open matter either."""
+        return self.may_raise and (self.raise_is_answerable or self.rules.unanswerable_raise == "accept")
+
+    @property
+    def raise_range(self) -> tuple[int, int] | None:
+        """The least and the greatest street total of a raise, if the actor may make one."""
+        return (min(self.minimum, self.all_in), self.maximum) if self.may_raise else None
 
     @property
     def opening_word(self) -> str:
@@ -168,9 +196,7 @@ class Hand:
 
     def allin_amount(self) -> int:
         """What an `allin` entry by the actor must say."""
-        return (
-            self.reach(self.actor) if self.rules.allin_amount == "street_total" else self.stacks[self.actor]
-        )
+        return self.all_in if self.rules.allin_amount == "street_total" else self.stacks[self.actor]
 
     # Moves
 
@@ -183,7 +209,7 @@ class Hand:
     def call(self) -> None:
         """Check, or match as much of the current bet as the stack allows."""
         seat = self.waiting[0]
-        kind = "check" if self.bets[seat] >= self.current_bet else "call"
+        kind: MoveKind = "check" if self.bets[seat] >= self.current_bet else "call"
         self._put_in(seat, self.current_bet)
         self._record(seat, kind)
         self.acted_at[seat] = self.current_bet
@@ -219,7 +245,7 @@ class Hand:
         self.stacks[seat] -= chips
         self.bets[seat] += chips
 
-    def _record(self, seat: int, kind: str) -> None:
+    def _record(self, seat: int, kind: MoveKind) -> None:
         all_in = not self.stacks[seat]
         if self._played < len(self._log):
             self._log = self._log[: self._played]

@@ -3,42 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from reprlib import repr as brief
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, read_entry
 from misdeal_oracles.legality import play
+from misdeal_oracles.names import PREFLOP, Topic
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
-from misdeal_oracles.streets import PREFLOP
+from misdeal_oracles.symptoms import Symptom, What
 from misdeal_oracles.verdicts import FIELDS, pot_fraction
 
 POT_SIZE_TOLERANCE = 1e-4
 
 
 class Difference(NamedTuple):
-    """One way in which a verdict is wrong. `what` and `how` together are its symptom."""
+    """One way in which a verdict is wrong."""
 
-    what: str
-    """A verdict field, `may_raise`, `offer`, `pot_size`, `accepted`, `refused` or `protocol`."""
+    what: What
     how: str
-    """`high` or `low` for a number; the broken rule for an accepted request or an offer."""
-    topic: str
+    topic: Topic
     expected: Any = None
     actual: Any = None
+    place: str = ""
 
     @property
-    def symptom(self) -> str:
-        return f"{self.what}:{self.how}" if self.how else self.what
+    def symptom(self) -> Symptom:
+        return _symptom(self.what, self.how, self.place)
 
 
-_PRICE = ("may_raise", "min_raise_to", "max_raise_to", "offer", "pot_size")
-_CHIPS = ("to_call", "pot", "pots", "knockouts", *_PRICE)
+_symptom = lru_cache(maxsize=1024)(Symptom)
+
+_PRICE: tuple[What, ...] = ("may_raise", "min_raise_to", "max_raise_to", "offer", "pot_size")
+_CHIPS: tuple[What, ...] = ("to_call", "pot", "pots", "knockouts", *_PRICE)
 
 # When the key is wrong, its values are likely to be wrong as a consequence.
-CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
+CONSEQUENCES: Mapping[What, tuple[What, ...]] = {
     "street": ("actor", "bets", "stacks", *_CHIPS),
     "actor": ("bets", "stacks", *_CHIPS),
     "bets": ("stacks", *_CHIPS),
@@ -50,11 +53,11 @@ CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
     "min_raise_to": ("offer",),
     "max_raise_to": ("offer",),
 }
-_SETTLE_CONSEQUENCES: Mapping[str, tuple[str, ...]] = {
+_SETTLE_CONSEQUENCES: Mapping[What, tuple[What, ...]] = {
     "pots": ("payout", "knockouts"),
     "payout": ("knockouts",),
 }
-_TOPICS = {"street": "order", "actor": "order", "pots": "side_pots"}
+_TOPICS: Mapping[str, Topic] = {"street": "order", "actor": "order", "pots": "side_pots"}
 
 
 def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
@@ -102,7 +105,7 @@ def every_difference(ruling: Ruling, verdict: Any) -> list[Difference]:
     return [*differences(ruling, verdict), *following]
 
 
-def _roots(found: list[Difference], consequences: Mapping[str, tuple[str, ...]]) -> list[Difference]:
+def _roots(found: list[Difference], consequences: Mapping[What, tuple[What, ...]]) -> list[Difference]:
     following = {what for difference in found for what in consequences.get(difference.what, ())}
     roots: dict[str, Difference] = {}
     for difference in found:
@@ -124,13 +127,13 @@ def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Differ
     actual = normal(name, given)
     if actual == normal(name, expected):
         return
-    how = _how(hand, name, expected, actual)
+    how, what = _how(hand, name, expected, actual), cast(What, name)
     if ruling.op == "settle":
-        yield Difference("payout" if name == "stacks" else name, how, "side_pots", expected, given)
+        yield Difference("payout" if name == "stacks" else what, how, "side_pots", expected, given)
     elif name in ("min_raise_to", "max_raise_to"):
-        yield from _raise_differences(hand, name, expected, actual)
+        yield from _raise_differences(hand, what, expected, actual)
     elif name != "to_call" or not _is_matchable_price(hand, actual):
-        yield Difference(name, how, _TOPICS.get(name, "amounts"), expected, given)
+        yield Difference(what, how, _TOPICS.get(name, "amounts"), expected, given)
 
 
 def _how(hand: Hand, name: str, expected: Any, actual: Any) -> str:
@@ -146,9 +149,9 @@ def _how(hand: Hand, name: str, expected: Any, actual: Any) -> str:
     return ""
 
 
-def _raise_differences(hand: Hand, name: str, expected: int | None, actual: Any) -> Iterator[Difference]:
+def _raise_differences(hand: Hand, name: What, expected: int | None, actual: Any) -> Iterator[Difference]:
     if expected is None:
-        if hand.reach(hand.actor) <= hand.current_bet:
+        if not hand.can_exceed_bet:
             how = "offered:no_chips"
         else:
             how = "offered" if hand.opponent_has_chips else "offered:no_opponent"
@@ -159,7 +162,7 @@ def _raise_differences(hand: Hand, name: str, expected: int | None, actual: Any)
             yield Difference("may_raise", "denied", "reopening", expected, None)
     elif name == "max_raise_to":
         yield Difference(name, "", "amounts", expected, actual)
-    elif min(actual, hand.reach(hand.actor)) != expected:
+    elif min(actual, hand.all_in) != expected:
         yield Difference(name, "high" if actual > expected else "low", "min_raise", expected, actual)
 
 
@@ -182,7 +185,7 @@ def _offer_differences(hand: Hand, offer: dict[str, Any]) -> Iterator[Difference
         entry = read_entry(raw, "offer", matters)
         play(after, entry, matters)
     except Illegal as error:
-        topic = "amounts" if REASONS[error.reason] == "format" else REASONS[error.reason]
+        topic: Topic = "amounts" if REASONS[error.reason] == "format" else REASONS[error.reason]
         yield Difference("offer", error.reason, topic, error.message, offer)
         return
     except Open as matter:

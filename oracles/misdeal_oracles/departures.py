@@ -12,13 +12,14 @@ from dataclasses import dataclass
 
 import pokerkit
 
+from misdeal_oracles.names import Topic
 from misdeal_oracles.pokerkit_adapter import Game
 
 
 @dataclass(frozen=True)
 class Departure:
     name: str
-    topic: str
+    topic: Topic
     summary: str
     applies: Callable[[Game], bool]
     correct: Callable[[Game], None]

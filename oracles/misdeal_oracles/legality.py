@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import BOARD, Entry
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Illegal, Matters
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT, deal_once
 
 
@@ -62,17 +62,17 @@ def _total_after(hand: Hand, entry: Entry, matters: Matters) -> int:
             matters.meet("loose_words", f"seat {seat} calls with nothing to call")
         return hand.current_bet
 
-    reach = hand.reach(seat)
+    all_in = hand.all_in
     if entry.word == "allin":
         if entry.amount != hand.allin_amount():
             message = f"seat {seat}'s all-in is {hand.allin_amount()}, not {entry.amount}"
             raise Illegal("wrong_allin_amount", message)
-        return reach if reach <= hand.current_bet else _checked_raise(hand, reach, matters)
+        return _checked_raise(hand, all_in, matters) if hand.can_exceed_bet else all_in
 
     if entry.word != hand.opening_word:
         matters.meet("loose_words", f"{entry.word} stands where {hand.opening_word} belongs")
-    if entry.amount > reach:
-        raise Illegal("over_stack", f"seat {seat} can go to {reach} at most, not {entry.amount}")
+    if entry.amount > all_in:
+        raise Illegal("over_stack", f"seat {seat} can go to {all_in} at most, not {entry.amount}")
     if entry.amount <= hand.current_bet:
         raise Illegal(
             "not_above_bet", f"{entry.amount} does not exceed the current bet of {hand.current_bet}"
@@ -91,7 +91,7 @@ def _checked_raise(hand: Hand, total: int, matters: Matters) -> int:
         matters.meet("unanswerable_raise", f"no opponent can put in more than {hand.current_bet}")
         if hand.rules.unanswerable_raise == "accept" and not hand.opponent_has_chips:
             raise Illegal("no_opponent", "every opponent is all-in, so there is nobody to raise")
-    if total >= hand.minimum or total == hand.reach(seat):
+    if hand.is_enough(total):
         return total
     if hand.rules.underraise == "reject":
         raise Illegal("below_minimum", f"{total} is below the minimum of {hand.minimum}, with chips behind")
@@ -101,5 +101,5 @@ def _checked_raise(hand: Hand, total: int, matters: Matters) -> int:
 def _by_half_rule(hand: Hand, total: int) -> int:
     """TDA 43-A: half a raise or more is made up to the minimum, and less is a call."""
     if hand.current_bet == 0 or 2 * (total - hand.current_bet) >= hand.increment:
-        return min(hand.minimum, hand.reach(hand.actor))
+        return min(hand.minimum, hand.all_in)
     return hand.current_bet

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from misdeal_oracles.names import Status, Topic
 from misdeal_oracles.rules import OPEN_MATTERS, Rules
 
 # Each reason, with the topic under which a parser that misses it is reported.
-REASONS: Mapping[str, str] = {
+REASONS: Mapping[str, Topic] = {
     "missing_field": "format",
     "wrong_type": "format",
     "not_a_number": "format",
@@ -49,7 +50,7 @@ REASONS: Mapping[str, str] = {
 class Objection(Exception):
     """Stops the reading of a request. `path` names the JSON field, where one is to blame."""
 
-    status: str
+    status: Status
 
     def __init__(self, reason: str, message: str, path: str = "") -> None:
         super().__init__(message)

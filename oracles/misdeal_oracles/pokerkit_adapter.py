@@ -10,11 +10,10 @@ from typing import Any
 
 import pokerkit
 
-from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import BOARD, Entry, read_entry
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Matters, Objection, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT, Table, deal_once, read_table
 
 _CARDS = {repr(card): card for card in pokerkit.Deck.STANDARD}
@@ -55,8 +54,10 @@ class Game:
 
         shown = {card for cards in table.hole_cards.values() for card in cards}
         # Unknown cards would stall a showdown, so players without cards get spare ones.
-        spare = (card for card in DECK if card not in shown and card not in board)
-        self._hole_cards = [table.hole_cards.get(seat) or (next(spare), next(spare)) for seat in table.seats]
+        spare = table.variant.spare_cards(shown | board)
+        self._hole_cards = [
+            table.hole_cards.get(seat) or table.variant.holding(spare) for seat in table.seats
+        ]
         # pokerkit searches its deck for each card that is dealt, which is quicker when they lie on top.
         needed = [card for cards in self._hole_cards for card in cards] + sorted(board - shown)
         self.state.deck_cards = deque(_CARDS[card] for card in (*needed, next(spare), next(spare)))
@@ -216,7 +217,7 @@ def _new_state(table: Table, rules: Rules) -> pokerkit.State:
         streets,
         pokerkit.BettingStructure.NO_LIMIT,
         True,
-        table.ante,
+        list(table.antes().values()),
         blinds,
         0,
         [table.stacks[seat] for seat in table.seats],

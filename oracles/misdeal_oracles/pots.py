@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import Strength, strength
+from misdeal_oracles.cards import Strength
 
 
 class Pot(NamedTuple):
@@ -68,8 +68,8 @@ def settle(hand: Hand) -> Settlement:
         contributions[seat] -= chips
         stacks[seat] += chips
 
-    contenders = hand.live if len(hand.live) > 1 else ()
-    strengths = {seat: strength(hand.table.hole_cards[seat] + hand.board) for seat in contenders}
+    table, contenders = hand.table, hand.live if len(hand.live) > 1 else ()
+    strengths = {seat: table.variant.strength(table.hole_cards[seat], hand.board) for seat in contenders}
     pots = cut_pots(contributions, hand.live)
     shares = []
     last_pot_winners = {}

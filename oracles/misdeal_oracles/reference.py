@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import read_entry
 from misdeal_oracles.legality import play
+from misdeal_oracles.names import OPS, STREETS, Op, Status
 from misdeal_oracles.objections import Illegal, Matters, Objection
 from misdeal_oracles.pots import Settlement, settle
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import read_table
 from misdeal_oracles.verdicts import DECISION_FIELDS, FIELDS, SETTLEMENT_FIELDS, Verdict
-
-OPS = ("decide", "settle")
 
 
 class Ruling:
@@ -25,15 +23,21 @@ class Ruling:
     `message` says it in words, and `entry` is the index of the entry at fault, if one is.
     """
 
-    __slots__ = ("_settlement", "entry", "hand", "message", "op", "path", "reason", "status")
+    __slots__ = ("_settle", "_settlement", "entry", "hand", "message", "op", "path", "reason", "status")
 
     def __init__(
-        self, op: str, hand: Hand | None, objection: Objection | None = None, entry: int | None = None
+        self,
+        op: Op,
+        hand: Hand | None,
+        objection: Objection | None = None,
+        entry: int | None = None,
+        settle: Callable[[Hand], Settlement] = settle,
     ) -> None:
+        self._settle = settle
         self.op = op
         #: The hand as far as it could be played. None if the table itself drew the objection.
         self.hand = hand
-        self.status = objection.status if objection else "ok"
+        self.status: Status = objection.status if objection else "ok"
         self.reason = objection.reason if objection else ""
         self.message = objection.message if objection else ""
         self.path = objection.path if objection else ""
@@ -47,7 +51,7 @@ class Ruling:
     def settlement(self) -> Settlement:
         """The payout, for a `settle` request that is `ok`."""
         assert self.hand is not None
-        self._settlement = self._settlement or settle(self.hand)
+        self._settlement = self._settlement or self._settle(self.hand)
         return self._settlement
 
     def field(self, name: str) -> Any:
@@ -64,40 +68,43 @@ class Ruling:
         return {"status": self.status, "reason": self.reason, "entry": self.entry, "message": self.message}
 
 
+def expectation(ruling: Ruling) -> Verdict:
+    """What a file records of a ruling: offers and wording are left out, as neither is fixed."""
+    return {name: value for name, value in ruling.verdict().items() if name not in ("offers", "message")}
+
+
+class Reference(NamedTuple):
+    """The reference, by its steps. One of them can be replaced, to see what a wrong reading would rule."""
+
+    hand: type[Hand] = Hand
+    settle: Callable[[Hand], Settlement] = settle
+
+    def judge(self, op: Op, request: Any, rules: Rules = DEFAULT_RULES) -> Ruling:
+        hand, index = None, None
+        try:
+            table, entries = read_table(request, rules)
+            hand = self.hand(table, rules)
+            matters = Matters(rules)
+            for index, raw in enumerate(entries):
+                play(hand, read_entry(raw, f"hand.actions.entries[{index}]", matters), matters)
+            index = None
+            if op == "decide":
+                _check_decision(hand)
+            else:
+                _check_finish(hand)
+        except Objection as objection:
+            return Ruling(op, hand, objection, index)
+        return Ruling(op, hand, settle=self.settle)
+
+
+REFERENCE = Reference()
+
+
 def judge(op: str, request: Any, rules: Rules = DEFAULT_RULES) -> Ruling:
     """Rule on any JSON value as a `decide` or `settle` request."""
     if op not in OPS:
         raise ValueError(f"op must be decide or settle, not {op!r}")
-    hand, index = None, None
-    try:
-        table, entries = read_table(request, rules)
-        hand = Hand(table, rules)
-        matters = Matters(rules)
-        for index, raw in enumerate(entries):
-            play(hand, read_entry(raw, f"hand.actions.entries[{index}]", matters), matters)
-        index = None
-        if op == "decide":
-            _check_decision(hand)
-        else:
-            _check_finish(hand)
-    except Objection as objection:
-        return Ruling(op, hand, objection, index)
-    return Ruling(op, hand)
-
-
-def states(request: Any, rules: Rules = DEFAULT_RULES) -> Iterator[Hand]:
-    """The hand after the blinds and after each entry, for as long as nothing draws an objection."""
-    try:
-        table, entries = read_table(request, rules)
-        hand = Hand(table, rules)
-        matters = Matters(rules)
-        yield hand
-        for raw in entries:
-            hand = hand.copy()
-            play(hand, read_entry(raw, "", matters), matters)
-            yield hand
-    except Objection:
-        return
+    return REFERENCE.judge(op, request, rules)
 
 
 def _check_decision(hand: Hand) -> None:

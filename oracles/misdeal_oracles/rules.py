@@ -3,60 +3,111 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Annotated, Literal, NamedTuple, get_args, get_type_hints
 
-HOUSE_RULES: Mapping[str, tuple[str, ...]] = {
-    "min_raise": ("increment", "double"),
-    "underraise": ("reject", "half_rule"),
-    "straddle_open": ("double", "plus_big_blind"),
-    "postflop_min_bet": ("largest_blind", "big_blind"),
-    "allin_amount": ("street_total", "chips_behind"),
-    "short_blind": ("full", "posted"),
-    "odd_chips": ("one_each", "first_winner"),
-}
+Decision = Literal["open", "accept", "reject"]
 
-OPEN_MATTERS: Mapping[str, str] = {
-    "free_fold": "a fold when checking is free",
-    "loose_words": "call with nothing to call, bet for raise or the reverse, or other letter case",
-    "loose_types": "a boolean, a float or a string for a whole number, or null in an optional field",
-    "extra_values": "an amount where none belongs, or a wrong seat_no on an entry",
-    "unanswerable_raise": "a raise when no live opponent can put in more than the current bet",
-    "posts": "a non-empty post_seats",
-    "dead_small_blind": "no small blind (sb_seat is -1)",
-    "short_straddle": "a straddler who cannot cover the straddle after the ante",
-    "odd_blinds": "an odd big blind, or a small_blind that is not half of it",
-    "oversize": "a stack over 2,000 big blinds, or a seat above 8",
-}
 
-CHOICES: Mapping[str, tuple[str, ...]] = {
-    **HOUSE_RULES,
-    **dict.fromkeys(OPEN_MATTERS, ("open", "accept", "reject")),
-}
+class HouseRule(NamedTuple):
+    other_means: str
+    source: str
+    """Who plays the value that is not the default."""
+
+    def sentence(self, values: tuple[str, ...]) -> str:
+        return f"`{values[1]}`: {self.other_means}"
+
+
+class OpenMatter(NamedTuple):
+    request_has: str
+    if_accepted: str = ""
+
+    def sentence(self, values: tuple[str, ...]) -> str:
+        return f"Whether to accept {self.request_has}."
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
     """One table's house rules and its decisions on the open matters. The defaults are the TDA's."""
 
-    min_raise: str = "increment"
-    underraise: str = "reject"
-    straddle_open: str = "double"
-    postflop_min_bet: str = "largest_blind"
-    allin_amount: str = "street_total"
-    short_blind: str = "full"
-    odd_chips: str = "one_each"
+    min_raise: Annotated[
+        Literal["increment", "double"],
+        HouseRule(
+            "the minimum is also at least twice the current bet. "
+            "What is full, and what reopens, stays the same.",
+            "Some European rooms",
+        ),
+    ] = "increment"
+    underraise: Annotated[
+        Literal["reject", "half_rule"],
+        HouseRule(
+            "an undersized raise of half the increment or more, or an undersized opening bet, becomes the "
+            "minimum (or all-in, if that is less). A smaller raise is a call. Closed betting stays closed.",
+            "TDA 43-A, at a live table",
+        ),
+    ] = "reject"
+    straddle_open: Annotated[
+        Literal["double", "plus_big_blind"],
+        HouseRule("before the flop the increment starts at one big blind.", "Some cash games"),
+    ] = "double"
+    postflop_min_bet: Annotated[
+        Literal["largest_blind", "big_blind"],
+        HouseRule(
+            "after the flop the increment starts at one big blind.",
+            "PHH, whose `min_bet` holds on every street",
+        ),
+    ] = "largest_blind"
+    allin_amount: Annotated[
+        Literal["street_total", "chips_behind"],
+        HouseRule("what `allin` entries and offers name.", "The solver's documentation"),
+    ] = "street_total"
+    short_blind: Annotated[
+        Literal["full", "posted"],
+        HouseRule("the current bet starts at the most that was really posted.", "pokerkit"),
+    ] = "full"
+    odd_chips: Annotated[
+        Literal["one_each", "first_winner"], HouseRule("all go to one seat.", "pokerkit")
+    ] = "one_each"
 
-    free_fold: str = "open"
-    loose_words: str = "open"
-    loose_types: str = "open"
-    extra_values: str = "open"
-    unanswerable_raise: str = "open"
-    posts: str = "open"
-    dead_small_blind: str = "open"
-    short_straddle: str = "open"
-    odd_blinds: str = "open"
-    oversize: str = "open"
+    free_fold: Annotated[Decision, OpenMatter("a fold when checking is free")] = "open"
+    loose_words: Annotated[
+        Decision,
+        OpenMatter("`call` with nothing to call, `bet` for `raise` or the reverse, or other letter case"),
+    ] = "open"
+    loose_types: Annotated[
+        Decision,
+        OpenMatter("a boolean, a float or a string for a whole number, or null in an optional field"),
+    ] = "open"
+    extra_values: Annotated[
+        Decision,
+        OpenMatter("an `amount` where none belongs, or a wrong `seat_no` on an entry", "They are ignored."),
+    ] = "open"
+    unanswerable_raise: Annotated[
+        Decision,
+        OpenMatter(
+            "a raise when no live opponent can put in more than the current bet",
+            "Some opponent must still have chips.",
+        ),
+    ] = "open"
+    posts: Annotated[
+        Decision, OpenMatter("a non-empty `post_seats`", "Each seat that is no blind posts a live big blind.")
+    ] = "open"
+    dead_small_blind: Annotated[
+        Decision, OpenMatter("no small blind (`sb_seat` is -1)", "The big blind follows the button.")
+    ] = "open"
+    short_straddle: Annotated[
+        Decision,
+        OpenMatter("a straddler who cannot cover the straddle after the ante", "It is like any short blind."),
+    ] = "open"
+    odd_blinds: Annotated[
+        Decision,
+        OpenMatter(
+            "an odd big blind, or a `small_blind` that is not half of it",
+            "A whole `small_blind` below the big blind is posted, or else half rounded down.",
+        ),
+    ] = "open"
+    oversize: Annotated[Decision, OpenMatter("a stack over 2,000 big blinds, or a seat above 8")] = "open"
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -77,15 +128,24 @@ class Rules:
                 close = get_close_matches(str(name), CHOICES, n=1)
                 hint = f"did you mean {close[0]}?" if close else f"the rules are {', '.join(CHOICES)}"
                 raise ValueError(f"unknown rule {name!r}: {hint}")
-        return replace(self, **changes)
+        return replace(self, **changes)  # type: ignore[arg-type]  # __post_init__ checks them.
 
     def changes(self) -> dict[str, str]:
         """The rules that are not at their default."""
-        return {field.name: self[field.name] for field in fields(self) if self[field.name] != field.default}
+        return {name: self[name] for name, values in CHOICES.items() if self[name] != values[0]}
 
     def permissive(self) -> Rules:
         """These house rules with every open matter accepted, for following a hand past one."""
         return self.updated(dict.fromkeys(OPEN_MATTERS, "accept"))
 
 
+# The schemas, the manual's tables and `init` all follow from the fields above.
+_DECLARED = {name: get_args(hint) for name, hint in get_type_hints(Rules, include_extras=True).items()}
+ABOUT: Mapping[str, HouseRule | OpenMatter] = {name: about for name, (_, about) in _DECLARED.items()}
+CHOICES: Mapping[str, tuple[str, ...]] = {name: get_args(values) for name, (values, _) in _DECLARED.items()}
+"""The default is first."""
+HOUSE_RULES = {name: CHOICES[name] for name, about in ABOUT.items() if isinstance(about, HouseRule)}
+OPEN_MATTERS = {
+    name: about.request_has.replace("`", "") for name, about in ABOUT.items() if isinstance(about, OpenMatter)
+}
 DEFAULT_RULES = Rules()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.departures import DEPARTURES, Departure
+from misdeal_oracles.names import Op
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pokerkit_adapter import Game, answer
-from misdeal_oracles.reference import Ruling, judge
+from misdeal_oracles.reference import REFERENCE, Reference, Ruling
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
 from misdeal_oracles.verdicts import Verdict
 
@@ -18,20 +19,22 @@ _FIXED = {"min_raise": "increment", "underraise": "reject", "unanswerable_raise"
 
 
 class Opinion(NamedTuple):
-    outcome: str
-    """`agrees`, `departs` (in known ways), `disputes` (without explanation) or `abstains`."""
+    outcome: Literal["agrees", "departs", "disputes", "abstains"]
+    """It `departs` in known ways, and `disputes` without explanation."""
     verdict: Verdict | None = None
     departures: tuple[Departure, ...] = ()
 
 
-def second_opinion(op: str, request: Any, rules: Rules = DEFAULT_RULES) -> Opinion:
+def second_opinion(
+    op: Op, request: Any, rules: Rules = DEFAULT_RULES, reference: Reference = REFERENCE
+) -> Opinion:
     """Whether pokerkit bears out the reference. It abstains on format faults and open matters."""
-    ruling = judge(op, request, rules)
+    ruling = reference.judge(op, request, rules)
     if ruling.status != "ok" and (ruling.status != "illegal" or REASONS[ruling.reason] == "format"):
         return Opinion("abstains")
     if any(rules[name] != value for name, value in _FIXED.items()):
         rules = rules.updated(_FIXED)
-        own, ruling = ruling, judge(op, request, rules)
+        own, ruling = ruling, reference.judge(op, request, rules)
         if _without_minimum(own) != _without_minimum(ruling):
             return Opinion("abstains")
 

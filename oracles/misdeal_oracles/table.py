@@ -19,6 +19,7 @@ from misdeal_oracles.fields import (
 )
 from misdeal_oracles.objections import Illegal, Matters, Unsupported
 from misdeal_oracles.rules import Rules
+from misdeal_oracles.variants import HOLDEM, Variant
 
 NO_SEAT = -1
 LAST_SEAT = 8
@@ -39,6 +40,7 @@ class Table:
     post_seats: tuple[int, ...] = ()
     stacks: Mapping[int, int]
     hole_cards: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    variant: Variant = HOLDEM
 
     @property
     def button(self) -> int:
@@ -56,13 +58,28 @@ class Table:
     def largest_blind_seat(self) -> int:
         return self.straddle_seat if self.straddled else self.bb_seat
 
+    @property
+    def has_antes(self) -> bool:
+        return self.ante > 0
+
+    def antes(self) -> dict[int, int]:
+        """What each seat owes to the pot before the cards are dealt. It is no part of a bet."""
+        return dict.fromkeys(self.seats, self.ante)
+
     def blinds(self) -> dict[int, int]:
-        """What each seat owes before the cards are dealt. A poster who is also a blind pays the blind."""
+        """The bets that are owed after the antes. A poster who is also a blind pays the blind."""
         owed = dict.fromkeys(self.post_seats, self.big_blind)
         owed[self.sb_seat] = self.small_blind
         owed[self.bb_seat] = self.big_blind
         owed[self.straddle_seat] = 2 * self.big_blind
         owed.pop(NO_SEAT, None)
+        return owed
+
+    def forced_bets(self) -> dict[int, int]:
+        """All that each seat owes. With no more than this, a player is all-in before the deal."""
+        owed = self.antes()
+        for seat, blind in self.blinds().items():
+            owed[seat] += blind
         return owed
 
     def after(self, seat: int) -> tuple[int, ...]:
@@ -100,7 +117,7 @@ def read_table(request: Any, rules: Rules) -> tuple[Table, list[Any]]:
     big_blind = whole(required(hand, "big_blind", "hand"), 1, "hand.big_blind", matters)
     ante = whole(optional(hand, "ante", 0, "hand", matters), 0, "hand.ante", matters)
     small_blind = _read_small_blind(hand, big_blind, matters)
-    stacks, hole_cards = _read_players(hand, big_blind, matters)
+    stacks, hole_cards = _read_players(hand, big_blind, HOLDEM, matters)
     actions = an_object(required(hand, "actions", "hand"), "hand.actions")
     entries = a_list(required(actions, "entries", "hand.actions"), "hand.actions.entries")
     seats, sb_seat, bb_seat, straddle_seat = _read_positions(hand, stacks, matters)
@@ -140,7 +157,7 @@ def _read_small_blind(hand: dict[str, Any], big_blind: int, matters: Matters) ->
 
 
 def _read_players(
-    hand: dict[str, Any], big_blind: int, matters: Matters
+    hand: dict[str, Any], big_blind: int, variant: Variant, matters: Matters
 ) -> tuple[dict[int, int], dict[int, tuple[str, ...]]]:
     players = a_list(required(hand, "players", "hand"), "hand.players")
     if not 2 <= len(players) <= MOST_PLAYERS:
@@ -163,8 +180,9 @@ def _read_players(
         if (text := optional(player, "hole_cards", None, where, matters)) is not None:
             path = where + ".hole_cards"
             cards = hole_cards[seat] = cards_in(a_string(text, path), path, matters)
-            if len(cards) != 2:
-                raise Illegal("wrong_card_count", f"seat {seat} must hold 2 cards, not {len(cards)}", path)
+            if len(cards) != variant.hole_cards:
+                message = f"seat {seat} must hold {variant.hole_cards} cards, not {len(cards)}"
+                raise Illegal("wrong_card_count", message, path)
             deal_once(cards, seen, path)
     return stacks, hole_cards
 

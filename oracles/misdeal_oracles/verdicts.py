@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.names import STREETS, Op
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
-from misdeal_oracles.streets import STREETS
 
 Verdict = dict[str, Any]
+"""As it is on the wire."""
 
 
 def pot_fraction(hand: Hand, total: int) -> float:
@@ -17,8 +18,9 @@ def pot_fraction(hand: Hand, total: int) -> float:
     return (total - hand.current_bet) / (hand.pot + hand.to_call)
 
 
-def _min_raise_to(hand: Hand) -> int | None:
-    return min(hand.minimum, hand.reach(hand.actor)) if hand.may_raise else None
+def _raise_limit(hand: Hand, end: int) -> int | None:
+    limits = hand.raise_range
+    return limits[end] if limits else None
 
 
 def _offers(hand: Hand) -> list[dict[str, Any]]:
@@ -26,8 +28,8 @@ def _offers(hand: Hand) -> list[dict[str, Any]]:
     offers: list[dict[str, Any]] = (
         [{"action": "fold"}, {"action": "call"}] if hand.to_call else [{"action": "check"}]
     )
-    if hand.may_raise and (hand.raise_is_answerable or hand.rules.unanswerable_raise == "accept"):
-        least, most = hand.minimum, hand.reach(hand.actor)
+    if hand.raise_is_legal:
+        least, most = hand.minimum, hand.all_in
         if least < most:
             offers.append(
                 {"action": hand.opening_word, "amount": least, "pot_size": pot_fraction(hand, least)}
@@ -51,8 +53,8 @@ DECISION_FIELDS: Mapping[str, Callable[[Hand], Any]] = {
     "street": lambda hand: STREETS[hand.street],
     "actor": lambda hand: hand.actor,
     "to_call": lambda hand: hand.to_call,
-    "min_raise_to": _min_raise_to,
-    "max_raise_to": lambda hand: hand.reach(hand.actor) if hand.may_raise else None,
+    "min_raise_to": lambda hand: _raise_limit(hand, 0),
+    "max_raise_to": lambda hand: _raise_limit(hand, 1),
     "pot": lambda hand: hand.pot,
     "stacks": lambda hand: _by_seat(hand.stacks),
     "bets": lambda hand: _by_seat(hand.bets),
@@ -66,4 +68,4 @@ SETTLEMENT_FIELDS: Mapping[str, Callable[[Settlement], Any]] = {
     "knockouts": lambda settled: {str(seat): sorted(by) for seat, by in sorted(settled.knockouts.items())},
 }
 
-FIELDS: Mapping[str, tuple[str, ...]] = {"decide": tuple(DECISION_FIELDS), "settle": tuple(SETTLEMENT_FIELDS)}
+FIELDS: Mapping[Op, tuple[str, ...]] = {"decide": tuple(DECISION_FIELDS), "settle": tuple(SETTLEMENT_FIELDS)}

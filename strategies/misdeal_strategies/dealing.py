@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import DECK, strength
+from misdeal_oracles.cards import DECK
 from misdeal_strategies.choices import Choices, shuffled, weighted
 
 _INDEX = {card: index for index, card in enumerate(DECK)}
@@ -77,7 +77,7 @@ def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:
     holdings = _draw_holdings(choices, deck, hand.board, len(holders)) if holders else []
     if holders and choices.chance(0.5):
         # The shorter the stack, the better the hand: every side pot then has a winner of its own.
-        holdings.sort(key=lambda cards: strength(cards + hand.board), reverse=True)
+        holdings.sort(key=lambda cards: hand.table.variant.strength(cards, hand.board), reverse=True)
         holders = tuple(sorted(holders, key=hand.contributions().__getitem__))
     cards = dict(zip(holders, holdings, strict=True))
     if choices.chance(0.35):

@@ -61,13 +61,10 @@ def features_of(request: Any, ruling: Ruling) -> set[str]:
     }
     if ruling.hand is not None:
         table = ruling.hand.table
-        blinds = table.blinds()
         present |= {
-            "ante": table.ante > 0,
+            "ante": table.has_antes,
             "straddle": table.straddled,
-            "short_blind": any(
-                stack <= table.ante + blinds.get(seat, 0) for seat, stack in table.stacks.items()
-            ),
+            "short_blind": any(table.stacks[seat] <= owed for seat, owed in table.forced_bets().items()),
             "heads_up": len(table.seats) == 2,
             "seat_gaps": has_seat_gaps(table),
             "listing_order": list(table.stacks) != sorted(table.stacks),

@@ -52,6 +52,6 @@ def _unanswerable_raise(first: Spot) -> Spot | None:
         if seat != hand.actor and hand.reach(seat) > hand.current_bet > 0:
             resize(hand, seat, hand.current_bet)
     hand = Hand(hand.table, hand.rules)
-    if not hand.waiting or hand.reach(hand.actor) < hand.minimum or not hand.may_raise:
+    if not hand.waiting or hand.all_in < hand.minimum or not hand.may_raise:
         return None
     return first._replace(hand=hand).after({"action": "raise", "amount": hand.minimum}, hand.minimum)

@@ -13,8 +13,8 @@ from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.legality import play
+from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters
-from misdeal_oracles.streets import PREFLOP
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, Table
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import draw_board
@@ -210,8 +210,8 @@ class Play:
             return max(least, choices.pick((2 * hand.current_bet, 3 * hand.current_bet, hand.pot)))
         if size < 19:
             return least + choices.between(1, 2 * hand.increment)
-        reach = hand.reach(hand.actor)
-        return max(least, reach - 1 if choices.chance(0.3) else choices.between(reach // 4, reach))
+        most = hand.maximum
+        return max(least, most - 1 if choices.chance(0.3) else choices.between(most // 4, most))
 
     def _fit(self, hand: Hand, seat: int, reach: int) -> bool:
         """Cut a stack, unless that would change what an earlier entry meant."""
@@ -231,13 +231,12 @@ class Play:
         choices, intent, to_call = self._choices, self._intent, hand.to_call
         if intent == "fold" and (to_call or self._folds_for_free):
             return _PASSIVE["fold"]
-        reach = hand.reach(hand.actor)
         if intent in ("full", "shove") and self._raises < _MOST_RAISES and self._may_raise(hand):
-            total = reach if intent == "shove" else min(reach, self._raise_size(hand))
-            if total == reach and not choices.chance(0.3):
+            total = hand.maximum if intent == "shove" else min(hand.maximum, self._raise_size(hand))
+            if total == hand.all_in and not choices.chance(0.3):
                 return Entry("allin", hand.allin_amount())
             return Entry(hand.opening_word, total)
-        if reach <= hand.current_bet and choices.chance(0.5):
+        if not hand.can_exceed_bet and choices.chance(0.5):
             return Entry("allin", hand.allin_amount())
         if not to_call and self._folds_for_free and choices.chance(0.15):
             return _PASSIVE["fold"]

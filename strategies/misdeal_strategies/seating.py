@@ -57,13 +57,18 @@ def draw_table(
     stacks = _draw_stacks(choices, table, listed, shallow)
     if "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
-    elif "short_blind" not in without and table.ante and matter in FORCED_BET_MATTERS and choices.chance(0.3):
+    elif (
+        "short_blind" not in without
+        and table.has_antes
+        and matter in FORCED_BET_MATTERS
+        and choices.chance(0.3)
+    ):
         _post_no_blind(choices, table, stacks)
     elif "short_blind" not in without and choices.chance(0.4 if shallow or matter else 0.22):
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
             _shorten_one(choices, table, stacks)
     if matter == "short_straddle" and table.straddled and "short_blind" not in without:
-        stacks[straddle_seat] = choices.between(1, table.ante + 2 * big_blind - 1)
+        stacks[straddle_seat] = choices.between(1, table.forced_bets()[straddle_seat] - 1)
     if matter == "oversize":
         stacks[choices.pick(seats)] = DEEPEST_IN_BIG_BLINDS * big_blind + choices.pick((1, big_blind))
     table.stacks = stacks
@@ -120,10 +125,10 @@ def _draw_ante(choices: Choices, big_blind: int) -> int:
 
 def _draw_stacks(choices: Choices, table: Table, listed: list[int], shallow: bool) -> dict[int, int]:
     """Everyone covers their forced bets with something behind."""
-    big_blind, blinds = table.big_blind, table.blinds()
+    big_blind, owed = table.big_blind, table.forced_bets()
     if shallow:
         most = choices.pick((3, 6, 12)) * big_blind
-        return {seat: table.ante + blinds.get(seat, 0) + choices.between(1, most) for seat in listed}
+        return {seat: owed[seat] + choices.between(1, most) for seat in listed}
     deepest = DEEPEST_IN_BIG_BLINDS * big_blind
     if choices.chance(0.15):
         return dict.fromkeys(listed, choices.pick((100 * big_blind, 20 * big_blind, deepest)))
@@ -134,7 +139,7 @@ def _draw_stacks(choices: Choices, table: Table, listed: list[int], shallow: boo
 def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """Nobody but one player can cover the big blind, so that there is hardly anyone to bet against."""
     rich = choices.pick((table.sb_seat, table.sb_seat, table.bb_seat, table.button))
-    most = table.ante + choices.pick((table.big_blind // 2, table.big_blind))
+    most = table.antes()[table.bb_seat] + choices.pick((table.big_blind // 2, table.big_blind))
     for seat in table.seats:
         if seat not in (rich, table.straddle_seat):
             stacks[seat] = choices.between(1, most) if choices.chance(0.6) else most + choices.pick((0, 1))
@@ -142,20 +147,20 @@ def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> 
 
 def _post_no_blind(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """The blinds are all-in on the ante, so their chips do not show where the action starts."""
-    stacks.update({seat: choices.between(1, table.ante) for seat in (table.seats[0], table.bb_seat)})
+    antes = table.antes()
+    stacks.update({seat: choices.between(1, antes[seat]) for seat in (table.seats[0], table.bb_seat)})
 
 
 def _shorten_one(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
     """Put one stack at, or just beside, what it owes before the cards are dealt."""
-    if table.ante and choices.chance(0.15):
+    if table.has_antes and choices.chance(0.15):
         _post_no_blind(choices, table, stacks)
         return
     anyone = choices.pick(table.seats)
     seat = choices.pick((table.bb_seat, table.bb_seat, table.sb_seat, table.straddle_seat, anyone, anyone))
     if seat == NO_SEAT:
         seat = table.bb_seat if choices.chance(0.5) else anyone
-    ante = table.ante
-    owed = ante + table.blinds().get(seat, 0)
+    ante, owed = table.antes()[seat], table.forced_bets()[seat]
     if ante > 1 and seat != table.straddle_seat and choices.chance(0.3):
         owed = ante - 1
     if seat == table.straddle_seat:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from misdeal_oracles import Rules
+from misdeal_oracles.names import PREFLOP, STREETS
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import NO_SEAT
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.features import does_without
@@ -64,7 +64,7 @@ class _Steering:
             return []
         table, worth = named[0][0].hand.table, self._worth
         size, anywhere = len(table.seats), worth[ANYWHERE]
-        contexts = [(worth[name, table.straddled], worth[size, name == "preflop"]) for name in STREETS]
+        contexts = [(worth[name, table.straddled], worth[size, name == STREETS[PREFLOP]]) for name in STREETS]
         scores = []
         for spot, names in named:
             by_street, by_size = contexts[spot.hand.street]

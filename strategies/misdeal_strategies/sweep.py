@@ -71,7 +71,7 @@ def _tables(bounds: Bounds, without: frozenset[str]) -> Iterator[Table]:
             plain.straddle_seat = blind_seats(seats)[2]
         for stacks in product(range(1, bounds.chips + 1), repeat=size):
             table = replace(plain, stacks=dict(enumerate(stacks)))
-            spare = {seat: stacks[seat] - table.ante - table.blinds().get(seat, 0) for seat in seats}
+            spare = {seat: stacks[seat] - owed for seat, owed in table.forced_bets().items()}
             # A straddler who cannot cover the straddle is an open matter.
             if spare.get(table.straddle_seat, 0) >= 0 and (
                 "short_blind" not in without or min(spare.values()) > 0
@@ -92,11 +92,10 @@ def _betting_state(hand: Hand) -> Hashable:
 
 def _legal_moves(spot: Spot) -> Iterator[Spot]:
     hand = spot.hand
-    reach = hand.reach(hand.actor)
     if hand.to_call or hand.rules.free_fold == "accept":
         yield spot.after({"action": "fold"}, None)
     yield spot.called()
-    if hand.may_raise and (hand.raise_is_answerable or hand.rules.unanswerable_raise == "accept"):
-        for total in range(hand.minimum, reach):
+    if hand.raise_is_legal:
+        for total in range(hand.minimum, hand.maximum):
             yield spot.after({"action": hand.opening_word, "amount": total}, total)
-        yield spot.after({"action": "allin", "amount": hand.allin_amount()}, reach)
+        yield spot.after({"action": "allin", "amount": hand.allin_amount()}, hand.all_in)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
@@ -21,7 +22,7 @@ Cards = Mapping[int, tuple[str, ...]]
 class Case(NamedTuple):
     """A request, the question asked of it, and the reference's ruling."""
 
-    op: str
+    op: Op
     request: Any
     ruling: Ruling
 
@@ -29,7 +30,7 @@ class Case(NamedTuple):
 class Draft(NamedTuple):
     """A request on which the reference has yet to rule."""
 
-    op: str
+    op: Op
     request: Request
 
 
@@ -56,6 +57,14 @@ def write_request(table: Table, entries: Iterable[RawEntry], cards: Cards) -> Re
     return {"hand": hand}
 
 
+def plain_entry(entry: RawEntry) -> RawEntry:
+    """A legal entry without the fields that change nothing."""
+    return {
+        key: entry[key]
+        for key in (("action", "amount") if entry["action"].lower() in WAGERS else ("action",))
+    }
+
+
 def shown_by(choices: Choices, spot: Spot, *seats: int) -> Request:
     cards: dict[int, tuple[str, ...]] = {}
     taken = spot.board
@@ -68,6 +77,7 @@ def shown_by(choices: Choices, spot: Spot, *seats: int) -> Request:
 def legal_case(choices: Choices, spot: Spot, without: frozenset[str] = frozenset()) -> Case:
     """The case that a decision or a finished hand makes. The hand is at hand, so it is not read again."""
     hand = spot.hand
+    op: Op
     if hand.waiting:
         op, request = "decide", shown_by(choices, spot, hand.actor)
     else:

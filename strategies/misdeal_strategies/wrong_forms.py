@@ -107,7 +107,7 @@ def _fraction(choices: Choices, request: Request, spot: Spot) -> bool:
 def _negative(choices: Choices, request: Request, spot: Spot) -> bool:
     places = number_places(choices, request)
     # With an ante of nothing, the rest of the request is right for a parser that takes less for nothing.
-    antes = [(request["hand"], "ante")] * (6 if spot.hand.table.ante == 0 else 0)
+    antes = [(request["hand"], "ante")] * (0 if spot.hand.table.has_antes else 6)
     container, key = choices.pick(places + antes)
     # In a seat field -1 has meanings of its own.
     container[key] = -max(2, container.get(key, 0))

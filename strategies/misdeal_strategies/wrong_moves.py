@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.streets import RIVER
+from misdeal_oracles.names import RIVER
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import Deck, draw_showdown
 from misdeal_strategies.playing import Spot
@@ -32,7 +32,7 @@ _KINDS = weighted(
 def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
     """The wrong moves just beyond each edge of what the actor may do, the sharpest of each kind first."""
     hand = spot.hand
-    bet, reach, least = hand.current_bet, hand.reach(hand.actor), hand.minimum
+    bet, reach, least = hand.current_bet, hand.all_in, hand.minimum
     answerable = reach > bet and hand.raise_is_answerable
 
     def wager(word: str, amount: int, total: int) -> Spot:
@@ -68,7 +68,7 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
 def legal_edge(choices: Choices, spot: Spot) -> Spot:
     """The legal half of a boundary pair: the exact minimum or the exact all-in, or else a call."""
     hand = spot.hand
-    reach, may_raise = hand.reach(hand.actor), hand.may_raise and hand.raise_is_answerable
+    reach, may_raise = hand.all_in, hand.may_raise and hand.raise_is_answerable
     if may_raise and hand.minimum <= reach and choices.chance(0.8):
         return spot.after({"action": hand.opening_word, "amount": hand.minimum}, hand.minimum).run_out()
     if may_raise or reach <= hand.current_bet:
@@ -90,7 +90,7 @@ def wrong_decision(choices: Choices, spot: Spot) -> Draft:
         elif 0 < hand.current_bet < hand.increment and choices.chance(0.3):
             # Less than a full bet is easily taken for no bet at all.
             kind = "check_facing_bet"
-        elif hand.reach(hand.actor) <= hand.current_bet and choices.chance(0.25):
+        elif not hand.can_exceed_bet and choices.chance(0.25):
             # Engines that excuse an all-in from the minimum often forget that it must still exceed the bet.
             kind = "not_above_bet"
         else:

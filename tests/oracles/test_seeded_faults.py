@@ -1,58 +1,111 @@
-"""No departure may hide a bug in the reference: with one seeded into a copy, the oracles must differ."""
+"""No departure may hide a bug in the reference: with a step of it replaced, the oracles must differ."""
 
-import importlib
-import sys
+from dataclasses import replace
 from functools import cache
-from itertools import islice
-from pathlib import Path
+from itertools import combinations, islice
 
 import pytest
 
-import misdeal_oracles
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.cards import TWO_PAIR, WHEELS, strength
+from misdeal_oracles.pots import cut_pots, settle, split
+from misdeal_oracles.reference import Reference
+from misdeal_oracles.second_opinion import second_opinion
+from misdeal_oracles.variants import Variant
 from misdeal_strategies.stream import Mix, Stream
 
-RISEN = "self.current_bet - acted_at >= self.increment"
-INCREMENT = "self.increment = max(self.increment, total - self.current_bet)"
+
+def with_steps(**steps):
+    return Reference(hand=type("FaultyHand", (Hand,), steps))
+
+
+def reopening(rule):
+    """`rule` is given the hand, how far the bet has risen since the actor acted, and the street's raises."""
+
+    def open_to_actor(hand):
+        raises = [move for move in hand.moves if move.kind == "raise" and move.street == hand.street]
+        acted_at = hand.acted_at.get(hand.actor)
+        return acted_at is None or rule(hand, hand.current_bet - acted_at, raises)
+
+    return with_steps(open_to_actor=property(open_to_actor))
+
+
+def after(step, change):
+    def faulty(hand, *arguments):
+        getattr(Hand, step)(hand, *arguments)
+        change(hand)
+
+    return with_steps(**{step: faulty})
+
+
+def playing(**rules):
+    return with_steps(__init__=lambda hand, table, ours: Hand.__init__(hand, table, ours.updated(rules)))
+
+
+def ranking(rank):
+    variant = type("FaultyVariant", (Variant,), {"strength": lambda _, held, board: rank(held + board)})()
+    return with_steps(
+        __init__=lambda hand, table, rules: Hand.__init__(hand, replace(table, variant=variant), rules)
+    )
+
+
+def ask_the_last_player_before_the_flop(hand):
+    if hand.street:
+        Hand._close_if_nobody_to_bet_against(hand)
+
+
+def pay_side_pots_from_the_button(hand):
+    settled = settle(hand)
+    stacks = dict(settled.stacks)
+    for pot, shares in zip(settled.pots[1:], settled.shares[1:], strict=True):
+        for seat, chips in split(pot.amount, list(shares)[::-1], "one_each").items():
+            stacks[seat] += chips - shares[seat]
+    return replace(settled, stacks=stacks)
+
+
+def without_folded_chips(hand):
+    return {seat: chips * (seat in hand.live) for seat, chips in Hand.contributions(hand).items()}
+
+
+def without_a_wheel(cards):
+    return max(each for each in map(strength, combinations(cards, 5)) if each not in WHEELS)
+
 
 # The first six make the reference wrong in just the way that pokerkit is.
 FAULTS = {
-    "a first short all-in reopens": (
-        "betting",
-        RISEN,
-        f"{RISEN} or all(m.short for m in self.moves if m.kind == 'raise' and m.street == self.street)",
+    "a first short all-in reopens": reopening(
+        lambda hand, risen, raises: risen >= hand.increment or all(move.short for move in raises)
     ),
-    "a third short all-in closes": (
-        "betting",
-        RISEN,
-        f"({RISEN} and sum(m.short for m in self.moves if m.street == self.street) < 3)",
+    "a third short all-in closes": reopening(
+        lambda hand, risen, raises: risen >= hand.increment and sum(move.short for move in raises) < 3
     ),
-    "a short blind lowers the price": ("betting", 'rules.short_blind == "full"', "False"),
-    "odd chips go to one seat": ("pots", 'odd_chips == "first_winner"', "True"),
-    "the last player is asked": ("betting", "self.bets[seat] > self.bets[last]", "not self.street"),
-    "odd chips of side pots start at the button": (
-        "pots",
-        "split(pot.amount, winners,",
-        "split(pot.amount, winners[::-1] if shares else winners,",
+    "a short blind lowers the price": playing(short_blind="posted"),
+    "odd chips go to one seat": playing(odd_chips="first_winner"),
+    "the last player is asked": with_steps(
+        _close_if_nobody_to_bet_against=ask_the_last_player_before_the_flop
     ),
-    "an exact full raise does not reopen": ("betting", RISEN, RISEN.replace(">=", ">")),
-    "half a raise reopens": ("betting", RISEN, RISEN + " / 2"),
-    "a short all-in shrinks the increment": (
-        "betting",
-        INCREMENT,
-        "self.increment = total - self.current_bet",
+    "odd chips of side pots start at the button": Reference(settle=pay_side_pots_from_the_button),
+    "an exact full raise does not reopen": reopening(lambda hand, risen, _: risen > hand.increment),
+    "half a raise reopens": reopening(lambda hand, risen, _: risen >= hand.increment / 2),
+    "a short all-in shrinks the increment": after(
+        "raise_to", lambda hand: setattr(hand, "increment", hand.last_move.lift)
     ),
-    "a short blind shrinks the increment": (
-        "betting",
-        'self.increment = table.largest_blind if rules.straddle_open == "double"',
-        'self.increment = max(1, *self.bets.values()) if rules.straddle_open == "double"',
+    "a short blind shrinks the increment": after(
+        "__init__", lambda hand: setattr(hand, "increment", max(1, *hand.bets.values()))
     ),
-    "a straddle does not count after the flop": ("betting", "if by_largest else", "if False else"),
-    "one chip under the minimum passes": ("legality", "total >= hand.minimum", "total >= hand.minimum - 1"),
-    "the button opens later streets": ("betting", "self._ask(table.seats)", "self._ask(table.seats[::-1])"),
-    "an uncalled bet is kept": ("pots", "if chips > second}", "if False}"),
-    "folded chips miss the pots": ("pots", "if chips > floor}", "if chips > floor and seat in live}"),
-    "the wheel is missed": ("cards", "if _ACE in distinct", "if False"),
-    "a kicker is ignored": ("cards", "_kickers(1, distinct, first, second)", "_kickers(0, distinct, first)"),
+    "a straddle does not count after the flop": playing(postflop_min_bet="big_blind"),
+    "one chip under the minimum passes": with_steps(
+        is_enough=lambda hand, total: total >= hand.minimum - 1 or total == hand.all_in
+    ),
+    "the button opens later streets": after("deal", lambda hand: hand._ask(hand.table.seats[::-1])),
+    "an uncalled bet is kept": Reference(
+        settle=lambda hand: replace(settle(hand), pots=cut_pots(hand.contributions(), hand.live))
+    ),
+    "folded chips miss the pots": with_steps(contributions=without_folded_chips),
+    "the wheel is missed": ranking(without_a_wheel),
+    "a kicker is ignored": ranking(
+        lambda cards: strength(cards)[: 3 if strength(cards)[0] == TWO_PAIR else None]
+    ),
 }
 
 
@@ -70,23 +123,13 @@ def stated(ruling):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_the_cross_check_catches_a_faulty_reference(fault, tmp_path, monkeypatch):
-    module, right, wrong = FAULTS[fault]
-    package = f"faulty_{list(FAULTS).index(fault)}"
-    (tmp_path / package).mkdir()
-    for source in Path(misdeal_oracles.__file__).parent.glob("*.py"):
-        text = source.read_text().replace("misdeal_oracles", package)
-        if source.stem == module:
-            assert text.count(right) == 1
-            text = text.replace(right, wrong)
-        (tmp_path / package / source.name).write_text(text)
-    monkeypatch.syspath_prepend(tmp_path)
-    second_opinion = importlib.import_module(f"{package}.second_opinion").second_opinion
-    faulty = sys.modules[package].judge
-
+def test_the_cross_check_catches_a_faulty_reference(fault):
+    faulty = FAULTS[fault].judge
     # pokerkit is slow, so it is asked only where the fault shows. There it must catch it every time.
     wronged = (case for case in cases() if stated(faulty(case.op, case.request)) != stated(case.ruling))
     showing = (case for case in wronged if "ok" in (case.ruling.status, faulty(case.op, case.request).status))
-    outcomes = [second_opinion(case.op, case.request).outcome for case in islice(showing, 5)]
+    outcomes = [
+        second_opinion(case.op, case.request, reference=FAULTS[fault]).outcome for case in islice(showing, 5)
+    ]
     assert "disputes" in outcomes
     assert set(outcomes) <= {"disputes", "abstains"}

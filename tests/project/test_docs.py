@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
-from misdeal import config
+from misdeal.config.keys import KEYS
+from misdeal.config.loading import load_settings
 from misdeal_oracles import judge
-from misdeal_oracles.rules import CHOICES
+from misdeal_oracles.rules import ABOUT, CHOICES, HOUSE_RULES
 from misdeal_strategies.features import FEATURES
 from shorthand import ROOT
 
@@ -59,7 +60,7 @@ def test_the_snippets_work(page, run):
 def test_the_configs_load(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "misdeal.toml").write_text(block)
-        assert config.load_settings(tmp_path / "misdeal.toml", {}).target
+        assert load_settings(tmp_path / "misdeal.toml", {}).target
 
 
 def test_the_example_request_is_legal():
@@ -68,11 +69,19 @@ def test_the_example_request_is_legal():
 
 
 @pytest.mark.parametrize(
-    ("page", "names"), [("rules.md", CHOICES), ("strategies.md", FEATURES), ("ci.md", config._READERS)]
+    ("page", "names"), [("rules.md", CHOICES), ("strategies.md", FEATURES), ("ci.md", KEYS)]
 )
 def test_every_name_is_documented(page, names):
     text = (ROOT / "docs" / page).read_text()
     assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_the_tables_of_rules_are_what_the_code_declares():
+    lines = (ROOT / "docs" / "rules.md").read_text().splitlines()
+    for name, about in ABOUT.items():
+        values = CHOICES[name]
+        cells = (f"`{values[0]}`", about.sentence(values), about.source) if name in HOUSE_RULES else about
+        assert " ".join(f"| `{name}` | {' | '.join(cells)} |".split()) in lines
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from misdeal.reports import json_report
+from misdeal.storage import report_file
 from shorthand import ROOT, report_in
 
 RELEASED = Path(__file__).with_name("cc839b3")
@@ -73,7 +73,7 @@ def holds(new, old):
 def test_shard_reports_open_whole_and_merge(project, command):
     shards = [report_in(project, f"shard-{place}.json") for place in (1, 2)]
     for shard in shards:
-        assert holds(json.loads(json_report.render(json_report.report_from(shard, "shard"))), shard)
+        assert holds(json.loads(report_file.render(report_file.report_from(shard, "shard"))), shard)
     done = command("merge", "shard-1.json", "shard-2.json", "--report", "report.json", "--html", "r.html")
     merged = report_in(project)
     assert (done.returncode, merged["cases"]) == (1, sum(shard["cases"] for shard in shards))

@@ -7,7 +7,7 @@ from conformance.fault import Fault
 from conformance.faults import common
 from conformance.finding import Finding
 from misdeal_oracles.cards import WHEELS
-from misdeal_oracles.streets import PREFLOP
+from misdeal_oracles.names import PREFLOP
 
 
 def _opens_to_one_and_a_half_blinds(finding: Finding) -> bool:

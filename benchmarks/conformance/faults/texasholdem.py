@@ -7,7 +7,7 @@ from conformance.fault import Fault
 from conformance.faults import common
 from conformance.finding import Finding
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.streets import PREFLOP
+from misdeal_oracles.names import PREFLOP
 
 
 def _limper_may_raise(finding: Finding) -> bool:

@@ -1,33 +1,12 @@
-"""A wrong answer in a form that can be sent between processes, and counted with its like."""
+"""Counting wrong answers by their cause."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
-from misdeal.causes import Cause, safe_cause_of
-from misdeal.examining import Outcome
+from misdeal.checking.traits import safe_cause_of
+from misdeal.model.cause import Cause
+from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.targets.base import to_bytes
-from misdeal_oracles import Rules
-from misdeal_oracles.comparing import Difference
-from misdeal_oracles.verdicts import Verdict
-from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
-
-
-@dataclass
-class Mismatch:
-    """The shortest of `count` cases that went wrong in the same way, amid the same traits."""
-
-    cause: Cause
-    draft: Draft
-    verdict: Verdict
-    difference: Difference
-    length: int
-    hasty: bool
-    count: int = 1
-
-    def outcome(self, rules: Rules) -> Outcome:
-        return Outcome(ruled(self.draft, rules), self.verdict, [self.difference])
 
 
 def collect(mismatches: dict[Cause, Mismatch], outcome: Outcome) -> None:
@@ -35,10 +14,10 @@ def collect(mismatches: dict[Cause, Mismatch], outcome: Outcome) -> None:
     for difference in outcome.differences:
         cause = safe_cause_of(case, difference.symptom)
         draft = Draft(case.op, case.request)
-        mismatch = Mismatch(cause, draft, outcome.verdict, difference, length, outcome.hasty)
+        mismatch = Mismatch(cause, draft, outcome.answer, difference, length)
         if (earlier := mismatches.get(cause)) is not None:
-            mismatch = min(earlier, mismatch, key=lambda each: (each.hasty, each.length))
-            mismatch.count = earlier.count + 1
+            shortest = min(earlier, mismatch, key=lambda each: (each.answer.hasty, each.length))
+            mismatch = shortest._replace(seen=earlier.seen + 1)
         mismatches[cause] = mismatch
 
 

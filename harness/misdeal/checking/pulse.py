@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from misdeal.errors import MisdealError, Outage
-from misdeal.json_text import flat
-from misdeal.targets.base import FAILURES, Target
-from misdeal_oracles.verdicts import Verdict
+from misdeal.targets.base import Target
+from misdeal.text.json_writing import flat
 from misdeal_strategies import Case
 
 _TRIES = 3
@@ -27,24 +26,24 @@ class Pulse:
             return
         case, accepted = self.canary
         last_words = f"The request before the outage, in case it was the cause: {flat(after.request)[:4000]}"
-        verdict: Verdict = {}
+        afresh = False
         for tries in range(1, _TRIES + 1):
             try:
                 # A restart would cure a target that has merely stopped answering, and so hide that.
-                verdict = self._target.answer_as_canary(case, afresh=verdict.get("status") in FAILURES)
+                answer = self._target.answer_as_canary(case, afresh=afresh)
             except Outage as outage:
                 raise Outage(str(outage), last_words) from None
-            status = verdict.get("status")
-            if status == "ok" or (not accepted and status not in FAILURES):
+            if answer.status == "ok" or not (accepted or answer.failed):
                 return
-            if status == "hang" and tries > 1:
+            if answer.status == "hang" and tries > 1:
                 break
-        said = " ".join(str(verdict.get("reason") or "no reason given").split())[:200]
-        if status == "unsupported":
+            afresh = answer.failed
+        said = " ".join((answer.reason or "no reason given").split())[:200]
+        if answer.status == "unsupported":
             raise MisdealError(
                 f"{self._name} has stopped testing: it now answers unsupported to a request that it "
                 f"accepted before ({said}). Look for a quota, or give it fewer --cases"
             )
-        if status in FAILURES or self._target.remote:
+        if answer.failed or self._target.remote:
             raise Outage(f"{self._name} is down: a request that passed before now fails ({said})", last_words)
         raise MisdealError(f"{self._name} now refuses a request that it accepted before ({said})")

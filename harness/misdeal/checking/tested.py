@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from misdeal.examining import Outcome
+from misdeal.model.outcome import Outcome
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.replies import is_given
@@ -35,12 +35,11 @@ class Tested:
     _wordings: dict[str, str] = field(default_factory=dict)
 
     def add(self, outcome: Outcome, cells: Iterable[Cell]) -> None:
-        (op, _, ruling), verdict, _ = outcome
-        status = verdict.get("status")
+        (op, _, ruling), (status, verdict, *_), _ = outcome
         kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
         self.asked[op, kind, status == "unsupported"] += 1
         if status == "unsupported":
-            self._count_reason(" ".join(str(verdict.get("reason") or "none given")[:80].split()), 1)
+            self._count_reason(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
             return
         self.coverage.update(cells)
         if kind != LEGAL:
@@ -84,6 +83,6 @@ class Tested:
 
 def fields_given(outcome: Outcome) -> list[str]:
     """The fields that were compared. An empty list of offers is always right, and so tests nothing."""
-    verdict = outcome.verdict
+    verdict = outcome.answer.verdict
     given = (name for name in FIELDS[outcome.case.op] if is_given(verdict, name))
     return [name for name in given if name != "offers" or verdict[name]]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from misdeal.cases import SavedCase
+from misdeal.storage.cases import SavedCase
+from misdeal_oracles.names import FAILURES
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.situations.names import AT_THE_END, GROUPS, PAID_POTS, SIDE_POTS
 
 _RAISE_LIMITS = ("min_raise_to", "max_raise_to")
 _BY_SYMPTOM: Mapping[str, tuple[str, ...]] = {
     **{name: (name,) for names in FIELDS.values() for name in names},
-    **dict.fromkeys(("refused", "crash", "hang", "protocol"), ()),
+    **dict.fromkeys(("refused", *FAILURES), ()),
     "may_raise": _RAISE_LIMITS,
     "payout": ("stacks",),
     "offer": ("offers",),
@@ -23,14 +24,14 @@ _BY_TOPIC: Mapping[str, tuple[str, ...]] = {
     "side_pots": ("pots", "stacks", "knockouts"),
     "amounts": ("to_call", "max_raise_to", "pot", "stacks", "bets", "offers"),
     # A request shows the cards of the player to act, so accepting it agrees on the order.
-    **dict.fromkeys(("order", "format", "crash", "hang", "protocol"), ()),
+    **dict.fromkeys(("order", "format", *FAILURES), ()),
 }
 
 
 def can_check(case: SavedCase, given: Collection[str]) -> bool:
     """Whether an answer with the fields `given` says anything on what the case is about."""
     expected = [name for name in FIELDS[case.op] if name in case.expected]
-    if (about := _BY_SYMPTOM.get(case.symptom.partition(":")[0])) is None:
+    if (about := _BY_SYMPTOM.get(case.symptom.what if case.symptom else "unknown")) is None:
         topical = _BY_TOPIC.get(case.topic, FIELDS[case.op])
         about = topical and tuple([name for name in expected if name in topical] or expected)
     if "min_raise_to" in about and case.expected.get("min_raise_to", 0) is None:

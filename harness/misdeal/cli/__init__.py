@@ -13,7 +13,7 @@ import traceback
 import click
 
 from misdeal.errors import MisdealError
-from misdeal.safe_text import inert
+from misdeal.text.safe import inert
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _COMMANDS = {

@@ -10,16 +10,17 @@ from pathlib import Path
 import click
 
 from misdeal.cli.options import config_option, corpus_option, rule_option, settings_from
-from misdeal.corpus import select
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import Story, explain_ruling
-from misdeal.files import STDIN
-from misdeal.json_text import flat
-from misdeal.request_files import RequestItem, read_requests
-from misdeal.safe_text import inert
-from misdeal.settings import Settings
-from misdeal.slips import hint_for
+from misdeal.explaining.hints import hint_for
+from misdeal.storage.corpus import select
+from misdeal.storage.request_files import RequestItem, read_requests
+from misdeal.text.files import STDIN
+from misdeal.text.json_writing import flat
+from misdeal.text.safe import inert
 from misdeal_oracles import Rules, judge
+from misdeal_oracles.names import Op
 
 
 def requests_named(names: Sequence[str], settings: Settings) -> list[RequestItem]:
@@ -34,7 +35,7 @@ def requests_named(names: Sequence[str], settings: Settings) -> list[RequestItem
     return items
 
 
-def question(item: RequestItem, settings: Settings, settle: bool) -> tuple[str, Rules]:
+def question(item: RequestItem, settings: Settings, settle: bool) -> tuple[Op, Rules]:
     """The op and the rules for `item`: its own where it has them, with `--rule` on top."""
     rules = settings.rules if item.rules is None else item.rules.updated(settings.rule_flags)
     return item.op or ("settle" if settle else "decide"), rules

@@ -7,19 +7,18 @@ from pathlib import Path
 
 import click
 
-from misdeal.cases import TOPICS
 from misdeal.cli.options import config_option, corpus_option, settings_from
-from misdeal.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_files, select
 from misdeal.curation.changing import promote, remove
 from misdeal.curation.listing import Filter, folder_of, list_cases, situations_in
 from misdeal.curation.redundancy import REGRESSION, redundant_cases
+from misdeal.curation.schemas import NAMES, schema
 from misdeal.curation.verifying import Unverifiable, verify_file
 from misdeal.errors import MisdealError
-from misdeal.json_text import flat, pretty
-from misdeal.safe_text import inert
-from misdeal.schemas import NAMES, schema
+from misdeal.storage.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_files, select
 from misdeal.storage.corpus_place import check_corpus
-from misdeal_oracles.reference import OPS
+from misdeal.text.json_writing import flat, pretty
+from misdeal.text.safe import inert
+from misdeal_oracles.names import JUDGED, OPS, TOPICS
 
 _bundled_option = click.option("--bundled", is_flag=True, help="Include the cases that ship with misdeal.")
 
@@ -37,7 +36,7 @@ def command() -> None:
 @click.option("--folder", type=click.Choice([GOLDEN, REGRESSIONS, DISPUTES]))
 @click.option("--topic", type=click.Choice(TOPICS))
 @click.option("--op", type=click.Choice(OPS))
-@click.option("--status", type=click.Choice(["ok", "illegal", "open"]), help="The expected status.")
+@click.option("--status", type=click.Choice(JUDGED), help="The expected status.")
 @click.option("--situation", metavar="WORDS", help="Part of a situation's name, such as 'short all-in'.")
 @click.option("--text", metavar="WORDS", help="Part of the id, title, source or note.")
 @_bundled_option

@@ -9,11 +9,11 @@ import click
 
 from misdeal.cli.check import question, requests_named, settle_option
 from misdeal.cli.options import corpus_option, rule_option, settings_from, target_options
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import Story
 from misdeal.exporting.subject import Subject
-from misdeal.json_text import pretty
-from misdeal.settings import Settings
+from misdeal.text.json_writing import pretty
 
 
 @click.command("export")

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from misdeal import runs
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.cli.watching import watched
+from misdeal.runner import commands
 
 
 @click.command("fuzz", cls=ReportingCommand, short_help="Generate hands, and shrink and save each mismatch.")
@@ -33,4 +33,4 @@ def command(no_replay: bool, updates: bool, outputs: Outputs, **flags: Any) -> i
     """
     settings = options.settings_from(replay=False if no_replay else None, **flags)
     settings = replace(settings, update_baseline=updates)
-    return outputs.hand_in(watched(lambda observer: runs.fuzz(settings, observer), outputs))
+    return outputs.hand_in(watched(lambda listener: commands.fuzz(settings, listener), outputs))

@@ -11,15 +11,15 @@ from rich.console import Console
 from rich.progress import Progress
 
 from misdeal.cli.options import config_option, corpus_option, rule_option, settings_from
-from misdeal.corpus import GOLDEN
 from misdeal.errors import MisdealError
 from misdeal.explaining.layout import counted
-from misdeal.files import STDIN, check_writable
 from misdeal.importing.formats import UnknownKind
 from misdeal.importing.keeping import Keeper
 from misdeal.importing.records import Disagreement, Skip
 from misdeal.importing.run import Import, Tally
-from misdeal.safe_text import inert
+from misdeal.storage.corpus import GOLDEN
+from misdeal.text.files import STDIN, check_writable
+from misdeal.text.safe import inert
 
 
 @click.command("import")

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import sys
 import textwrap
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
 from misdeal.cli import options
-from misdeal.config import TARGET_KINDS
-from misdeal.config.finding import CONFIG_NAME
+from misdeal.config.locating import CONFIG_NAME
+from misdeal.config.settings import TARGET_KINDS
+from misdeal.config.writing import refuse_secrets, write_config
 from misdeal.errors import MisdealError
-from misdeal.examining import open_examiner
-from misdeal.init_config import refuse_secrets, write_config
-from misdeal.probing import Evidence, probe_house_rules, probe_matter, refuse_an_indifferent_target
-from misdeal.settings import Settings
-from misdeal.survey import survey
+from misdeal.runner.probing import Evidence, probe
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 
 
@@ -43,7 +39,7 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
         raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
     refuse_secrets(settings)
 
-    house_rules, matters = _probe(settings)
+    house_rules, matters = probe(settings)
     _show("House rules", house_rules, "unclear")
     _show("Open matters", matters, "left open")
     departures = {
@@ -62,16 +58,6 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
         click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
     click.echo(f"Wrote {path}. Next: misdeal fuzz")
     return 0
-
-
-def _probe(settings: Settings) -> tuple[list[Evidence], list[Evidence]]:
-    examiner = open_examiner(settings)
-    with closing(examiner.target):
-        without = survey(examiner, settings).mix.without
-        refuse_an_indifferent_target(examiner)
-        house_rules = probe_house_rules(examiner)
-        rules = settings.rules.updated({each.name: each.value for each in house_rules if each.value})
-        return house_rules, [probe_matter(examiner, matter, rules, without) for matter in OPEN_MATTERS]
 
 
 def _show(title: str, evidence: list[Evidence], otherwise: str) -> None:

@@ -8,10 +8,10 @@ import click
 
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
-from misdeal.merging import merge
-from misdeal.reports.json_report import read_report
+from misdeal.config.settings import Settings
 from misdeal.runner.keeper import Keeper
-from misdeal.settings import Settings
+from misdeal.runner.merging import merge
+from misdeal.storage.report_file import read_report
 
 
 @click.command("merge", cls=ReportingCommand, short_help="Merge the JSON reports of shards.")
@@ -23,7 +23,5 @@ def command(files: tuple[Path, ...], corpus: Path | None, outputs: Outputs) -> i
 
     A missing shard, or one of another run, is exit 2.
     """
-    report = merge([read_report(file) for file in files])
-    if corpus:
-        Keeper(Settings(corpus=corpus)).keep_at_the_end(report)
-    return outputs.hand_in(report)
+    keeper = Keeper(Settings(corpus=corpus)) if corpus else None
+    return outputs.hand_in(merge([read_report(file) for file in files], keeper))

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import click
 
-from misdeal.config import load_settings
+from misdeal.config.loading import load_settings
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
-from misdeal.settings import Settings
-from misdeal.targets import ENGINE_NAMES
+from misdeal.targets.opening import ENGINE_NAMES
 from misdeal_strategies.features import FEATURES
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -12,12 +12,15 @@ from typing import Any
 
 import click
 
-from misdeal.errors import MisdealError, own_error
-from misdeal.files import check_writable, write_text
+from misdeal.errors import MisdealError, cause_in_words, own_error
+from misdeal.model.report import UNFINISHED, Report
 from misdeal.reports import terminal
-from misdeal.results import UNFINISHED, Report
+from misdeal.text.files import check_writable, write_text
 
-_RENDERERS = {"report": "json_report", "junit": "junit", "markdown": "markdown", "html": "html"}
+_RENDERERS = {
+    "report": "storage.report_file",
+    **{kind: f"reports.{kind}" for kind in ("junit", "markdown", "html")},
+}
 _INPUTS = ("files", "file", "names", "baseline", "config")
 
 
@@ -49,12 +52,7 @@ class Outputs:
     def fail(self, error: BaseException) -> None:
         if self._handed_in:
             return
-        if isinstance(error, click.ClickException):
-            cause = error.format_message()
-        elif isinstance(error, MisdealError):
-            cause = str(error)
-        else:
-            cause = own_error(error) if isinstance(error, Exception) else "interrupted"
+        cause = error.format_message() if isinstance(error, click.ClickException) else cause_in_words(error)
         self.so_far(replace(self._latest, error=cause))
 
     def hand_in(self, report: Report) -> int:
@@ -74,9 +72,7 @@ class Outputs:
         for kind in kinds:
             path = self._paths[kind]
             try:
-                write_text(
-                    path, importlib.import_module(f"misdeal.reports.{_RENDERERS[kind]}").render(report)
-                )
+                write_text(path, importlib.import_module(f"misdeal.{_RENDERERS[kind]}").render(report))
             except Exception as error:
                 failures.append(
                     str(error) if isinstance(error, MisdealError) else f"{path}: {own_error(error)}"

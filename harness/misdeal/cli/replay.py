@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from misdeal import runs
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.cli.watching import watched
+from misdeal.runner import commands
 
 
 @click.command("replay", cls=ReportingCommand, short_help="Run saved cases against a target.")
@@ -28,5 +28,5 @@ def command(names: tuple[str, ...], in_process: bool, outputs: Outputs, **flags:
     """
     settings = options.settings_from(in_process=in_process or None, **flags)
     return outputs.hand_in(
-        watched(lambda observer: runs.replay(settings, names, observer), outputs, bar=False)
+        watched(lambda listener: commands.replay(settings, names, listener), outputs, bar=False)
     )

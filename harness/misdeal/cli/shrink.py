@@ -6,12 +6,11 @@ from typing import Any
 
 import click
 
-from misdeal import runs
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.cli.watching import watched
-from misdeal.errors import MisdealError
-from misdeal.request_files import read_requests
+from misdeal.runner import commands
+from misdeal.storage.request_files import read_requests
 from misdeal_strategies.writing import Draft
 
 
@@ -29,9 +28,5 @@ def command(file: str, settle: bool, outputs: Outputs, **flags: Any) -> int:
     drafts = [
         Draft(item.op or ("settle" if settle else "decide"), item.request) for item in read_requests(file)
     ]
-    if not drafts:
-        raise MisdealError(f"{file} holds no request")
-    report = watched(lambda observer: runs.shrink(settings, drafts, observer), outputs, bar=False)
-    if report.exit_code == 0:
-        report.notes.append("The target agrees with the reference, so there is nothing to shrink.")
+    report = watched(lambda listener: commands.shrink(settings, drafts, listener), outputs, bar=False)
     return outputs.hand_in(report)

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from misdeal import runs
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.cli.watching import watched
+from misdeal.runner import commands
 from misdeal_strategies.sweep import Bounds
 
 
@@ -39,4 +39,4 @@ def command(players: int, chips: int, ante: int, straddle: bool, outputs: Output
     settings = options.settings_from(**flags)
     bounds = Bounds(players, chips, ante, straddle)
     click.echo(f"sweeping tables of up to {players} players with up to {chips} chips each\n")
-    return outputs.hand_in(watched(lambda observer: runs.sweep(settings, bounds, observer), outputs))
+    return outputs.hand_in(watched(lambda listener: commands.sweep(settings, bounds, listener), outputs))

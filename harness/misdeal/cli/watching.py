@@ -5,18 +5,20 @@ from __future__ import annotations
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
 from misdeal.cli.outputs import Outputs
+from misdeal.config.settings import Settings
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
 from misdeal.reports import terminal
-from misdeal.results import UNFINISHED, Report
-from misdeal.run import Observer
-from misdeal.safe_text import inert
+from misdeal.runner import events
+from misdeal.runner.ledger import Ledger
+from misdeal.text.safe import inert
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -25,7 +27,7 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-class _Watcher(Observer):
+class _Watcher:
     """Progress goes to standard error: a bar on a terminal, and a line now and then in a log."""
 
     def __init__(self, outputs: Outputs, bar: bool) -> None:
@@ -38,16 +40,30 @@ class _Watcher(Observer):
         self._interval = 0.1 if self._wants_bar else _SECONDS_BETWEEN_LOG_LINES
         self._due = time.monotonic() + self._interval
 
-    def began(self, heading: Report, cases: int | None, seconds: float | None) -> None:
-        self._outputs.so_far(replace(heading, error=UNFINISHED))
-        if heading.command == "fuzz":
-            tested = inert(heading.target) or "the reference against pokerkit"
-            click.echo(f"seed {heading.seed}: fuzzing {tested}\n")
-            self._cases, self._seconds = cases, seconds
+    def hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Began):
+            self._ledger = Ledger(event)
+        self._ledger.hear(event)
+        match event:
+            case events.Began(command, settings):
+                self._began(command, settings)
+            case events.Progressed(cases, seconds):
+                self._progressed(cases, seconds)
+            case events.Found(findings):
+                self._tell_of(findings)
+            case events.Concluded():
+                _ignore_signals()
+
+    def _began(self, command: events.Command, settings: Settings) -> None:
+        self._outputs.so_far(self._ledger.report(unfinished=True))
+        if command == "fuzz":
+            tested = inert(settings.target.flags()) if settings.target else "the reference against pokerkit"
+            click.echo(f"seed {settings.seed}: fuzzing {tested}\n")
+            self._cases, self._seconds = settings.cases and settings.cases // settings.shard[1], settings.time
         if self._wants_bar:
             self._bar = _new_bar(bounded=bool(self._cases or self._seconds))
 
-    def progressed(self, cases: int, seconds: float) -> None:
+    def _progressed(self, cases: int, seconds: float) -> None:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + self._interval
@@ -61,16 +77,13 @@ class _Watcher(Observer):
             with suppress(OSError):
                 click.echo(f"... {text}", err=True)
 
-    def found(self, so_far: Report) -> None:
-        self._outputs.so_far(so_far)
-        self._found = len(so_far.findings)
-        for finding in so_far.findings:
+    def _tell_of(self, findings: Sequence[Finding]) -> None:
+        self._outputs.so_far(self._ledger.report(unfinished=True))
+        self._found = len(findings)
+        for finding in findings:
             if (finding.id, finding.shrunk) not in self._shown:
                 self._shown.add((finding.id, finding.shrunk))
                 self._say("\n".join(terminal.news_lines(finding)))
-
-    def concluded(self) -> None:
-        _ignore_signals()
 
     def close(self) -> None:
         if self._bar:
@@ -106,7 +119,7 @@ def _ignore_signals() -> None:
         signal.signal(each, lambda *_: None)
 
 
-def watched(start: Callable[[Observer], Report], outputs: Outputs, *, bar: bool = True) -> Report:
+def watched(start: Callable[[events.Listener], Report], outputs: Outputs, *, bar: bool = True) -> Report:
     """Do a run. The first Ctrl-C or SIGTERM ends it in good order; later ones do not disturb that."""
 
     def interrupt(*_: object) -> None:
@@ -118,7 +131,7 @@ def watched(start: Callable[[Observer], Report], outputs: Outputs, *, bar: bool 
             signal.signal(each, interrupt)
     watcher = _Watcher(outputs, bar)
     try:
-        return start(watcher)
+        return start(watcher.hear)
     finally:
         _ignore_signals()
         watcher.close()

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from misdeal.cases import SavedCase
-from misdeal.corpus import GOLDEN, REGRESSIONS, load_case, write_case
 from misdeal.curation.listing import folder_of
 from misdeal.curation.verifying import verify_file
 from misdeal.errors import MisdealError
+from misdeal.storage.cases import SavedCase
+from misdeal.storage.corpus import GOLDEN, REGRESSIONS, load_case, write_case
 
 
 def promote(root: Path, case: SavedCase, note: str) -> SavedCase:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from misdeal.cases import SavedCase
-from misdeal.corpus import DISPUTES, case_files, load_all, load_case
+from misdeal.storage.cases import SavedCase
+from misdeal.storage.corpus import DISPUTES, case_files, load_all, load_case
 from misdeal_oracles import judge
 from misdeal_strategies.situations import contexts_of, situations_of
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from misdeal.cases import SavedCase
-from misdeal.corpus import REGRESSIONS, case_files, load_case
 from misdeal.curation.coverage import IMPORTED, Coverage, traits_of
 from misdeal.curation.listing import folder_of
+from misdeal.storage.cases import SavedCase
+from misdeal.storage.corpus import REGRESSIONS, case_files, load_case
 
 RULING, REGRESSION = "ruling", "regression"
 _PRECEDENCE = (RULING, REGRESSION, IMPORTED)
@@ -49,7 +49,5 @@ def _kind(root: Path, case: SavedCase) -> str:
 
 def _failures(case: SavedCase) -> list[str]:
     """A ruling in the same situations need not catch the bug that a regression caught."""
-    found = case.extra.get("found")
-    return (
-        [f"{case.topic}: {found.get('symptom')} in {found.get('target')}"] if isinstance(found, dict) else []
-    )
+    found = case.found
+    return [] if found is None else [f"{case.topic}: {found.get('symptom')} in {found.get('target')}"]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from misdeal.cases import SavedCase, check_format
+from misdeal.curation.schemas import check_against
 from misdeal.errors import MisdealError
-from misdeal.json_text import read_json
-from misdeal.schemas import check_against
+from misdeal.storage.cases import FORMAT, SavedCase
+from misdeal.storage.declared import format_of
 from misdeal.targets.lookalikes import lookalikes_in
+from misdeal.text.json_reading import read_json
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.second_opinion import second_opinion
 from misdeal_oracles.verdicts import FIELDS
@@ -24,7 +25,7 @@ def verify_file(path: Path) -> str:
     """What pokerkit makes of a sound case: it `agrees`, `departs` or `abstains`. Raises if it is unsound."""
     data = read_json(path)
     # First, so that a newer format is named as such and not as a breach of this one's schema.
-    check_format(data, str(path), "case")
+    format_of(data, str(path), "case", FORMAT)
     if problem := check_against("case", data):
         raise MisdealError(f"{path} breaks the schema: {problem}")
     case = SavedCase.from_json(data, str(path), path)

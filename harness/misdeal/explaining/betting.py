@@ -8,7 +8,7 @@ from misdeal.explaining.layout import listed
 from misdeal.explaining.story import name, name_and_seat, names, wager_word
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.streets import PREFLOP, STREETS
+from misdeal_oracles.names import PREFLOP, STREETS
 
 _MOST_SHORT_ALL_INS = 4
 
@@ -53,16 +53,16 @@ def minimum(hand: Hand) -> str:
         said.append(f"With min_raise=double the minimum is 2 x {hand.current_bet} = {hand.minimum}.")
     elif hand.current_bet:
         said.append(f"The minimum is {hand.current_bet} + {hand.increment} = {hand.minimum}.")
-    if hand.current_bet < (reach := hand.reach(hand.actor)) < hand.minimum:
-        said.append(f"{name(hand, hand.actor)} can only reach {reach}, and may go all-in for that.")
+    if hand.can_exceed_bet and hand.all_in < hand.minimum:
+        said.append(f"{name(hand, hand.actor)} can only reach {hand.all_in}, and may go all-in for that.")
     return " ".join(said)
 
 
 def right_to_raise(hand: Hand) -> str:
     """Why the actor may or may not raise."""
     actor = name(hand, hand.actor)
-    if hand.reach(hand.actor) <= hand.current_bet:
-        return f"{actor} can only reach {hand.reach(hand.actor)}, no more than the bet of {hand.current_bet}."
+    if not hand.can_exceed_bet:
+        return f"{actor} can only reach {hand.all_in}, no more than the bet of {hand.current_bet}."
     if hand.open_to_actor and not hand.opponent_has_chips:
         return f"Every opponent of {actor} is all-in, so there is nobody to raise."
     if hand.actor not in hand.acted_at:
@@ -96,7 +96,7 @@ def all_in_total(hand: Hand) -> str:
     seat = hand.actor
     return (
         f"{name(hand, seat)} has {hand.bets[seat]} in on this street and {hand.stacks[seat]} behind, "
-        f"so all-in is {hand.bets[seat]} + {hand.stacks[seat]} = {hand.reach(seat)}."
+        f"so all-in is {hand.bets[seat]} + {hand.stacks[seat]} = {hand.all_in}."
     )
 
 

@@ -8,8 +8,8 @@ from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, fitted, 
 from misdeal.explaining.mismatches import Point, point_of
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story
-from misdeal.results import Finding
-from misdeal.safe_text import inert
+from misdeal.model.finding import Finding
+from misdeal.text.safe import inert
 from misdeal_oracles.comparing import every_difference
 
 _MOST_CHANGES = 12
@@ -27,7 +27,7 @@ class Account:
     def __init__(self, finding: Finding) -> None:
         self.finding = finding
         self.story = Story(finding.op, finding.request, finding.rules)
-        self.kind, _, self.detail = finding.symptom.partition(":")
+        self.kind, self.detail = finding.symptom.what, finding.symptom.how
         self.who = "pokerkit" if self.kind in ("departure", "dispute") else "The parser"
         self.reply = finding.actual if isinstance(finding.actual, dict) else {}
         found = every_difference(self.story.ruling, finding.actual)

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from misdeal.safe_text import inert, printable
+from misdeal.text.safe import inert, printable
 
 WIDTH = 78
 _OPERATOR = re.compile(r"(?<=[\d)]) ([-+x/=]) (?=[\d(])")

@@ -13,8 +13,9 @@ from misdeal.explaining.story import Story, name, names
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.comparing import Difference
+from misdeal_oracles.names import STREETS, Topic
 from misdeal_oracles.replies import normal
-from misdeal_oracles.streets import STREETS
+from misdeal_oracles.symptoms import What
 
 
 class Point(NamedTuple):
@@ -91,9 +92,7 @@ def _may_raise(it: _Mismatch) -> Point:
     lines = [f"{why} {it.who} allowed a raise to {it.actual}."]
     if not hand.open_to_actor:
         return Point(f"lets {actor} raise though the betting is not reopened", lines, rulebook.REOPENING)
-    lacking = (
-        "every opponent is all-in" if hand.reach(hand.actor) > hand.current_bet else "a call takes every chip"
-    )
+    lacking = "every opponent is all-in" if hand.can_exceed_bet else "a call takes every chip"
     return Point(f"lets {actor} raise though {lacking}", lines)
 
 
@@ -169,7 +168,7 @@ def _offer(it: _Mismatch) -> Point:
 
 def _pot_size(it: _Mismatch) -> Point:
     hand, offer, fraction = it.hand, it.difference.actual, f"{it.difference.expected:.4f}"
-    total = hand.reach(hand.actor) if offer["action"].lower() == "allin" else offer["amount"]
+    total = hand.all_in if offer["action"].lower() == "allin" else offer["amount"]
     given = as_json(round(offer["pot_size"], 4), 30)
     line = (
         f"For {_offered(offer)}, pot_size is ({total} - {hand.current_bet}) / ({hand.pot} + {hand.to_call}) "
@@ -179,7 +178,7 @@ def _pot_size(it: _Mismatch) -> Point:
     return Point(f"gives {_offered(offer)} a pot_size of {given}, not {fraction}", [line], rule)
 
 
-_FIELDS: Mapping[str, Callable[[_Mismatch], Point]] = {
+_FIELDS: Mapping[What, Callable[[_Mismatch], Point]] = {
     "street": _street,
     "actor": _actor,
     "to_call": _to_call,
@@ -204,7 +203,7 @@ def _accepted(story: Story, who: str) -> Point:
     return Point(f"accepts {fault.what}", lines, fault.rule)
 
 
-def _refused(story: Story, topic: str, who: str) -> Point:
+def _refused(story: Story, topic: Topic, who: str) -> Point:
     """A refusal names no entry, so the account defends the part of the hand that `topic` points to."""
     opening = f"The request is legal, but {who[0].lower() + who[1:]} refused it."
     last = story.steps[-1]
@@ -235,15 +234,16 @@ def _refused(story: Story, topic: str, who: str) -> Point:
     return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule)
 
 
-def _bears_on(topic: str, move: Move) -> bool:
+def _bears_on(topic: Topic, move: Move) -> bool:
     return topic != "order" and (move.kind == "raise" or (topic == "amounts" and move.all_in))
 
 
-def point_of(story: Story, difference: Difference, topic: str, who: str) -> Point:
+def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Point:
     """`who` starts a sentence: "The parser" or "pokerkit"."""
-    if difference.what == "accepted":
+    what = difference.what
+    if what == "accepted":
         return _accepted(story, who)
-    if difference.what == "refused":
+    if what == "refused":
         return _refused(story, topic, who)
     assert story.ruling.hand is not None
-    return _FIELDS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))
+    return _FIELDS[what](_Mismatch(story.ruling, story.ruling.hand, difference, who))

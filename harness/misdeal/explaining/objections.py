@@ -8,11 +8,11 @@ from typing import NamedTuple
 from misdeal.explaining import betting, rulebook
 from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.story import Story, name
-from misdeal.request_paths import nearest_object
+from misdeal.text.request_paths import nearest_object
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WORDS
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.rules import OPEN_MATTERS
-from misdeal_oracles.streets import STREETS
 
 
 class Fault(NamedTuple):
@@ -51,7 +51,7 @@ _FORMS: Mapping[str, tuple[str, str]] = {
 
 
 def _wager(story: Story, hand: Hand) -> str:
-    entry = story.entries[story.ruling.entry or 0]
+    entry = story.request["hand"]["actions"]["entries"][story.ruling.entry or 0]
     kind = {"bet": "a bet of", "raise": "a raise to", "allin": "an all-in of"}[entry["action"].lower()]
     return f"{kind} {as_json(entry['amount'], 30)}"
 
@@ -80,7 +80,7 @@ def _not_above_bet(story: Story, hand: Hand) -> Fault:
 def _over_stack(story: Story, hand: Hand) -> Fault:
     wager = _wager(story, hand)
     why = f"{betting.all_in_total(hand)} {wager.capitalize()} is more than that."
-    return Fault(f"{wager} by a player who can only reach {hand.reach(hand.actor)}", [why], rulebook.AMOUNTS)
+    return Fault(f"{wager} by a player who can only reach {hand.all_in}", [why], rulebook.AMOUNTS)
 
 
 def _wrong_allin_amount(story: Story, hand: Hand) -> Fault:

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from misdeal.explaining.layout import as_json, columns, counted, listed
-from misdeal_oracles import Rules, judge
+from misdeal_oracles import Rules, judge, trace
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.reference import states
-from misdeal_oracles.streets import PREFLOP, STREETS
+from misdeal_oracles.names import PREFLOP, STREETS
 from misdeal_oracles.table import Table
 
 _LATE_POSITIONS = ("LJ", "HJ", "CO")
@@ -58,16 +57,14 @@ class Story:
         self.request = request
         self.rules = rules
         self.ruling = judge(op, request, rules)
-        hands = list(states(request, rules.permissive() if self.ruling.status == "open" else rules))
-        self.entries: list[Any] = request["hand"]["actions"]["entries"] if hands else []
+        self.trace = trace.trace_of(request, rules.permissive() if self.ruling.status == "open" else rules)
         #: Empty if the table itself cannot be read.
-        self.steps = [Step(None, _forced_bets(hand), hand) for hand in hands[:1]]
-        self.steps += [_step(index, hands[index], after) for index, after in enumerate(hands[1:])]
-
-    @property
-    def unplayed(self) -> list[Any]:
-        """The entry that stopped the hand, and those after it."""
-        return self.entries[len(self.steps) - 1 :]
+        self.steps: list[Step] = []
+        #: The entry that stopped the hand, and those after it.
+        self.unplayed = self.trace.unplayed if self.trace else ()
+        if self.trace:
+            self.steps = [Step(None, _forced_bets(self.trace.start), self.trace.start)]
+            self.steps += [_told(index, step) for index, step in enumerate(self.trace.steps)]
 
     def stakes(self) -> str:
         table = self.steps[0].hand.table
@@ -133,10 +130,10 @@ def _forced_bets(hand: Hand) -> str:
     return "\n".join(lines)
 
 
-def _step(index: int, before: Hand, after: Hand) -> Step:
-    if after.street != before.street:
-        return Step(index, f"{STREETS[after.street]}: {' '.join(after.board[len(before.board) :])}", after)
-    move = after.last_move
+def _told(index: int, step: trace.Step) -> Step:
+    _, before, after = step
+    if (move := step.move) is None:
+        return Step(index, f"{STREETS[after.street]}: {' '.join(step.cards)}", after)
     if move.kind == "raise":
         did = f"bets {move.total}" if wager_word(move) == "bet" else f"raises to {move.total}"
     elif move.kind == "call":

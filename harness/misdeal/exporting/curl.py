@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import shlex
 
+from misdeal.config.settings import Settings
 from misdeal.exporting.endpoint import endpoint_of
 from misdeal.exporting.subject import Subject
-from misdeal.json_text import pretty
-from misdeal.settings import Settings
+from misdeal.text.json_writing import pretty
 
 
 def render(subject: Subject, settings: Settings) -> str:

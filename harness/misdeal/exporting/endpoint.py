@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from misdeal.config.settings import VARIABLE, Settings
 from misdeal.errors import MisdealError
-from misdeal.settings import VARIABLE, Settings
 
 _NO_URL = "${MISDEAL_URL}"
 _PUBLIC_HEADERS = ("accept", "content-type", "user-agent")

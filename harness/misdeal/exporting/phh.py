@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from itertools import pairwise
 
 import pokerkit
 import tomlkit
 
 from misdeal.errors import MisdealError
-from misdeal.explaining.story import Story, positions
+from misdeal.explaining.story import positions
 from misdeal.exporting.subject import Subject
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.trace import Trace
 
 _LARGEST_TOML_INTEGER = 2**63 - 1
 
@@ -43,6 +43,7 @@ def render(subject: Subject) -> str:
 
 def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
     table = hand.table
+    assert subject.story.trace
     owed = table.blinds()
     # A negative blind is a post, and heads-up the blinds are listed from the button.
     posters = set(table.post_seats) - {table.sb_seat, table.bb_seat, table.straddle_seat}
@@ -50,11 +51,11 @@ def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
     fields = {
         "variant": "NT",
         "ante_trimming_status": True,
-        "antes": [table.ante] * len(table.seats),
+        "antes": list(table.antes().values()),
         "blinds_or_straddles": blinds[::-1] if len(blinds) == 2 else blinds,
         "min_bet": min_bet,
         "starting_stacks": [table.stacks[seat] for seat in table.seats],
-        "actions": tomlkit.item(_actions(subject.story, hand)).multiline(True),
+        "actions": tomlkit.item(_actions(subject.story.trace)).multiline(True),
         "players": list(positions(table).values()),
         # PHH numbers seats from 1.
         "seats": [seat + 1 for seat in table.seats],
@@ -64,21 +65,24 @@ def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
     return tomlkit.dumps(fields)
 
 
-def _actions(story: Story, end: Hand) -> list[str]:
+def _actions(trace: Trace) -> list[str]:
+    end = trace.end
     player = {seat: f"p{place}" for place, seat in enumerate(end.table.seats, start=1)}
-    cards = {seat: "".join(end.table.hole_cards.get(seat, ("??", "??"))) for seat in player}
+    cards = {
+        seat: "".join(end.table.hole_cards.get(seat, ("??",) * end.table.variant.hole_cards))
+        for seat in player
+    }
     actions = [f"d dh {player[seat]} {cards[seat]}" for seat in player]
     # The cards are turned up once no more betting is possible, which can be before the board is out.
     shows = [f"{player[seat]} sm {cards[seat]}" for seat in end.live if end.finished and len(end.live) > 1]
-    for before, step in pairwise(story.steps):
-        if step.seat is not None:
-            move = step.hand.last_move
+    for step in trace.steps:
+        if move := step.move:
             word = {"fold": "f", "raise": f"cbr {move.total}"}.get(move.kind, "cc")
             actions.append(f"{player[move.seat]} {word}")
             continue
-        if not step.hand.waiting:
+        if not step.after.waiting:
             actions, shows = actions + shows, []
-        actions.append(f"d db {''.join(step.hand.board[len(before.hand.board) :])}")
+        actions.append(f"d db {''.join(step.cards)}")
     return actions + shows
 
 

@@ -13,11 +13,11 @@ from typing import Any
 
 import jinja2
 
+from misdeal.config.settings import Settings, TargetKind
 from misdeal.errors import MisdealError
 from misdeal.exporting.endpoint import endpoint_of
 from misdeal.exporting.subject import Subject
-from misdeal.safe_text import LOG_COMMAND
-from misdeal.settings import Settings
+from misdeal.text.safe import LOG_COMMAND
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import POT_SIZE_TOLERANCE, differences
@@ -62,7 +62,7 @@ def _literal(value: Any, margin: int = 0) -> str:
     return LOG_COMMAND.sub(r"\\x23", text).replace("\n", "\n" + " " * margin)
 
 
-def _target(kind: str, value: str, settings: Settings, op: str) -> Any:
+def _target(kind: TargetKind, value: str, settings: Settings, op: str) -> Any:
     if kind == "url":
         return endpoint_of(settings, op)
     if kind == "cmd":
@@ -95,10 +95,11 @@ def _right_values(ruling: Ruling, hand: Hand) -> dict[str, list[Any]]:
 
 def _legal_offers(ruling: Ruling, hand: Hand) -> dict[str, tuple[int, int] | None]:
     """Each word that may be offered. A wager has its least and greatest amount."""
-    reach = hand.reach(hand.actor)
     legal: dict[str, tuple[int, int] | None] = {}
     for word in WORDS:
-        span = (hand.allin_amount(),) * 2 if word == "allin" else (min(hand.minimum, reach), reach)
+        span = (
+            (hand.allin_amount(),) * 2 if word == "allin" else (min(hand.minimum, hand.all_in), hand.maximum)
+        )
         if _passes(ruling, "offers", [{"action": word, "amount": span[0]}]):
             legal[word] = span if word in WAGERS else None
     return legal

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from misdeal.cases import digest
 from misdeal.explaining import Story, explain_ruling
+from misdeal.model.question import digest
 
 
 class Subject:

@@ -6,12 +6,14 @@ from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from misdeal.cases import question_key
-from misdeal.examining import Examiner, Outcome
+from misdeal.checking.examiner import Examiner
 from misdeal.gate.resemblance import Likenesses
 from misdeal.gate.wrongs import wrongs_of
+from misdeal.model.outcome import Outcome
+from misdeal.model.question import question_key
 from misdeal.storage.baseline import Recorded
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 
 
@@ -68,35 +70,35 @@ class Gate:
             )
         if self.old_build is not None:
             old = self.old_build.examine(outcome.case, outcome.differences[0].symptom)
-            if old.hasty and not outcome.difference("hang"):
+            if old.answer.hasty and outcome.answer.status != "hang":
                 old = self.old_build.examine_afresh(outcome.case)
             known.update(wrongs_of(old))
             if wrongs.keys() <= known:
                 return _excused(outcome, Excuse.AGAINST)
         return Judged(_only(outcome, {name for wrong, name in wrongs.items() if wrong not in known}))
 
-    def why_not(self, case: Case, symptom: str) -> str:
+    def why_not(self, case: Case, symptom: Symptom) -> str:
         """What the evidence says of a mismatch that it does not excuse."""
         said = []
         if recorded := self.recorded(case):
             said.append(f"When the baseline was recorded, this request {_fared(recorded)}.")
         if self.old_build is not None:
             said.append("The old build does not make this mistake here.")
-        elif not recorded and (name := self.precedents.likenesses.resembled(case, symptom)):
+        elif not recorded and (name := self.precedents.likenesses.resembled(symptom, case)):
             said.append(f"It resembles the baseline's {name}, but the request is not in the record.")
         return "" if self.precedents.updating else " ".join(said)
 
-    def looks_known(self, case: Case, symptom: str) -> bool:
+    def looks_known(self, case: Case, symptom: Symptom) -> bool:
         """Whether a mismatch there would resemble a known bug, with no old build to ask."""
-        return self.old_build is None and self.precedents.likenesses.resembled(case, symptom) is not None
+        return self.old_build is None and self.precedents.likenesses.resembled(symptom, case) is not None
 
-    def cannot_tell(self, case: Case, symptom: str) -> bool:
+    def cannot_tell(self, case: Case, symptom: Symptom) -> bool:
         """Whether there is, besides, no record to say that it is a new one."""
         return self.looks_known(case, symptom) and self.recorded(case) is None
 
     def _by_resemblance(self, outcome: Outcome) -> Judged:
         resembled = self.precedents.likenesses.resembled
-        if unlike := [each for each in outcome.differences if not resembled(outcome.case, each.symptom)]:
+        if unlike := [each for each in outcome.differences if not resembled(each.symptom, outcome.case)]:
             return Judged(outcome._replace(differences=unlike))
         return Judged(outcome) if self.precedents.exact else _excused(outcome, Excuse.RESEMBLANCE)
 
@@ -114,5 +116,5 @@ def _fared(recorded: Recorded) -> str:
 def _only(outcome: Outcome, fields: Collection[str]) -> Outcome:
     if "status" in fields:
         return outcome
-    verdict = {name: outcome.verdict[name] for name in ("status", *fields)}
+    verdict = {name: outcome.answer.verdict[name] for name in ("status", *fields)}
     return outcome._replace(differences=differences(outcome.case.ruling, verdict))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from misdeal.causes import Cause, safe_cause_of
-from misdeal.examining import Outcome
+from misdeal.checking.traits import safe_cause_of
+from misdeal.model.cause import Cause
+from misdeal.model.outcome import Outcome
 from misdeal.storage.baseline import Entry
+from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 
 
@@ -15,7 +17,7 @@ class Likenesses:
 
     def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]] = ()) -> None:
         self._forms: list[tuple[Cause, str]] = []
-        self._symptoms: dict[str, str] = {}
+        self._symptoms: dict[Symptom, str] = {}
         for entry, outcome in rechecked:
             if still_fails(entry, outcome):
                 for form in (*entry.forms, safe_cause_of(outcome.case, entry.cause.symptom)):
@@ -26,7 +28,7 @@ class Likenesses:
         self._forms.sort(key=lambda pair: -len(pair[0].traits))
         self._symptoms.setdefault(form.symptom, name)
 
-    def resembled(self, case: Case, symptom: str) -> str | None:
+    def resembled(self, symptom: Symptom, case: Case) -> str | None:
         """The id of the entry that the mismatch resembles most."""
         return self.resembled_by(safe_cause_of(case, symptom)) if symptom in self._symptoms else None
 
@@ -37,7 +39,7 @@ class Likenesses:
         """The entry under which to show a mismatch that is already excused."""
         return self.resembled_by(cause) or self._symptoms.get(cause.symptom)
 
-    def has(self, symptom: str) -> bool:
+    def has(self, symptom: Symptom) -> bool:
         return symptom in self._symptoms
 
 

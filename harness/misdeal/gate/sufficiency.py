@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from misdeal.checking.tested import ILLEGAL_MOVES, LEGAL, Tested
-from misdeal_oracles.reference import OPS
+from misdeal_oracles.names import OPS
 
 # One or two skipped requests say little about a target that skips some tables.
 _LEAST_ILLEGAL = 3

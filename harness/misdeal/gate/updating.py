@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from misdeal.cases import question_key, without_request_id
-from misdeal.causes import Cause, safe_cause_of
-from misdeal.examining import Outcome
+from misdeal.checking.traits import safe_cause_of
 from misdeal.gate.wrongs import wrongs_of
+from misdeal.model.cause import Cause
+from misdeal.model.outcome import Outcome
+from misdeal.model.question import question_key, without_request_id
 from misdeal.storage.baseline import FORMAT, MOST_RECORDED, Baseline, Entry, Recorded
+from misdeal_oracles.symptoms import Symptom
 
 
 @dataclass
@@ -43,7 +45,7 @@ def updated(
     *,
     fixed: Collection[str],
     added: Sequence[Entry],
-    traced: Mapping[str, Collection[str]],
+    traced: Mapping[str, Collection[Symptom]],
     seed: int | None,
 ) -> Baseline:
     """Requests that this run did not ask stay as they were, and entries keep what a team added.
@@ -72,7 +74,7 @@ def _forms_beyond(entries: Iterable[Entry], causes: Iterable[Cause]) -> list[Cau
     Without them, another seed would show the same bugs in ways that nothing excuses.
     """
     forms = [form for entry in entries for form in entry.forms]
-    beyond: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+    beyond: defaultdict[Symptom, list[frozenset[str]]] = defaultdict(list)
     for cause in causes:
         if not any(form.explains(cause) for form in forms):
             beyond[cause.symptom].append(cause.traits)

@@ -10,7 +10,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from misdeal.examining import Outcome
+from misdeal.model.outcome import Outcome
 from misdeal_oracles import Ruling
 from misdeal_oracles.comparing import differences, wrong_fields
 from misdeal_oracles.entries import WAGERS
@@ -26,13 +26,12 @@ def wrongs_of(outcome: Outcome) -> dict[str, str]:
     """
     if not outcome.differences:
         return {}
-    ruling, verdict = outcome.case.ruling, outcome.verdict
+    ruling, verdict = outcome.case.ruling, outcome.answer.verdict
     if fields := wrong_fields(ruling, verdict):
         return {_short(wrong): name for name in fields for wrong in _values(ruling, name, verdict[name])}
-    what, how, *_ = outcome.differences[0]
     # Where a crash happens changes with the code around it. Its exception does not.
-    exception = how.partition(" at ")[0] if what == "crash" else ""
-    return {f"{what}={exception}" if exception else what: "status"}
+    what, exception, *_ = outcome.differences[0]
+    return {f"{what}={exception}" if what == "crash" and exception else what: "status"}
 
 
 def _values(ruling: Ruling, name: str, given: Any) -> Iterator[str]:

@@ -29,9 +29,9 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.entries import read_entry
 from misdeal_oracles.legality import play
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.rules import HOUSE_RULES
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import read_table
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import write_request
@@ -155,7 +155,11 @@ class _Replay:
         cards = hand.table.hole_cards.get(hand.actor)
         source = f"{self._record.origin}. Every expected value is the record's."
         return (
-            write_request(hand.table, self._entries[:played], {hand.actor: cards or any_cards(hand.board)}),
+            write_request(
+                hand.table,
+                self._entries[:played],
+                {hand.actor: cards or any_cards(hand.table.variant, hand.board)},
+            ),
             {"status": "ok", **{name: ruling.field(name) for name in names}},
             source if cards else f"{source} The hole cards are stand-ins.",
         )
@@ -166,7 +170,7 @@ class _Replay:
         cards: dict[int, Cards] = {seat: known[seat] for seat in hand.live if seat in known}
         unseen = [seat for seat in hand.live if seat not in known] if len(hand.live) > 1 else []
         if unseen:
-            cards |= losing_cards(unseen, cards, hand.board)
+            cards |= losing_cards(hand.table.variant, unseen, cards, hand.board)
         hand.table = replace(hand.table, hole_cards=cards)
         ruling = Ruling("settle", hand)
         settled = ruling.settlement

@@ -32,7 +32,7 @@ def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
     size = 0
     for number, line in lines:
         seen.append((number, line))
-        whole = chain(seen, lines)
+        whole, line = chain(seen, lines), " ".join(line.split())
         if line.lstrip().startswith(("#", "//")):
             pass
         elif request_log.FIELD.search(line):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from misdeal.cases import SavedCase, digest
-from misdeal.corpus import GOLDEN, case_files, load_case, write_case
 from misdeal.curation.coverage import IMPORTED, Coverage, traits_of
 from misdeal.importing.records import Question
+from misdeal.model.question import digest
+from misdeal.storage.cases import SavedCase
+from misdeal.storage.corpus import GOLDEN, case_files, load_case, write_case
 from misdeal_strategies.situations import contexts_of, situations_of
 from misdeal_strategies.situations.names import GROUPS
 

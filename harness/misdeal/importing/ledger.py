@@ -11,7 +11,7 @@ class Ledger:
         """`opening_price` is what a call of unstated size goes to when the blinds fall short of it."""
         self.street = 0
         self.live = set(table.seats)
-        self.stacks = {seat: max(stack - table.ante, 0) for seat, stack in table.stacks.items()}
+        self.stacks = {seat: max(table.stacks[seat] - ante, 0) for seat, ante in table.antes().items()}
         self.bets = dict.fromkeys(table.stacks, 0)
         for seat, blind in table.blinds().items():
             self._pay(seat, min(blind, self.stacks[seat]))

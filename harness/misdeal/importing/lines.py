@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import io
+import json
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import IO, NamedTuple
 
 from misdeal.errors import MisdealError
-from misdeal.files import MOST_BYTES, STDIN, encoding_of
+from misdeal.text.files import MOST_BYTES, STDIN, WINDOWS_BYTES
 
-_SAMPLE_BYTES = 2**16
+_SAMPLE_BYTES = 4
 
 Line = tuple[int, str]
 
@@ -36,10 +37,8 @@ def read_lines(name: str, advance: Callable[[int], None]) -> Generator[Line, Non
 
 def _decoded(file: IO[bytes], name: str, advance: Callable[[int], None]) -> Iterator[Line]:
     start = file.read(_SAMPLE_BYTES)
-    encoding = encoding_of(start)
-    # Histories pasted together mix encodings. Escaping the stray bytes keeps two odd names apart.
-    errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
-    text = io.TextIOWrapper(io.BufferedReader(_Rewound(start, file, advance)), encoding, errors)
+    rewound = io.BufferedReader(_Rewound(start, file, advance))
+    text = io.TextIOWrapper(rewound, json.detect_encoding(start), WINDOWS_BYTES)
     for number, line in enumerate(iter(lambda: text.readline(MOST_BYTES + 1), ""), start=1):
         if len(line) > MOST_BYTES:
             raise MisdealError(f"{name}:{number}: a line is longer than {MOST_BYTES // 2**20} MiB")

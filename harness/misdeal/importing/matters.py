@@ -11,7 +11,7 @@ from misdeal_oracles.rules import HOUSE_RULES
 
 def house_rules_of(rules: Rules) -> Rules:
     """`rules` with every open matter left open. What a site allowed does not depend on the user's target."""
-    return Rules(**{name: rules[name] for name in HOUSE_RULES})
+    return Rules().updated({name: rules[name] for name in HOUSE_RULES})
 
 
 @cache

@@ -77,7 +77,7 @@ def read(block: Block) -> Record:
     table = seat_table(by_seat(starting), seats[-1], forced, play.cards)
     won, stacks, number = stated("winnings"), stated("finishing_stacks"), fields.get("hand")
     untrimmed = fields.get("ante_trimming_status") is not True and any(
-        stack < table.ante and (stacks or won).get(seat) for seat, stack in table.stacks.items()
+        table.stacks[seat] < ante and (stacks or won).get(seat) for seat, ante in table.antes().items()
     )
     return Record(
         origin=f"PHH hand {number}" if type(number) is int else "PHH hand",
@@ -186,7 +186,7 @@ def _house_rules(table: Table, min_bet: int) -> dict[str, str]:
     rules: dict[str, str] = {}
     if min_bet < table.largest_blind:
         rules |= {"straddle_open": "plus_big_blind", "postflop_min_bet": "big_blind"}
-    if table.stacks[table.largest_blind_seat] - table.ante < table.largest_blind:
+    if table.stacks[table.largest_blind_seat] < table.forced_bets()[table.largest_blind_seat]:
         rules["short_blind"] = "posted"
     return rules
 

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from misdeal.cases import expectation
 from misdeal.errors import MisdealError
-from misdeal.files import MOST_BYTES
+from misdeal.explaining.hints import hint_for
 from misdeal.importing.lines import Line, blocks
 from misdeal.importing.matters import judge_accepting
 from misdeal.importing.records import (
@@ -21,14 +20,14 @@ from misdeal.importing.records import (
     Question,
     Skip,
 )
-from misdeal.json_text import documents
-from misdeal.slips import hint_for
+from misdeal.text.files import MOST_BYTES
+from misdeal.text.json_reading import documents
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.entries import WAGERS
-from misdeal_oracles.reference import OPS
+from misdeal_oracles.names import OPS, Op
+from misdeal_oracles.reference import expectation
 from misdeal_oracles.verdicts import FIELDS, Verdict
-from misdeal_strategies.writing import write_request
+from misdeal_strategies.writing import plain_entry, write_request
 
 FIELD = re.compile(r'"(?:big_blind|dealer_seat)"\s*:|"hand"\s*:\s*\{')
 
@@ -106,7 +105,7 @@ def _ruling(op: Any, request: Any, rules: Rules) -> Ruling:
     return ruling
 
 
-def _reply(value: dict[str, Any], op: str) -> Verdict | None:
+def _reply(value: dict[str, Any], op: Op) -> Verdict | None:
     """The logged reply, if it is a verdict."""
     for key in _REPLY_KEYS:
         if isinstance(reply := value.get(key), dict):
@@ -120,11 +119,5 @@ def _reply(value: dict[str, Any], op: str) -> Verdict | None:
 def _plain(request: Any, ruling: Ruling) -> Any:
     """The request written afresh. Ids and unknown fields, where a name could be, are left behind."""
     assert ruling.hand is not None
-    entries = [
-        {
-            key: entry[key]
-            for key in (("action", "amount") if entry["action"].lower() in WAGERS else ("action",))
-        }
-        for entry in request["hand"]["actions"]["entries"]
-    ]
+    entries = map(plain_entry, request["hand"]["actions"]["entries"])
     return write_request(ruling.hand.table, entries, ruling.hand.table.hole_cards)

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import combinations
 
 from misdeal.importing.records import Cards
-from misdeal_oracles.cards import DECK, strength
+from misdeal_oracles.variants import Variant
 
 
-def any_cards(board: Cards) -> Cards:
+def any_cards(variant: Variant, board: Cards) -> Cards:
     """For a decision, on which the cards have no bearing."""
-    return tuple(card for card in DECK if card not in board)[:2]
+    return variant.holding(variant.spare_cards(board))
 
 
-def losing_cards(unseen: Sequence[int], shown: Mapping[int, Cards], board: Cards) -> dict[int, Cards]:
+def losing_cards(
+    variant: Variant, unseen: Sequence[int], shown: Mapping[int, Cards], board: Cards
+) -> dict[int, Cards]:
     """For a showdown: cards that lose to every hand shown, or else the weakest that there are."""
-    taken = set(board).union(*shown.values())
-    weakest_shown = min((strength(cards + board) for cards in shown.values()), default=None)
+    taken, strength = set(board).union(*shown.values()), partial(variant.strength, board=board)
+    weakest_shown = min(map(strength, shown.values()), default=None)
     chosen: dict[int, Cards] = {}
     for seat in unseen:
-        pairs = list(combinations([card for card in DECK if card not in taken], 2))
-        losing = (pair for pair in pairs if weakest_shown is None or strength(pair + board) < weakest_shown)
-        chosen[seat] = next(losing, ()) or min(pairs, key=lambda pair: strength(pair + board))
+        holdings = list(combinations(variant.spare_cards(taken), variant.hole_cards))
+        losing = (cards for cards in holdings if weakest_shown is None or strength(cards) < weakest_shown)
+        chosen[seat] = next(losing, ()) or min(holdings, key=strength)
         taken.update(chosen[seat])
     return chosen

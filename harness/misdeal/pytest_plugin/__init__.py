@@ -37,8 +37,8 @@ def pytest_configure(config: pytest.Config) -> None:
     asked = is_asked_for(config)
     if not asked and not any(_may_opt_in(each) for folder in folders for each in (folder, *folder.parents)):
         return
-    from misdeal.config import load_settings
-    from misdeal.config.finding import find_config
+    from misdeal.config.loading import load_settings
+    from misdeal.config.locating import find_config
     from misdeal.pytest_plugin.gate import Gate
 
     flags = {name: value for name in ("against", "exact") if (value := config.getoption(f"misdeal_{name}"))}

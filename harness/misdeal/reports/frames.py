@@ -10,8 +10,8 @@ from misdeal.explaining.chips import hand_name, pot_name
 from misdeal.explaining.story import Step, name, positions
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.pots import Pot, cut_pots
-from misdeal_oracles.streets import STREETS
 
 Frame = dict[str, Any]
 """Chips are strings, as JavaScript would round a number above 2**53."""

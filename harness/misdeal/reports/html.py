@@ -15,11 +15,12 @@ from markupsafe import Markup
 from misdeal.explaining import Story, explain, headline
 from misdeal.explaining.findings import Account
 from misdeal.explaining.layout import as_json, clipped
-from misdeal.json_text import pretty
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
 from misdeal.reports import wording
 from misdeal.reports.frames import frames_of, seats_of
-from misdeal.results import Finding, Report
-from misdeal.safe_text import inert
+from misdeal.text.json_writing import pretty
+from misdeal.text.safe import inert
 from misdeal_oracles.comparing import wrong_fields
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.situations.names import CONTEXTS, GROUPS, situations_within

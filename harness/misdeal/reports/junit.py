@@ -5,9 +5,10 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from misdeal.explaining import explain, headline
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
 from misdeal.reports.wording import Section, facts, sections, tags
-from misdeal.results import Finding, Report
-from misdeal.safe_text import inert
+from misdeal.text.safe import inert
 
 
 def render(report: Report) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from misdeal.explaining import explain, headline
 from misdeal.explaining.layout import clipped
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
 from misdeal.reports.wording import Section, facts, missed_situations, outcome, sections, tags
-from misdeal.results import Finding, Report
-from misdeal.safe_text import inert
+from misdeal.text.safe import inert
 
 # GitHub drops a job summary of more than 1 MiB, so a section is cut short, and says so.
 _MOST_EXPLAINED = 20

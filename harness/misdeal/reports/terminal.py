@@ -6,6 +6,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from misdeal.explaining import explain, headline
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
 from misdeal.reports.wording import (
     excuses,
     known_from,
@@ -13,8 +15,7 @@ from misdeal.reports.wording import (
     situations_reached,
     unseen_situations,
 )
-from misdeal.results import Finding, Report
-from misdeal.safe_text import inert
+from misdeal.text.safe import inert
 
 WIDTH = 79
 _MOST_IN_FULL = 12

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from misdeal.cases import TOPICS
 from misdeal.explaining.layout import counted
-from misdeal.results import Finding, Report
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
+from misdeal_oracles.names import TOPICS
 from misdeal_strategies.situations.names import situations_within
 
 

@@ -9,17 +9,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from misdeal.cases import question_key
-from misdeal.checking.mismatches import Mismatch, mismatches_in
-from misdeal.diagnosis import Diagnosis
-from misdeal.examining import Examiner, OracleExaminer, Outcome, outcome_of
-from misdeal.findings import finding_of
+from misdeal.checking.examiner import Examiner, OracleExaminer, outcome_of
+from misdeal.checking.findings import finding_of
+from misdeal.checking.mismatches import mismatches_in
+from misdeal.config.settings import Settings
 from misdeal.gate.excuses import Gate
-from misdeal.results import Finding
-from misdeal.settings import Settings
-from misdeal.targets.base import FAILURES
+from misdeal.model.answer import Answer
+from misdeal.model.finding import Diagnosis, Finding
+from misdeal.model.outcome import Mismatch, Outcome
+from misdeal.model.question import question_key
 from misdeal.triage import Group, Triage, group_of
-from misdeal_oracles.verdicts import Verdict
+from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 
 _MOST_HANGS = 30
@@ -33,7 +33,7 @@ class _Unexcused(Examiner):
         super().__init__(examiner.target, examiner.rules, examiner.without)
         self._examiner, self._gate = examiner, gate
 
-    def ask(self, case: Case, answer: Callable[[Case], Verdict]) -> Outcome:
+    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
         self.calls += 1
         return self._gate.judge(self._examiner.ask(case, answer)).unexcused
 
@@ -52,12 +52,12 @@ class Casebook:
         )
         self._disputes = Triage(self._oracle, calls=calls, seconds=seconds)
         #: For each symptom, the first mismatch in the run's own order on which the oracles do not differ.
-        self._witnesses: dict[str, Mismatch] = {}
+        self._witnesses: dict[Symptom, Mismatch] = {}
         #: For each symptom, the first that any worker has seen. These stand in until the run concludes.
-        self._glimpses: dict[str, Mismatch] = {}
+        self._glimpses: dict[Symptom, Mismatch] = {}
 
     def glimpse(self, mismatch: Mismatch) -> None:
-        symptom = mismatch.cause.symptom
+        symptom = mismatch.symptom
         if symptom not in self._glimpses and not _is_departure(symptom):
             self._glimpses[symptom] = mismatch
             self._on_change()
@@ -67,8 +67,8 @@ class Casebook:
     ) -> None:
         received, disputed, set_aside = list(mismatches), list(disputes), set()
         for mismatch in sorted(received, key=lambda each: each.length):
-            symptom = mismatch.cause.symptom
-            if symptom in self._witnesses or mismatch.hasty or _is_departure(symptom):
+            symptom = mismatch.symptom
+            if symptom in self._witnesses or mismatch.answer.hasty or _is_departure(symptom):
                 continue
             self.glimpse(mismatch)
             if dispute := self.dispute_over(mismatch.outcome(self._settings.rules).case, symptom):
@@ -92,11 +92,13 @@ class Casebook:
 
     def keeps_hanging(self) -> bool:
         """The run has failed by then, and each further hang would only make it wait."""
-        return sum(each.count for each in self.triage.groups if each.cause.symptom == "hang") >= _MOST_HANGS
+        return (
+            sum(each.count for each in self.triage.groups if each.cause.symptom.what == "hang") >= _MOST_HANGS
+        )
 
-    def dispute_over(self, case: Case, symptom: str) -> Outcome | None:
+    def dispute_over(self, case: Case, symptom: Symptom) -> Outcome | None:
         """pokerkit judges every finding. Where it disputes the reference, the target is not blamed."""
-        if self._settings.target is None or symptom.startswith(FAILURES):
+        if self._settings.target is None or symptom.is_failure:
             return None
         key = question_key(case.op, case.request)
         if key not in self._opinions:
@@ -149,9 +151,9 @@ class Casebook:
     def shown_outcomes(self) -> list[Outcome]:
         """The whole answer, with what was excused in it, on the case of each group."""
         groups = (group for group in self.triage.groups if not group.flaky)
-        return [outcome_of(group.outcome.case, group.outcome.verdict) for group in groups]
+        return [outcome_of(group.outcome.case, group.outcome.answer) for group in groups]
 
-    def traced(self) -> dict[str, set[str]]:
+    def traced(self) -> dict[str, set[Symptom]]:
         """For each finding's id, the symptoms that were traced to it."""
         return {self._finding(group).id: group.symptoms for group in self.triage.groups}
 
@@ -185,5 +187,5 @@ class Casebook:
         )
 
 
-def _is_departure(symptom: str) -> bool:
-    return symptom.startswith("departure")
+def _is_departure(symptom: Symptom) -> bool:
+    return symptom.what == "departure"

@@ -8,20 +8,20 @@ forms down, and from then on nothing is shrunk to decide whether a run passes.
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
+from collections.abc import Iterator
 
-from misdeal.causes import Cause
-from misdeal.checking.mismatches import Mismatch
-from misdeal.diagnosis import earlier_fault
+from misdeal.checking.examiner import Examiner
 from misdeal.errors import surviving
-from misdeal.examining import Examiner
+from misdeal.gate.excuses import Excuse
 from misdeal.gate.resemblance import Likenesses
-from misdeal.shrinking.reducer import polish, reduce
-from misdeal.shrinking.search import Search
+from misdeal.model.cause import Cause
+from misdeal.model.outcome import Mismatch
+from misdeal.runner.batches import Tally
+from misdeal.triage import trace_back
+from misdeal_oracles.symptoms import Symptom
 
 # Its own, so that the run's shrinking budget cannot change the outcome.
 _CALLS = 1000
-_MOST_STEPS_BACK = 4
 # By then the run has failed, and further requests would buy nothing.
 _MOST_FAILURES = 3
 
@@ -29,9 +29,16 @@ _MOST_FAILURES = 3
 class Tracer:
     def __init__(self, examiner: Examiner, likenesses: Likenesses) -> None:
         self._examiner, self._likenesses = examiner, likenesses
-        self._failures: Counter[str] = Counter()
+        self._failures: Counter[Symptom] = Counter()
         #: For an entry and a symptom, the traits that all the mismatches traced to it have had.
-        self.shared: dict[tuple[str, str], frozenset[str]] = {}
+        self.shared: dict[tuple[str, Symptom], frozenset[str]] = {}
+
+    def sift(self, tally: Tally, *, asking: bool) -> Iterator[Mismatch]:
+        """Takes those that are excused out of the tally's mismatches."""
+        for mismatch in sorted(tally.mismatches.values(), key=lambda each: each.length):
+            if self.resembles(mismatch, asking=asking):
+                tally.excuses[Excuse.RESEMBLANCE] += mismatch.seen
+                yield tally.mismatches.pop(mismatch.cause)
 
     def resembles(self, mismatch: Mismatch, *, asking: bool = True) -> bool:
         symptom, traits = mismatch.cause
@@ -42,28 +49,10 @@ class Tracer:
         name = None
         if self._failures[symptom] < _MOST_FAILURES:
             with surviving():
-                name = self._trace(mismatch)
+                name = trace_back(self._examiner, mismatch, self._likenesses.resembled, calls=_CALLS)
         if name is None:
             self._failures[symptom] += 1
             return False
         shared = self.shared[name, symptom] = traits & self.shared.get((name, symptom), traits)
         self._likenesses.add(Cause(symptom, shared), name)
         return True
-
-    def _trace(self, mismatch: Mismatch) -> str | None:
-        examiner, resembled = self._examiner, self._likenesses.resembled
-        outcome, symptom = mismatch.outcome(examiner.rules), mismatch.cause.symptom
-        for _ in range(_MOST_STEPS_BACK + 1):
-            if name := resembled(outcome.case, symptom):
-                return name
-            search = Search(
-                examiner, outcome, symptom, calls=_CALLS, good_enough=partial(resembled, symptom=symptom)
-            )
-            reduce(search)
-            if name := resembled(search.best.case, symptom):
-                return name
-            if (earlier := earlier_fault(examiner, search.best, symptom)) is None:
-                polish(search)
-                return resembled(search.best.case, symptom)
-            outcome, symptom = earlier
-        return None

@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from misdeal import corpus
-from misdeal.cases import SavedCase
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
-from misdeal.results import Finding, Report
-from misdeal.settings import Settings
+from misdeal.model.cause import Cause
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report
+from misdeal.storage import corpus
+from misdeal.storage.cases import Found, SavedCase
+
+_Form = tuple[str, Cause, bool, str]
+
+
+class Kept(NamedTuple):
+    """The findings and disputes, each with its file and replay command unless an `error` came first."""
+
+    findings: list[Finding]
+    disputes: list[Finding]
+    error: str | None = None
 
 
 class Keeper:
-    """Makes the corpus hold a report's findings, again and again as the report changes.
+    """Makes the corpus hold a run's findings, again and again as they change.
 
     A file that it wrote for an earlier form of a finding goes, once the later form is safe. It never
     touches a file that it did not write.
@@ -26,34 +39,33 @@ class Keeper:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._written: set[Path] = set()
-        self._files: dict[tuple[Any, ...], Path] = {}
+        self._files: dict[_Form, Path] = {}
 
-    def keep(self, report: Report) -> None:
-        """Also notes each finding's file and replay command. Known findings are in the baseline instead."""
-        # With no target, a finding is a dispute between the oracles.
-        blamed, disputed = (report.new_findings, []) if report.target else ([], report.new_findings)
-        unsaved = [
-            (each, corpus.REGRESSIONS) for each in blamed if not (report.command == "replay" and each.file)
-        ]
-        unsaved += [(each, corpus.DISPUTES) for each in (*disputed, *report.disputes)]
-        forms = [(each.id, each.symptom, each.shrunk, *each.traits, folder) for each, folder in unsaved]
-        self._files = {form: self._files[form] for form in forms if form in self._files}
-        for form, (finding, folder) in zip(forms, unsaved, strict=True):
-            if form not in self._files:
-                self._files[form] = self._save(finding, report, folder)
-            finding.file = str(self._files[form])
-            if folder == corpus.DISPUTES:
-                finding.replay = f"misdeal check {shlex.quote(finding.file)}"
-            else:
-                finding.replay = finding.replay or self._settings.replay_command(self._files[form].stem)
-        self.remove_all_but(self._files.values())
-
-    def keep_at_the_end(self, report: Report) -> None:
-        """As `keep`. A failure goes into the report, which is then all that is left of the findings."""
+    def keep(self, run: Report, findings: Sequence[Finding], disputes: Sequence[Finding] = ()) -> Kept:
+        """Of `run`, only the command, target and seed count. Known findings are in the baseline instead."""
+        every = [*findings, *disputes]
+        forms: dict[int, _Form] = {}
+        for place, each in enumerate(every):
+            # With no target, a finding is a dispute between the oracles.
+            blamed = place < len(findings) and run.target
+            if not (each.known or (blamed and run.command == "replay" and each.file)):
+                forms[place] = (
+                    each.id,
+                    each.cause,
+                    each.shrunk,
+                    corpus.REGRESSIONS if blamed else corpus.DISPUTES,
+                )
+        self._files = {form: self._files[form] for form in forms.values() if form in self._files}
+        error = None
         try:
-            self.keep(report)
-        except MisdealError as error:
-            report.error = str(error)
+            for place, form in forms.items():
+                if form not in self._files:
+                    self._files[form] = self._save(every[place], run, form[-1])
+                every[place] = self._located(every[place], self._files[form], form[-1])
+            self.remove_all_but(self._files.values())
+        except MisdealError as failure:
+            error = str(failure)
+        return Kept(every[: len(findings)], every[len(findings) :], error)
 
     def remove_all_but(self, kept: Iterable[Path]) -> None:
         for path in self._written.difference(kept):
@@ -61,9 +73,16 @@ class Keeper:
                 path.unlink()
             self._written.remove(path)
 
-    def _save(self, finding: Finding, report: Report, folder: str) -> Path:
-        found = {
-            "target": report.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
+    def _located(self, finding: Finding, path: Path, folder: str) -> Finding:
+        if folder == corpus.DISPUTES:
+            return replace(finding, file=str(path), replay=f"misdeal check {shlex.quote(str(path))}")
+        return replace(
+            finding, file=str(path), replay=finding.replay or self._settings.replay_command(path.stem)
+        )
+
+    def _save(self, finding: Finding, run: Report, folder: str) -> Path:
+        found: Found = {
+            "target": run.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
             "symptom": finding.symptom,
             "traits": finding.traits,
             "actual": finding.actual,
@@ -71,12 +90,12 @@ class Keeper:
         case = SavedCase(
             title=headline(finding),
             topic=finding.topic,
-            source=f"misdeal {report.command}" + ("" if report.seed is None else f", seed {report.seed}"),
+            source=f"misdeal {run.command}" + ("" if run.seed is None else f", seed {run.seed}"),
             op=finding.op,
             request=finding.request,
             expected=finding.expected,
             rules=finding.rules,
-            extra={"found": found if finding.shrunk else found | {"shrunk": False}},
+            extra={"found": found if finding.shrunk else {**found, "shrunk": False}},
         )
         root, outdated = self._settings.corpus, self._written.difference(self._files.values())
         if existing := next(

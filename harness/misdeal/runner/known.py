@@ -6,16 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from misdeal.cases import TOPICS
-from misdeal.causes import Cause
-from misdeal.checking.mismatches import Mismatch
-from misdeal.diagnosis import Diagnosis
-from misdeal.examining import Outcome
-from misdeal.findings import finding_of
+from misdeal.checking.findings import finding_of
 from misdeal.gate.resemblance import Likenesses, still_fails
-from misdeal.results import Finding
+from misdeal.model.cause import Cause
+from misdeal.model.finding import Diagnosis, Finding
+from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.storage.baseline import Entry
 from misdeal_oracles import Rules
+from misdeal_oracles.names import FAILURES, TOPICS, Topic
 
 
 class KnownBugs:
@@ -34,14 +32,14 @@ class KnownBugs:
             for entry, outcome in self._rechecked
             if not still_fails(entry, outcome)
             and not outcome.skipped
-            and all(each.what not in ("refused", "crash", "hang", "protocol") for each in outcome.differences)
+            and all(each.what not in ("refused", *FAILURES) for each in outcome.differences)
         ]
 
     def receive(self, excused: Iterable[Mismatch]) -> None:
         for mismatch in excused:
             cause = mismatch.cause
             name = self.likenesses.nearest(cause)
-            self._counts[name or cause.symptom] += mismatch.count
+            self._counts[name or cause.symptom] += mismatch.seen
             if name is None:
                 shortest = self._unlisted.get(cause.symptom, mismatch)
                 self._unlisted[cause.symptom] = min(shortest, mismatch, key=lambda each: each.length)
@@ -51,7 +49,7 @@ class KnownBugs:
         for entry, outcome in self._rechecked:
             if difference := outcome.difference(entry.cause.symptom, however_deep=True):
                 topics = (entry.extra.get("topic"), entry.id.partition("-")[0], difference.topic)
-                topic = next(each for each in topics if each in TOPICS)
+                topic = next(topic for each in topics for topic in TOPICS if topic == each)
                 finding = self._finding(outcome, entry.cause, topic, entry.id)
                 findings.append(replace(finding, id=entry.id))
         for symptom, mismatch in self._unlisted.items():
@@ -60,7 +58,7 @@ class KnownBugs:
             findings.append(replace(finding, shrunk=False))
         return findings
 
-    def _finding(self, outcome: Outcome, cause: Cause, topic: str, counted_as: str) -> Finding:
+    def _finding(self, outcome: Outcome, cause: Cause, topic: Topic, counted_as: str) -> Finding:
         finding = finding_of(outcome, cause.symptom, Diagnosis(topic), self._rules)
         return replace(
             finding, known=True, traits=sorted(cause.traits), count=max(1, self._counts[counted_as])

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from misdeal.shrinking.plain_cards import ACTOR_CARDS
+from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT, blind_seats, clockwise
 from misdeal_strategies.features import HAND_FIELDS
+from misdeal_strategies.plain_cards import ACTOR_CARDS
 from misdeal_strategies.seating import plain_table
 from misdeal_strategies.writing import Case, Draft, write_request
 
@@ -125,7 +126,7 @@ def _players(request: Any) -> list[dict[str, Any]]:
     return [player for player in players if isinstance(player, dict)] if isinstance(players, list) else []
 
 
-def _any_holder(op: str, request: Any) -> Iterator[Draft]:
+def _any_holder(op: Op, request: Any) -> Iterator[Draft]:
     """The request as it is, then as a decision for each player in turn."""
     yield Draft(op, request)
     shown = [player["hole_cards"] for player in _players(request) if "hole_cards" in player]

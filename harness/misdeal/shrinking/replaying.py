@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from misdeal.shrinking.plain_cards import ACTOR_CARDS
 from misdeal.shrinking.sketch import Sketch, Step, reading_rules
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import WORDS, Entry
 from misdeal_oracles.legality import play
+from misdeal_oracles.names import Op
 from misdeal_oracles.objections import Matters, Objection
 from misdeal_oracles.table import NO_SEAT, Table, blind_seats
+from misdeal_strategies.plain_cards import ACTOR_CARDS
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import illegal_neighbours
@@ -118,14 +118,13 @@ class _Replay:
             straddle_seat=straddle_seat if sketch.straddled and len(seats) > 3 else NO_SEAT,
             post_seats=tuple(player.seat for player in sketch.players if player.name in sketch.posters),
             stacks={player.seat: player.stack for player in listed},
+            variant=sketch.variant,
         )
         if self._mode.by_size:
             # Only a player who is all-in before the cards are dealt keeps a stack. Play settles the others.
-            blinds, acting = table.blinds(), {step.player for step in sketch.steps} | {sketch.hero}
+            owed, acting = table.forced_bets(), {step.player for step in sketch.steps} | {sketch.hero}
             table.stacks = {
-                seat: stack
-                if stack <= table.ante + blinds.get(seat, 0) and self._players[seat].name not in acting
-                else _BOTTOMLESS
+                seat: stack if stack <= owed[seat] and self._players[seat].name not in acting else _BOTTOMLESS
                 for seat, stack in table.stacks.items()
             }
         return table
@@ -170,13 +169,12 @@ class _Replay:
         return Spot(hand, (*spot.entries, {**raw, **extras, **raw}), spot.board)
 
     def _wager(self, hand: Hand, step: Step, total: int) -> Entry | None:
-        reach = hand.reach(hand.actor)
         if step.kind == "raise" and hand.may_raise:
             least = hand.minimum if self._rules.underraise == "reject" else hand.current_bet + 1
-            total = reach if step.all_in else min(reach, max(total, least))
-            if total < reach or not step.says_allin:
+            total = hand.maximum if step.all_in else min(hand.maximum, max(total, least))
+            if total < hand.all_in or not step.says_allin:
                 return Entry(hand.opening_word, total)
-        elif reach > hand.current_bet or not step.says_allin:
+        elif hand.can_exceed_bet or not step.says_allin:
             return None
         return Entry("allin", hand.allin_amount())
 
@@ -197,7 +195,7 @@ class _Replay:
                 resize(hand, seat, size.total(hand, seat) if size and tight else deep - hand.paid[seat])
         return spot._replace(hand=hand)
 
-    def _written(self, op: str, spot: Spot, holders: tuple[int, ...]) -> Draft:
+    def _written(self, op: Op, spot: Spot, holders: tuple[int, ...]) -> Draft:
         sketch = self._sketch
         table = spot.hand.table
         request = write_request(table, spot.entries, self._cards(op, spot, holders))
@@ -212,7 +210,7 @@ class _Replay:
             fields["small_blind"] = table.small_blind
         return Draft(op, {**sketch.request_extras, **request})
 
-    def _cards(self, op: str, spot: Spot, holders: tuple[int, ...]) -> Mapping[int, tuple[str, ...]]:
+    def _cards(self, op: Op, spot: Spot, holders: tuple[int, ...]) -> Mapping[int, tuple[str, ...]]:
         own = {seat: player.cards for seat, player in self._players.items() if player.cards}
         if op == "decide" and len(holders) == 1:
             kept = [*own.values()][:1] if self._sketch.op == "decide" else []
@@ -222,8 +220,9 @@ class _Replay:
         taken.update(
             text[at : at + 2] for text in _tail_boards(self._sketch) for at in range(0, len(text), 2)
         )
-        spare = (card for card in DECK[8::3] + DECK[9::3] if card not in taken)
-        return {seat: own.get(seat) or (next(spare), next(spare)) for seat in holders}
+        variant = spot.hand.table.variant
+        spare = (card for card in variant.deck[8::3] + variant.deck[9::3] if card not in taken)
+        return {seat: own.get(seat) or variant.holding(spare) for seat in holders}
 
 
 def _tail_boards(sketch: Sketch) -> list[str]:

@@ -6,10 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from misdeal.causes import DISTINCTIVE, traits_of
-from misdeal.examining import Examiner, Outcome
+from misdeal.checking.examiner import Examiner
+from misdeal.checking.traits import traits_of
+from misdeal.model.cause import DISTINCTIVE
+from misdeal.model.outcome import Outcome
 from misdeal.shrinking.sketch_edits import BIG_BLINDS
-from misdeal.targets.base import FAILURES, to_bytes
+from misdeal.targets.base import to_bytes
+from misdeal_oracles.names import FAILURES
+from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS
 from misdeal_strategies.hands import ruled
@@ -25,7 +29,7 @@ class Search:
         self,
         examiner: Examiner,
         start: Outcome,
-        symptom: str,
+        symptom: Symptom,
         *,
         calls: int,
         seconds: float | None = None,
@@ -75,7 +79,7 @@ class Search:
     def _could_fail(self, case: Case) -> bool:
         """The reference is cheap and the target is not, so a candidate that cannot fail is never sent."""
         ruling, best = case.ruling, self.best.case.ruling
-        if self.symptom.startswith((*FAILURES, "departure", "dispute")) and ruling.status == "ok":
+        if self.symptom.what in (*FAILURES, "departure", "dispute") and ruling.status == "ok":
             return True
         return (ruling.status, ruling.reason) == (best.status, best.reason)
 

@@ -8,19 +8,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from misdeal.shrinking.plain_cards import BOARD
 from misdeal_oracles import Rules, judge
-from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import DECK
+from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.entries import WAGERS
-from misdeal_oracles.reference import states
+from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT
+from misdeal_oracles.trace import trace_of
+from misdeal_oracles.variants import Variant
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS
 from misdeal_strategies.loose_forms import LOOSE_FORMS
+from misdeal_strategies.plain_cards import BOARD
+from misdeal_strategies.playing import RawEntry
+
+Intent = Literal["fold", "free fold", "call", "raise"]
 
 
 class Size(NamedTuple):
@@ -83,8 +86,7 @@ class Player(NamedTuple):
 class Step(NamedTuple):
     player: int
     street: int
-    kind: str
-    """`fold`, `free fold`, `call` or `raise`."""
+    kind: Intent
     total: int
     size: Size
     all_in: bool = False
@@ -94,7 +96,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Sketch:
-    op: str
+    op: Op
+    variant: Variant
     big_blind: int
     small_blind: int | None
     """None when it is half the big blind."""
@@ -128,21 +131,16 @@ def reading_rules(rules: Rules) -> Rules:
 def sketch_of(case: Case, rules: Rules) -> Sketch | None:
     """None if the table cannot be read."""
     rules = reading_rules(rules)
-    hands = list(states(case.request, rules))
-    if not hands:
+    if (trace := trace_of(case.request, rules)) is None:
         return None
-    fields = case.request["hand"]
-    entries, last, table = fields["actions"]["entries"], hands[-1], hands[-1].table
-    steps, board_extras = [], {}
-    for (before, after), entry in zip(pairwise(hands), entries, strict=False):
-        if after.street == before.street:
-            steps.append(_step(before, after, entry))
-        else:
-            board_extras = _without(entry, "action")
+    fields, last, table = case.request["hand"], trace.end, trace.end.table
+    boards = [step.entry for step in trace.steps if step.move is None]
     listed = dict(zip(table.stacks, fields["players"], strict=True))
     taken = set(last.board).union(*table.hole_cards.values())
+    spare = (*BOARD[len(last.board) :], *table.variant.deck[20:])
     return Sketch(
         op=case.op,
+        variant=table.variant,
         big_blind=table.big_blind,
         small_blind=None if table.small_blind == table.big_blind // 2 else table.small_blind,
         ante=table.ante,
@@ -151,25 +149,23 @@ def sketch_of(case: Case, rules: Rules) -> Sketch | None:
         posters=table.post_seats,
         players=tuple(_player(last, seat, listed[seat]) for seat in table.seats),
         listing=() if list(table.stacks) == sorted(table.stacks) else tuple(table.stacks),
-        steps=tuple(steps),
-        board=(*last.board, *(card for card in (*BOARD[len(last.board) :], *DECK[20:]) if card not in taken))[
-            :5
-        ],
-        board_extras=board_extras,
+        steps=tuple(_step(step.before, step.move, step.entry) for step in trace.steps if step.move),
+        board=(*last.board, *(card for card in spare if card not in taken))[:5],
+        board_extras=_without(boards[-1], "action") if boards else {},
         street=last.street,
         hero=last.actor if last.waiting else None,
         reason=judge(case.op, case.request, rules).reason,
-        tail=tuple(entries[len(hands) - 1 :]),
+        tail=tuple(trace.unplayed),
         request_extras=_without(case.request, "hand", "request_id"),
         hand_extras=_without(fields, *HAND_FIELDS, "players", "actions"),
         left_out=tuple(key for key in HAND_FIELDS if key not in fields),
     )
 
 
-def _step(before: Hand, after: Hand, entry: dict[str, Any]) -> Step:
-    move = after.last_move
+def _step(before: Hand, move: Move, entry: RawEntry) -> Step:
     word = entry["action"].lower()
-    kind = {"check": "call", "fold": "fold" if before.to_call else "free fold"}.get(move.kind, move.kind)
+    kind: Intent = "call" if move.kind == "check" else move.kind
+    kind = "free fold" if kind == "fold" and not before.to_call else kind
     # Under the half rule the total that was asked for is not always the total that was made.
     asked = int(float(entry["amount"])) if word in ("bet", "raise") else move.total
     return Step(

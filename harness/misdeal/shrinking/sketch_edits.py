@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from misdeal.shrinking.plain_cards import ACTOR_CARDS, BOARD, showdown_cards
 from misdeal.shrinking.replaying import AS_IS, BY_SIZE, BY_TURN, BY_TURN_AS_IS, Mode, round_stack
 from misdeal.shrinking.sketch import Player, Size, Sketch, Step
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import strength
+from misdeal_strategies.plain_cards import ACTOR_CARDS, BOARD, showdown_cards
 
 Edits = Iterator[tuple[Sketch, Mode]]
 
@@ -90,10 +89,9 @@ def earlier_stop(sketch: Sketch, hand: Hand) -> Edits:
 
 
 def fewer_forced_bets(sketch: Sketch, hand: Hand) -> Edits:
-    if sketch.ante:
-        players = tuple(
-            player._replace(stack=max(1, player.stack - sketch.ante)) for player in sketch.players
-        )
+    antes = hand.table.antes()
+    if hand.table.has_antes:
+        players = tuple(p._replace(stack=max(1, p.stack - antes[p.name])) for p in sketch.players)
         yield from _each(replace(sketch, ante=0, players=players), (AS_IS, BY_SIZE))
         yield replace(sketch, ante=0), AS_IS
         yield from _short_calls_for_short_antes(sketch)
@@ -105,8 +103,8 @@ def fewer_forced_bets(sketch: Sketch, hand: Hand) -> Edits:
     if sketch.posters or sketch.dead_small_blind or sketch.small_blind is not None:
         yield from _each(replace(sketch, posters=(), dead_small_blind=False, small_blind=None))
     for player in sketch.players:
-        if player.stack <= sketch.ante + hand.table.largest_blind:
-            for stack in (100 * sketch.big_blind, sketch.ante + hand.table.largest_blind + 1):
+        if player.stack <= (price := antes[player.name] + hand.table.largest_blind):
+            for stack in (100 * sketch.big_blind, price + 1):
                 yield from _each(_with_player(sketch, player._replace(stack=stack)), (AS_IS, BY_SIZE))
 
 
@@ -159,7 +157,7 @@ def fewer_streets(sketch: Sketch, hand: Hand) -> Edits:
 
 def _all_in_at_once(sketch: Sketch, hand: Hand) -> Edits:
     """The same pots from the fewest entries: everyone puts in their whole share before the flop."""
-    paid = hand.contributions()
+    paid, antes = hand.contributions(), hand.table.antes()
     players = [p._replace(stack=paid[p.name]) if p.name in hand.live else p for p in sketch.players]
     live = [player for player in players if player.name in hand.live]
     shove = Step(0, 0, "raise", 0, Size("minimum"), all_in=True, says_allin=True)
@@ -170,9 +168,9 @@ def _all_in_at_once(sketch: Sketch, hand: Hand) -> Edits:
     yield at_once, AS_IS
     # Those who fold first raise to what they lost, so that the dead money stays where it was.
     raises = [
-        Step(p.name, 0, "raise", paid[p.name] - sketch.ante, fold.size)
+        Step(p.name, 0, "raise", paid[p.name] - antes[p.name], fold.size)
         for p in players
-        if p.name not in hand.live and paid[p.name] > sketch.ante
+        if p.name not in hand.live and paid[p.name] > antes[p.name]
     ]
     for turn in range(len(players) if raises else 0):
         yield _with_players(replace(at_once, steps=(*raises, *steps)), players[turn:] + players[:turn]), AS_IS
@@ -297,7 +295,7 @@ def plainer_cards(sketch: Sketch, hand: Hand) -> Edits:
         yield replace(sketch, players=players), AS_IS
         return
     live_only = tuple(p if p.name in hand.live else p._replace(cards=()) for p in sketch.players)
-    strengths = {p.name: strength(p.cards + sketch.board) for p in live_only if p.cards}
+    strengths = {p.name: sketch.variant.strength(p.cards, sketch.board) for p in live_only if p.cards}
     best = max(strengths.values(), default=())
     # With every tie broken, then in the same order, then with all the losers alike.
     untied = {name: (*each, -place) for place, (name, each) in enumerate(strengths.items())}

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
-from misdeal.cases import check_format, question_key
-from misdeal.causes import Cause
 from misdeal.errors import MisdealError
-from misdeal.files import write_text
-from misdeal.json_text import flat, pretty, read_json
-from misdeal_oracles.reference import OPS
+from misdeal.model.cause import Cause
+from misdeal.model.question import question_key
+from misdeal.storage.declared import format_of, read_saved
+from misdeal.text.files import write_text
+from misdeal.text.json_reading import read_json
+from misdeal.text.json_writing import flat, pretty
+from misdeal_oracles.names import Op
+from misdeal_oracles.symptoms import Symptom
 
 FORMAT = 2
 """Format 1 has entries and no record."""
@@ -20,11 +23,53 @@ MOST_RECORDED = 50_000
 """About 40 MB, which is still within what misdeal reads."""
 
 
+class _Question(TypedDict):
+    op: Op
+    request: Any
+
+
+class Form(TypedDict):
+    symptom: str
+    traits: list[str]
+
+
+class _KnownCase(_Question, Form):
+    id: str
+
+
+class Known(_KnownCase, total=False):
+    """A known bug, by its smallest case. Other keys are kept."""
+
+    other_forms: list[Form]
+    """Other ways in which it showed."""
+
+
+class Line(_Question, total=False):
+    """A request of the recorded run."""
+
+    wrong: list[str]
+    """What was wrong in the answer, such as `min_raise_to=550`."""
+    skipped: bool
+
+
+class _Format1(TypedDict):
+    known: list[Known]
+
+
+class _Format2(_Format1):
+    record: list[Line]
+
+
+class BaselineFile(_Format2, total=False):
+    """The bugs that a team knows of, and the record of a run that showed them. Other keys are kept."""
+
+    seed: int | None
+
+
 class Recorded(NamedTuple):
-    op: str
+    op: Op
     request: Any
     wrong: frozenset[str] = frozenset()
-    """What was wrong in the answer, such as `min_raise_to=550`."""
     skipped: bool = False
 
 
@@ -33,7 +78,7 @@ class Entry:
     """A known bug, by its smallest case."""
 
     id: str
-    op: str
+    op: Op
     request: Any
     cause: Cause
     """It is read, not worked out again: a new bug could widen what an old case seems to need."""
@@ -61,61 +106,35 @@ def read_baseline(path: Path) -> Baseline:
     if not path.exists():
         raise MisdealError(f"the baseline {path} does not exist: --update-baseline writes it")
     data = read_json(path)
-    check_format(data, str(path), "baseline", newest=FORMAT)
-    has_record = data["format"] > 1
-    for key in ("known", "record") if has_record else ("known",):
-        if not isinstance(data.get(key), list):
-            raise MisdealError(f'{path} is not a saved baseline: it has no "{key}" list')
-    entries = [_entry(each, f"{path}: known[{place}]") for place, each in enumerate(data["known"])]
+    number = format_of(data, str(path), "baseline", FORMAT)
+    file = read_saved(
+        data if number > 1 else {**data, "record": [], "seed": None}, BaselineFile, str(path), "baseline"
+    )
     record: dict[bytes, Recorded] = {}
-    for place, line in enumerate(data["record"] if has_record else ()):
-        recorded = _recorded(line, f"{path}: record[{place}]")
-        first = record.setdefault(question_key(recorded.op, recorded.request), recorded)
-        if first.wrong != recorded.wrong:
+    for place, line in enumerate(file["record"]):
+        recorded = Recorded(
+            line["op"], line["request"], frozenset(line.get("wrong", ())), line.get("skipped", False)
+        )
+        if record.setdefault(question_key(line["op"], line["request"]), recorded).wrong != recorded.wrong:
             raise MisdealError(f"{path}: record[{place}] repeats a request with another answer: keep one")
     return Baseline(
-        entries=tuple(entries),
+        entries=tuple(map(_entry, file["known"], data["known"])),
         record=record,
-        seed=data["seed"] if type(data.get("seed")) is int else None,
-        format=data["format"],
-        extra=_besides(data, "format", "seed", "known", "record"),
+        seed=file.get("seed"),
+        format=number,
+        extra={key: value for key, value in data.items() if key not in (*file, "format")},
     )
 
 
-def _besides(data: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key not in keys}
-
-
-def _is_question(data: Any) -> bool:
-    return isinstance(data, dict) and "request" in data and data.get("op") in OPS
-
-
-def _are_texts(values: Any) -> bool:
-    return isinstance(values, list) and all(isinstance(value, str) for value in values)
-
-
-def _is_form(data: Any) -> bool:
-    return isinstance(data, dict) and isinstance(data.get("symptom"), str) and _are_texts(data.get("traits"))
-
-
-def _entry(data: Any, where: str) -> Entry:
-    if not (_is_question(data) and _is_form(data) and isinstance(data.get("id"), str)):
-        raise MisdealError(f"{where} needs an id, a symptom, traits, an op and a request")
-    others = data.get("other_forms", [])
-    if not isinstance(others, list) or not all(map(_is_form, others)):
-        raise MisdealError(f"{where}: each of other_forms needs a symptom and traits")
-    cause, *also = (Cause(form["symptom"], frozenset(form["traits"])) for form in (data, *others))
-    extra = _besides(data, "id", "symptom", "traits", "other_forms", "op", "request")
+def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
+    cause, *also = (
+        Cause(Symptom.named(form["symptom"]), frozenset(form["traits"]))
+        for form in (known, *known.get("other_forms", ()))
+    )
+    extra = {key: value for key, value in whole.items() if key not in known}
     return Entry(
-        id=data["id"], op=data["op"], request=data["request"], cause=cause, also=tuple(also), extra=extra
+        id=known["id"], op=known["op"], request=known["request"], cause=cause, also=tuple(also), extra=extra
     )
-
-
-def _recorded(data: Any, where: str) -> Recorded:
-    if not (_is_question(data) and _are_texts(data.get("wrong", []))):
-        raise MisdealError(f'{where} needs an op and a request, and its "wrong" must be a list of strings')
-    wrong = frozenset(data.get("wrong", ()))
-    return Recorded(data["op"], data["request"], wrong, data.get("skipped") is True)
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
@@ -127,17 +146,17 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     write_text(path, "{\n" + "".join(fields) + f'  "record": [\n{lines}\n  ]\n}}\n')
 
 
-def _form_json(cause: Cause) -> dict[str, Any]:
+def _form_json(cause: Cause) -> Form:
     return {"symptom": cause.symptom, "traits": sorted(cause.traits)}
 
 
-def _entry_json(entry: Entry) -> dict[str, Any]:
+def _entry_json(entry: Entry) -> dict[str, object]:
     others = {"other_forms": [_form_json(form) for form in entry.also]} if entry.also else {}
     question = {"op": entry.op, "request": entry.request}
     return {"id": entry.id, **entry.extra, **_form_json(entry.cause), **others, **question}
 
 
 def _line(recorded: Recorded) -> str:
-    answer: dict[str, Any] = {"wrong": sorted(recorded.wrong)} if recorded.wrong else {}
+    answer: dict[str, object] = {"wrong": sorted(recorded.wrong)} if recorded.wrong else {}
     answer |= {"skipped": True} if recorded.skipped else {}
     return flat({**answer, "op": recorded.op, "request": recorded.request}, tight=True)

@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
 
-from misdeal.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_files
 from misdeal.errors import MisdealError
-from misdeal.json_text import read_json
+from misdeal.storage.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_files
+from misdeal.text.json_reading import read_json
 
 _FOLDERS = (GOLDEN, REGRESSIONS, DISPUTES)
 _MOST_FILES_OPENED, _LARGEST_CASE = 200, 2**20

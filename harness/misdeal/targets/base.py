@@ -9,21 +9,21 @@ from typing import Any
 
 import orjson
 
-from misdeal_oracles.verdicts import Verdict
+from misdeal.model.answer import Answer
+from misdeal_oracles.names import Failure
 from misdeal_strategies import Case
 
-FAILURES = ("crash", "hang", "protocol")
 LONGEST_REPLY = 2**20
 
 _LEAST_PATIENCE = 0.2
 
 
-class Failure(Exception):
-    """The target gave no verdict. It is passed on as one whose status is among `FAILURES`."""
+class NoVerdict(Exception):
+    """The target crashed, hung or broke the protocol. That is passed on as its answer."""
 
-    def __init__(self, status: str, reason: str, **more: Any) -> None:
+    def __init__(self, status: Failure, reason: str, *, hasty: bool = False) -> None:
         super().__init__(reason)
-        self.verdict: Verdict = {"status": status, "reason": reason, **more}
+        self.answer = Answer(status, {"status": status, "reason": reason}, hasty=hasty)
 
 
 class Target:
@@ -37,27 +37,27 @@ class Target:
         """Whether `answer_all` has requests in flight, so that nothing else may be asked now."""
         return False
 
-    def answer(self, case: Case) -> Verdict:
+    def answer(self, case: Case) -> Answer:
         """The verdict on one case, with nothing else in flight."""
         raise NotImplementedError
 
-    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Verdict], None, None]:
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         for case in cases:
             yield case, self.answer(case)
 
-    def answer_carefully(self, case: Case) -> Verdict:
+    def answer_carefully(self, case: Case) -> Answer:
         """As `answer`, also noticing damage that the target does only after its reply."""
         return self.answer(case)
 
-    def answer_afresh(self, case: Case) -> Verdict:
+    def answer_afresh(self, case: Case) -> Answer:
         """As `answer_carefully`, from a clean start where that is possible, and with the full timeout."""
         return self.answer(case)
 
-    def answer_as_canary(self, case: Case, *, afresh: bool) -> Verdict:
+    def answer_as_canary(self, case: Case, *, afresh: bool) -> Answer:
         """To learn whether the target is up, without a long wait for it to come back."""
         return self.answer_afresh(case) if afresh else self.answer(case)
 
-    def may_have_passed(self, failure: Verdict) -> bool:
+    def may_have_passed(self, failure: Answer) -> bool:
         """Whether a failure is of the kind by which a service says that it is unavailable."""
         return False
 
@@ -90,10 +90,9 @@ class Patience:
             return self.timeout
         return min(self.timeout, max(_LEAST_PATIENCE, 5 * self.slowest))
 
-    def hang(self, waited: float) -> Failure:
+    def hang(self, waited: float) -> NoVerdict:
         self.has_hung = True
-        hasty = {"hasty": True} if waited < self.timeout else {}
-        return Failure("hang", f"no reply within {self.timeout:g} s", **hasty)
+        return NoVerdict("hang", f"no reply within {self.timeout:g} s", hasty=waited < self.timeout)
 
 
 def with_request_id(request: Any, number: int) -> Any:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 
 from misdeal import serve
+from misdeal.model.answer import Answer
 from misdeal.targets.base import Target, with_request_id
-from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
 
@@ -16,8 +16,8 @@ class OracleTarget(Target):
     def __init__(self, function: serve.Function) -> None:
         self._function = function
 
-    def answer(self, case: Case) -> Verdict:
-        return serve.call(self._function, case.op, case.request)
+    def answer(self, case: Case) -> Answer:
+        return Answer.of(serve.call(self._function, case.op, case.request))
 
 
 class InProcessTarget(Target):
@@ -27,9 +27,8 @@ class InProcessTarget(Target):
         self._function = function
         self._sent = 0
 
-    def answer(self, case: Case) -> Verdict:
+    def answer(self, case: Case) -> Answer:
         self._sent += 1
         # Both go through JSON, so that the function sees and says just what it would in a child process.
         request = json.loads(json.dumps(with_request_id(case.request, self._sent)))
-        verdict: Verdict = json.loads(serve.encode(serve.call(self._function, case.op, request)))
-        return verdict
+        return Answer.of(json.loads(serve.encode(serve.call(self._function, case.op, request))))

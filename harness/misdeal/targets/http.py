@@ -15,9 +15,10 @@ from typing import NamedTuple
 import httpx
 import orjson
 
+from misdeal.config.settings import VARIABLE, Settings
 from misdeal.errors import MisdealError, Outage
-from misdeal.settings import VARIABLE, Settings
-from misdeal.targets.base import LONGEST_REPLY, Failure, Patience, Target, to_bytes, with_request_id
+from misdeal.model.answer import Answer
+from misdeal.targets.base import LONGEST_REPLY, NoVerdict, Patience, Target, to_bytes, with_request_id
 from misdeal.targets.mapping import Mapper
 from misdeal.targets.secrets import Secrets
 from misdeal_oracles.verdicts import Verdict
@@ -58,26 +59,25 @@ class HttpTarget(Target):
     def trust(self, case: Case) -> None:
         self._up = True
 
-    def answer(self, case: Case, *, full: bool = False, patient: bool = True) -> Verdict:
+    def answer(self, case: Case, *, full: bool = False, patient: bool = True) -> Answer:
         if case.op != "decide":
-            return {"status": "unsupported", "reason": "a URL is asked only to decide"}
+            return Answer.of({"status": "unsupported", "reason": "a URL is asked only to decide"})
         self._sent += 1
         try:
             body = to_bytes(with_request_id(case.request, self._sent))
-            verdict = self._verdict(self._post(body, full, patient))
-        except Failure as failure:
-            verdict = failure.verdict
-        hidden: Verdict = self._secrets.hide_in(verdict)
-        return hidden
+            answer = Answer.of(self._verdict(self._post(body, full, patient)))
+        except NoVerdict as failure:
+            answer = failure.answer
+        return answer._replace(verdict=self._secrets.hide_in(answer.verdict))
 
-    def answer_afresh(self, case: Case) -> Verdict:
+    def answer_afresh(self, case: Case) -> Answer:
         return self.answer(case, full=True)
 
-    def answer_as_canary(self, case: Case, *, afresh: bool) -> Verdict:
+    def answer_as_canary(self, case: Case, *, afresh: bool) -> Answer:
         return self.answer(case, full=True, patient=False)
 
-    def may_have_passed(self, failure: Verdict) -> bool:
-        return str(failure.get("reason")).startswith(tuple(f"HTTP {status}" for status in _UNAVAILABLE))
+    def may_have_passed(self, failure: Answer) -> bool:
+        return failure.reason.startswith(tuple(f"HTTP {status}" for status in _UNAVAILABLE))
 
     def unmatched_fields(self) -> Mapping[str, str]:
         return self._mapper.unmatched
@@ -111,7 +111,7 @@ class HttpTarget(Target):
 
     def _post(self, body: bytes, full: bool, patient: bool) -> _Reply:
         """The reply, after a bounded number of tries for trouble that tends to pass."""
-        dropped: Failure | None = None
+        dropped: NoVerdict | None = None
         waited = 0.0
         for attempt in range(self._settings.retries + 1):
             last, pause = attempt == self._settings.retries, 0.1 * 2**attempt
@@ -126,10 +126,10 @@ class HttpTarget(Target):
             except httpx.TransportError as error:
                 # The first drop may be a kept-alive connection that had gone stale.
                 if dropped or last:
-                    raise dropped or Failure("crash", f"the connection was dropped: {error}") from None
-                dropped, pause = Failure("crash", f"the connection was dropped: {error}"), 0.0
+                    raise dropped or NoVerdict("crash", f"the connection was dropped: {error}") from None
+                dropped, pause = NoVerdict("crash", f"the connection was dropped: {error}"), 0.0
             except httpx.DecodingError as error:
-                raise Failure("protocol", f"the body cannot be decoded: {error}") from None
+                raise NoVerdict("protocol", f"the body cannot be decoded: {error}") from None
             else:
                 if reply.status not in (429, *_UNAVAILABLE) or last:
                     return reply
@@ -159,7 +159,7 @@ class HttpTarget(Target):
                 for chunk in response.iter_bytes():
                     content += chunk
                     if len(content) > LONGEST_REPLY:
-                        raise Failure("protocol", f"the body went on for over {LONGEST_REPLY // 2**20} MiB")
+                        raise NoVerdict("protocol", f"the body went on for over {LONGEST_REPLY // 2**20} MiB")
                     if time.monotonic() - began > seconds:
                         raise self._patience.hang(seconds)
         except (httpx.ReadTimeout, httpx.WriteTimeout):
@@ -176,7 +176,7 @@ class HttpTarget(Target):
         except (orjson.JSONDecodeError, RecursionError):
             body = None
             if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
-                raise Failure("protocol", f"the body is not JSON: {text}") from None
+                raise NoVerdict("protocol", f"the body is not JSON: {text}") from None
 
         if reply.status in _NO_ACCESS or 300 <= reply.status < 400 or reply.status == 429:
             advice = (
@@ -186,9 +186,9 @@ class HttpTarget(Target):
         if reply.status in self._settings.reply.illegal_status:
             return {"status": self._mapper.status_in(body) or "illegal", "reason": said}
         if reply.status >= 500:
-            raise Failure("crash", said)
+            raise NoVerdict("crash", said)
         if reply.status >= 400:
-            raise Failure("protocol", said)
+            raise NoVerdict("protocol", said)
         return self._mapper.verdict_in(body, said)
 
     def _unusable(self, why: str) -> MisdealError:

@@ -8,12 +8,13 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
+from misdeal_oracles.names import Op
 from misdeal_oracles.verdicts import FIELDS
 
 _OFFER_FIELDS = ("action", "amount", "pot_size")
 
 
-def lookalikes_in(op: str, verdict: Mapping[str, Any]) -> dict[str, str]:
+def lookalikes_in(op: Op, verdict: Mapping[str, Any]) -> dict[str, str]:
     """Each such field, to ours."""
     found = _among(verdict, FIELDS[op])
     offers = verdict.get("offers")

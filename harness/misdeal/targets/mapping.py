@@ -8,9 +8,9 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.parser import ParsedResult
 
+from misdeal.config.settings import ReplyMapping
 from misdeal.errors import MisdealError
-from misdeal.settings import ReplyMapping
-from misdeal.targets.base import Failure
+from misdeal.targets.base import NoVerdict
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.verdicts import FIELDS, Verdict
 
@@ -30,7 +30,7 @@ class Mapper:
     def verdict_in(self, body: Any, said: str) -> Verdict:
         """Of a 2xx reply. `body` is None if it is not JSON, and `said` is the reply in brief."""
         if self._fields and not isinstance(body, dict | list):
-            raise Failure("protocol", f"fields are mapped, but the body is no JSON object: {said}")
+            raise NoVerdict("protocol", f"fields are mapped, but the body is no JSON object: {said}")
         if status := self.status_in(body):
             return {"status": status, "reason": said}
         if not self._fields:
@@ -41,7 +41,7 @@ class Mapper:
         found = {name: _search(expression, body) for name, expression in self._fields.items()}
         matched = [name for name, value in found.items() if value is not None or self._has_null(name, body)]
         if not matched and (found.keys() - _AT_TIMES_ABSENT or _ERROR_KEYS.intersection(map(str, body))):
-            raise Failure("protocol", f"no path in [reply.fields] matches the reply: {said}")
+            raise NoVerdict("protocol", f"no path in [reply.fields] matches the reply: {said}")
         for name in matched:
             self.unmatched.pop(name, None)
         given = {
@@ -86,4 +86,4 @@ def _search(expression: ParsedResult, body: Any) -> Any:
     try:
         return expression.search(body)
     except (JMESPathError, TypeError) as error:
-        raise Failure("protocol", f"the reply does not fit {expression.expression}: {error}") from None
+        raise NoVerdict("protocol", f"the reply does not fit {expression.expression}: {error}") from None

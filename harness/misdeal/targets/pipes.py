@@ -11,9 +11,9 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from misdeal import children
 from misdeal.errors import MisdealError
-from misdeal.targets.base import LONGEST_REPLY, Failure
+from misdeal.targets import children
+from misdeal.targets.base import LONGEST_REPLY, NoVerdict
 
 _KEPT_STDERR = 4000
 _CHUNK = 2**16
@@ -54,11 +54,11 @@ class Pipes:
             self._unsent = b""
 
     def read_line(self, seconds: float) -> bytes | None:
-        """The next line that is not blank, or None after `seconds`. Raises `Failure`."""
+        """The next line that is not blank, or None after `seconds`. Raises `NoVerdict`."""
         deadline = time.monotonic() + seconds if not self._lines else 0.0
         while not self._lines:
             if len(self._partial) > LONGEST_REPLY:
-                raise Failure("protocol", f"a line went on for over {LONGEST_REPLY // 2**20} MiB")
+                raise NoVerdict("protocol", f"a line went on for over {LONGEST_REPLY // 2**20} MiB")
             if self._ended:
                 raise self._crash()
             left = deadline - time.monotonic()
@@ -100,7 +100,7 @@ class Pipes:
             self._lines.extend(line for line in lines if line.strip())
         return heard
 
-    def _crash(self) -> Failure:
+    def _crash(self) -> NoVerdict:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            return Failure("crash", f"the process {children.ending(self._process.wait(1))}")
-        return Failure("crash", "the process closed its standard output")
+            return NoVerdict("crash", f"the process {children.ending(self._process.wait(1))}")
+        return NoVerdict("crash", "the process closed its standard output")

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import orjson
 
-from misdeal.targets.base import Failure, Patience, Target, to_bytes, with_request_id
+from misdeal.model.answer import Answer
+from misdeal.targets.base import NoVerdict, Patience, Target, to_bytes, with_request_id
 from misdeal.targets.pipes import Pipes
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
@@ -39,22 +40,22 @@ class ProcessTarget(Target):
     def busy(self) -> bool:
         return bool(self._flight)
 
-    def answer(self, case: Case) -> Verdict:
+    def answer(self, case: Case) -> Answer:
         return self._alone(case, canary=False)
 
-    def answer_carefully(self, case: Case) -> Verdict:
+    def answer_carefully(self, case: Case) -> Answer:
         return self._alone(case, canary=True)
 
-    def answer_afresh(self, case: Case) -> Verdict:
+    def answer_afresh(self, case: Case) -> Answer:
         self._stop()
         return self._alone(case, canary=True, full=True)
 
-    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Verdict], None, None]:
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         fresh = iter(cases)
         again: deque[Case] = deque()
         flight = self._flight
         # A reply is held back until the next is in, as a target may crash or babble just after replying.
-        held: list[tuple[Case, Verdict]] = []
+        held: list[tuple[Case, Answer]] = []
         try:
             while True:
                 if len(flight) <= self._window // 2:
@@ -64,8 +65,8 @@ class ProcessTarget(Target):
                 if not flight:
                     break
                 try:
-                    verdict = self._receive(flight[0][0])
-                except Failure as failure:
+                    answer = self._receive(flight[0][0])
+                except NoVerdict as failure:
                     suspects = deque([case for case, _ in held] + [case for _, case in flight])
                     first_unanswered = flight[0][1]
                     held.clear()
@@ -74,7 +75,7 @@ class ProcessTarget(Target):
                     again.extendleft(reversed(suspects))
                     continue
                 yield from held
-                held = [(flight.popleft()[1], verdict)]
+                held = [(flight.popleft()[1], answer)]
             yield from held
         finally:
             if flight:
@@ -86,37 +87,37 @@ class ProcessTarget(Target):
         self._stop(grace=0.5)
 
     def _find_culprit(
-        self, failure: Verdict, first_unanswered: Case, suspects: deque[Case]
-    ) -> Iterator[tuple[Case, Verdict]]:
+        self, failure: Answer, first_unanswered: Case, suspects: deque[Case]
+    ) -> Iterator[tuple[Case, Answer]]:
         """A target may buffer its replies, so any case in flight could be to blame. Try them one by one."""
-        tried: list[tuple[Case, Verdict]] = []
+        tried: list[tuple[Case, Answer]] = []
         while suspects:
             case = suspects.popleft()
             tried.append((case, self.answer_carefully(case)))
             if self._pipes is None:
-                if failure["status"] == "hang" and "hasty" not in failure:
-                    tried[-1][1].pop("hasty", None)
+                if failure.status == "hang" and not failure.hasty:
+                    tried[-1] = case, tried[-1][1]._replace(hasty=False)
                 yield from tried
                 return
         # It did not happen again. It still happened, so it is reported, and will be found to be flaky.
-        yield from ((case, failure if case is first_unanswered else verdict) for case, verdict in tried)
+        yield from ((case, failure if case is first_unanswered else answer) for case, answer in tried)
 
-    def _alone(self, case: Case, *, canary: bool, full: bool = False) -> Verdict:
+    def _alone(self, case: Case, *, canary: bool, full: bool = False) -> Answer:
         if self._pipes:
             self._pipes.take_stderr()
         try:
-            verdict = self._receive(self._send([case])[0][0], full=full)
+            answer = self._receive(self._send([case])[0][0], full=full)
             assert self._pipes
             if stderr := self._pipes.take_stderr():
-                verdict["stderr"] = stderr + str(verdict.get("stderr", ""))
+                answer = answer._replace(stderr=stderr + answer.stderr)
             if canary and self._canary:
                 self._receive(self._send([self._canary])[0][0], full=full)
-        except Failure as failure:
+        except NoVerdict as failure:
             return self._ended_by(failure)
         except BaseException:
             self._stop()
             raise
-        return verdict
+        return answer
 
     def _send(self, cases: list[Case]) -> list[tuple[int, Case]]:
         if not cases:
@@ -132,7 +133,7 @@ class ProcessTarget(Target):
         self._pipes.send(b"\n".join(lines) + b"\n")
         return numbered
 
-    def _receive(self, number: int, *, full: bool = False) -> Verdict:
+    def _receive(self, number: int, *, full: bool = False) -> Answer:
         assert self._pipes
         seconds, began = self._patience.seconds(full=full), time.monotonic()
         line = self._pipes.read_line(seconds + (self._start_allowance if self._starting else 0))
@@ -149,16 +150,16 @@ class ProcessTarget(Target):
             self._window = min(self._window + 1, _MOST_AHEAD) if quick else max(2, self._window // 2)
         if line is None:
             raise self._patience.hang(seconds)
-        return _verdict_in(line, number)
+        return Answer.of(_verdict_in(line, number))
 
     def trust(self, case: Case) -> None:
         self._canary = case
 
-    def _ended_by(self, failure: Failure) -> Verdict:
+    def _ended_by(self, failure: NoVerdict) -> Answer:
         stderr = self._pipes.take_stderr() if self._pipes else ""
         self._stop()
         self._window = 1
-        return {**failure.verdict, "stderr": stderr}
+        return failure.answer._replace(stderr=stderr)
 
     def _stop(self, grace: float = 0.0) -> None:
         pipes, self._pipes = self._pipes, None
@@ -172,8 +173,10 @@ def _verdict_in(line: bytes, number: int) -> Verdict:
     except orjson.JSONDecodeError:
         verdict = None
     if not isinstance(verdict, dict):
-        raise Failure("protocol", f"the reply is not a JSON object: {line[:200].decode('utf-8', 'replace')}")
+        raise NoVerdict(
+            "protocol", f"the reply is not a JSON object: {line[:200].decode('utf-8', 'replace')}"
+        )
     given = verdict.pop("id", None)
     if given != number or isinstance(given, bool):
-        raise Failure("protocol", "the reply has no id" if given is None else "the reply has the wrong id")
+        raise NoVerdict("protocol", "the reply has no id" if given is None else "the reply has the wrong id")
     return verdict

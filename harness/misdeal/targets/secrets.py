@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
+from misdeal.config.settings import VARIABLE
 from misdeal.errors import MisdealError
-from misdeal.settings import VARIABLE
 
 _HIDDEN = "[hidden]"
 # Anything shorter is no secret, and hiding it would mangle words and cards.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from misdeal_oracles import Ruling
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.rules import OPEN_MATTERS
-from misdeal_oracles.streets import STREETS
 from misdeal_oracles.table import Table
 from misdeal_strategies.features import BIG_CHIPS, has_seat_gaps
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
@@ -33,7 +33,7 @@ def contexts_of(ruling: Ruling) -> list[str]:
 
 def table_contexts(table: Table) -> list[str]:
     names = [SIZES[len(table.seats)]]
-    if table.ante:
+    if table.has_antes:
         names.append("ante")
     if table.straddled:
         names.append("straddle")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.streets import PREFLOP
+from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.table import Table
 from misdeal_strategies.situations.names import (
     CLOSED,
@@ -18,16 +18,16 @@ from misdeal_strategies.situations.names import (
 
 
 def forced_bet_situations(table: Table) -> list[str]:
-    ante, names = table.ante, set()
-    if min(table.stacks.values()) > ante + table.largest_blind:
+    antes, names = table.antes(), set()
+    if min(table.stacks.values()) > max(antes.values()) + table.largest_blind:
         return []
     blinds = table.blinds()
     for seat, stack in table.stacks.items():
-        if stack <= ante:
-            names.add("short ante" if stack < ante else "all-in for exactly the ante")
-        if seat in blinds and stack - ante == blinds[seat]:
+        if (left := stack - antes[seat]) <= 0:
+            names.add("short ante" if left < 0 else "all-in for exactly the ante")
+        if seat in blinds and left == blinds[seat]:
             names.add("all-in for exactly the blind")
-        elif seat in blinds and stack - ante < blinds[seat]:
+        elif seat in blinds and left < blinds[seat]:
             names.add("short small blind" if seat == table.sb_seat else "short big blind")
     return sorted(names)
 
@@ -60,7 +60,7 @@ def decision_situations(hand: Hand) -> list[str]:
         names.append("all-in seat skipped" if before in hand.live else "folded seat skipped")
     if moves and moves[-1].kind == "call" and moves[-1].total < bet:
         names.append("call for less than the bet")
-    if (street or hand.table.ante) and (cuts := len({hand.paid[seat] for seat in hand.live}) - 1):
+    if (street or hand.table.has_antes) and (cuts := len({hand.paid[seat] for seat in hand.live}) - 1):
         names.append(SIDE_POTS[min(cuts, 3)])
     return names
 
@@ -95,7 +95,7 @@ def _add_raises(names: list[str], hand: Hand, moves: list[Move], raises: list[Mo
         names.append("short opening all-in")
     if len(raises) > 1 and not raises[-2].short:
         names.append("short all-in after a full " + ("all-in" if raises[-2].all_in else "raise"))
-    if hand.reach(actor) > hand.current_bet and hand.raise_is_answerable:
+    if hand.can_exceed_bet and hand.raise_is_answerable:
         names.extend(_reopening(hand, moves, raises))
 
 
@@ -131,7 +131,7 @@ def _reopening(hand: Hand, moves: list[Move], raises: list[Move]) -> Iterator[st
 
 def _add_stacks(names: list[str], hand: Hand) -> None:
     actor, bet, least, bets, stacks = hand.waiting[0], hand.current_bet, hand.minimum, hand.bets, hand.stacks
-    reach = bets[actor] + stacks[actor]
+    reach = hand.all_in
     if reach <= least + 1:
         if bet and reach - bet in STACK_AT_CALL:
             names.append(STACK_AT_CALL[reach - bet])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, WHEELS, strength
+from misdeal_oracles.names import RIVER
 from misdeal_oracles.pots import Settlement
-from misdeal_oracles.streets import RIVER
 from misdeal_strategies.situations.names import PAID_POTS, TIES
 
 

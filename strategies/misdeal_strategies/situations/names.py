@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 
 from misdeal_oracles.cards import CATEGORIES
+from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import OPEN_MATTERS
-from misdeal_oracles.streets import STREETS
 
 RAISE_COUNTS = ("", "first raise", "second raise", "third raise", "fourth raise", "fifth or later raise")
 SHORT_COUNTS = (

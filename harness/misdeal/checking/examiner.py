@@ -1,0 +1,162 @@
+"""Asking for verdicts and saying what is wrong with them: a target's, or pokerkit's as second oracle."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+
+from misdeal.checking.pulse import Pulse
+from misdeal.config.settings import Settings
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
+from misdeal.targets.base import Target
+from misdeal.targets.opening import open_target
+from misdeal_oracles import Rules
+from misdeal_oracles.comparing import Difference, differences
+from misdeal_oracles.names import FAILURES
+from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies import Case
+from misdeal_strategies.features import does_without
+
+_ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
+_PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
+_NODE_THROW = re.compile(r"js:\d+\n *(\S[^\n]*)\n *\^")
+
+
+class Examiner:
+    """Holds a target's verdicts against the reference. If the target is down, it raises `Outage`."""
+
+    def __init__(
+        self, target: Target, rules: Rules, without: frozenset[str], name: str = "the target"
+    ) -> None:
+        self.target = target
+        self.rules = rules
+        self.without = without
+        self.pulse = Pulse(target, name)
+        #: Whether a mistake was to be expected, and so raises no doubt that the target is up.
+        self.foreseen: Callable[[Outcome], bool] = lambda outcome: False
+        #: Single questions asked, which is what shrinking costs.
+        self.calls = 0
+
+    def may_ask(self, case: Case) -> bool:
+        """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
+        return does_without(self.without, case.request, case.ruling)
+
+    def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+        """In order. An outcome that may be an outage's waits until the target has shown that it is up."""
+        waiting: list[Outcome] = []
+        unaccepted: Case | None = None
+        with closing(self.target.answer_all(cases)) as answers:
+            for case, answer in answers:
+                outcome = outcome_of(case, answer)
+                if case.ruling.status == "ok":
+                    unaccepted = self._note_acceptance(outcome)
+                doubtful = self._is_doubtful(outcome)
+                if doubtful and not self.target.busy:
+                    outcome = self._vouched_for(outcome)
+                elif doubtful or (waiting and answer.status != "ok"):
+                    waiting.append(outcome)
+                    continue
+                yield from waiting
+                waiting.clear()
+                yield outcome
+        if last := waiting[0].case if waiting else unaccepted:
+            self.pulse.check(last)
+        yield from waiting
+
+    def examine(self, case: Case, symptom: Symptom | None = None) -> Outcome:
+        """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
+        careful = symptom is not None and symptom.is_failure
+        return self.ask(case, self.target.answer_carefully if careful else self.target.answer)
+
+    def examine_afresh(self, case: Case) -> Outcome:
+        return self.ask(case, self.target.answer_afresh)
+
+    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
+        self.calls += 1
+        outcome = outcome_of(case, answer(case))
+        return self._vouched_for(outcome) if self._is_doubtful(outcome) else outcome
+
+    def _note_acceptance(self, legal: Outcome) -> Case | None:
+        """The case, if it was not accepted and that is news."""
+        if legal.answer.status != "ok":
+            return None if self.foreseen(legal) else legal.case
+        if self.pulse.canary and not self.pulse.canary[1]:
+            self.pulse.trust(legal.case, accepted=True)
+        return None
+
+    def _is_doubtful(self, outcome: Outcome) -> bool:
+        if not (outcome.differences and self.pulse.canary):
+            return False
+        # A service whose engine is down may well report that as an error in the request.
+        refusing = self.target.remote and outcome.difference(Symptom("refused")) is not None
+        return (refusing or outcome.answer.failed) and not self.foreseen(outcome)
+
+    def _vouched_for(self, outcome: Outcome) -> Outcome:
+        case = outcome.case
+        self.pulse.check(case)
+        if self.target.may_have_passed(outcome.answer):
+            # It is up now, but may have come back only just.
+            outcome = outcome_of(case, self.target.answer_as_canary(case, afresh=False))
+            if outcome.answer.failed:
+                self.pulse.check(case)
+        return outcome
+
+
+def outcome_of(case: Case, answer: Answer) -> Outcome:
+    if answer.status not in FAILURES:
+        return Outcome(case, answer, differences(case.ruling, answer.verdict))
+    exception, place = _kind_of_crash(answer) if answer.status == "crash" else ("", "")
+    return Outcome(case, answer, [Difference(answer.status, exception, answer.status, place=place)])
+
+
+def _kind_of_crash(crash: Answer) -> tuple[str, str]:
+    """What tells one crash from another: the exception or signal, and the place if a stack trace gives it."""
+    named = _ERROR_NAME.findall(crash.reason)[:1] or _ERROR_NAME.findall(crash.stderr)
+    if not named:
+        return "", ""
+    # The place is the function and the text of its line, because a line's number changes with every edit.
+    place = _PYTHON_FRAME.findall(crash.stderr)[-1:] or _NODE_THROW.findall(crash.stderr)[:1]
+    return named[-1], f"{zlib.crc32(repr(place).encode()):08x}" if place else ""
+
+
+class OracleExaminer(Examiner):
+    """Holds pokerkit against the reference. Its differences are known departures, or disputes."""
+
+    def __init__(self, rules: Rules, without: frozenset[str] = frozenset()) -> None:
+        super().__init__(Target(), rules, without)
+
+    def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+        return (self._opinion(case) for case in cases)
+
+    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
+        self.calls += 1
+        return self._opinion(case)
+
+    def _opinion(self, case: Case) -> Outcome:
+        # Importing pokerkit takes a second, which a run that never asks it should not pay.
+        from misdeal_oracles.second_opinion import second_opinion
+
+        opinion = second_opinion(case.op, case.request, self.rules)
+        found = [Difference("departure", each.name, each.topic) for each in opinion.departures]
+        if opinion.outcome == "disputes":
+            first = differences(case.ruling, opinion.verdict)[0]
+            found = [first._replace(what="dispute", how=first.symptom)]
+        return Outcome(case, Answer.of(opinion.verdict or {"status": "unsupported"}), found)
+
+
+def open_examiner(settings: Settings) -> Examiner:
+    if settings.target is None:
+        return OracleExaminer(settings.rules, settings.without)
+    return Examiner(open_target(settings.target, settings), settings.rules, settings.without)
+
+
+def open_old_build(settings: Settings) -> Examiner | None:
+    if settings.against is None:
+        return None
+    # A debugger is meant to stop in the build under test.
+    old = replace(settings, target=settings.against, in_process=False)
+    return Examiner(open_target(settings.against, old), old.rules, old.without, "the old build")

@@ -1,0 +1,34 @@
+"""Turning a failing case into a finding."""
+
+from __future__ import annotations
+
+from misdeal.model.finding import Diagnosis, Finding
+from misdeal.model.outcome import Outcome
+from misdeal.model.question import digest, without_request_id
+from misdeal_oracles import Rules
+from misdeal_oracles.reference import expectation
+from misdeal_oracles.symptoms import Symptom
+
+_LONGEST_TEXT = 4000
+
+
+def finding_of(outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: Rules) -> Finding:
+    op, request, ruling = outcome.case
+    name = f"{diagnosis.topic}-{digest(op, request, rules)}"
+    if isinstance(request, dict):
+        request = {"request_id": name, **without_request_id(request)}
+    actual = dict(outcome.answer.verdict)
+    if isinstance(actual.get("reason"), str):
+        actual["reason"] = actual["reason"][:_LONGEST_TEXT]
+    return Finding(
+        id=name,
+        topic=diagnosis.topic,
+        symptom=symptom,
+        op=op,
+        request=request,
+        expected=expectation(ruling),
+        actual=actual,
+        rules=rules,
+        stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
+        note=diagnosis.note,
+    )

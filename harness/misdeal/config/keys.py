@@ -1,0 +1,88 @@
+"""The keys of the config file. Flags and the Python API's arguments are held to the same."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, TypedDict
+
+from msgspec import Meta
+
+from misdeal.storage.declared import Misfit, fitted, must_be
+from misdeal_oracles.rules import CHOICES
+from misdeal_oracles.verdicts import FIELDS
+
+Text = Annotated[str, must_be("a string that is not empty", pattern=r"^(?=\s*\S)[^\x00]*$")]
+Texts = Annotated[dict[str, str], must_be("a table of strings")]
+Positive = Annotated[float, must_be("a number above 0 and up to a million", gt=0, le=10**6)]
+AtLeastOne = Annotated[int, Meta(ge=1)]
+SHARD = "I/N with I from 1 to N"
+
+
+class ReplyKeys(TypedDict, total=False):
+    """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
+
+    preset: Literal["solver"]
+    illegal_status: Annotated[
+        list[Annotated[int, Meta(ge=200, le=599)]], must_be("a list of HTTP status codes")
+    ]
+    illegal_when: Text
+    unsupported_when: Text
+    fields: Texts
+    """From a verdict field to where the reply has it."""
+
+
+class ConfigFile(TypedDict, total=False):
+    """misdeal.toml, or [tool.misdeal] in pyproject.toml. Paths are relative to the file."""
+
+    cmd: Text
+    py: Text
+    url: Text
+    engine: Text
+    headers: Texts
+    rate: Positive
+    """Requests a second, over all workers."""
+    retries: Annotated[int, Meta(ge=0, le=10)]
+    reply: Annotated[ReplyKeys, must_be("a table")]
+    in_process: bool
+    timeout: Positive
+    """Seconds for each case."""
+    rules: Texts
+    without: Annotated[str | list[str], must_be("a list of features")]
+    corpus: Text
+    baseline: Text
+    against: Text
+    """The old build, as KIND:VALUE."""
+    exact: bool
+    seed: int
+    cases: AtLeastOne
+    time: Positive
+    workers: Annotated[int, Meta(ge=1, le=256)]
+    shard: Annotated[str, must_be(SHARD, pattern=r"^\d{1,6}/\d{1,6}$")]
+    replay: bool
+    pytest: bool
+    max_findings: AtLeastOne
+    pokerkit_share: Annotated[float, must_be("a number from 0 to 1", ge=0, le=1)]
+    shrink_calls: Annotated[int, Meta(ge=0)]
+    shrink_time: Positive
+
+
+KEYS = tuple(ConfigFile.__annotations__)
+
+
+def checked_keys(given: Mapping[str, Any]) -> ConfigFile:
+    """Raises `Misfit`. Unlike a saved file, a config may have no unknown key, as that is a slip."""
+    _refuse_unknown(given, KEYS, "")
+    keys = fitted(given, ConfigFile)
+    _refuse_unknown(given.get("reply", ()), ReplyKeys.__annotations__, "reply")
+    _refuse_unknown(keys.get("reply", {}).get("fields", ()), FIELDS["decide"], "reply", "verdict field")
+    return keys
+
+
+def _refuse_unknown(given: Iterable[str], known: Collection[str], place: str, kind: str = "key") -> None:
+    for key in (key for key in given if key not in known):
+        close = get_close_matches(key.lower().replace("-", "_"), known, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+        if not place and key in CHOICES:
+            hint = "it belongs under [rules]"
+        raise Misfit(place, f"unknown {kind} {key!r}: {hint}")

@@ -1,0 +1,122 @@
+"""Everything that shapes a run."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from misdeal_oracles import Rules
+from misdeal_oracles.rules import DEFAULT_RULES
+
+TargetKind = Literal["cmd", "py", "url", "engine"]
+
+TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
+DEFAULT_CORPUS = Path("corpus")
+DEFAULT_SECONDS = 10.0
+VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyMapping:
+    """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
+
+    illegal_status: tuple[int, ...] = (400, 422)
+    illegal_when: str = ""
+    unsupported_when: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetSpec:
+    kind: TargetKind
+    value: str
+    from_config: bool = False
+    folder: Path | None = None
+    """Where it runs, if not in the working directory."""
+    function: Callable[[str, Any], Any] | None = None
+    """Given through the Python API in place of its name."""
+
+    def shown_value(self) -> str:
+        """Of a URL, only variables are kept from where a key could be."""
+        if self.kind != "url":
+            return self.value
+        value = re.sub(r"(?<=//)(?![^/:]*:?\$\{?\w+\}?@)[^/]*@", "", self.value)
+        return re.sub(r"(?<=[?&])([^=&]*=)(?!\$)[^&]*", r"\1...", value)
+
+    def flags(self) -> str:
+        """The flag that names this target, free of secrets."""
+        return f"--{self.kind} {shlex.quote(self.shown_value())}"
+
+    def as_old_build(self) -> str:
+        """The value of `--against` that names it, free of secrets."""
+        return f"{self.kind}:{self.shown_value()}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    target: TargetSpec | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Values may name environment variables, which are read only when a request is sent."""
+    rate: float | None = None
+    retries: int = 3
+    reply: ReplyMapping = ReplyMapping()
+    in_process: bool = False
+    timeout: float = 5.0
+
+    rules: Rules = DEFAULT_RULES
+    without: frozenset[str] = frozenset()
+    corpus: Path = DEFAULT_CORPUS
+    usual_corpus: Path | None = None
+    """If `corpus` was named, the one that would have been used otherwise."""
+    corpus_flag: bool = False
+    baseline: Path | None = None
+    update_baseline: bool = False
+    against: TargetSpec | None = None
+    exact: bool = False
+
+    seed: int | None = None
+    cases: int | None = None
+    time: float | None = None
+    workers: int = 1
+    shard: tuple[int, int] = (1, 1)
+    replay: bool = True
+    max_findings: int | None = None
+    pokerkit_share: float = 0.004
+    shrink_calls: int = 1000
+    shrink_time: float | None = None
+
+    pytest: bool = False
+    """Whether a plain pytest run includes the gate."""
+
+    config: Path | None = None
+    """The settings file, if it was named rather than found."""
+    config_found: Path | None = None
+    """The settings file, whether named or found."""
+    rule_flags: Mapping[str, str] = field(default_factory=dict)
+
+    def replay_command(self, case: str) -> str:
+        """The shell command that runs one saved case as this run did."""
+        words = ["misdeal replay"]
+        if self.config:
+            words.append(f"--config {shlex.quote(str(self.config))}")
+        if self.target is None:
+            words.append("--engine pokerkit")
+        elif not self.target.from_config:
+            words.append(self.target.flags())
+            for name, value in self.headers.items() if self.target.kind == "url" else ():
+                words.append(
+                    "--header " + shlex.quote(f"{name}: {value if VARIABLE.search(value) else '...'}")
+                )
+        words += [f"--rule {name}={value}" for name, value in self.rule_flags.items()]
+        if self.timeout != Settings.timeout:
+            words.append(f"--timeout {self.timeout:g}")
+        if self.baseline and (self.exact or self.against):
+            # Or the config's baseline could excuse the case for looking like a known bug.
+            words.append("--exact")
+        if self.corpus != DEFAULT_CORPUS:
+            words.append(f"--corpus {shlex.quote(str(self.corpus))}")
+        return " ".join([*words, shlex.quote(case)])

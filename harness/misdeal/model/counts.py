@@ -1,0 +1,14 @@
+"""Kinds of count."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Annotated
+
+from msgspec import Meta
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+class Coverage(Counter[tuple[str, str]]):
+    """Answered cases by situation and context. The context "" is the situation's total."""

@@ -1,0 +1,66 @@
+"""One cause of mismatches, as every report shows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from misdeal.model.cause import Cause
+from misdeal.model.counts import Count
+from misdeal_oracles import Rules
+from misdeal_oracles.names import Op, Topic
+from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_oracles.symptoms import Symptom
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies import Case
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.writing import Draft
+
+
+class Diagnosis(NamedTuple):
+    topic: Topic
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One cause of mismatches, with the smallest case that shows it."""
+
+    id: str
+    topic: Topic
+    symptom: Symptom
+    """What is wrong and how, such as `min_raise_to:low`, `accepted:not_reopened`, `refused` or `crash`."""
+    op: Op
+    request: Any
+    expected: Verdict
+    """The reference's verdict."""
+    actual: Verdict
+    """The target's verdict. A failure has the status `crash`, `hang` or `protocol`, and a `reason`."""
+    rules: Rules = DEFAULT_RULES
+    file: str | None = None
+    replay: str = ""
+    """The shell command that runs the case again."""
+    stderr: str = ""
+    traits: list[str] = field(default_factory=list)
+    """What a hand needs for this to happen, such as `straddle`. With the symptom, it tells causes apart."""
+    note: str = ""
+    """A sentence more, such as what further requests showed about a refusal."""
+    count: Count = 1
+    """How many of the run's cases are put down to this cause."""
+    known: bool = False
+    """Whether the baseline or the old build excuses it, so that it does not fail the run."""
+    flaky: bool = False
+    shrunk: bool = True
+    misreading: str | None = None
+    """The name of the misreading of the rules that explains it, if one is known."""
+
+    def __post_init__(self) -> None:
+        # A user's program may give a plain string.
+        object.__setattr__(self, "symptom", Symptom.named(self.symptom))
+
+    @property
+    def cause(self) -> Cause:
+        return Cause(self.symptom, frozenset(self.traits))
+
+    def case(self) -> Case:
+        return ruled(Draft(self.op, self.request), self.rules)

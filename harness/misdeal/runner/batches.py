@@ -1,0 +1,197 @@
+"""The unit of work: a fixed run of cases that depends only on its number, and what came of it."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple, Protocol
+
+from misdeal.checking.examiner import Examiner, OracleExaminer
+from misdeal.checking.mismatches import collect, mismatches_in
+from misdeal.checking.tested import Tested
+from misdeal.gate.excuses import Excuse, Gate
+from misdeal.gate.updating import Recording
+from misdeal.model.cause import Cause
+from misdeal.model.outcome import Mismatch, Outcome
+from misdeal.model.question import question_key
+from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies import Case
+from misdeal_strategies.features import does_without
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Cell, Mix, Stream, cells_of
+from misdeal_strategies.writing import Draft
+
+BATCH_SIZE = 250
+_THRIFTY_BATCHES = 16
+_OVERTIME = 1.0
+
+
+class Source(Protocol):
+    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+        """The same cases for the same number, whoever asks. Empty once the source has run out."""
+
+
+@dataclass(frozen=True)
+class Generated:
+    seed: int
+    mix: Mix
+    cases: int | None
+    thrifty: bool = True
+    """Whether a request costs the target so much that only the most telling are worth sending."""
+
+    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+        left = BATCH_SIZE if self.cases is None else self.cases - number * BATCH_SIZE
+        # A target that gets this far is quick, and playing hands has become the larger cost.
+        mix = (
+            self.mix if self.thrifty or number < _THRIFTY_BATCHES else replace(self.mix, every_decision=True)
+        )
+        return islice(Stream(f"{self.seed}/{number}", mix), max(0, min(BATCH_SIZE, left)))
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A baseline's recorded requests, but for those with a feature that the run leaves out."""
+
+    drafts: Sequence[Draft]
+    mix: Mix
+
+    def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+        for draft in self.drafts[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]:
+            case = ruled(draft, self.mix.rules)
+            if does_without(self.mix.without, case.request, case.ruling):
+                yield case, cells_of(case)
+
+
+class Job(NamedTuple):
+    source: Source
+    generates: bool = False
+    """Whether its requests count as the run's cases."""
+    pokerkit_share: float = 0.0
+    asked: frozenset[bytes] = frozenset()
+    """Requests that the run asks anyway, as saved or recorded. They count, and are not sent twice."""
+
+
+@dataclass
+class Tally:
+    cases: int = 0
+    skipped: int = 0
+    recorded: int = 0
+    """Requests of the baseline's record."""
+    newly_skipped: int = 0
+    """Those of them that were answered then, and are not now."""
+    second_opinions: int = 0
+    ran_dry: bool = False
+    """Whether the source had nothing left for this batch."""
+    tested: Tested = field(default_factory=Tested)
+    excuses: Counter[Excuse] = field(default_factory=Counter)
+    excused: dict[Cause, Mismatch] = field(default_factory=dict)
+    mismatches: dict[Cause, Mismatch] = field(default_factory=dict)
+    """Those that fail the run."""
+    disputes: dict[Cause, Mismatch] = field(default_factory=dict)
+    recording: Recording = field(default_factory=Recording)
+
+    def add_counts(self, other: Tally) -> None:
+        self.cases += other.cases
+        self.skipped += other.skipped
+        self.recorded += other.recorded
+        self.newly_skipped += other.newly_skipped
+        self.second_opinions += other.second_opinions
+        self.tested.update(other.tested)
+        self.excuses.update(other.excuses)
+
+
+class BatchRunner:
+    def __init__(self, examiner: Examiner, gate: Gate, glimpse: Callable[[Mismatch], None]) -> None:
+        """`glimpse` hears at once of the first mismatch with each symptom, as a batch can take minutes."""
+        self._examiner, self._gate, self.glimpse = examiner, gate, glimpse
+        self._second_oracle = OracleExaminer(examiner.rules)
+        self._symptoms: set[Symptom] = set()
+        examiner.foreseen = gate.foresaw
+
+    def end_by(self, deadline: float) -> None:
+        for examiner in filter(None, (self._examiner, self._gate.old_build)):
+            examiner.target.deadline = deadline
+
+    def run(
+        self,
+        job: Job,
+        number: int,
+        tally: Tally,
+        seconds: float | None,
+        tick: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Fills `tally` as it goes, so that an interrupted batch loses nothing."""
+        deadline = math.inf if seconds is None else time.monotonic() + seconds
+        if seconds is not None:
+            self.end_by(deadline)
+        waiting: dict[int, tuple[int, list[Cell]]] = {}
+
+        def cases() -> Iterator[Case]:
+            tally.ran_dry = job.generates
+            for place, (case, cells) in enumerate(job.source.batch(number), start=number * BATCH_SIZE):
+                tally.ran_dry = False
+                if time.monotonic() > deadline:
+                    return
+                if job.asked and question_key(case.op, case.request) in job.asked:
+                    recorded = self._gate.recorded(case)
+                    tally.cases += 1
+                    tally.skipped += recorded is not None and recorded.skipped
+                else:
+                    waiting[id(case)] = place, cells
+                    yield case
+
+        with closing(self._examiner.examine_all(cases())) as outcomes:
+            for outcome in outcomes:
+                place, cells = waiting.pop(id(outcome.case))
+                self.sift(outcome, cells, tally, counts=job.generates)
+                if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
+                    self._ask_pokerkit(outcome.case, tally)
+                tick()
+                if outcome.differences and self._symptoms and time.monotonic() > deadline + _OVERTIME:
+                    break
+
+    def sift(
+        self,
+        outcome: Outcome,
+        cells: Iterable[Cell],
+        tally: Tally,
+        *,
+        counts: bool = False,
+        grouped: bool = True,
+    ) -> tuple[Outcome, Outcome]:
+        """Put an answer before the gate, and tally it. Gives the outcome, and what of it is not excused."""
+        unexcused, excuse = self._gate.judge(outcome)
+        # Once a hang has failed the run, the others need not be waited out.
+        if outcome.answer.hasty and not excuse and not (grouped and Symptom("hang") in self._symptoms):
+            outcome = self._examiner.examine_afresh(outcome.case)
+            unexcused, excuse = self._gate.judge(outcome)
+        if counts:
+            tally.cases += 1
+            tally.skipped += outcome.skipped
+        tally.tested.add(outcome, cells)
+        if recorded := self._gate.recorded(outcome.case):
+            tally.recorded += 1
+            tally.newly_skipped += outcome.skipped and not recorded.skipped
+        if self._gate.precedents.updating:
+            tally.recording.add(outcome)
+        if excuse:
+            tally.excuses[excuse] += 1
+            collect(tally.excused, outcome)
+        elif unexcused.differences and grouped:
+            collect(tally.mismatches, unexcused)
+            if any(each.symptom not in self._symptoms for each in unexcused.differences):
+                for mismatch in mismatches_in(unexcused):
+                    self._symptoms.add(mismatch.symptom)
+                    self.glimpse(mismatch)
+        return outcome, unexcused
+
+    def _ask_pokerkit(self, case: Case, tally: Tally) -> None:
+        opinion = self._second_oracle.examine(case)
+        tally.second_opinions += not opinion.skipped
+        if any(difference.what == "dispute" for difference in opinion.differences):
+            collect(tally.disputes, opinion)

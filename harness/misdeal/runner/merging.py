@@ -1,0 +1,123 @@
+"""One report from the reports of several shards."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from misdeal.errors import MisdealError
+from misdeal.model.counts import Coverage
+from misdeal.model.finding import Finding
+from misdeal.model.report import Report, SavedResult
+from misdeal.runner.keeper import Keeper, Kept
+from misdeal.shrinking.search import size_of
+
+_ALIKE_IN = {
+    "command": "commands",
+    "target": "targets",
+    "seed": "seeds",
+    "rules": "rules",
+    "without": "--without",
+    "against": "--against",
+    "exact": "--exact",
+}
+
+
+def merge(
+    every: Sequence[Report], keeper: Keeper | None = None, *, notes: Iterable[str] = (), of_all: bool = True
+) -> Report:
+    """With a `keeper`, the findings are saved. Unless it is `of_all` the shards, one may be missing."""
+    # A run that failed before it knew its settings can be compared with nothing.
+    unborn = [
+        each for each in every if each.error and not (each.target or each.cases or each.seed is not None)
+    ]
+    reports = [each for each in every if not any(each is other for other in unborn)] or list(every[:1])
+    first = reports[0]
+    _refuse_strangers(reports)
+    problems = [f"a shard did not start: {each.error}" for each in unborn]
+    problems += [
+        *_missing_shards(reports),
+        *(f"shard {each.shard}: {each.problem}" for each in reports if each.problem),
+    ]
+    problems = problems if of_all else [each.problem for each in every if each.problem]
+    findings = distinct(finding for each in reports for finding in each.findings)
+    disputes = distinct(finding for each in reports for finding in each.disputes)
+    kept = keeper.keep(first, findings, disputes) if keeper else Kept(findings, disputes)
+    saved: dict[str, SavedResult] = {}
+    for each in reports:
+        saved |= {id: result for id, result in each.saved.items() if saved.get(id) != "failed"}
+    return Report(
+        command=first.command,
+        target=first.target,
+        seed=first.seed,
+        rules=first.rules,
+        without=first.without,
+        cases=sum(each.cases for each in reports),
+        skipped=sum(each.skipped for each in reports),
+        seconds=max(each.seconds for each in reports),
+        saved=saved,
+        findings=kept.findings,
+        disputes=kept.disputes,
+        departures=distinct(finding for each in reports for finding in each.departures),
+        fixed=[id for id in first.fixed if all(id in each.fixed for each in reports)],
+        second_opinions=sum(each.second_opinions for each in reports),
+        compared=sorted({name for each in reports for name in each.compared}),
+        coverage=Coverage(sum((each.coverage for each in reports), Counter())),
+        notes=[*dict.fromkeys(note for each in reports for note in each.notes), *notes],
+        error=kept.error or next(iter(problems), None),
+        outage=any(each.outage for each in reports),
+        against=first.against,
+        exact=first.exact,
+        recorded=sum(each.recorded for each in reports),
+        excused=dict(sum((Counter(each.excused) for each in reports), Counter())),
+        unchecked=list(
+            dict.fromkeys(id for each in reports for id in each.unchecked if saved.get(id) == "skipped")
+        ),
+        unseen=[name for name in first.unseen if all(name in each.unseen for each in reports)],
+    )
+
+
+def _refuse_strangers(reports: Sequence[Report]) -> None:
+    """Shards add up to a run only if each is a different part of that same run."""
+    first = reports[0]
+    for name, plural in _ALIKE_IN.items():
+        for other in reports:
+            if (one := getattr(first, name)) != (two := getattr(other, name)):
+                raise MisdealError(
+                    f"these reports have different {plural} ({one!r} and {two!r}), so they are not shards of "
+                    "one run: give each shard the same flags and the same --seed"
+                )
+    if len({each.shard.partition("/")[2] for each in reports}) > 1:
+        raise MisdealError(
+            "these reports are shards of different totals: give each the same N in --shard I/N"
+        )
+    if len({each.shard for each in reports}) < len(reports):
+        raise MisdealError("two of these reports are the same shard of the same run")
+
+
+def _missing_shards(reports: Sequence[Report]) -> list[str]:
+    """A shard that never reported must not let the whole pass."""
+    given = {each.shard for each in reports}
+    totals = {
+        int(total) for shard in given if (total := shard.partition("/")[2]).isdecimal() and len(total) < 7
+    }
+    every = (f"{place}/{total}" for total in sorted(totals) for place in range(1, total + 1))
+    missing = [shard for shard in every if shard not in given]
+    return [f"no report for shard {', '.join(missing[:8])}"] if missing else []
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for each cause: the plainest."""
+    kept: list[Finding] = []
+    for finding in sorted(findings, key=lambda each: (size_of(each.case()), each.id)):
+        for place, other in enumerate(kept):
+            alike = (other.topic, other.known, other.flaky) == (finding.topic, finding.known, finding.flaky)
+            same = (other.id, other.known) == (finding.id, finding.known)
+            if same or (alike and (other.cause.covers(finding.cause) or finding.cause.covers(other.cause))):
+                kept[place] = replace(other, count=other.count + finding.count)
+                break
+        else:
+            kept.append(finding)
+    new = {finding.id for finding in kept if not finding.known}
+    return [finding for finding in kept if not (finding.known and finding.id in new)]

@@ -1,0 +1,93 @@
+"""The first few requests: does the target work at all, and how much does it reveal?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from misdeal.checking.examiner import Examiner
+from misdeal.config.settings import Settings
+from misdeal.errors import MisdealError
+from misdeal.gate.sufficiency import never_matches
+from misdeal.model.outcome import Outcome
+from misdeal.targets.opening import features_beyond
+from misdeal_oracles import Rules
+from misdeal_oracles.names import Op
+from misdeal_strategies import Case
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.seating import plain_table
+from misdeal_strategies.stream import Mix
+from misdeal_strategies.writing import Draft, write_request
+
+
+class Survey(NamedTuple):
+    mix: Mix
+    refuses_all: bool
+    """Whether it refused every plain request."""
+
+
+def survey(examiner: Examiner, settings: Settings) -> Survey:
+    """Raises `MisdealError` if no plain request gets a verdict, or the reply mapping misses a raise limit."""
+    outcome = _best_answer(examiner, settings)
+    accepted = outcome.answer.status == "ok"
+    examiner.pulse.trust(outcome.case, accepted)
+    for name, path in examiner.target.unmatched_fields().items() if accepted else ():
+        # Null there means that no raise is allowed, so a wrong path would look like a bug in reopening.
+        if name in ("min_raise_to", "max_raise_to"):
+            raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))
+    without = settings.without | features_beyond(settings.target)
+    ending = _plain(settings.rules, 3, "settle")
+    settles = "settle" in without or not examiner.examine(ending).skipped
+    reveals_minimum = "min_raise_to" in outcome.answer.verdict
+    mix = Mix(
+        rules=settings.rules,
+        without=without,
+        # A few are still sent, and counted as skipped: the target may settle some hands and not others.
+        settle_chance=1.0 if settles else 0.1,
+        # Where the limits of a raise are not stated, only stepping over them shows where they lie.
+        decisions=3 if reveals_minimum else 1,
+        legal_edges=1 if reveals_minimum else 3,
+        wrong_moves=1 if reveals_minimum else 3,
+    )
+    return Survey(mix, outcome.answer.status == "illegal")
+
+
+def _best_answer(examiner: Examiner, settings: Settings) -> Outcome:
+    """An acceptance, or else a skip, or else a refusal."""
+    answers = []
+    for outcome in _probes(examiner):
+        if outcome.answer.status == "ok":
+            return outcome
+        answers += [outcome] if outcome.answered else []
+    if answers:
+        return max(answers, key=lambda each: each.skipped)
+    assert settings.target
+    broken = outcome.answer.reason or outcome.differences[0].actual
+    said = [line.strip() for line in outcome.answer.stderr.splitlines() if line.strip()]
+    cause = next((line for line in reversed(said) if "Error" in line), said[-1] if said else "")
+    if outcome.answer.status == "hang":
+        cause = "does it flush its output after each line?" if settings.target.kind == "cmd" else ""
+    detail = f" ({cause[:300]})" if cause and cause != broken else ""
+    name = (
+        f"--against {settings.target.as_old_build()}"
+        if settings.target is settings.against
+        else settings.target.flags()
+    )
+    raise MisdealError(f"{name} does not work: {broken}{detail}")
+
+
+def _probes(examiner: Examiner) -> Iterator[Outcome]:
+    for players in (3, 2, 6):
+        case = _plain(examiner.rules, players, "decide")
+        outcome = examiner.examine(case)
+        if outcome.answered:
+            # One more, because a program that answers once and exits does not work either.
+            examiner.target.trust(case)
+            outcome = examiner.examine(_plain(examiner.rules, players, "decide", ("Qs", "Js")))
+        yield outcome
+
+
+def _plain(rules: Rules, players: int, op: Op, cards: tuple[str, str] = ("Qd", "Jd")) -> Case:
+    table = plain_table(players, 100, 10_000)
+    entries = [{"action": "fold"}] * (players - 1 if op == "settle" else 0)
+    return ruled(Draft(op, write_request(table, entries, {table.after(table.bb_seat)[0]: cards})), rules)

@@ -1,0 +1,139 @@
+"""A saved case, and its file format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from misdeal.errors import MisdealError
+from misdeal.model.question import digest
+from misdeal.storage.declared import Misfit, fitted, format_of, read_saved, rules_from
+from misdeal_oracles import Rules, Ruling, judge
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.names import Judged, Op, Topic
+from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_oracles.symptoms import Symptom
+from misdeal_oracles.verdicts import Verdict
+
+FORMAT = 1
+
+
+class Expected(TypedDict):
+    """A verdict. It may hold only the fields that its source settles."""
+
+    status: Judged
+
+
+class Found(TypedDict, total=False):
+    """The failure that a regression was saved for."""
+
+    target: str
+    symptom: str
+    traits: list[str]
+    actual: Verdict
+    shrunk: bool
+    """False if the case is not the smallest of its kind."""
+
+
+class _Essentials(TypedDict):
+    op: Op
+    request: Any
+    """Any JSON value, since an illegal request may be malformed."""
+    expected: Expected
+
+
+class CaseFile(_Essentials, total=False):
+    """One file of the corpus. Unknown keys are allowed, and kept when the file is rewritten."""
+
+    title: str
+    topic: Topic
+    source: str
+    """Where the case and its expected verdict came from."""
+    rules: Rules
+    note: str
+    origin: Literal["import"]
+    """Set on a golden case that is no sourced ruling, and so may be removed when redundant."""
+    found: Found
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedCase:
+    title: str
+    topic: str
+    source: str
+    op: Op
+    request: Any
+    expected: Verdict
+    rules: Rules = DEFAULT_RULES
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Every other key of the file, such as `note` and `found`."""
+    path: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return self.path.stem if self.path else f"{self.topic}-{self.digest}"
+
+    @property
+    def digest(self) -> str:
+        return digest(self.op, self.request, self.rules)
+
+    @cached_property
+    def found(self) -> Found | None:
+        with suppress(Misfit):
+            return fitted(self.extra["found"], Found) if "found" in self.extra else None
+        return None
+
+    @property
+    def symptom(self) -> Symptom | None:
+        """For a regression, what was wrong when it was found."""
+        return Symptom.named(self.found["symptom"]) if self.found and "symptom" in self.found else None
+
+    def holds_under(self, ruling: Ruling) -> bool:
+        """Whether `ruling` bears out everything that this case expects."""
+        reason = self.expected.get("reason", ruling.reason)
+        same_status = (self.expected["status"], reason) == (ruling.status, ruling.reason)
+        return same_status and not differences(ruling, self.expected)
+
+    def checked_ruling(self) -> Ruling:
+        """The reference's ruling under the case's own rules. It is an error if the two differ."""
+        return self._ruling
+
+    @cached_property
+    def _ruling(self) -> Ruling:
+        ruling = judge(self.op, self.request, self.rules)
+        if not self.holds_under(ruling):
+            wrong = differences(ruling, self.expected) if ruling.status == self.expected["status"] else []
+            what = (
+                f"{wrong[0].what} {wrong[0].actual}, but the reference says {wrong[0].expected}"
+                if wrong
+                else f"{self.expected['status']}, but the reference says {ruling.status} {ruling.reason}"
+            )
+            raise MisdealError(f"{self.path or self.id} expects {what.strip()}: one of the two is wrong")
+        return ruling
+
+    def to_json(self) -> dict[str, Any]:
+        about = {"format": FORMAT, "title": self.title, "topic": self.topic, "source": self.source}
+        asked = {"rules": self.rules.changes(), "op": self.op, "request": self.request}
+        return {**about, **asked, "expected": self.expected, **self.extra}
+
+    @classmethod
+    def from_json(cls, data: Any, where: str, path: Path | None = None) -> SavedCase:
+        """A slip in what is said about a case does not keep it from running. `corpus verify` tells of it."""
+        format_of(data, where, "case", FORMAT)
+        read_saved(data, _Essentials, where, "case")
+        rest = {key: value for key, value in data.items() if key != "format"}
+        return cls(
+            title=str(rest.pop("title", "")),
+            topic=str(rest.pop("topic", "")),
+            source=str(rest.pop("source", "")),
+            op=rest.pop("op"),
+            request=rest.pop("request"),
+            expected=rest.pop("expected"),
+            rules=rules_from(rest.pop("rules", {}), where),
+            extra=rest,
+            path=path,
+        )

@@ -1,0 +1,99 @@
+"""A folder of saved cases: `golden/` rulings with a source, and `regressions/` found by fuzzing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from misdeal.errors import MisdealError
+from misdeal.storage.cases import SavedCase
+from misdeal.text.files import write_text
+from misdeal.text.json_reading import read_json
+from misdeal.text.json_writing import pretty
+
+GOLDEN, REGRESSIONS = "golden", "regressions"
+DISPUTES = "disputes"
+"""Cases on which the two oracles differ. Nobody knows their answer, so they are never replayed."""
+
+
+def bundled_root() -> Path:
+    """The project's own corpus: inside the package, or in the checkout for an editable install."""
+    package = Path(__file__).resolve().parents[1]
+    packed = package / "bundled_corpus"
+    return packed if packed.is_dir() else package.parent.parent / "corpus"
+
+
+def case_files(root: Path) -> list[Path]:
+    if root.exists() and not root.is_dir():
+        raise MisdealError(f"the corpus {root} is not a folder")
+    return [
+        path
+        for folder in (REGRESSIONS, GOLDEN)
+        for path in sorted((root / folder).rglob("*.json"))
+        if not path.name.startswith(".")
+    ]
+
+
+def load_case(path: Path) -> SavedCase:
+    return SavedCase.from_json(read_json(path), str(path), path)
+
+
+def load_all(root: Path) -> list[SavedCase]:
+    """The cases under `root`, then those of the project's own corpus that it lacks."""
+    own = case_files(root)
+    names = {path.name for path in own}
+    cases = []
+    for path in (*own, *(each for each in case_files(bundled_root()) if each.name not in names)):
+        try:
+            cases.append(load_case(path))
+        except MisdealError:
+            # A run that shares the corpus may just have replaced it with a smaller case.
+            if os.path.lexists(path):
+                raise
+    return cases
+
+
+def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
+    """The cases that `names` mean. Each is a file, an id, or a unique start of an id or of its hash."""
+    known: dict[str, Path] = {}
+    for path in (*case_files(root), *sorted((root / DISPUTES).glob("*.json")), *case_files(bundled_root())):
+        known.setdefault(path.stem, path)
+    return [load_case(Path(name) if os.path.isfile(name) else _find(name, known, root)) for name in names]
+
+
+def _find(name: str, known: dict[str, Path], root: Path) -> Path:
+    if name in known:
+        return known[name]
+    matches = [id for id in known if id.startswith(name) or id.rpartition("-")[2].startswith(name)]
+    if len(matches) > 1:
+        listed = ", ".join(matches[:3]) + (", ..." if len(matches) > 3 else "")
+        raise MisdealError(f"{name!r} fits {len(matches)} cases ({listed}): give more of the id")
+    # One request that fails under two topics has one file, named after the first.
+    matches = matches or [id for id in known if id.endswith("-" + name.rpartition("-")[2]) and len(name) > 10]
+    if not matches:
+        raise MisdealError(f"no such file, and no case in {root} has the id {name!r}")
+    return known[matches[0]]
+
+
+def files_of(root: Path, folder: str, case: SavedCase) -> list[Path]:
+    """The files that ask what `case` asks, and so make it needless to save it in `folder`."""
+    folders: Iterable[str] = (DISPUTES,) if folder == DISPUTES else (GOLDEN, REGRESSIONS)
+    return [path for each in folders for path in sorted((root / each).glob(f"*-{case.digest}.json"))]
+
+
+def path_for(root: Path, folder: str, case: SavedCase) -> Path:
+    return root / folder / f"{case.topic}-{case.digest}.json"
+
+
+def save(root: Path, folder: str, case: SavedCase) -> SavedCase:
+    """Write `case` under its id, unless the corpus has it already. The result knows its file."""
+    for existing in files_of(root, folder, case):
+        return replace(case, path=existing)
+    return write_case(path_for(root, folder, case), case)
+
+
+def write_case(path: Path, case: SavedCase) -> SavedCase:
+    write_text(path, pretty(case.to_json()) + "\n")
+    return replace(case, path=path)

@@ -1,0 +1,64 @@
+"""Files of requests: bare ones, saved cases or `{"op", "request"}` objects, in a row or in an array."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from misdeal.errors import MisdealError
+from misdeal.storage.cases import FORMAT
+from misdeal.storage.declared import format_of, rules_from
+from misdeal.text.files import STDIN, read_text
+from misdeal.text.json_reading import documents
+from misdeal.text.request_paths import nearest_object
+from misdeal_oracles import Rules
+from misdeal_oracles.names import OPS, Op
+
+MOST_REQUESTS = 500_000
+MOST_ENTRIES = 10_000
+
+
+@dataclass(frozen=True)
+class RequestItem:
+    where: str
+    """`file:line`."""
+    request: Any
+    """Any JSON value. Whether it is a request at all is for the reference to say."""
+    op: Op | None = None
+    rules: Rules | None = None
+
+
+def read_requests(path: Path | str) -> Iterator[RequestItem]:
+    """Each request in a file, or in standard input for `-`. A file without any is an error."""
+    name = "<stdin>" if str(path) == STDIN else str(path)
+    count = 0
+    for count, document in enumerate(documents(read_text(path), name, unpack=True), start=1):
+        if count > MOST_REQUESTS:
+            raise MisdealError(f"{name} has more than the limit of {MOST_REQUESTS:,} requests: split it")
+        item = _item(document.value, f"{name}:{document.line}")
+        _check_length(item)
+        yield item
+    if not count:
+        raise MisdealError(f"{name} holds no request")
+
+
+def _item(value: Any, where: str) -> RequestItem:
+    if not isinstance(value, dict) or "hand" in value or "request" not in value:
+        return RequestItem(where, value)
+    if "format" in value:
+        format_of(value, where, "case", FORMAT)
+    op = value.get("op")
+    if op is not None and op not in OPS:
+        raise MisdealError(f"{where}: op must be decide or settle, not {str(op)[:40]!r}")
+    has_rules = "format" in value or "rules" in value
+    rules = rules_from(value.get("rules", {}), where) if has_rules else None
+    return RequestItem(where, value["request"], op, rules)
+
+
+def _check_length(item: RequestItem) -> None:
+    path, actions = nearest_object(item.request, "hand.actions.entries")
+    entries = actions.get("entries") if path == "hand.actions" else None
+    if isinstance(entries, list) and len(entries) > MOST_ENTRIES:
+        raise MisdealError(f"{item.where}: {len(entries):,} entries are over the limit of {MOST_ENTRIES:,}")

@@ -1,0 +1,80 @@
+"""Reading text as people save it, and writing files that are never seen half-written."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import sys
+from pathlib import Path
+
+from misdeal.errors import MisdealError
+
+STDIN = "-"
+MOST_BYTES = 64 * 2**20
+
+#: An error handler. Bytes that are not Unicode come from Windows, and joined files can mix the two.
+WINDOWS_BYTES = "misdeal-windows-1252"
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "surrogateescape"), error.end
+
+
+codecs.register_error(WINDOWS_BYTES, _as_windows_1252)
+
+
+def read_text(path: Path | str) -> str:
+    """A whole file, or standard input for `-`, with every line end as a newline."""
+    try:
+        if str(path) == STDIN:
+            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+        else:
+            with open(path, "rb") as file:
+                data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise MisdealError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise MisdealError(f"cannot read {path}: {error}") from None
+    if len(data) > MOST_BYTES:
+        raise MisdealError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB")
+    text = data.decode(json.detect_encoding(data), WINDOWS_BYTES)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step, so that a kill at any moment leaves the old file or the new."""
+    data = text.encode("utf-8", "backslashreplace")
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or device, such as /dev/stdout, must be written to rather than replaced.
+            path.write_bytes(data)
+            return
+        real = path.resolve()
+        real.parent.mkdir(parents=True, exist_ok=True)
+        partial = real.parent / f".{real.name}.{secrets.token_hex(4)}.partial"
+        try:
+            with open(partial, "wb") as file:
+                with contextlib.suppress(FileNotFoundError):
+                    shutil.copymode(real, partial)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(partial, real)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise MisdealError(f"cannot write {path}: {error.strerror}") from None
+
+
+def check_writable(path: Path, *, folder: bool = False) -> None:
+    """Fail before a long run, rather than after it, if `path` cannot be written."""
+    if path.exists() and path.is_dir() != folder:
+        raise MisdealError(f"cannot write {path}: it is {'not ' if folder else ''}a folder")
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if (nearest != path and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
+        raise MisdealError(f"cannot write {path}: {nearest} is not a writable folder")

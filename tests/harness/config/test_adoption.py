@@ -1,0 +1,144 @@
+"""The config, `misdeal init`, the baseline and the Python API."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import misdeal
+import zoo
+from misdeal.config.loading import load_settings
+from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
+from shorthand import zoo_command
+
+QUICK = ("--cases", 750, "--pokerkit-share", 0)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def config_in(folder, name="misdeal.toml"):
+    return tomllib.loads((folder / name).read_text())
+
+
+def test_flags_win_over_the_file(tmp_path):
+    text = '[tool.misdeal]\ncmd = "a"\ntime = 9\ntimeout = 2\n'
+    text += 'rules = { min_raise = "double", posts = "accept" }\n'
+    (tmp_path / "pyproject.toml").write_text(text)
+    settings = load_settings(None, {"py": "b:c", "cases": 5, "rules": {"posts": "reject"}})
+    assert (settings.target.value, settings.time, settings.cases, settings.timeout) == ("b:c", None, 5, 2)
+    assert settings.rules.changes() == {"min_raise": "double", "posts": "reject"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding):
+    (tmp_path / "misdeal.toml").write_bytes('cmd = "café"\r\nseed = 3\r\n'.encode(encoding))
+    assert load_settings(None, {}).target.value == "café"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("timout = 3", "did you mean timeout"),
+        ("max-findings = 3", "did you mean max_findings"),
+        ('min_raise = "double"', r"belongs under \[rules\]"),
+        ('[rules]\nmin_raise = "twice"', "increment or double"),
+        ('cases = "many"', "cases: must be a whole number"),
+        ('[reply.fields]\nmin_raise = "x"', "did you mean min_raise_to"),
+        ("cmd = ", "line 1|end of document"),
+    ],
+)
+def test_a_slip_in_the_config_is_named(tmp_path, text, message):
+    (tmp_path / "misdeal.toml").write_text(text)
+    with pytest.raises(misdeal.MisdealError, match=message):
+        load_settings(None, {})
+
+
+@pytest.mark.parametrize("status_only", [False, True])
+def test_init_works_out_every_rule(command, tmp_path, status_only):
+    played = {name: values[1] for name, values in HOUSE_RULES.items()}
+    played |= {matter: ("accept", "reject")[place % 2] for place, matter in enumerate(OPEN_MATTERS)}
+    if status_only:
+        # The half rule accepts every raise, which would hide the other rules on its size.
+        del played["underraise"]
+    target = (
+        zoo_command(rules=[f"{name}={value}" for name, value in played.items()])
+        + " --status-only" * status_only
+    )
+    assert command("init", "--cmd", target, "--yes").returncode == 0
+    if status_only:
+        del played["odd_chips"]
+    assert config_in(tmp_path) == {"cmd": target, "rules": played}
+    assert command("fuzz", "--seed", 1, *QUICK).returncode == 0
+
+
+def test_init_writes_down_nothing_that_was_not_confirmed(command, tmp_path):
+    done = command("init", "--cmd", zoo_command("short_blind_lowers_call"))
+    assert "short_blind = posted" in done.stdout
+    assert config_in(tmp_path)["rules"] == {}
+    assert '# short_blind = "posted"' in (tmp_path / "misdeal.toml").read_text()
+
+
+def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
+    done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
+    assert "min_raise" not in config_in(tmp_path)["rules"]
+    assert "that is a bug, not a house rule" in " ".join(done.stdout.split())
+
+
+def test_init_asks_at_a_terminal_and_keeps_the_rest_of_pyproject(tmp_path):
+    (tmp_path / "pyproject.toml").write_text('# ours\n[project]\nname = "solver"\n')
+    ours, theirs = pty.openpty()
+    os.write(ours, b"y\nn\n")
+    argv = [
+        sys.executable,
+        "-m",
+        "misdeal",
+        "init",
+        "--pyproject",
+        "--cmd",
+        zoo_command(rules=["min_raise=double"]),
+    ]
+    subprocess.run(argv, stdin=theirs, capture_output=True, check=True, timeout=60)
+    os.close(ours)
+    os.close(theirs)
+    assert (tmp_path / "pyproject.toml").read_text().startswith('# ours\n[project]\nname = "solver"\n')
+    assert config_in(tmp_path, "pyproject.toml")["tool"]["misdeal"]["rules"] == {"min_raise": "double"}
+
+
+def test_a_baseline_excuses_its_bug_only_and_tells_when_it_is_fixed(command, tmp_path):
+    known, new = "allin_extra_left_out", "heads_up_open_counts_from_small_blind"
+
+    def gate(*faults, seed, more=()):
+        flags = ("--baseline", "known.json", "--seed", seed, "--report", "report.json", *more)
+        done = command("fuzz", "--cmd", zoo_command(*faults), *QUICK, *flags)
+        findings = json.loads((tmp_path / "report.json").read_text())["findings"]
+        return done, [(each["topic"], each["known"]) for each in findings]
+
+    assert gate(known, seed=1, more=["--update-baseline"])[0].returncode == 0
+    done, findings = gate(known, seed=2)
+    assert (done.returncode, findings) == (0, [("min_raise", True)])
+    assert "Known from the baseline" in done.stdout
+    assert command("replay", "--cmd", zoo_command(known), "--baseline", "known.json").returncode == 0
+    done, findings = gate(known, new, seed=3)
+    assert (done.returncode, findings) == (1, [("min_raise", True), ("min_raise", False)])
+    done, _ = gate(seed=4)
+    assert (done.returncode, "now passes" in done.stdout) == (0, True)
+    gate(seed=4, more=["--update-baseline"])
+    assert json.loads((tmp_path / "known.json").read_text())["known"] == []
+
+
+def test_the_python_api_finds_and_replays(tmp_path):
+    faulty = zoo.parser(["any_allin_reopens"])
+    report = misdeal.fuzz(py=faulty, seed=1, cases=250, replay=False, corpus=tmp_path / "cases")
+    (finding,) = report.findings
+    assert (report.exit_code, finding.topic) == (1, "reopening")
+    assert misdeal.replay(finding.file, py=faulty).exit_code == 1
+    assert misdeal.replay(finding.id, py=zoo.parser(), corpus="cases").exit_code == 0
+    with pytest.raises(misdeal.MisdealError, match="unknown rule"):
+        misdeal.fuzz(py=faulty, rules={"nonsense": "x"})

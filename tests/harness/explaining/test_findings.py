@@ -1,0 +1,205 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+import zoo
+from harness.explaining.hands import (
+    HOSTILE,
+    ODD_CHIP,
+    SHORT_ALL_IN,
+    cases,
+    damaged,
+    finding,
+    generated,
+    request,
+    seeded,
+)
+from misdeal.explaining import Story, explain, explain_ruling, headline
+from misdeal.explaining.findings import Account
+from misdeal.explaining.story import positions
+from misdeal.serve import call
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.rules import OPEN_MATTERS
+
+OK = {"status": "ok"}
+
+
+def told(*arguments, **fields):
+    return " ".join(" ".join(explain(finding(*arguments, **fields))).split())
+
+
+def assert_safe(lines):
+    for line in lines:
+        assert line.isprintable()
+        assert cell_len(line) <= 78
+        assert not line.lstrip().startswith("::")
+        assert not re.search(r"##\w*\[", line)
+
+
+def test_a_wrong_minimum_is_told_with_its_arithmetic_and_rule():
+    wrong = finding(SHORT_ALL_IN, OK | {"min_raise_to": 550, "pot": 825})
+    assert headline(wrong) == "says the minimum raise is 550, not 625"
+    assert explain(wrong) == [
+        "Blinds 50/100",
+        "  SB   seat 1   425",
+        "  BB   seat 2  5000  AhKh",
+        "  BTN  seat 0  5000",
+        "",
+        "     SB posts 50",
+        "     BB posts 100              pot 150",
+        "  0  BTN raises to 300         pot 450",
+        "  1  SB raises to 425, all-in  pot 825",
+        ">    BB is to act",
+        "",
+        "BTN's raise to 300 is 200 more than 100, and makes a full raise 200. SB's",
+        "all-in of 425 is 125 more, short of a full raise of 200. The minimum is",
+        "425 + 200 = 625. The parser said 550.",
+        "",
+        "Rules 3 and 4 (TDA 43): the minimum is the current bet plus the last full bet",
+        "or raise of the street, or else plus the largest blind. Only an all-in may be",
+        "less.",
+        "",
+        "  field         expected  the parser",
+        "  min_raise_to  625       550",
+    ]
+
+
+def test_an_accepted_illegal_entry_is_marked_with_what_would_have_been_legal():
+    text = told(request([5000, 425, 5000], "raise 300, allin 425, call, raise 900", cards=2), OK)
+    assert '> 3 BTN: {"action": "raise", "amount": 900}' in text
+    assert "risen by 425 - 300 = 125. That is short of a full raise of 200" in text
+    assert "BTN may fold or call 125." in text
+    assert "Rule 5 (TDA 47)" in text
+
+
+def test_a_payout_shows_each_layer_and_the_odd_chip():
+    text = told(ODD_CHIP, OK | {"stacks": {"1": 151, "2": 1250}}, op="settle")
+    assert "Main pot: 303 = SB 101 + BB 101 + BTN 101" in text
+    assert "split: SB 152, BB 151; 1 odd chip to SB" in text
+    assert "Side pot 1: 398 = BB 199 + BTN 199 eligible: BB (seat 2), BTN (seat 0) won by BB" in text
+    assert "BB (seat 2) has 1000 - 300 put in + 549 won = 1249." in text
+    assert text.endswith('stacks["1"] 152 151 stacks["2"] 1249 1250')
+
+
+def test_values_that_the_rules_count_as_equal_are_not_listed_as_differing():
+    pots = [{"amount": 300, "seats": [2, 1, 0]}, {"amount": 3.0, "seats": [0, 1, 2]}]
+    text = told(ODD_CHIP, OK | {"pots": [*pots, {"amount": 399, "seats": [2, 0]}]}, op="settle")
+    assert text.endswith("field expected the parser pots[1].amount 398 399")
+
+
+@pytest.mark.parametrize(
+    ("topic", "defence"),
+    [
+        ("min_raise", "The minimum is 300 + 200 = 500. SB can only reach 425"),
+        ("amounts", "all-in is 50 + 375 = 425"),
+        ("reopening", "SB has not acted on this street"),
+        ("order", "So BB (seat 2) is to act"),
+        ("format", 'request = {"hand"'),
+    ],
+)
+def test_a_refusal_is_answered_on_its_topic(topic, defence):
+    text = told(SHORT_ALL_IN, {"status": "illegal", "reason": "too small"}, topic=topic, note="A note.")
+    assert defence in text
+    assert text.endswith("The parser's reason: too small A note.")
+
+
+def test_house_rules_change_the_arithmetic():
+    text = told(SHORT_ALL_IN, OK | {"min_raise_to": 625}, rules=Rules(min_raise="double"))
+    assert text.startswith("Blinds 50/100, min_raise=double")
+    assert "the minimum is 2 x 425 = 850" in text
+
+
+@pytest.mark.parametrize("symptom", ["departure:odd_chips_to_one_seat", "dispute:payout"])
+def test_the_second_oracle_is_called_pokerkit(symptom):
+    wrong = finding(ODD_CHIP, OK | {"stacks": {"1": 151, "2": 1250}}, op="settle", symptom=symptom)
+    assert headline(wrong) == "pokerkit leaves SB with 151, not 152, after a split pot"
+    assert "parser" not in " ".join(explain(wrong))
+
+
+def test_a_crash_shows_the_end_of_stderr_and_the_offending_json():
+    stderr = "".join(f"line {number}\n" for number in range(100))
+    asked = request([500, "many"])
+    text = told(asked, {"status": "crash", "reason": "TypeError"}, symptom="crash:TypeError", stderr=stderr)
+    assert "The parser crashed: TypeError The request should be refused as illegal." in text
+    assert 'hand.players[1] = {"seat_no": 1, "stack": "many"}' in text
+    assert text.endswith("| line 99")
+    assert "line 50" not in text
+
+
+def test_a_malformed_verdict_is_shown():
+    text = told(SHORT_ALL_IN, OK | {"pot": "825"})
+    assert "broke the protocol: pot: '825' is not a number" in text
+    assert 'reply = {"status": "ok", "pot": "825"}' in text
+
+
+def test_hostile_text_cannot_drive_a_terminal_or_a_log():
+    for padding in range(0, 80, 3):
+        text = "x" * padding + " ::warning::" + HOSTILE
+        wrong = finding(SHORT_ALL_IN, {"status": "crash", "reason": text}, stderr=text, note=text)
+        assert_safe([headline(wrong), *explain(wrong)])
+
+
+def test_a_number_too_long_to_print_still_gets_an_account():
+    wrong = finding(SHORT_ALL_IN, OK)
+    wrong.actual = OK | {
+        "pot": 10**5000,
+        "offers": [{"action": "raise", "amount": 700, "pot_size": 10**5000}],
+    }
+    assert_safe([headline(wrong), *explain(wrong)])
+
+
+def test_the_middle_of_a_very_long_hand_is_left_out():
+    raises = ", ".join(f"raise {total}" for total in range(200, 30200, 100))
+    lines = explain(finding(request([200_000] * 2, raises, cards=0), OK | {"pot": 1}))
+    assert len(lines) < 80
+    assert any("299  BB raises to 30100" in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("players", "expected"),
+    [
+        (2, "BB BTN"),
+        (4, "SB BB UTG BTN"),
+        (6, "SB BB UTG HJ CO BTN"),
+        (9, "SB BB UTG UTG+1 UTG+2 LJ HJ CO BTN"),
+    ],
+)
+def test_positions_have_their_usual_names(players, expected):
+    assert " ".join(positions(judge("decide", request([500] * players)).hand.table).values()) == expected
+
+
+def test_every_way_to_be_illegal_has_words_of_its_own():
+    from misdeal.explaining.objections import _FORMS, _PLAYS
+
+    assert {*_FORMS, *_PLAYS, *OPEN_MATTERS} == set(REASONS)
+
+
+def test_the_faults_of_the_zoo_are_explained_in_plain_ascii():
+    symptoms = set()
+    for fault in zoo.FAULTS:
+        parse = zoo.parser([fault])
+        for case in generated()[:80]:
+            verdict = call(parse, case.op, case.request)
+            if differences(case.ruling, verdict):
+                wrong = finding(case.request, verdict, case.op)
+                lines = [Account(wrong).headline(), *explain(wrong)]
+                assert_safe(lines)
+                assert all(line.isascii() for line in lines)
+                symptoms.add(wrong.symptom.partition(":")[0])
+                break
+    assert symptoms >= {"min_raise_to", "may_raise", "accepted", "refused", "pots", "payout", "offer"}
+
+
+@seeded(150)
+@given(cases, st.data(), st.sampled_from([Rules(), Rules().permissive(), Rules(loose_types="reject")]))
+def test_any_request_and_any_reply_can_be_explained(case, data, rules):
+    asked = data.draw(damaged(case.request) | st.just(case.request))
+    reply = data.draw(damaged(case.ruling.verdict()) | st.sampled_from([OK, {"status": "illegal"}]))
+    wrong = finding(asked, reply, case.op, rules)
+    # `Account` rather than `headline`, which would cover a failure with its last resort.
+    assert_safe([Account(wrong).headline(), *explain(wrong), *explain_ruling(Story(case.op, asked, rules))])

@@ -1,0 +1,98 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from harness.explaining.hands import SHORT_ALL_IN, cases, damaged, finding, seeded
+from harness.reports.runs import MISSED, full, hostile, passing
+from misdeal.reports import html, junit, markdown
+
+KNOWN = finding(SHORT_ALL_IN, {"status": "illegal"}, known=True)
+every_format = pytest.mark.parametrize("render", [junit.render, markdown.render, html.render])
+
+
+@every_format
+def test_everything_in_a_run_is_shown(render):
+    text = render(full())
+    ids = ("min_raise-new", "min_raise-old", "a-dispute", "a-departure", "twin", "mended", "elsewhere")
+    for words in (
+        *ids,
+        "flaky",
+        "Settling was not tested.",
+        "misdeal replay min_raise-new",
+        "425 + 200 = 625",
+    ):
+        assert words in text
+
+
+@every_format
+@pytest.mark.parametrize("report", [passing(skipped=1000), passing(error="it went away", findings=[KNOWN])])
+def test_a_run_with_a_problem_is_never_a_pass(render, report):
+    text = render(report)
+    assert report.problem in text
+    assert "Passed" not in text
+
+
+@every_format
+def test_hostile_text_cannot_drive_a_log_that_prints_the_report(render):
+    for line in render(hostile()).encode().decode().split("\n"):
+        assert line.isprintable()
+        assert not line.lstrip().startswith("::")
+        assert not re.search(r"##\w*\[", line)
+
+
+@pytest.mark.parametrize(
+    ("report", "totals"),
+    [
+        (passing(), (1, 0, 0, 0)),
+        (passing(skipped=1000), (1, 0, 1, 0)),
+        (passing(findings=[KNOWN], saved={"case-1": "failed", "twin": "failed"}), (3, 0, 0, 2)),
+        (full(), (9, 3, 0, 4)),
+        (hostile(), (5, 4, 1, 0)),
+    ],
+)
+def test_junit_fails_exactly_when_the_run_does(report, totals):
+    root = ElementTree.fromstring(junit.render(report).encode())
+    for element in (root, root.find("testsuite")):
+        assert tuple(int(element.get(name)) for name in ("tests", "failures", "errors", "skipped")) == totals
+    assert bool(totals[1] + totals[2]) == bool(report.exit_code)
+
+
+def test_hostile_text_is_only_ever_code_in_markdown():
+    tokens = MarkdownIt("commonmark").enable("table").parse(markdown.render(hostile()))
+    for token in (inner for block in tokens for inner in block.children or [block]):
+        assert token.type not in ("link_open", "image", "html_inline")
+        assert token.type in ("fence", "code_inline") or not re.search("owned|heading|boo", token.content)
+
+
+def test_markdown_stays_within_what_a_job_page_takes():
+    text = markdown.render(passing(findings=[finding(SHORT_ALL_IN, {"status": "illegal"})] * 200))
+    assert len(text) < 100_000
+    assert "180 more" in text
+
+
+def test_markdown_lists_only_wholly_missed_situations():
+    assert f"Situations not reached: 1</summary>\n\n- `{MISSED}`\n\n</details>" in markdown.render(full())
+
+
+@seeded(60)
+@given(cases, st.data())
+def test_any_finding_can_be_rendered(case, data):
+    wrong = finding(data.draw(damaged(case.request)), data.draw(damaged(case.ruling.verdict())), case.op)
+    report = passing(findings=[wrong])
+    ElementTree.fromstring(junit.render(report).encode())
+    assert markdown.render(report).encode()
+    assert html.render(report).encode()
+
+
+def test_html_draws_only_so_many_findings_and_lets_no_topic_be_crowded_out(monkeypatch):
+    monkeypatch.setattr(html, "MOST_DRAWN", 4)
+    monkeypatch.setattr(html, "MOST_LISTED", 3)
+    wrong = {"status": "ok", "min_raise_to": 550}
+    many = [finding(SHORT_ALL_IN, wrong, id=f"many-{number}", topic="min_raise") for number in range(20)]
+    text = html.render(passing(findings=[*many, finding(SHORT_ALL_IN, wrong, id="lone", topic="order")]))
+    assert (text.count("<article"), "lone" in text) == (4, True)
+    assert len(set(re.findall(r"many-\d+", text))) == 3 + 3

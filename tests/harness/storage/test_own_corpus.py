@@ -1,0 +1,50 @@
+import os
+
+import pytest
+
+from misdeal.errors import MisdealError
+from misdeal.storage import corpus
+from misdeal.text.files import write_text
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.rules import HOUSE_RULES
+from misdeal_oracles.second_opinion import second_opinion
+
+CASES = [corpus.load_case(path) for path in corpus.case_files(corpus.bundled_root())]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_both_oracles_bear_out_the_case(case):
+    ruling = case.checked_ruling()
+    opinion = second_opinion(case.op, case.request, case.rules)
+    beyond_pokerkit = REASONS.get(ruling.reason) == "format" or {"min_raise", "underraise"} & set(
+        case.rules.changes()
+    )
+    assert opinion.outcome in ("agrees", "departs", *(["abstains"] if beyond_pokerkit else []))
+    assert case.source
+
+
+def test_every_house_rule_has_a_golden_case():
+    assert {name for case in CASES for name in case.rules.changes()} >= set(HOUSE_RULES)
+
+
+def test_a_saved_expectation_that_the_reference_does_not_share_is_an_error(command, tmp_path):
+    case = next(case for case in CASES if case.id == "minimum-open-over-a-straddle")
+    (tmp_path / "mine.json").write_text(
+        case.path.read_text().replace('"min_raise_to": 400', '"min_raise_to": 300')
+    )
+    done = command("replay", "--engine", "reference", "mine.json")
+    assert (done.returncode, "expects min_raise_to 300, but the reference says 400" in done.stderr) == (
+        2,
+        True,
+    )
+
+
+def test_a_write_that_is_cut_short_leaves_the_old_file(tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "case.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(MisdealError, match="No space left"):
+        write_text(tmp_path / "case.json", "new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("case.json", "old")]

@@ -1,0 +1,164 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
+from misdeal.errors import MisdealError
+from misdeal.storage import request_files
+from misdeal.storage.request_files import read_requests
+from misdeal.text import files
+from misdeal.text.json_reading import documents
+from misdeal.text.json_writing import flat, pretty
+from misdeal_oracles import Rules
+
+ASKED = {"request_id": "http://a//b /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
+CLEAN = json.dumps(ASKED, indent=2, ensure_ascii=False)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("requests") / "r.json"
+
+    def read(content):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read_requests(path))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("100,", '100, // the "big" blind\n /* and\n more */'),
+        CLEAN.replace("425\n", "425,\n").replace("}\n    ]", "}, // last\n    ]"),
+        CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace("\n  ", "\n\xa0\xa0"),
+        f"```json\n{CLEAN}\n```\n",
+        f"[{CLEAN},]",
+        *(
+            CLEAN.encode(name)
+            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        ),
+    ],
+    ids=range(12),
+)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(read, saved):
+    assert [item.request for item in read(saved)] == [ASKED]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"a": 1}\n\n// note\n{"b": 2}\n', '[{"a": 1},\n/* one\ntwo */\n {"b": 2}]']
+)
+def test_each_request_knows_its_line(read, text):
+    assert [item.where.rpartition("/")[2] for item in read(text)] == ["r.json:1", "r.json:4"]
+
+
+def test_only_a_file_that_says_so_sets_the_op_and_the_rules(read):
+    lines = [
+        {"hand": {}, "op": "settle", "request": 1},
+        {"op": "settle", "request": 2},
+        {"format": 1, "op": "decide", "request": 3},
+        {"request": 4, "rules": {"min_raise": "double"}},
+    ]
+    assert [(item.request, item.op, item.rules) for item in read(json.dumps(lines))] == [
+        (lines[0], None, None),
+        (2, "settle", None),
+        (3, "decide", Rules()),
+        (4, None, Rules(min_raise="double")),
+    ]
+
+
+def test_any_json_value_on_a_line_is_one_request(read):
+    assert [item.request for item in read('null\n[]\n[1, 2]\n"x"')] == [None, [], [1, 2], "x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"a": {"b": 1},\n "b": "a",\n "\\u0061": 2}', r'json:3:2: the key "\\u0061" appears twice'),
+        ("{'hand': 1}", "json:1:2: .*double quotes"),
+        ("{hand: 1}", "a key needs double quotes"),
+        ('{"a": 1\n "b": 2}', "json:2:2: .*comma"),
+        ('{"a": True}', "true, false and null"),
+        ('{"stack": 10,000}', "without separators"),
+        ("{\u201chand\u201d: 1}", "curly quote"),
+        ('"hand": {}', "outer braces"),
+        ('{"a": [1, ...]}', "left out"),
+        ('{"a": [', "ends too soon"),
+        ('{"a": 1} /* open', "comment is not closed"),
+        ('{"NaN": 1.5,\n "a": NaN}', "json:2:7: NaN is not a number"),
+        ("// nothing\n", "holds no request"),
+        ("[]", "holds no request"),
+        ('{"op": "fold", "request": {}}', "op must be decide or settle"),
+        ('{"format": 99, "request": {}}', "upgrade misdeal"),
+        ('{"format": "1", "request": {}}', 'whole number such as 1, not "1"'),
+        ('{"rules": {"minraise": "double"}, "request": {}}', "did you mean min_raise"),
+        pytest.param("[" * 100_000, "nested more than 64 deep", id="unclosed nesting"),
+        pytest.param("[" * 70 + "]" * 70, "nested more than 64 deep", id="nesting"),
+        pytest.param("9" * 5000, "more than 100 digits", id="digits"),
+        pytest.param(json.dumps(request([9, 9], "call, " * 10_001)), "10,001 entries", id="entries"),
+    ],
+)
+def test_an_unreadable_file_gets_the_place_and_the_cause(read, text, message):
+    with pytest.raises(MisdealError, match=message):
+        read(text)
+
+
+def test_too_many_bytes_or_requests_are_refused(read, monkeypatch):
+    monkeypatch.setattr(request_files, "MOST_REQUESTS", 3)
+    with pytest.raises(MisdealError, match="limit of 3 requests"):
+        read("{} " * 4)
+    monkeypatch.setattr(files, "MOST_BYTES", 2**20)
+    with pytest.raises(MisdealError, match="limit of 1 MiB"):
+        read(" " * 2**21)
+
+
+def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):
+    with pytest.raises(MisdealError, match="millions of values too small"):
+        read("[" + "{}," * 1_000_000 + "not even JSON")
+
+
+def test_a_string_full_of_brackets_is_not_nesting(read):
+    assert [item.request for item in read(json.dumps("[" * 100))] == ["[" * 100]
+
+
+_TOKENS = [
+    *'{}[],:"\\/*\n -1e.\xa0\ufeff',
+    '"a"',
+    '"a":',
+    '{"a":1,"a":',
+    '"request":',
+    '"rules":',
+    "//",
+    "```",
+]
+
+
+@seeded(300)
+@given(st.binary(max_size=30) | st.lists(st.sampled_from(_TOKENS), max_size=14).map("".join))
+def test_no_file_gives_a_traceback(read, content):
+    with contextlib.suppress(MisdealError):
+        read(content)
+
+
+@seeded(100)
+@given(
+    st.fixed_dictionaries(
+        {"request": json_values}, optional=dict.fromkeys(("op", "rules", "format"), json_values)
+    )
+)
+def test_no_wrapper_gives_a_traceback(read, wrapper):
+    with contextlib.suppress(MisdealError):
+        read(json.dumps(wrapper))
+
+
+@seeded(100)
+@given(json_values | st.just({HOSTILE: [HOSTILE, "\x7f\x85\U000e0001"]}))
+def test_written_json_is_printable_and_reads_back_the_same(value):
+    for text in (flat(value), pretty(value)):
+        assert text.replace("\n", "").isprintable()
+        assert "##[" not in text
+        assert [document.value for document in documents(text, "text")] == [value]
