@@ -10,10 +10,22 @@ from typing import Any
 from misdeal.config.loading import load_settings
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
-from misdeal.model.report import Report
+from misdeal.model import finding, report
 from misdeal.runner import commands
 
 Parser = Callable[[str, Any], Mapping[str, Any]]
+
+
+class Finding(finding.Finding):
+    """One cause of mismatches, with the smallest case that shows it. Unlike ours, it may be changed."""
+
+    __setattr__ = object.__setattr__
+
+
+class Report(report.Report):
+    """What one run found and reached. Unlike ours, it may be changed."""
+
+    __setattr__ = object.__setattr__
 
 
 def fuzz(
@@ -47,7 +59,8 @@ def fuzz(
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
     scope = {"without": _listed(without), "max_findings": max_findings, "replay": replay}
     gate = {"baseline": baseline, "against": against, "exact": exact}
-    return commands.fuzz(_settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope))
+    settings = _settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope)
+    return _handed_out(commands.fuzz(settings))
 
 
 def replay(
@@ -69,7 +82,13 @@ def replay(
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
     gate = {"baseline": baseline, "against": against, "exact": exact}
     settings = _settings(config, rules=rules, corpus=corpus, without=_listed(without), **gate, **target)
-    return commands.replay(settings, [str(case) for case in cases])
+    return _handed_out(commands.replay(settings, [str(case) for case in cases]))
+
+
+def _handed_out(ours: report.Report) -> Report:
+    lists = {name: [Finding(**vars(each)) for each in getattr(ours, name)] for name in report.FINDING_LISTS}
+    values: dict[str, Any] = {**vars(ours), **lists}
+    return Report(**values)
 
 
 def _listed(features: Iterable[str] | None) -> str | list[str] | None:

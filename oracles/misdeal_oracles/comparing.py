@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, read_entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import PREFLOP, Topic
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
@@ -174,7 +175,7 @@ def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
     return bool(to_call == min(matchable, hand.stacks[hand.actor]))
 
 
-def _offer_differences(hand: Hand, offer: dict[str, Any]) -> Iterator[Difference]:
+def _offer_differences(hand: Hand, offer: JsonObject) -> Iterator[Difference]:
     """An offer must be legal as it stands. The amount on a fold, check or call is not looked at."""
     raw = {"action": offer["action"]}
     wager = offer["action"].lower() in WAGERS

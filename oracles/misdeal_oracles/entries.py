@@ -6,7 +6,16 @@ from reprlib import repr as brief
 from typing import Any, NamedTuple
 
 from misdeal_oracles.cards import RANKS
-from misdeal_oracles.fields import a_string, an_object, cards_in, loose_number, optional, required, whole
+from misdeal_oracles.fields import (
+    JsonObject,
+    a_string,
+    an_object,
+    cards_in,
+    loose_number,
+    optional,
+    required,
+    whole,
+)
 from misdeal_oracles.objections import Illegal, Matters
 
 WAGERS = ("bet", "raise", "allin")
@@ -55,7 +64,7 @@ def _looks_like_cards(action: str) -> bool:
     return action[:1].isdigit() or (len(action) in (2, 4, 6, 8, 10) and action[0].upper() in RANKS)
 
 
-def _ignorable(raw: dict[str, Any], key: str, where: str, matters: Matters) -> float | None:
+def _ignorable(raw: JsonObject, key: str, where: str, matters: Matters) -> float | None:
     """A number that changes nothing. Whatever stands there is at worst an open matter."""
     value = optional(raw, key, None, where, matters)
     if value is None or type(value) is int:

@@ -9,17 +9,20 @@ from typing import Any
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.objections import Illegal, Matters
 
+JsonObject = dict[str, Any]
+"""A part of a request or a reply, as it is on the wire and before it is known to be sound."""
+
 _CARDS = frozenset(DECK)
 
 
-def required(parent: dict[str, Any], key: str, where: str) -> Any:
+def required(parent: JsonObject, key: str, where: str) -> Any:
     if key not in parent:
         path = f"{where}.{key}" if where else key
         raise Illegal("missing_field", f"{path} is missing", path)
     return parent[key]
 
 
-def optional(parent: dict[str, Any], key: str, default: Any, where: str, matters: Matters) -> Any:
+def optional(parent: JsonObject, key: str, default: Any, where: str, matters: Matters) -> Any:
     value = parent.get(key, default)
     if value is None and key in parent:
         path = f"{where}.{key}" if where else key
@@ -28,7 +31,7 @@ def optional(parent: dict[str, Any], key: str, default: Any, where: str, matters
     return value
 
 
-def an_object(value: Any, path: str) -> dict[str, Any]:
+def an_object(value: Any, path: str) -> JsonObject:
     if not isinstance(value, dict):
         raise Illegal("wrong_type", f"{path} must be an object, not {brief(value)}", path)
     return value

@@ -11,6 +11,7 @@ from typing import Any
 import pokerkit
 
 from misdeal_oracles.entries import BOARD, Entry, read_entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Matters, Objection, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
@@ -47,7 +48,7 @@ class Game:
         #: Who has acted on this street, by pokerkit's index.
         self.acted: set[int] = set()
         #: pokerkit merges pots at the showdown, so they are read as soon as the bets are in.
-        self.pots_before_showdown: list[dict[str, Any]] = []
+        self.pots_before_showdown: list[JsonObject] = []
         #: Chips in `state.bets` that nobody paid, and a raise taken away. Only `inspect` sets these.
         self.unpaid: dict[int, int] = {}
         self.raise_barred = False
@@ -75,7 +76,7 @@ class Game:
         self.raise_barred = False
         self._advance()
 
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> JsonObject:
         state = self.state
         if state.actor_index is None or state.street_index is None:
             raise Refused("nobody is to act")
@@ -100,10 +101,10 @@ class Game:
             "pots": self._pots(),
         }
 
-    def settlement(self) -> dict[str, Any]:
+    def settlement(self) -> JsonObject:
         if self.state.status:
             raise Refused("the hand is not over")
-        verdict: dict[str, Any] = {"status": "ok", "stacks": self._by_seat(self.state.stacks)}
+        verdict: JsonObject = {"status": "ok", "stacks": self._by_seat(self.state.stacks)}
         # Without a showdown pokerkit never moves the winner's last bet into a pot, so it has none to give.
         if self.pots_before_showdown:
             if not set(self.pots_before_showdown[0]["seats"]) <= set(self.table.hole_cards):
@@ -187,7 +188,7 @@ class Game:
     def _by_seat(self, chips: list[int]) -> dict[str, int]:
         return {str(seat): amount for seat, amount in sorted(zip(self.table.seats, chips, strict=True))}
 
-    def _pots(self) -> list[dict[str, Any]]:
+    def _pots(self) -> list[JsonObject]:
         return [
             {"amount": pot.amount, "seats": sorted(self.table.seats[index] for index in pot.player_indices)}
             for pot in self.state.pots
@@ -228,7 +229,7 @@ def _new_state(table: Table, rules: Rules) -> pokerkit.State:
 
 def answer(
     op: str, request: Any, rules: Rules = DEFAULT_RULES, inspect: Callable[[Game], None] | None = None
-) -> dict[str, Any]:
+) -> JsonObject:
     """pokerkit's verdict. It is no judge of a request's format, so a malformed one is `unsupported`."""
     try:
         table, raw_entries = read_table(request, rules)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from reprlib import repr as brief
 from typing import Any
 
+from misdeal_oracles.fields import JsonObject
+
 
 class Malformed(Exception):
     """A verdict field does not have the shape that the protocol gives it."""
@@ -26,7 +28,7 @@ def _text(value: Any) -> Any:
     return value
 
 
-def _mapping(value: Any) -> dict[str, Any]:
+def _mapping(value: Any) -> JsonObject:
     if not isinstance(value, dict):
         raise Malformed(f"{brief(value)} is not an object")
     return value
@@ -44,14 +46,14 @@ def _seats(value: Any) -> list[Any]:
     return sorted(_number(seat) for seat in value)
 
 
-def _chips_by_seat(value: Any) -> dict[str, Any]:
+def _chips_by_seat(value: Any) -> JsonObject:
     """A seat that is left out has nothing."""
     return {seat: _number(chips) for seat, chips in _mapping(value).items() if _number(chips) != 0}
 
 
-def _pots(value: Any) -> list[dict[str, Any]]:
+def _pots(value: Any) -> list[JsonObject]:
     """Empty pots are dropped, and neighbours with the same seats merged."""
-    pots: list[dict[str, Any]] = []
+    pots: list[JsonObject] = []
     for pot in _sequence(value):
         amount = _number(_mapping(pot).get("amount"))
         if amount is None:
@@ -66,11 +68,11 @@ def _pots(value: Any) -> list[dict[str, Any]]:
     return pots
 
 
-def _knockouts(value: Any) -> dict[str, Any]:
+def _knockouts(value: Any) -> JsonObject:
     return {seat: _seats(winners) for seat, winners in _mapping(value).items()}
 
 
-def _offers(value: Any) -> list[dict[str, Any]]:
+def _offers(value: Any) -> list[JsonObject]:
     offers = []
     for offer in _sequence(value):
         if _text(_mapping(offer).get("action")) is None:

@@ -8,6 +8,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from misdeal_oracles.fields import (
+    JsonObject,
     a_list,
     a_string,
     an_object,
@@ -142,7 +143,7 @@ def read_table(request: Any, rules: Rules) -> tuple[Table, list[Any]]:
     return table, entries
 
 
-def _read_small_blind(hand: dict[str, Any], big_blind: int, matters: Matters) -> int:
+def _read_small_blind(hand: JsonObject, big_blind: int, matters: Matters) -> int:
     half = big_blind // 2
     if big_blind % 2:
         matters.meet("odd_blinds", f"the big blind of {big_blind} has no whole half", "hand.big_blind")
@@ -157,7 +158,7 @@ def _read_small_blind(hand: dict[str, Any], big_blind: int, matters: Matters) ->
 
 
 def _read_players(
-    hand: dict[str, Any], big_blind: int, variant: Variant, matters: Matters
+    hand: JsonObject, big_blind: int, variant: Variant, matters: Matters
 ) -> tuple[dict[int, int], dict[int, tuple[str, ...]]]:
     players = a_list(required(hand, "players", "hand"), "hand.players")
     if not 2 <= len(players) <= MOST_PLAYERS:
@@ -196,7 +197,7 @@ def deal_once(cards: Iterable[str], seen: set[str], path: str) -> None:
 
 
 def _read_positions(
-    hand: dict[str, Any], stacks: Mapping[int, int], matters: Matters
+    hand: JsonObject, stacks: Mapping[int, int], matters: Matters
 ) -> tuple[tuple[int, ...], int, int, int]:
     button = whole(required(hand, "dealer_seat", "hand"), 0, "hand.dealer_seat", matters)
     sb_seat = whole(required(hand, "sb_seat", "hand"), NO_SEAT, "hand.sb_seat", matters)
@@ -224,7 +225,7 @@ def _read_positions(
     return seats, sb_seat, bb_seat, straddle_seat
 
 
-def _read_posts(hand: dict[str, Any], stacks: Mapping[int, int], matters: Matters) -> tuple[int, ...]:
+def _read_posts(hand: JsonObject, stacks: Mapping[int, int], matters: Matters) -> tuple[int, ...]:
     path = "hand.post_seats"
     listed = a_list(optional(hand, "post_seats", [], "hand", matters), path)
     if not listed:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Op
 from misdeal_oracles.pots import Pot, Settlement, cut_pots
 
-Verdict = dict[str, Any]
+Verdict = JsonObject
 """As it is on the wire."""
 
 
@@ -23,9 +24,9 @@ def _raise_limit(hand: Hand, end: int) -> int | None:
     return limits[end] if limits else None
 
 
-def _offers(hand: Hand) -> list[dict[str, Any]]:
+def _offers(hand: Hand) -> list[JsonObject]:
     """The moves at the edges of what is legal, leaving out any that is an open matter."""
-    offers: list[dict[str, Any]] = (
+    offers: list[JsonObject] = (
         [{"action": "fold"}, {"action": "call"}] if hand.to_call else [{"action": "check"}]
     )
     if hand.raise_is_legal:
@@ -44,7 +45,7 @@ def _by_seat(chips: Mapping[int, int]) -> dict[str, int]:
     return {str(seat): chips[seat] for seat in sorted(chips)}
 
 
-def _pots(pots: Iterable[Pot]) -> list[dict[str, Any]]:
+def _pots(pots: Iterable[Pot]) -> list[JsonObject]:
     return [{"amount": pot.amount, "seats": sorted(pot.seats)} for pot in pots]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from misdeal_oracles import Ruling
 from misdeal_oracles.entries import WAGERS
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.table import Table
 
@@ -79,7 +80,7 @@ def does_without(features: frozenset[str], request: Any, ruling: Ruling) -> bool
     return not features or features.isdisjoint(features_of(request, ruling))
 
 
-def _has_extra_fields(request: dict[str, Any]) -> bool:
+def _has_extra_fields(request: JsonObject) -> bool:
     hand = request["hand"]
     return bool(
         request.keys() - {"request_id", "hand"}

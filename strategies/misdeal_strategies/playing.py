@@ -7,11 +7,12 @@ is cut to just that when their turn comes, which changes nothing about the entri
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, Entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters
@@ -20,7 +21,7 @@ from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import draw_board
 from misdeal_strategies.styles import QUIET, Style
 
-RawEntry = dict[str, Any]
+RawEntry = JsonObject
 
 _FOCUS_STREETS = weighted({0: 7, 1: 4, 2: 3, 3: 3})
 _PASSIVE = {word: Entry(word) for word in ("fold", "check", "call")}

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
 from misdeal_strategies.playing import RawEntry, Spot
 
-Request = dict[str, Any]
+Request = JsonObject
 Cards = Mapping[int, tuple[str, ...]]
 
 
@@ -91,7 +92,7 @@ def legal_case(choices: Choices, spot: Spot, without: frozenset[str] = frozenset
     return Case(op, request, Ruling(op, hand))
 
 
-def _leave_out_defaults(choices: Choices, fields: dict[str, Any]) -> None:
+def _leave_out_defaults(choices: Choices, fields: JsonObject) -> None:
     for key, default in (("ante", 0), ("straddle_seat", NO_SEAT), ("post_seats", [])):
         if fields[key] == default and choices.chance(0.7):
             del fields[key]

@@ -9,6 +9,7 @@ from typing import Any
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import Deck, draw_board
@@ -36,8 +37,8 @@ def wrong_form(choices: Choices, spot: Spot) -> Draft:
     return draft
 
 
-def entries_of(request: Request) -> list[dict[str, Any]]:
-    entries: list[dict[str, Any]] = request["hand"]["actions"]["entries"]
+def entries_of(request: Request) -> list[JsonObject]:
+    entries: list[JsonObject] = request["hand"]["actions"]["entries"]
     return entries
 
 
@@ -54,7 +55,7 @@ def card_places(request: Request) -> list[Place]:
     return held + [(entry, "action") for entry in entries_of(request) if entry["action"] not in WORDS]
 
 
-def _some_entry(choices: Choices, request: Request) -> list[dict[str, Any]]:
+def _some_entry(choices: Choices, request: Request) -> list[JsonObject]:
     entries = entries_of(request)
     return [choices.pick(entries)] if entries else []
 

@@ -90,6 +90,7 @@ def _derived(*kinds: type) -> dict[str, Schema]:
     def tidied(node: Schema) -> Schema:
         if "$ref" in node:
             node["$ref"] = node["$ref"].lower()
+            node.pop("default", None)
         if isinstance(node.get("enum"), list):
             node["enum"] = _ORDERS.get(frozenset(node["enum"]), node["enum"])
         return node

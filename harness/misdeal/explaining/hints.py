@@ -12,6 +12,7 @@ from misdeal.text.request_paths import nearest_object
 from misdeal_oracles import Ruling
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import WORDS, Entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Matters, Objection
@@ -58,7 +59,7 @@ def _bare(word: str) -> str:
     return re.sub(r"[^a-z0-9]", "", word[:_LONGEST_WORD].lower())
 
 
-def _stand_in(holder: dict[str, Any], field: str, *, loosely: bool) -> str | None:
+def _stand_in(holder: JsonObject, field: str, *, loosely: bool) -> str | None:
     """The key of `holder` that was probably meant to be `field`."""
     keys = {_bare(key): key for key in holder if key not in _OTHER_NAMES or _bare(key) in _OTHER_NAMES[field]}
     named = [bare for bare in (_bare(field), *_OTHER_NAMES[field]) if bare in keys]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from misdeal.explaining import betting, chips, rulebook
 from misdeal.explaining.layout import as_json, in_one_line
@@ -13,6 +13,7 @@ from misdeal.explaining.story import Story, name, names
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.comparing import Difference
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Topic
 from misdeal_oracles.replies import normal
 from misdeal_oracles.symptoms import What
@@ -142,7 +143,7 @@ def _knockouts(it: _Mismatch) -> Point:
     return Point(headline, [*chips.layers(it.ruling), chips.knockouts(it.ruling)], rulebook.KNOCKOUTS)
 
 
-def _offered(offer: dict[str, Any]) -> str:
+def _offered(offer: JsonObject) -> str:
     amount = f" {as_json(offer['amount'], 30)}" if offer["amount"] else ""
     return in_one_line(offer["action"], 20) + amount
 

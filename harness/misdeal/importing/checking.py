@@ -28,6 +28,7 @@ from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.entries import read_entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
@@ -69,7 +70,7 @@ def _explaining_rule(record: Record, rules: Rules) -> str:
 class _Replay:
     def __init__(self, record: Record, rules: Rules) -> None:
         self._record = record
-        self._entries: list[dict[str, Any]] = []
+        self._entries: list[JsonObject] = []
         self._questions: list[Question] = []
         request = write_request(record.table, (), record.table.hole_cards)
         while True:
@@ -130,7 +131,7 @@ class _Replay:
         if action.all_in and hand.stacks[seat]:
             raise Disagreement(f"{where} all-in, but by the reference has {hand.stacks[seat]} left")
 
-    def _play(self, entry: dict[str, Any]) -> None:
+    def _play(self, entry: JsonObject) -> None:
         hand = self._hand
         while True:
             matters = Matters(hand.rules)

@@ -24,6 +24,7 @@ from misdeal.text.files import MOST_BYTES
 from misdeal.text.json_reading import documents
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import OPS, Op
 from misdeal_oracles.reference import expectation
 from misdeal_oracles.verdicts import FIELDS, Verdict
@@ -105,7 +106,7 @@ def _ruling(op: Any, request: Any, rules: Rules) -> Ruling:
     return ruling
 
 
-def _reply(value: dict[str, Any], op: Op) -> Verdict | None:
+def _reply(value: JsonObject, op: Op) -> Verdict | None:
     """The logged reply, if it is a verdict."""
     for key in _REPLY_KEYS:
         if isinstance(reply := value.get(key), dict):

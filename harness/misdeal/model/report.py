@@ -14,6 +14,7 @@ from misdeal_oracles.rules import DEFAULT_RULES
 
 SavedResult = Literal["passed", "failed", "skipped"]
 
+FINDING_LISTS = ("findings", "disputes", "departures")
 MOST_SKIPPED = 0.9
 UNFINISHED = "the run did not finish"
 """The error of a report that is written before the end, in case the run is killed."""

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from misdeal.explaining import Story
 from misdeal.explaining.chips import hand_name, pot_name
 from misdeal.explaining.story import Step, name, positions
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.pots import Pot, cut_pots
 
-Frame = dict[str, Any]
+Frame = JsonObject
 """Chips are strings, as JavaScript would round a number above 2**53."""
 
 _FIRST_FRAMES, _LAST_FRAMES = 10, 150
 
 
-def seats_of(story: Story) -> list[dict[str, Any]]:
+def seats_of(story: Story) -> list[JsonObject]:
     table = story.steps[0].hand.table
     return [
         {"name": position, "seat": str(seat), "cards": table.hole_cards.get(seat, ())}
@@ -87,10 +87,10 @@ def _payout(ruling: Ruling, hand: Hand) -> Frame:
 
 def _layers(
     hand: Hand, pots: Sequence[Pot], shares: Sequence[Mapping[int, int]], label: str, loose: Mapping[int, int]
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """From the bottom up. The `loose` chips, which are in no pot, lie on top."""
 
-    def layer(title: str, kind: str, paid: Mapping[int, int], won: Mapping[int, int]) -> dict[str, Any]:
+    def layer(title: str, kind: str, paid: Mapping[int, int], won: Mapping[int, int]) -> JsonObject:
         cells = [
             {"paid": str(paid.get(seat) or ""), "dead": seat not in hand.live, "won": str(won.get(seat, ""))}
             for seat in hand.table.seats

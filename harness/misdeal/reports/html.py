@@ -22,7 +22,7 @@ from misdeal.reports.frames import frames_of, seats_of
 from misdeal.text.json_writing import pretty
 from misdeal.text.safe import inert
 from misdeal_oracles.comparing import wrong_fields
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.verdicts import FIELDS, Verdict
 from misdeal_strategies.situations.names import CONTEXTS, GROUPS, situations_within
 
 _MOST_REQUEST_CHARACTERS = 50_000
@@ -137,7 +137,7 @@ def _side_by_side(story: Story, actual: Any) -> list[_Row]:
     return sorted(rows, key=lambda row: not row.wrong)
 
 
-def _cell(field: str, verdict: dict[str, Any]) -> str:
+def _cell(field: str, verdict: Verdict) -> str:
     value = verdict.get(field, "")
     if isinstance(value, str) and field in ("status", "reason"):
         return clipped(value, 600)

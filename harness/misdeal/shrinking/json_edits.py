@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT, blind_seats, clockwise
 from misdeal_strategies.features import HAND_FIELDS
@@ -121,7 +122,7 @@ def _changed(value: Any, path: Path, new: Any) -> Any:
     return value
 
 
-def _players(request: Any) -> list[dict[str, Any]]:
+def _players(request: Any) -> list[JsonObject]:
     players = _at(request, "hand", "players")
     return [player for player in players if isinstance(player, dict)] if isinstance(players, list) else []
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from misdeal.shrinking.sketch import Sketch, Step, reading_rules
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WORDS, Entry
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import Op
 from misdeal_oracles.objections import Matters, Objection
@@ -162,7 +163,7 @@ class _Replay:
             play(hand, entry, Matters(self._rules))
         except Objection:
             return spot.called()
-        raw: dict[str, Any] = {"action": entry.word, **({"amount": entry.amount} if entry.amount else {})}
+        raw: JsonObject = {"action": entry.word, **({"amount": entry.amount} if entry.amount else {})}
         extras = dict(step.extras) if step else {}
         if "seat_no" in extras:
             extras["seat_no"] = seat

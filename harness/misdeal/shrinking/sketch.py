@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.entries import WAGERS
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
 from misdeal_oracles.table import NO_SEAT
 from misdeal_oracles.trace import trace_of
@@ -180,7 +181,7 @@ def _step(before: Hand, move: Move, entry: RawEntry) -> Step:
     )
 
 
-def _player(last: Hand, seat: int, listed: dict[str, Any]) -> Player:
+def _player(last: Hand, seat: int, listed: JsonObject) -> Player:
     tight = last.waiting and seat in last.live and last.stacks[seat] and last.reach(seat) <= last.minimum + 1
     return Player(
         name=seat,
@@ -192,5 +193,5 @@ def _player(last: Hand, seat: int, listed: dict[str, Any]) -> Player:
     )
 
 
-def _without(fields: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+def _without(fields: Mapping[str, Any], *keys: str) -> JsonObject:
     return {key: value for key, value in fields.items() if key not in keys}

@@ -14,6 +14,7 @@ from misdeal.model.question import digest
 from misdeal.storage.declared import Misfit, fitted, format_of, read_saved, rules_from
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Judged, Op, Topic
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.symptoms import Symptom
@@ -115,7 +116,7 @@ class SavedCase:
             raise MisdealError(f"{self.path or self.id} expects {what.strip()}: one of the two is wrong")
         return ruling
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         about = {"format": FORMAT, "title": self.title, "topic": self.topic, "source": self.source}
         asked = {"rules": self.rules.changes(), "op": self.op, "request": self.request}
         return {**about, **asked, "expected": self.expected, **self.extra}

@@ -37,8 +37,16 @@ def must_be(words: str, **constraints: Any) -> msgspec.Meta:
 
 def fitted(data: Any, kind: type[T], custom: Mapping[type, Callable[[Any], Any]] = {}) -> T:
     """`data` as `kind`, without the keys that it lacks. `custom` reads our own classes. Raises `Misfit`."""
+
+    def read_ours(ours: type, value: Any) -> Any:
+        try:
+            return custom[ours](value)
+        except msgspec.ValidationError:
+            # msgspec adds the place only to an error that is not its own.
+            raise TypeError("malformed") from None
+
     try:
-        return msgspec.convert(data, kind, dec_hook=lambda ours, value: custom[ours](value))
+        return msgspec.convert(data, kind, dec_hook=read_ours)
     except msgspec.ValidationError as error:
         match = _PLACE.fullmatch(str(error))
         assert match
@@ -87,8 +95,9 @@ def _misfit(value: Any, kind: inspect.Type, path: str, complaint: str) -> Misfit
         place += step[0]
     if missing := _MISSING.match(complaint):
         return Misfit(place.lstrip("."), f"has no {missing[1]!r}")
-    # A table may hold a credential, and is too long to show anyway.
-    instead = "" if isinstance(value, Mapping | list) else f", not {brief(value)}"
+    # What stands for a table of headers may well hold a credential.
+    unshown = isinstance(value, Mapping | list) or isinstance(_bare(kind), inspect.DictType)
+    instead = "" if unshown else f", not {brief(value)}"
     return Misfit(place.lstrip("."), f"must be {_in_words(kind)}{instead}")
 
 

@@ -10,31 +10,31 @@ import msgspec
 
 from misdeal.model.counts import Count, Coverage
 from misdeal.model.finding import Finding
-from misdeal.model.report import Report
+from misdeal.model.report import FINDING_LISTS, Report
 from misdeal.storage.declared import format_of, read_saved, rules_from
 from misdeal.text.json_reading import read_json
 from misdeal.text.json_writing import pretty
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.situations.names import SITUATIONS
 
 FORMAT = 1
 CoverageOnFile = dict[str, dict[str, Count]]
 
-_LISTS = ("findings", "disputes", "departures")
 _TOTAL = "total"
 
 
 def render(report: Report) -> str:
     data = {"format": FORMAT, **_plain(report), "exit_code": report.exit_code}
     data["seconds"] = round(report.seconds, 2)
-    data |= {name: [_plain(finding) for finding in getattr(report, name)] for name in _LISTS}
+    data |= {name: [_plain(finding) for finding in getattr(report, name)] for name in FINDING_LISTS}
     coverage: CoverageOnFile = {name: {_TOTAL: 0} for name in SITUATIONS}
     for (situation, context), count in sorted(report.coverage.items()):
         coverage.setdefault(situation, {})[context or _TOTAL] = count
     return pretty({**data, "coverage": coverage}) + "\n"
 
 
-def _plain(record: Report | Finding) -> dict[str, Any]:
+def _plain(record: Report | Finding) -> JsonObject:
     values = {field.name: getattr(record, field.name) for field in fields(record)}
     return values | {"rules": record.rules.changes()}
 
@@ -47,7 +47,7 @@ def report_from(data: Any, where: str) -> Report:
     format_of(data, where, "report", FORMAT)
     report = read_saved(data, Report, where, "report", custom={Symptom: _symptom, Coverage: _coverage})
     # Other unknown keys are passed over, but under an unknown rule the findings would be misjudged.
-    for part in (data, *(finding for name in _LISTS for finding in data.get(name, ()))):
+    for part in (data, *(finding for name in FINDING_LISTS for finding in data.get(name, ()))):
         rules_from(part.get("rules", {}), where)
     return report
 

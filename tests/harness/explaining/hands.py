@@ -7,7 +7,7 @@ from itertools import islice
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from misdeal.model.finding import Finding
+from misdeal import Finding
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.rules import DEFAULT_RULES

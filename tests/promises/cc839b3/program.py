@@ -48,6 +48,10 @@ assert dataclasses.asdict(finding).keys() >= {"symptom", "stderr", "traits", "no
 assert misdeal.replay(finding.file, py=faulty.worse).exit_code == 1
 assert misdeal.replay(finding.id, engine="reference", corpus="elsewhere").saved == {finding.id: "passed"}
 
+finding.known = True
+report.notes = []
+assert report.exit_code == 0
+
 ruling = misdeal_oracles.judge(finding.op, finding.request, misdeal_oracles.Rules(odd_chips="first_winner"))
 assert isinstance(ruling, misdeal_oracles.Ruling)
 assert ruling.verdict()["status"] == ruling.status == finding.expected["status"]

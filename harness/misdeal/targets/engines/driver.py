@@ -11,6 +11,7 @@ from misdeal_oracles.entries import BOARD, Entry, read_entry
 from misdeal_oracles.objections import Matters, Objection, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import Table, deal_once, read_table
+from misdeal_oracles.verdicts import Verdict
 
 _BOARD_SIZES = [3, 1, 1]
 
@@ -52,7 +53,7 @@ class Game(ABC):
         """Raises `Refused` if the engine does not take the move."""
 
     @abstractmethod
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> Verdict:
         """Those fields of a `decide` verdict that the engine knows, besides `actor`."""
 
     @abstractmethod
@@ -64,7 +65,7 @@ def by_seat(chips: Mapping[int, float]) -> dict[str, float]:
     return {str(seat): chips[seat] for seat in sorted(chips)}
 
 
-def drive(engine: type[Game], op: str, request: Any) -> dict[str, Any]:
+def drive(engine: type[Game], op: str, request: Any) -> Verdict:
     """The engine's verdict. It is no judge of a request's format, so a malformed one is `unsupported`."""
     try:
         table, raw_entries = read_table(request, DEFAULT_RULES)
@@ -117,13 +118,13 @@ class _Walk:
         if entry.word == "fold":
             self.unfolded.remove(actor)
 
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> Verdict:
         actor = self._actor()
         if self.holders != {actor}:
             raise Refused(f"seat {actor} is to act")
         return {"actor": actor, **self.game.decision(), "stacks": by_seat(self.game.stacks())}
 
-    def settlement(self) -> dict[str, Any]:
+    def settlement(self) -> Verdict:
         if self._board_is_due():
             raise Refused("a board card is due")
         if (actor := self.game.actor()) is not None:

@@ -16,6 +16,7 @@ from misdeal_oracles.entries import Entry
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import Table
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.features import BIG_STACK
 
 # Any other action is a raise, to that many chips for the whole hand.
@@ -87,7 +88,7 @@ class _Game(Game):
             raise Unsupported("amount", f"open-spiel has no action for a raise to {total}")
         return total
 
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> Verdict:
         """`pots` is left out: the engine forms them only inside the payout."""
         spent, earlier = self._spent(self.state), self.spent_on_earlier_streets
         actions = self.state.legal_actions()
@@ -128,5 +129,5 @@ def _parameters(table: Table) -> dict[str, Any]:
     }
 
 
-def answer(op: str, request: Any) -> dict[str, Any]:
+def answer(op: str, request: Any) -> Verdict:
     return drive(_Game, op, request)

@@ -18,6 +18,7 @@ from misdeal_oracles.entries import Entry
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import Table
+from misdeal_oracles.verdicts import Verdict
 
 _NO_RAISE = -1
 
@@ -79,7 +80,7 @@ class _Game(Game):
             return "call", to_match
         return "raise", entry.amount
 
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> Verdict:
         _, call, wager = ActionChecker.legal_actions(
             self._players, self.state["next_player"], self.small_blind
         )
@@ -106,5 +107,5 @@ class _Game(Game):
         return {player.uuid: player.stack for player in self._players}
 
 
-def answer(op: str, request: Any) -> dict[str, Any]:
+def answer(op: str, request: Any) -> Verdict:
     return drive(_Game, op, request)

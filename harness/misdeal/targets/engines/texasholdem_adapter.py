@@ -11,6 +11,7 @@ from misdeal.targets.engines.driver import Deal, Game, Refused, drive
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import LAST_SEAT, Table
+from misdeal_oracles.verdicts import Verdict
 
 _ACTIONS = {
     "fold": ActionType.FOLD,
@@ -58,7 +59,7 @@ class _Game(Game):
             raise Refused(str(error)) from None
         self.game.take_action(action, total=total)
 
-    def decision(self) -> dict[str, Any]:
+    def decision(self) -> Verdict:
         """`bets` is left out: a folded player's bet goes straight into a pot."""
         game, seat = self.game, self.game.current_player
         raises = game.get_available_moves().raise_range
@@ -80,5 +81,5 @@ class _Game(Game):
         return {seat: self.game.players[seat].chips for seat in self.seats}
 
 
-def answer(op: str, request: Any) -> dict[str, Any]:
+def answer(op: str, request: Any) -> Verdict:
     return drive(_Game, op, request)
