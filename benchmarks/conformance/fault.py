@@ -11,7 +11,7 @@ from conformance.finding import Finding
 @dataclass(frozen=True)
 class Fault:
     name: str
-    """The test in tests/engines/ that confirms the fault is `test_` and this name."""
+    """The test that confirms the fault is `test_` and this name."""
     topic: str
     rule: int
     """Its number in docs/rules.md."""

@@ -17,7 +17,7 @@ _INTRODUCTION = """\
 # Conformance of real engines
 
 What `misdeal fuzz` finds in poker engines written elsewhere, with no saved case replayed. Each fault is
-also confirmed by a test in `tests/engines/` that calls the engine directly, without misdeal's adapter.
+also confirmed by a test that calls the engine directly, without misdeal's adapter.
 Rule numbers are those of [the rules](rules.md). This page is generated: see [Repeating the
 runs](#repeating-the-runs)."""
 

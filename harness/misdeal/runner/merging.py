@@ -11,7 +11,7 @@ from misdeal.model.counts import Coverage
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report, SavedResult
 from misdeal.runner.keeper import Keeper, Kept
-from misdeal.shrinking.search import size_of
+from misdeal.shrinking.order import size_of
 
 _ALIKE_IN = {
     "command": "commands",

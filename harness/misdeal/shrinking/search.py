@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.traits import traits_of
-from misdeal.model.cause import DISTINCTIVE
 from misdeal.model.outcome import Outcome
-from misdeal.shrinking.sketch_edits import BIG_BLINDS
+from misdeal.shrinking.order import size_of
 from misdeal.targets.base import to_bytes
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
-from misdeal_strategies.features import HAND_FIELDS
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
@@ -82,44 +78,3 @@ class Search:
         if self.symptom.what in (*FAILURES, "departure", "dispute") and ruling.status == "ok":
             return True
         return (ruling.status, ruling.reason) == (best.status, best.reason)
-
-
-def size_of(case: Case) -> tuple[int, ...]:
-    """Smaller is easier to understand: fewer oddities, seats and entries, then rounder numbers."""
-    hand = case.request.get("hand") if isinstance(case.request, dict) else None
-    hand = hand if isinstance(hand, dict) else {}
-    actions = hand.get("actions")
-    players, entries = hand.get("players"), actions.get("entries") if isinstance(actions, dict) else actions
-    big_blind = hand["big_blind"] if type(hand.get("big_blind")) is int and hand["big_blind"] > 1 else 10
-    chips = [*_numbers(players, "stack"), *_numbers(entries, "amount"), *_numbers([hand], "ante")]
-    traits, text = traits_of(case), to_bytes(case.request)
-    return (
-        len(traits & DISTINCTIVE) + ("short_blind" in traits),
-        len(players) if isinstance(players, list) else 0,
-        len(entries) if isinstance(entries, list) else 0,
-        len(traits),
-        BIG_BLINDS.index(big_blind) if big_blind in BIG_BLINDS else len(BIG_BLINDS) + big_blind,
-        sum(_awkwardness(number, big_blind) for number in set(chips)),
-        # Ten big blinds is the plainest stack: a smaller one suggests that its size matters.
-        -chips.count(10 * big_blind),
-        sum(chips),
-        # An all-in that says so is easier to follow than a raise that happens to be one.
-        -text.count(b'"allin"') if "short all-in" in traits or "full all-in" in traits else 0,
-        -text.count(b'"AhKh"') - text.count(b'"2c3d7h"'),
-        hand["dealer_seat"] if type(hand.get("dealer_seat")) is int else 0,
-        sum(_numbers(players, "seat_no")),
-        len(text) - 24 * len(hand.keys() & HAND_FIELDS),
-    )
-
-
-def _numbers(items: Any, key: str) -> Iterator[int]:
-    for item in items if isinstance(items, list) else ():
-        if isinstance(item, dict) and type(item.get(key)) in (int, float):
-            yield abs(int(item[key]))
-
-
-def _awkwardness(number: int, big_blind: int) -> int:
-    """Digits to keep in one's head, and more if they are no whole count of small blinds."""
-    digits = len(str(number).rstrip("0"))
-    size = len(str(number // (11 * big_blind))) + (number >= 11 * big_blind)
-    return 2 * digits + size + (2 if number % max(1, big_blind // 2) else 0)

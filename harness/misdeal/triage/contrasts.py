@@ -12,8 +12,8 @@ from misdeal.checking.traits import NO_FULL_RAISE, cause_of
 from misdeal.model.cause import Cause
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.json_edits import with_other_cards
+from misdeal.shrinking.order import size_of
 from misdeal.shrinking.reducer import edited_drafts
-from misdeal.shrinking.search import size_of
 from misdeal.shrinking.sketch import Sketch
 from misdeal.shrinking.sketch_edits import (
     Edits,

@@ -51,6 +51,11 @@ def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding):
         ('[rules]\nmin_raise = "twice"', "increment or double"),
         ('cases = "many"', "cases: must be a whole number"),
         ('[reply.fields]\nmin_raise = "x"', "did you mean min_raise_to"),
+        ('headers = "X-Key: secret"', "headers: must be a table of strings$"),
+        (
+            "[reply]\nillegal_status = [400, 42]",
+            r"illegal_status\[1\]: must be a whole number from 200 to 599",
+        ),
         ("cmd = ", "line 1|end of document"),
     ],
 )

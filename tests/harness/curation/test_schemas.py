@@ -1,4 +1,5 @@
 import json
+import tomllib
 from dataclasses import MISSING, fields
 from itertools import islice
 
@@ -14,6 +15,7 @@ from misdeal_oracles.reference import expectation
 from misdeal_oracles.rules import CHOICES
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.stream import Mix, Stream
+from shorthand import ROOT, report_in
 
 REPORT = {"format": 1, "command": "fuzz", "target": ""}
 
@@ -62,3 +64,13 @@ def test_the_report_schema_types_every_field_and_requires_those_without_a_defaul
 )
 def test_a_problem_is_one_short_line_that_names_the_place(name, data, problem):
     assert check_against(name, data) == problem
+
+
+def test_released_files_conform_and_a_slip_in_a_config_does_not():
+    released = ROOT / "tests" / "promises" / "cc839b3"
+    config = tomllib.loads((released / "misdeal.toml").read_text())
+    assert check_against("config", config) is None
+    assert "'timout' was unexpected" in check_against("config", config | {"timout": 3})
+    assert check_against("report", report_in(released, "shard-1.json")) is None
+    upgraded = report_in(released, "baseline.json") | {"format": 2, "record": []}
+    assert check_against("baseline", upgraded) is None

@@ -59,6 +59,11 @@ def test_a_name_changes_nothing_and_is_not_saved(imported, name):
     assert imported(renamed).cases == imported(SIDE_POT).cases
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_history_pasted_with_no_break_spaces_reads_the_same(imported, encoding):
+    assert imported(SIDE_POT.replace(" ", "\xa0").encode(encoding)).cases == imported(SIDE_POT).cases != []
+
+
 def test_no_name_of_a_player_table_or_file_is_saved(imported):
     text = json.dumps(imported(SIDE_POT.replace("Ada", "Quentin")).cases)
     assert not any(word in text for word in ("Quentin", "Example", "hands", "/"))

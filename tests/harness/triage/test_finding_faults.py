@@ -12,7 +12,7 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
 from misdeal.runner.run import Run
 from misdeal.runner.survey import survey
-from misdeal.shrinking.search import size_of
+from misdeal.shrinking.order import size_of
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.symptoms import Symptom

@@ -1,0 +1,65 @@
+"""Which of two cases is smaller."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from misdeal.checking.traits import traits_of
+from misdeal.model.cause import DISTINCTIVE
+from misdeal.shrinking.sketch_edits import BIG_BLINDS
+from misdeal.targets.base import to_bytes
+from misdeal_strategies import Case
+from misdeal_strategies.plain_cards import ACTOR_CARDS, BOARD
+
+_PLAIN_CARDS = ("".join(ACTOR_CARDS), "".join(BOARD[:3]))
+
+
+class Size(NamedTuple):
+    """Smaller is fewer oddities, players, entries and traits, then plainer values, then earlier as text."""
+
+    oddities: int
+    players: int
+    entries: int
+    traits: int
+    awkwardness: int
+    text: tuple[int, bytes]
+
+
+def size_of(case: Case) -> Size:
+    """A request may be malformed in any way."""
+    hand = _part(case.request, "hand")
+    players, entries = _items(_part(hand, "players")), _items(_part(_part(hand, "actions"), "entries"))
+    traits, text = traits_of(case), to_bytes(case.request)
+    oddities = len(traits & DISTINCTIVE) + ("short_blind" in traits)
+    awkwardness = sum(_awkwardnesses(hand, [*players, *entries]))
+    return Size(oddities, len(players), len(entries), len(traits), awkwardness, (len(text), text))
+
+
+def _part(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _awkwardnesses(hand: Any, items: list[Any]) -> Iterator[int]:
+    """Every number is read against the big blind, so that counts for most."""
+    stated = _part(hand, "big_blind")
+    big_blind = stated if type(stated) is int and stated > 1 else BIG_BLINDS[0]
+    yield 1000 * (BIG_BLINDS.index(big_blind) if big_blind in BIG_BLINDS else len(BIG_BLINDS) + big_blind)
+    values = [_part(item, key) for item in items for key in ("stack", "amount", "hole_cards", "action")]
+    chips = [abs(int(value)) for value in (*values, _part(hand, "ante")) if type(value) in (int, float)]
+    yield from (10 * _digits_to_keep(number, big_blind) for number in set(chips))
+    # Ten big blinds is the plainest stack: any other suggests that its size matters.
+    yield sum(number != 10 * big_blind for number in chips)
+    # An all-in that says so is easier to follow than a raise that happens to be one.
+    yield sum((value in ("bet", "raise")) - (value in _PLAIN_CARDS) for value in values)
+
+
+def _digits_to_keep(number: int, big_blind: int) -> int:
+    """In one's head, and more if they are no whole count of small blinds."""
+    digits = len(str(number).rstrip("0"))
+    size = len(str(number // (11 * big_blind))) + (number >= 11 * big_blind)
+    return 2 * digits + size + (2 if number % max(1, big_blind // 2) else 0)
