@@ -16,7 +16,7 @@ from misdeal_oracles.comparing import Difference
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Topic
 from misdeal_oracles.replies import normal
-from misdeal_oracles.symptoms import What
+from misdeal_oracles.symptoms import WrongField
 
 
 class Point(NamedTuple):
@@ -179,24 +179,6 @@ def _pot_size(it: _Mismatch) -> Point:
     return Point(f"gives {_offered(offer)} a pot_size of {given}, not {fraction}", [line], rule)
 
 
-_FIELDS: Mapping[What, Callable[[_Mismatch], Point]] = {
-    "street": _street,
-    "actor": _actor,
-    "to_call": _to_call,
-    "min_raise_to": _min_raise_to,
-    "max_raise_to": _max_raise_to,
-    "may_raise": _may_raise,
-    "pot": _pot,
-    "stacks": _stacks,
-    "bets": _bets,
-    "pots": _pots,
-    "payout": _payout,
-    "knockouts": _knockouts,
-    "offer": _offer,
-    "pot_size": _pot_size,
-}
-
-
 def _accepted(story: Story, who: str) -> Point:
     fault = fault_of(story)
     place = "The request" if story.ruling.entry is None else f"Entry {story.ruling.entry}"
@@ -241,10 +223,44 @@ def _bears_on(topic: Topic, move: Move) -> bool:
 
 def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Point:
     """`who` starts a sentence: "The parser" or "pokerkit"."""
-    what = difference.what
-    if what == "accepted":
-        return _accepted(story, who)
-    if what == "refused":
-        return _refused(story, topic, who)
+    match what := difference.what:
+        case "accepted":
+            return _accepted(story, who)
+        case "refused":
+            return _refused(story, topic, who)
+        case "crash" | "hang" | "protocol" | "departure" | "dispute" | "unknown":
+            raise ValueError(f"{what} is no difference between two verdicts")
     assert story.ruling.hand is not None
-    return _FIELDS[what](_Mismatch(story.ruling, story.ruling.hand, difference, who))
+    return _wording_for(what)(_Mismatch(story.ruling, story.ruling.hand, difference, who))
+
+
+def _wording_for(field: WrongField) -> Callable[[_Mismatch], Point]:
+    match field:
+        case "street":
+            return _street
+        case "actor":
+            return _actor
+        case "to_call":
+            return _to_call
+        case "min_raise_to":
+            return _min_raise_to
+        case "max_raise_to":
+            return _max_raise_to
+        case "may_raise":
+            return _may_raise
+        case "pot":
+            return _pot
+        case "stacks":
+            return _stacks
+        case "bets":
+            return _bets
+        case "pots":
+            return _pots
+        case "payout":
+            return _payout
+        case "knockouts":
+            return _knockouts
+        case "offer":
+            return _offer
+        case "pot_size":
+            return _pot_size

@@ -3,21 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from misdeal.checking.tested import ILLEGAL_MOVES, LEGAL, Tested
+from misdeal.config.settings import Settings
+from misdeal.model.report import Report
 from misdeal_oracles.names import OPS
 
 # One or two skipped requests say little about a target that skips some tables.
 _LEAST_ILLEGAL = 3
+_ACCEPTS_NOTHING = "the target accepts no legal request, so its refusals show nothing: check how it is called"
 
 
-def shortfall(tested: Tested, mapped_fields: Mapping[str, str]) -> str | None:
-    """What a run that is meant as a gate has left wholly untested, with the way out."""
+class Scope(NamedTuple):
+    is_gate: bool
+    """Whether the run is meant as a gate, and not to try a few chosen requests."""
+    refuses_probes: bool = False
+    """Whether the target refused the plain requests at the start."""
+
+
+def shortfall(run: Report, settings: Settings, tested: Tested, scope: Scope, *, failed: bool) -> str | None:
+    """What a run has left wholly untested, with the way out."""
+    # A run that stops at its first findings has had no chance to test everything.
+    if settings.target is None or run.error or (failed and settings.max_findings):
+        return None
+    if scope.is_gate:
+        return _gap_in_a_gate(tested, settings.reply.fields if settings.target.kind == "url" else {})
+    if scope.refuses_probes and not (tested.accepted or failed):
+        return _ACCEPTS_NOTHING
+    if run.unchecked and run.cases == run.skipped and not settings.in_process:
+        return "tested nothing: the target does not give the fields that these cases are about"
+    return None
+
+
+def _gap_in_a_gate(tested: Tested, mapped_fields: Mapping[str, str]) -> str | None:
     answered_ops = [op for op in OPS if tested.count([op], [LEGAL], skipped=False)]
     if tested.count(OPS, [LEGAL]) and not answered_ops:
         return f"tested nothing: the target answered no legal request{tested.why_skipped()}"
     if answered_ops and not tested.accepted:
-        return ACCEPTS_NOTHING
+        return _ACCEPTS_NOTHING
     sent = tested.count(answered_ops, ILLEGAL_MOVES)
     if sent >= _LEAST_ILLEGAL and not tested.count(answered_ops, ILLEGAL_MOVES, skipped=False):
         return (
@@ -28,9 +52,6 @@ def shortfall(tested: Tested, mapped_fields: Mapping[str, str]) -> str | None:
         if f"decide.{name}" not in tested.compared:
             return never_matches(name, path, f"{tested.accepted:,} accepted requests")
     return None
-
-
-ACCEPTS_NOTHING = "the target accepts no legal request, so its refusals show nothing: check how it is called"
 
 
 def never_matches(name: str, path: str, where: str) -> str:

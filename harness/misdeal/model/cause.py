@@ -14,7 +14,7 @@ from misdeal_oracles.symptoms import Symptom
 TABLE_FEATURES = frozenset({"ante", "straddle", "seat_gaps", "listing_order", "extra_fields"})
 
 # A failure that needs one of these is taken to be another fault than one which does not.
-DISTINCTIVE = TABLE_FEATURES | {
+ODDITIES = TABLE_FEATURES | {
     "fields left out",
     "large numbers",
     "posts",
@@ -38,4 +38,4 @@ class Cause(NamedTuple):
 
     def covers(self, other: Cause) -> bool:
         """For two shrunk cases: whether `other` is this fault, in no plainer a form."""
-        return self.explains(other) and not (other.traits - self.traits) & DISTINCTIVE
+        return self.explains(other) and not (other.traits - self.traits) & ODDITIES

@@ -1,1 +1,1 @@
-"""The parts of a run that follow its findings."""
+"""A run. The command line, the API and the pytest plugin all start one here, and hear its events."""

@@ -127,7 +127,7 @@ def replay(settings: Settings, names: Sequence[str] = (), listener: Listener | N
     with Run("replay", replace(settings, shard=(1, 1)), listener, keeper=Keeper(settings)) as run:
         for note in notes:
             run.emit(Noted(note))
-        run.is_gate = not names
+        run.scope = run.scope._replace(is_gate=not names)
         run.replay(saved)
         if not names:
             run.replay_record()

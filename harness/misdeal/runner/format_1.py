@@ -11,11 +11,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.mismatches import mismatches_in
 from misdeal.errors import surviving
 from misdeal.gate.excuses import Excuse
 from misdeal.gate.resemblance import Likenesses
 from misdeal.model.cause import Cause
-from misdeal.model.outcome import Mismatch
+from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.runner.batches import Tally
 from misdeal.triage import trace_back
 from misdeal_oracles.symptoms import Symptom
@@ -39,6 +40,11 @@ class Tracer:
             if self.resembles(mismatch, asking=asking):
                 tally.excuses[Excuse.RESEMBLANCE] += mismatch.seen
                 yield tally.mismatches.pop(mismatch.cause)
+
+    def untraced(self, outcome: Outcome) -> Outcome:
+        """With only the differences that are not excused."""
+        left = [each.difference for each in mismatches_in(outcome) if not self.resembles(each)]
+        return outcome._replace(differences=left)
 
     def resembles(self, mismatch: Mismatch, *, asking: bool = True) -> bool:
         symptom, traits = mismatch.cause

@@ -6,24 +6,49 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from misdeal.checking.examiner import Examiner
 from misdeal.checking.findings import finding_of
 from misdeal.gate.resemblance import Likenesses, still_fails
 from misdeal.model.cause import Cause
 from misdeal.model.finding import Diagnosis, Finding
 from misdeal.model.outcome import Mismatch, Outcome
+from misdeal.model.question import question_key
+from misdeal.runner.batches import Tally
+from misdeal.runner.format_1 import Tracer
 from misdeal.storage.baseline import Entry
-from misdeal_oracles import Rules
 from misdeal_oracles.names import FAILURES, TOPICS, Topic
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.writing import Draft
 
 
 class KnownBugs:
     """One for each baseline entry that still fails, and one for each symptom that has no entry."""
 
-    def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]], rules: Rules) -> None:
-        self._rechecked, self._rules = list(rechecked), rules
+    def __init__(self, entries: Iterable[Entry], examiner: Examiner, *, traces: bool = False) -> None:
+        """Asks each entry's own case. Only a format 1 baseline `traces` mismatches back to its entries."""
+        #: By `question_key`. The run may want them again, and asks nothing twice.
+        self.answered: dict[bytes, Outcome] = {}
+        self._rechecked: list[tuple[Entry, Outcome]] = []
+        self._rules = examiner.rules
+        for entry in entries:
+            if (key := question_key(entry.op, entry.request)) not in self.answered:
+                case = ruled(Draft(entry.op, entry.request), examiner.rules)
+                self.answered[key] = examiner.examine(case, entry.cause.symptom)
+            self._rechecked.append((entry, self.answered[key]))
         self.likenesses = Likenesses(self._rechecked)
+        self.tracer = Tracer(examiner, self.likenesses) if traces and self._rechecked else None
         self._counts: Counter[str] = Counter()
         self._unlisted: dict[str, Mismatch] = {}
+
+    def trace(self, tally: Tally, *, asking: bool) -> None:
+        """If asking is cut short, the rest of the tally is sifted without."""
+        if self.tracer is None:
+            return
+        try:
+            self.receive(self.tracer.sift(tally, asking=asking))
+        except BaseException:
+            self.receive(self.tracer.sift(tally, asking=False))
+            raise
 
     def fixed(self) -> list[str]:
         """An entry whose case now crashes, or is refused, has not been fixed: it cannot be seen."""

@@ -11,13 +11,11 @@ from itertools import count
 from types import TracebackType
 
 from misdeal.checking.examiner import open_examiner, open_old_build
-from misdeal.checking.mismatches import mismatches_in
 from misdeal.checking.traits import safe_cause_of
 from misdeal.config.settings import Settings
 from misdeal.errors import Outage, cause_in_words
 from misdeal.gate.excuses import Excuse, Gate, Precedents
-from misdeal.gate.sufficiency import ACCEPTS_NOTHING, shortfall
-from misdeal.gate.updating import Recording
+from misdeal.gate.sufficiency import Scope, shortfall
 from misdeal.model.finding import Finding
 from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.model.question import question_key
@@ -37,14 +35,13 @@ from misdeal.runner.events import (
     Stopped,
     Tallied,
 )
-from misdeal.runner.format_1 import Tracer
 from misdeal.runner.keeper import Keeper, Kept
 from misdeal.runner.known import KnownBugs
 from misdeal.runner.ledger import Ledger
 from misdeal.runner.remarks import house_rule_hints, remarks_on
 from misdeal.runner.replaying import chosen_cases, finding_for, result_of
 from misdeal.runner.survey import survey
-from misdeal.runner.updating import update_baseline
+from misdeal.runner.updating import Updater
 from misdeal.runner.workers import Briefing, Pool
 from misdeal.storage import corpus
 from misdeal.storage.baseline import Baseline, read_baseline
@@ -79,10 +76,8 @@ class Run:
         self.ledger = Ledger(began)
         self.emit(began)
         self.baseline = baseline or (read_baseline(settings.baseline) if settings.baseline else Baseline())
-        #: Whether the run is meant as a gate, and not to try a few chosen requests.
-        self.is_gate = command != "shrink"
-        self._refuses_probes = False
-        self._recording = Recording()
+        self.scope = Scope(is_gate=command != "shrink")
+        self._updater = Updater(self.baseline, settings, self.emit)
         if keeper and command != "replay":
             check_writable(settings.corpus, folder=True)
         self._examiner = open_examiner(settings)
@@ -90,13 +85,10 @@ class Run:
         self._gate = Gate(precedents, open_old_build(settings))
         self._casebook = Casebook(self._examiner, self._gate, settings, self._keep_so_far)
         self._runner = BatchRunner(self._examiner, self._gate, self._glimpse)
-        self._tracer: Tracer | None = None
-        self._known = KnownBugs((), settings.rules)
+        self._known = KnownBugs((), self._examiner)
         self._pool: Pool | None = None
         #: The tally that the controller is filling outside the pool.
         self._open_tally = Tally()
-        #: Answers to the baseline's entries, which are asked first and may be wanted again.
-        self._answered: dict[bytes, Outcome] = {}
         #: The requests that no later part of the run asks again.
         self.asked: set[bytes] = set()
         self._as_saved: list[Finding] = []
@@ -150,12 +142,9 @@ class Run:
         # Under a debugger every further call would stop at the breakpoint again.
         examiner = None if self.settings.in_process else self._examiner
         for place, (saved, outcome, unexcused) in enumerate(failing, start):
-            if self._tracer and unexcused.differences:
-                left = [
-                    each.difference for each in mismatches_in(unexcused) if not self._tracer.resembles(each)
-                ]
-                unexcused = unexcused._replace(differences=left)
-                self._open_tally.excuses.update([] if left else [Excuse.RESEMBLANCE])
+            if self._known.tracer and unexcused.differences:
+                unexcused = self._known.tracer.untraced(unexcused)
+                self._open_tally.excuses.update([] if unexcused.differences else [Excuse.RESEMBLANCE])
             self._as_saved[place] = finding_for(
                 saved, outcome, unexcused, self._gate, self.settings, examiner
             )
@@ -179,11 +168,11 @@ class Run:
     def replay_record(self) -> None:
         """Ask what the baseline recorded, whatever the budget. Shards divide it between them."""
         (place, shards), record = self.settings.shard, self.baseline.record
-        for key, outcome in self._answered.items():
+        for key, outcome in self._known.answered.items():
             if key not in self.asked and does_without(self.mix.without, *outcome.case[1:]):
                 self._runner.sift(outcome, cells_of(outcome.case), self._open_tally)
         self._absorb_open_tally()
-        self.asked.update(self._answered)
+        self.asked.update(self._known.answered)
         left = [Draft(record[key].op, record[key].request) for key in sorted(record) if key not in self.asked]
         self.asked.update(record)
         numbers = range(place - 1, math.ceil(len(left) / BATCH_SIZE), shards)
@@ -218,20 +207,13 @@ class Run:
             self._runner.end_by(time.monotonic() + settings.time)
         # Under a debugger, the first stop should be in the case that was asked for.
         if settings.target and not settings.in_process:
-            self.mix, self._refuses_probes = survey(self._examiner, settings)
+            self.mix, refuses_probes = survey(self._examiner, settings)
+            self.scope = self.scope._replace(refuses_probes=refuses_probes)
         if self._gate.old_build:
             survey(self._gate.old_build, replace(settings, target=settings.against))
-        rechecked = []
-        for entry in self.baseline.entries:
-            key = question_key(entry.op, entry.request)
-            if key not in self._answered:
-                case = ruled(Draft(entry.op, entry.request), settings.rules)
-                self._answered[key] = self._examiner.examine(case, entry.cause.symptom)
-            rechecked.append((entry, self._answered[key]))
-        self._known = KnownBugs(rechecked, settings.rules)
+        traces = self.baseline.format == 1 and not (settings.exact or settings.against)
+        self._known = KnownBugs(self.baseline.entries, self._examiner, traces=traces)
         self._gate.precedents = self._gate.precedents._replace(likenesses=self._known.likenesses)
-        if self.baseline.format == 1 and rechecked and not (settings.exact or settings.against):
-            self._tracer = Tracer(self._examiner, self._known.likenesses)
 
     def _saved_outcomes(
         self, cases: Sequence[SavedCase], *, grouped: bool
@@ -244,10 +226,10 @@ class Run:
                 self.emit(Replayed(saved.id, "skipped"))
                 continue
             key = question_key(case.op, case.request)
-            if key not in waiting and key not in self._answered:
+            if key not in waiting and key not in self._known.answered:
                 fresh.append(case)
             waiting.setdefault(key, []).append(saved)
-        earlier = [outcome for key, outcome in self._answered.items() if key in waiting]
+        earlier = [outcome for key, outcome in self._known.answered.items() if key in waiting]
         tally = self._open_tally
         for outcomes in (earlier, self._examiner.examine_all(fresh)):
             for answer in outcomes:
@@ -294,15 +276,10 @@ class Run:
 
     def _absorb(self, tally: Tally, *, asking: bool = True) -> None:
         try:
-            if self._tracer:
-                self._known.receive(self._tracer.sift(tally, asking=asking))
-        except BaseException:
-            if self._tracer:
-                self._known.receive(self._tracer.sift(tally, asking=False))
-            raise
+            self._known.trace(tally, asking=asking)
         finally:
             self.emit(Tallied(tally))
-            self._recording.extend(tally.recording, self.baseline.record)
+            self._updater.record(tally.recording)
             self._known.receive(tally.excused.values())
             self._casebook.receive(tally.mismatches.values(), tally.disputes.values(), tally.cases)
 
@@ -312,7 +289,7 @@ class Run:
 
     def _glimpse(self, mismatch: Mismatch) -> None:
         """One that may yet be traced to a known bug is no finding so far."""
-        if self._tracer is None:
+        if self._known.tracer is None:
             self._casebook.glimpse(mismatch)
 
     def _keep_so_far(self) -> None:
@@ -333,9 +310,8 @@ class Run:
             self._stop(error)
         findings = self._last_findings(stopped=error is not None)
         casebook, settings, run = self._casebook, self.settings, self.report
-        # A run that stops at its first findings has had no chance to test everything.
-        cut_short = settings.max_findings and not all(each.known for each in findings)
-        if settings.target and not (run.error or cut_short) and (lack := self._shortfall(run, findings)):
+        failed = not all(each.known for each in findings)
+        if lack := shortfall(run, settings, self.ledger.total.tested, self.scope, failed=failed):
             self.emit(Stopped(lack))
         kept = Kept(findings, casebook.disputes())
         kept = self._keeper.keep(run, kept.findings, kept.disputes) if self._keeper else kept
@@ -349,7 +325,9 @@ class Run:
             remarks_on(run, settings, self.baseline, self.ledger.total),
             casebook.second_opinions,
         )
-        self.emit(self._updated(end) if settings.update_baseline else end)
+        if settings.update_baseline:
+            end = self._updater.update(end, casebook, self._known.tracer, self.report.problem)
+        self.emit(end)
 
     def _last_findings(self, *, stopped: bool) -> list[Finding]:
         """Every mismatch that is still under way is accounted for."""
@@ -375,30 +353,3 @@ class Run:
         taken = {finding.id for finding in findings}
         known = [] if self._command == "replay" else self._known.findings()
         return [*(each for each in known if each.id not in taken), *findings]
-
-    def _shortfall(self, run: Report, findings: Sequence[Finding]) -> str | None:
-        settings, tested = self.settings, self.ledger.total.tested
-        if self.is_gate:
-            is_mapped = settings.target and settings.target.kind == "url"
-            return shortfall(tested, settings.reply.fields if is_mapped else {})
-        if self._refuses_probes and not tested.accepted and all(each.known for each in findings):
-            return ACCEPTS_NOTHING
-        if run.unchecked and run.cases == run.skipped and not settings.in_process:
-            return "tested nothing: the target does not give the fields that these cases are about"
-        return None
-
-    def _updated(self, end: Concluded) -> Concluded:
-        path, seed = self.settings.baseline, self.settings.seed
-        assert path is not None
-        if self.report.problem:
-            self.emit(Noted(f"{path} was not updated, as this run gave no full result."))
-            return end
-        traced = self._casebook.traced()
-        for name, symptom in self._tracer.shared if self._tracer else ():
-            traced.setdefault(name, set()).add(symptom)
-        for outcome in self._casebook.shown_outcomes():
-            # These are saved cases from now on, and the record must excuse them.
-            self._recording.add(outcome)
-        return update_baseline(
-            path, self.baseline, end, recording=self._recording, traced=traced, seed=seed, emit=self.emit
-        )

@@ -2,59 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
 from misdeal.gate.updating import Recording, updated
 from misdeal.model.finding import Finding
+from misdeal.runner.casebook import Casebook
 from misdeal.runner.events import Concluded, Listener, Noted, Stopped
+from misdeal.runner.format_1 import Tracer
 from misdeal.storage.baseline import MOST_RECORDED, Baseline, Entry, write_baseline
-from misdeal_oracles.symptoms import Symptom
 
 _LARGE_RECORD = 5000
 
 
-def update_baseline(
-    path: Path,
-    old: Baseline,
-    end: Concluded,
-    *,
-    recording: Recording,
-    traced: Mapping[str, set[Symptom]],
-    seed: int | None,
-    emit: Listener,
-) -> Concluded:
-    """The run's `end` as it is once the baseline is written."""
-    # A flaky finding cannot be recognised next time, so it cannot be excused.
-    added = [_entry(finding) for finding in end.findings if not (finding.known or finding.flaky)]
-    new = updated(old, recording, fixed=end.fixed, added=added, traced=traced, seed=seed)
-    try:
-        write_baseline(path, new)
-    except MisdealError as error:
-        emit(Stopped(str(error)))
-        return end
+class Updater:
+    def __init__(self, old: Baseline, settings: Settings, emit: Listener) -> None:
+        self._old, self._settings, self._emit = old, settings, emit
+        self._recording = Recording()
 
-    wrong = sum(bool(each.wrong) for each in new.record.values())
-    notes = [
-        f"{path}: {len(added)} added, {len(end.fixed)} removed. "
-        f"It records {len(new.record):,} requests, {wrong:,} of them answered wrongly."
-    ]
-    if recording.left_out:
-        notes.append(
-            f"A run records at most {MOST_RECORDED:,} requests, so {recording.left_out:,} were left out."
+    def record(self, answers: Recording) -> None:
+        self._recording.extend(answers, self._old.record)
+
+    def update(
+        self, end: Concluded, casebook: Casebook, tracer: Tracer | None, problem: str | None
+    ) -> Concluded:
+        """The run's `end` as it is once the baseline is written. A run with a `problem` writes none."""
+        path = self._settings.baseline
+        assert path is not None
+        if problem:
+            self._emit(Noted(f"{path} was not updated, as this run gave no full result."))
+            return end
+        traced = casebook.traced()
+        for name, symptom in tracer.shared if tracer else ():
+            traced.setdefault(name, set()).add(symptom)
+        for outcome in casebook.shown_outcomes():
+            # These are saved cases from now on, and the record must excuse them.
+            self._recording.add(outcome)
+        # A flaky finding cannot be recognised next time, so it cannot be excused.
+        added = [_entry(finding) for finding in end.findings if not (finding.known or finding.flaky)]
+        new = updated(
+            self._old, self._recording, fixed=end.fixed, added=added, traced=traced, seed=self._settings.seed
         )
-    if len(new.record) > _LARGE_RECORD:
-        notes.append(
-            f"That is {path.stat().st_size / 10**6:.0f} MB, and every run asks them all. For a smaller "
-            'baseline, empty its "record" list and update it with --cases 2000.'
-        )
-    for note in notes:
-        emit(Noted(note))
-    findings = [replace(each, known=each.known or not each.flaky) for each in end.findings]
-    return end._replace(findings=findings, fixed=())
+        try:
+            write_baseline(path, new)
+        except MisdealError as error:
+            self._emit(Stopped(str(error)))
+            return end
+        for note in self._notes(path, new, f"{len(added)} added, {len(end.fixed)} removed"):
+            self._emit(Noted(note))
+        findings = [replace(each, known=each.known or not each.flaky) for each in end.findings]
+        return end._replace(findings=findings, fixed=())
+
+    def _notes(self, path: Path, new: Baseline, changes: str) -> Iterator[str]:
+        wrong = sum(bool(each.wrong) for each in new.record.values())
+        recorded = f"{len(new.record):,} requests, {wrong:,} of them answered wrongly"
+        yield f"{path}: {changes}. It records {recorded}."
+        if left_out := self._recording.left_out:
+            yield f"A run records at most {MOST_RECORDED:,} requests, so {left_out:,} were left out."
+        if len(new.record) > _LARGE_RECORD:
+            yield (
+                f"That is {path.stat().st_size / 10**6:.0f} MB, and every run asks them all. For a smaller "
+                'baseline, empty its "record" list and update it with --cases 2000.'
+            )
 
 
 def _entry(finding: Finding) -> Entry:

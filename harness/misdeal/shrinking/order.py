@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from misdeal.checking.traits import traits_of
-from misdeal.model.cause import DISTINCTIVE
+from misdeal.model.cause import ODDITIES
 from misdeal.shrinking.sketch_edits import BIG_BLINDS
 from misdeal.targets.base import to_bytes
 from misdeal_strategies import Case
@@ -31,7 +31,7 @@ def size_of(case: Case) -> Size:
     hand = _part(case.request, "hand")
     players, entries = _items(_part(hand, "players")), _items(_part(_part(hand, "actions"), "entries"))
     traits, text = traits_of(case), to_bytes(case.request)
-    oddities = len(traits & DISTINCTIVE) + ("short_blind" in traits)
+    oddities = len(traits & ODDITIES) + ("short_blind" in traits)
     awkwardness = sum(_awkwardnesses(hand, [*players, *entries]))
     return Size(oddities, len(players), len(entries), len(traits), awkwardness, (len(text), text))
 

@@ -11,7 +11,7 @@ from typing import Protocol
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.traits import cause_of, safe_cause_of
 from misdeal.errors import surviving
-from misdeal.model.cause import DISTINCTIVE, Cause
+from misdeal.model.cause import ODDITIES, Cause
 from misdeal.model.finding import Diagnosis
 from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.shrinking.reducer import polish, reduce
@@ -45,7 +45,7 @@ class Group:
     effects: list[Cause] = field(default_factory=list)
     doubts: int = 0
     next_doubt: int = 0
-    #: The distinctive traits of the mismatches that were doubted.
+    #: The oddities of the mismatches that were doubted.
     doubted: set[str] = field(default_factory=set)
 
     @property
@@ -302,7 +302,7 @@ class Triage:
 
     def _in_doubt(self, group: Group, mismatch: Mismatch) -> bool:
         """Now and then an explained mismatch is shrunk anyway, lest a second fault hide behind the first."""
-        extra = (mismatch.cause.traits - group.cause.traits) & DISTINCTIVE
+        extra = (mismatch.cause.traits - group.cause.traits) & ODDITIES
         # Trying each trait once costs a bounded number of calls, but with a hang every call is a wait.
         if extra - group.doubted and group.cause.symptom.what != "hang":
             due = not self._allowance.far_overdrawn()
