@@ -161,6 +161,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1000, help=f"the first of {FRESH_SEEDS} fresh seeds")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th pair")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--each", action="store_true", help="name each trial that went the wrong way")
     arguments = parser.parse_args()
     for mode, status_only in MODES.items():
         pairs = list(lookalikes(status_only))[:: arguments.every]
@@ -175,7 +176,7 @@ def main() -> None:
         for question, count in sorted(Counter(trial.question for trial in done).items()):
             asked = [trial for trial in done if trial.question == question]
             print(f"{question}: {sum(trial.green for trial in asked)} of {count} green", flush=True)
-            for trial in (trial for trial in asked if not trial.as_hoped):
+            for trial in (trial for trial in asked if arguments.each and not trial.as_hoped):
                 print(f"    {'green' if trial.green else 'red'}: {trial.faults}")
 
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import subprocess
@@ -24,9 +25,14 @@ def pytest_configure(config):
     config.add_cleanup(scratch.cleanup)
     # Hypothesis parses our source for its constants, and would do so again in each scratch folder.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{scratch.name}/hypothesis"
-    # Where bytecode may not be written beside the source, hundreds of child processes would each compile it.
-    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
-        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch.name}/bytecode"
+    # Without bytecode, each of hundreds of child processes would compile the source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    # The collector would go through all that pytest has loaded again and again while hands are played.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -13,6 +14,7 @@ from misdeal_strategies.situations.names import SITUATIONS
 from misdeal_strategies.stream import Mix, Stream, cells_of
 
 
+@cache
 def cases(count, seed="test", **mix):
     return [case for case, _ in islice(Stream(seed, Mix(**mix)), count)]
 

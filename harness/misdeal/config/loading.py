@@ -5,7 +5,6 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +54,7 @@ def _old_build(text: str) -> TargetSpec:
 
 def _reply(keys: ReplyKeys) -> ReplyMapping:
     if name := keys.get("preset"):
-        text = resources.files(__package__).joinpath(f"presets/{name}.toml").read_text()
+        text = Path(__file__).with_name("presets").joinpath(f"{name}.toml").read_text(encoding="utf-8")
         preset = fitted(tomllib.loads(text), ReplyKeys)
         keys = {**preset, **keys, "fields": preset["fields"] | keys.get("fields", {})}
     return ReplyMapping(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from misdeal_oracles import Rules, judge
@@ -124,6 +125,7 @@ class Sketch:
     left_out: tuple[str, ...]
 
 
+@cache
 def reading_rules(rules: Rules) -> Rules:
     """A sketch follows a hand through any open matter but those of spelling, which it cannot write."""
     return rules.permissive().updated({matter: rules[matter] for matter in LOOSE_FORMS})

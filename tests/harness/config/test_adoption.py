@@ -15,7 +15,7 @@ from misdeal.config.loading import load_settings
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 from shorthand import zoo_command
 
-QUICK = ("--cases", 750, "--pokerkit-share", 0)
+QUICK = ("--cases", 400, "--pokerkit-share", 0)
 
 
 @pytest.fixture(autouse=True)

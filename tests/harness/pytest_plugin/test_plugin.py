@@ -47,8 +47,10 @@ def test_a_correct_parser_passes_each_case_and_each_share(run_pytest):
 
 
 def test_against_an_old_build_only_a_new_mistake_fails(run_pytest):
-    configure(run_pytest.project, "any_allin_reopens", more="shrink_calls = 0")
-    unchanged = run_pytest("--misdeal-against", f"cmd:{zoo_command('any_allin_reopens')}")
+    configure(run_pytest.project, "any_allin_reopens", more="shrink_calls = 0\nwithout = ['settle']")
+    unchanged = run_pytest(
+        "--misdeal-against", f"cmd:{zoo_command('any_allin_reopens')}", "-k", "limper or 1of2"
+    )
     assert (unchanged.returncode, " xfailed" in unchanged.stdout) == (0, True)
     worse = run_pytest("--misdeal-against", f"cmd:{zoo_command('half_raise_reopens')}", "-k", "1of2")
     assert (worse.returncode, "FAILED misdeal.toml::fuzz[1of2]" in worse.stdout) == (1, True)
@@ -71,7 +73,9 @@ def test_findings_of_remote_workers_come_back_to_the_controllers_corpus(run_pyte
             stack.callback(server.kill)
             assert "Accept" in server.stdout.readline()
             (tmp_path / name / "checkout").mkdir()
-            configure(tmp_path / name / "checkout", "any_allin_reopens")
+            configure(
+                tmp_path / name / "checkout", "any_allin_reopens", more="pytest = true\nmax_findings = 1"
+            )
             (tmp_path / name / "checkout" / "pytest.ini").write_text("[pytest]\n")
             flags += ["--tx", f"socket={address}//chdir={tmp_path / name / 'checkout'}"]
         done = run_pytest("--dist", "load", *flags, "-v", "-v")

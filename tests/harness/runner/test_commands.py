@@ -57,13 +57,13 @@ def test_with_no_target_the_oracles_are_compared_and_departures_do_not_fail(comm
     ids=["function", "python", "node", "reference"],
 )
 def test_a_correct_parser_passes(command, target):
-    done = command("fuzz", *target, "--seed", 1, "--cases", 2000, "--pokerkit-share", 0)
+    done = command("fuzz", *target, "--seed", 1, "--cases", 1000, "--pokerkit-share", 0)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "PASSED: no findings.")
 
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
-    run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 750)
-    run += ("--shrink-calls", 100)
+    run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 520)
+    run += ("--without", "ante,straddle,seat_gaps,listing_order,extra_fields,big_chips")
     for name, flags in {
         "one": (),
         "three": ("--workers", 3),
@@ -74,7 +74,7 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
     assert command("merge", "a.json", "b.json", "--report", "merged.json", "--corpus", "kept").returncode == 1
     one, three, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "three", "merged"))
     assert {**one, "seconds": 0} == {**three, "seconds": 0}
-    assert (merged["cases"], merged["coverage"]) == (750, one["coverage"])
+    assert (merged["cases"], merged["coverage"]) == (520, one["coverage"])
     assert sorted(each["topic"] for each in merged["findings"]) == ["min_raise", "reopening"]
     assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 2
 

@@ -3,18 +3,24 @@
 import json
 import os
 import signal
-import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
-from misdeal_oracles import Rules, judge
 
-RULES = Rules().permissive()
+@cache
+def rules():
+    # Shrinking starts this program again after each failure, so it imports nothing until it must.
+    from misdeal_oracles import Rules
+
+    return Rules().permissive()
 
 
 def right(op, request):
-    return judge(op, request, RULES).verdict()
+    from misdeal_oracles import judge
+
+    return judge(op, request, rules()).verdict()
 
 
 def triggers(request):
@@ -40,7 +46,7 @@ def exiting(op, request):
 
 def looping(op, request):
     while triggers(request):
-        pass
+        time.sleep(0.01)
     return right(op, request)
 
 
@@ -50,11 +56,10 @@ def returning_none(op, request):
 
 def serve(how):
     with open("pids", "a") as pids:
-        helper = subprocess.Popen(["sleep", "300"]).pid if how == "spawns" else ""
+        helper = os.posix_spawnp("sleep", ["sleep", "300"], os.environ) if how == "spawns" else ""
         print(os.getpid(), helper, file=pids)
     for number, line in enumerate(sys.stdin):
         asked = json.loads(line)
-        reply = {"id": asked["id"], **right(asked["op"], asked["request"])}
         wrong = how if triggers(asked["request"]) else ""
         if wrong in ("crashes", "spawns"):
             sys.exit("the ante broke me")
@@ -65,12 +70,11 @@ def serve(how):
             time.sleep(300)
         elif wrong == "babbles":
             print("not json")
-        elif wrong == "misnumbers":
-            reply["id"] += 1
         elif wrong == "floods":
             sys.stderr.write("x" * 200_000)
         while wrong == "rambles":
             sys.stdout.write("x" * 65536)
+        reply = {"id": asked["id"] + (wrong == "misnumbers"), **right(asked["op"], asked["request"])}
         if how == "slips_once" and number > 50 and "pot" in reply and not Path("slipped").exists():
             Path("slipped").touch()
             reply["pot"] += 1

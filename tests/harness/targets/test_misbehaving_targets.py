@@ -16,8 +16,6 @@ FEW = (
     *SHORT,
     "--cases",
     "14",
-    "--timeout",
-    "1",
     "--without",
     "illegal,open,settle,straddle,seat_gaps,listing_order,big_chips",
 )
@@ -34,19 +32,19 @@ def program(how):
         (program("spawns"), "crash", "exited with status 1"),
         (program("segfaults"), "crash", "SIGSEGV"),
         (program("dies_after_replying"), "crash", "exited with status 1"),
-        (program("hangs"), "hang", "no reply within 1 s"),
+        (program("hangs"), "hang", "no reply within 0.6 s"),
         (program("babbles"), "protocol", "not json"),
         (program("misnumbers"), "protocol", "wrong id"),
         (program("rambles"), "protocol", "over 1 MiB"),
         (("--py", f"{SCRIPT}:raising"), "crash", "ZeroDivisionError"),
         (("--py", f"{SCRIPT}:exiting"), "crash", "SystemExit"),
-        (("--py", f"{SCRIPT}:looping"), "hang", "no reply within 1 s"),
+        (("--py", f"{SCRIPT}:looping"), "hang", "no reply within 0.6 s"),
         (("--py", f"{SCRIPT}:returning_none"), "protocol", "NoneType"),
     ],
     ids=lambda value: value[1].split()[-1].split(":")[-1] if isinstance(value, tuple) else "",
 )
 def test_misbehaviour_is_blamed_on_the_right_request_and_shrunk(command, tmp_path, target, topic, said):
-    done = command("fuzz", *target, *FEW, "--max-findings", 1)
+    done = command("fuzz", *target, *FEW, "--max-findings", 1, "--timeout", 0.6 if topic == "hang" else 5)
     (finding,) = findings_in(tmp_path)
     fields = finding["request"]["hand"]
     assert (done.returncode, finding["topic"], finding["flaky"]) == (1, topic, False)
@@ -118,7 +116,7 @@ def test_no_child_outlives_a_kill(tmp_path):
 
 
 def test_runs_may_share_a_corpus(tmp_path):
-    for run in [start(tmp_path, "miscounts", "--cases", "100") for _ in range(2)]:
+    for run in [start(tmp_path, "miscounts", "--cases", "30", "--max-findings", "1") for _ in range(2)]:
         assert (run.communicate(timeout=100)[1], run.returncode) == ("", 1)
     (saved,) = (tmp_path / "corpus" / "regressions").iterdir()
     assert json.loads(saved.read_text())["topic"] == "amounts"

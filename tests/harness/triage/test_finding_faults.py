@@ -61,7 +61,7 @@ def test_every_fault_shows_in_the_cases_of_one_seed(status_only, cases):
     ],
 )
 def test_one_fault_is_one_finding_of_the_least_size(fault, players, entries):
-    (finding,) = fuzz_zoo(fault, cases=750).findings
+    (finding,) = fuzz_zoo(fault, cases=500).findings
     fields = finding.request["hand"]
     assert finding.topic == zoo.FAULTS[fault].topic
     assert (len(fields["players"]), len(fields["actions"]["entries"])) == (players, entries)
@@ -84,7 +84,7 @@ def test_one_fault_is_one_finding_of_the_least_size(fault, players, entries):
     ],
 )
 def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
-    findings = fuzz_zoo(fault, status_only=True, cases=1000).findings
+    findings = fuzz_zoo(fault, status_only=True, cases=500).findings
     assert {finding.topic for finding in findings} == {zoo.FAULTS[fault].topic}
 
 

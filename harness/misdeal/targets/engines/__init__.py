@@ -12,7 +12,6 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 
 from misdeal.errors import MisdealError
@@ -51,6 +50,9 @@ class _PythonEngine(Engine):
         return [sys.executable, "-P", "-m", __name__, f"{__name__}.{self.adapter}:answer"]
 
     def version(self) -> str:
+        # It is slow to import, and every command imports this module for the engines' names.
+        from importlib import metadata
+
         try:
             return metadata.version(self.package)
         except metadata.PackageNotFoundError:
