@@ -27,10 +27,18 @@ inputs:
 runs:
   using: composite
   steps:
-    # Into the job's own Python (3.11 or newer), so that a --py target finds its dependencies.
+    - name: A Python for misdeal, apart from the job's
+      id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.12"
+        update-environment: false
+
     - name: Install misdeal
       shell: bash
-      run: python -m pip install --quiet "$GITHUB_ACTION_PATH"
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: '"$PYTHON" -m venv "$RUNNER_TEMP/misdeal" && "$RUNNER_TEMP/misdeal/bin/pip" install -q "$GITHUB_ACTION_PATH"'
 
     - name: Fuzz
       shell: bash
@@ -46,12 +54,15 @@ runs:
         out=misdeal-reports
         mkdir -p "$out"
         rm -f "$out"/{report.json,junit.xml,report.html,summary.md}
-        python -c 'import os, shlex; print(*shlex.split(os.environ["ARGS"]), sep="\n")' > "$out/.args"
+        own=$RUNNER_TEMP/misdeal/bin/python
+        # A --py target runs in the job's Python, where its dependencies are.
+        jobs=$(command -v python || command -v python3 || true)
+        "$own" -P -c 'import os, shlex; print(*shlex.split(os.environ["ARGS"]), sep="\n")' > "$out/.args"
         flags=()
         while IFS= read -r flag; do [ -z "$flag" ] || flags+=("$flag"); done < "$out/.args"
         status=0
-        python -P -m misdeal fuzz ${SEED:+--seed "$SEED"} ${CASES:+--cases "$CASES"} ${TIME:+--time "$TIME"} \
-          ${AGAINST:+--against "$AGAINST"} \
+        "$own" -P -m misdeal fuzz ${SEED:+--seed "$SEED"} ${CASES:+--cases "$CASES"} ${TIME:+--time "$TIME"} \
+          ${AGAINST:+--against "$AGAINST"} ${jobs:+--python "$jobs"} \
           --report "$out/report.json" --junit "$out/junit.xml" --html "$out/report.html" \
           --markdown "$out/summary.md" ${flags[@]+"${flags[@]}"} || status=$?
         [ ! -f "$out/summary.md" ] || cat "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"
@@ -59,7 +70,7 @@ runs:
 
     - name: Keep the reports and the cases found
       if: always()
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.artifact }}
         path: |

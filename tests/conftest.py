@@ -70,7 +70,7 @@ def serve():
     """Starts a service on loopback. `answer(request, handler)` gives a status, body and headers, or None."""
     servers = []
 
-    def start(answer):
+    def start(answer, *, tls=None, port=0):
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
@@ -91,8 +91,15 @@ def serve():
             def log_message(self, *_):
                 pass
 
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}/lookup"
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 64
+
+            def handle_error(self, *_):
+                """Many a test hangs up on it."""
+
+        server = Server(("127.0.0.1", port), Handler)
+        server.socket = tls.wrap_socket(server.socket, server_side=True) if tls else server.socket
+        server.seen, server.url = [], f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}/lookup"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         servers.append(server)
         return server

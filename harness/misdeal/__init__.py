@@ -1,6 +1,6 @@
 """Property-based fuzzing and differential testing for no-limit hold'em betting rules.
 
-The names in `__all__` are the public API. The submodules are not.
+The names in `__all__` are the public API. Of the submodules, only `engine` is public too.
 """
 
 import importlib

@@ -12,8 +12,10 @@ from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.model import finding, report
 from misdeal.runner import commands
+from misdeal_strategies import Case
 
-Parser = Callable[[str, Any], Mapping[str, Any]]
+Parser = Callable[..., Any]
+Invariant = Callable[[Case, dict[str, Any]], object]
 
 
 class Finding(finding.Finding):
@@ -49,6 +51,12 @@ def fuzz(
     replay: bool | None = None,
     against: str | Parser | None = None,
     exact: bool | None = None,
+    limits: Mapping[str, Any] | None = None,
+    max_requests: int | None = None,
+    concurrency: int | None = None,
+    wait: float | None = None,
+    illegal_on: Iterable[str | type[BaseException]] | type[BaseException] | None = None,
+    invariant: str | Invariant | None = None,
 ) -> Report:
     """Do what `misdeal fuzz` does, without printing. Check `exit_code`: no findings is not always a pass.
 
@@ -56,10 +64,17 @@ def fuzz(
     if the run cannot start.
     """
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
+    service: dict[str, Any] = {
+        "limits": limits,
+        "max_requests": max_requests,
+        "concurrency": concurrency,
+        "wait": wait,
+    }
+    service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
     scope = {"without": _listed(without), "max_findings": max_findings, "replay": replay}
     gate = {"baseline": baseline, "against": against, "exact": exact}
-    settings = _settings(config, rules=rules, corpus=corpus, **gate, **target, **budget, **scope)
+    settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **budget, **scope)
     return _handed_out(commands.fuzz(settings))
 
 
@@ -77,11 +92,26 @@ def replay(
     without: Iterable[str] | None = None,
     against: str | Parser | None = None,
     exact: bool | None = None,
+    limits: Mapping[str, Any] | None = None,
+    max_requests: int | None = None,
+    concurrency: int | None = None,
+    wait: float | None = None,
+    illegal_on: Iterable[str | type[BaseException]] | type[BaseException] | None = None,
+    invariant: str | Invariant | None = None,
 ) -> Report:
     """Do what `misdeal replay` does, without printing. `cases` are ids or files; none means all."""
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
+    service: dict[str, Any] = {
+        "limits": limits,
+        "max_requests": max_requests,
+        "concurrency": concurrency,
+        "wait": wait,
+    }
+    service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
     gate = {"baseline": baseline, "against": against, "exact": exact}
-    settings = _settings(config, rules=rules, corpus=corpus, without=_listed(without), **gate, **target)
+    settings = _settings(
+        config, rules=rules, corpus=corpus, without=_listed(without), **gate, **service, **target
+    )
     return _handed_out(commands.replay(settings, [str(case) for case in cases]))
 
 
@@ -95,11 +125,18 @@ def _listed(features: Iterable[str] | None) -> str | list[str] | None:
     return features if features is None or isinstance(features, str) else list(features)
 
 
+def _exception_names(given: Any) -> list[str] | None:
+    kinds = [given] if isinstance(given, str | type) else given
+    return None if given is None else [each if isinstance(each, str) else each.__name__ for each in kinds]
+
+
 def _settings(config: str | Path | None, **arguments: Any) -> Settings:
-    functions = {name: arguments[name] for name in ("py", "against") if callable(arguments[name])}
+    functions = {
+        name: arguments[name] for name in ("py", "against", "invariant") if callable(arguments[name])
+    }
     for name, function in functions.items():
         qualified = f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"
-        arguments[name] = qualified if name == "py" else f"py:{qualified}"
+        arguments[name] = f"py:{qualified}" if name == "against" else qualified
     given = {name: value for name, value in arguments.items() if value is not None}
     settings = load_settings(None if config is None else Path(config), given)
     if not functions:
@@ -111,4 +148,5 @@ def _settings(config: str | Path | None, **arguments: Any) -> Settings:
         workers=1,
         target=settings.target and replace(settings.target, function=functions.get("py")),
         against=settings.against and replace(settings.against, function=functions.get("against")),
+        invariants=tuple(replace(each, function=functions.get("invariant")) for each in settings.invariants),
     )

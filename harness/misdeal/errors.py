@@ -18,6 +18,10 @@ class Outage(MisdealError):
         self.note = note
 
 
+class OutOfRequests(MisdealError):
+    """`--max-requests` allows no more. That ends a run, and is no fault unless something had to be asked."""
+
+
 def own_error(error: Exception) -> str:
     """An unforeseen exception in one line, with its place, for a bug report."""
     *_, frame = traceback.extract_tb(error.__traceback__)

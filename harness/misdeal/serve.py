@@ -1,4 +1,4 @@
-"""Serves a Python function on the line protocol: `python -m misdeal.serve MODULE:FUNCTION`.
+"""Serves a Python function on the line protocol: `python -m misdeal.serve MODULE:FUNCTION [EXCEPTION ...]`.
 
 Only the standard library is used, so this also runs under an interpreter without misdeal's dependencies.
 """
@@ -6,17 +6,19 @@ Only the standard library is used, so this also runs under an interpreter withou
 from __future__ import annotations
 
 import importlib
+import inspect
 import json
 import os
+import pkgutil
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 Function = Callable[[str, Any], Any]
 
 
-def load(name: str) -> Function:
+def load(name: str) -> Callable[..., Any]:
     """Import `MODULE:FUNCTION` or `FILE.py:FUNCTION` from the working directory, or raise `ImportError`."""
     module, _, attribute = name.partition(":")
     if not module or not attribute:
@@ -33,8 +35,64 @@ def load(name: str) -> Function:
         raise ImportError(f"cannot import {name}: {type(error).__name__}: {error}") from error
     if not callable(found):
         raise ImportError(f"{name} is not a function")
-    function: Function = found
+    function: Callable[..., Any] = found
     return function
+
+
+def adapted(function: Callable[..., Any], illegal_on: Sequence[str]) -> Function:
+    """As `function(op, request) -> verdict`. It may take the request alone, and refuse by raising."""
+    refusals = tuple(kind for name in illegal_on for kind in _exceptions_named(name))
+    takes_op = _takes_op(function, surely=bool(refusals))
+    if takes_op and not refusals:
+        return function
+
+    def answer(op: str, request: Any) -> Any:
+        if not takes_op and op != "decide":
+            return {
+                "status": "unsupported",
+                "reason": "a function of the request alone is asked only to decide",
+            }
+        try:
+            result = function(op, request) if takes_op else function(request)
+        except refusals as refusal:
+            return {"status": "illegal", "reason": f"{type(refusal).__name__}: {refusal}"}
+        if takes_op and isinstance(result, dict) and "status" in result:
+            return result
+        fields = result if isinstance(result, dict) else {}
+        status = fields.get("status") if fields.get("status") in ("illegal", "unsupported") else "ok"
+        return {**json.loads(json.dumps(fields, default=repr, skipkeys=True)), "status": status}
+
+    return answer
+
+
+def _takes_op(function: Callable[..., Any], *, surely: bool) -> bool:
+    """With `surely`, a second parameter that has a default is taken for an option of the parser's."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return True
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    places = [each for each in signature.parameters.values() if each.kind in kinds]
+    rest = any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values())
+    required = sum(each.default is each.empty for each in places)
+    return not (required == 1 if surely else len(places) == 1 and not rest)
+
+
+def _exceptions_named(name: str) -> list[type[BaseException]]:
+    """A bare name means any class of that name that is loaded, and a dotted one is imported."""
+    if "." in name or ":" in name:
+        try:
+            found = [pkgutil.resolve_name(name)]
+        except Exception as error:
+            raise ImportError(f"--illegal-on: cannot import {name}: {error}") from error
+    else:
+        found = [BaseException]
+        for kind in found:
+            found += type.__subclasses__(kind)
+        found = [kind for kind in found if kind.__name__ == name]
+    if not (found and all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in found)):
+        raise ImportError(f"--illegal-on: no exception is named {name}: write it as MODULE.NAME")
+    return found
 
 
 def call(function: Function, op: str, request: Any) -> dict[str, Any]:
@@ -58,14 +116,14 @@ def encode(verdict: dict[str, Any]) -> str:
         return json.dumps({"id": verdict.get("id"), **broken})
 
 
-def main(name: str) -> None:
+def main(name: str = "", *illegal_on: str) -> None:
     # The protocol gets descriptors of its own, so that a function which prints or reads cannot disturb it.
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
-        function = load(name)
+        function = adapted(load(name), illegal_on)
     except ImportError as error:
         sys.exit(" ".join(str(error).split()))
     for line in questions:
@@ -76,4 +134,4 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else "")
+    main(*sys.argv[1:])

@@ -16,7 +16,8 @@ from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
 from misdeal_oracles.symptoms import Symptom, What
-from misdeal_oracles.verdicts import FIELDS, pot_fraction
+from misdeal_oracles.trace import hands_before_moves
+from misdeal_oracles.verdicts import COMPARED, pot_fraction
 
 POT_SIZE_TOLERANCE = 1e-4
 
@@ -39,17 +40,18 @@ class Difference(NamedTuple):
 _symptom = lru_cache(maxsize=1024)(Symptom)
 
 _PRICE: tuple[What, ...] = ("may_raise", "min_raise_to", "max_raise_to", "offer", "pot_size")
-_CHIPS: tuple[What, ...] = ("to_call", "pot", "pots", "knockouts", *_PRICE)
+_CHIPS: tuple[What, ...] = ("to_call", "pot", "pots", "knockouts", "past_pot_size", *_PRICE)
 
 # When the key is wrong, its values are likely to be wrong as a consequence.
 CONSEQUENCES: Mapping[What, tuple[What, ...]] = {
+    "past_seat": ("past_pot_size", "actor", "bets", "stacks", *_CHIPS),
     "street": ("actor", "bets", "stacks", *_CHIPS),
     "actor": ("bets", "stacks", *_CHIPS),
     "bets": ("stacks", *_CHIPS),
     "stacks": _CHIPS,
     # A wrong minimum is reported beside a wrong price, since it is a rule of its own that is broken.
     "to_call": ("may_raise", "max_raise_to", "offer", "pot_size"),
-    "pot": ("pots", "pot_size"),
+    "pot": ("pots", "pot_size", "past_pot_size"),
     "may_raise": ("min_raise_to", "max_raise_to", "offer", "pot_size"),
     "min_raise_to": ("offer",),
     "max_raise_to": ("offer",),
@@ -82,7 +84,7 @@ def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
     try:
         found = [
             difference
-            for name in FIELDS[ruling.op]
+            for name in COMPARED[ruling.op]
             if is_given(verdict, name)
             for difference in _field_differences(ruling, name, verdict[name])
         ]
@@ -95,7 +97,7 @@ def wrong_fields(ruling: Ruling, verdict: Any) -> dict[str, list[Difference]]:
     """Every field that is wrong when taken by itself, so also those that follow from another."""
     if not isinstance(verdict, dict) or not verdict.get("status") == ruling.status == "ok":
         return {}
-    given = (name for name in FIELDS[ruling.op] if name in verdict)
+    given = (name for name in COMPARED[ruling.op] if name in verdict)
     alone = {name: differences(ruling, {"status": "ok", name: verdict[name]}) for name in given}
     return {name: found for name, found in alone.items() if found}
 
@@ -121,6 +123,9 @@ def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Differ
     if name == "offers":
         for offer in normal(name, given):
             yield from _offer_differences(hand, offer)
+        return
+    if name == "past_moves":
+        yield from _past_differences(hand, normal(name, given))
         return
     expected = ruling.field(name)
     if given == expected and type(given) is not bool:
@@ -199,7 +204,23 @@ def _offer_differences(hand: Hand, offer: JsonObject) -> Iterator[Difference]:
     total = after.bets[hand.actor]
     if total != entry.amount:
         yield Difference("offer", "below_minimum", "min_raise", f"the minimum is {hand.minimum}", offer)
-    elif offer["pot_size"] is not None:
-        fraction = pot_fraction(hand, total)
-        if not fraction - POT_SIZE_TOLERANCE <= offer["pot_size"] <= fraction + POT_SIZE_TOLERANCE:
-            yield Difference("pot_size", "", "amounts", fraction, offer)
+    elif not _is_near(offer["pot_size"], fraction := pot_fraction(hand, total)):
+        yield Difference("pot_size", "", "amounts", fraction, offer)
+
+
+def _past_differences(hand: Hand, told: list[JsonObject]) -> Iterator[Difference]:
+    """The values are a move's number and its seat or fraction. The list may stop short of the last move."""
+    for place, (move, before, said) in enumerate(
+        zip(hand.moves, hands_before_moves(hand), told, strict=False)
+    ):
+        if said["seat_no"] not in (None, move.seat):
+            yield Difference("past_seat", "", "order", (place, move.seat), (place, said["seat_no"]))
+            return
+        if move.kind == "raise" and not move.all_in:
+            fraction = pot_fraction(before, move.total)
+            if not _is_near(said["pot_size"], fraction):
+                yield Difference("past_pot_size", "", "amounts", (place, fraction), (place, said["pot_size"]))
+
+
+def _is_near(given: float | None, fraction: float) -> bool:
+    return given is None or fraction - POT_SIZE_TOLERANCE <= given <= fraction + POT_SIZE_TOLERANCE

@@ -1,4 +1,4 @@
-"""The known ways in which pokerkit 0.7.7 leaves the rules.
+"""The known ways in which pokerkit leaves the rules.
 
 A predicate here looks only at pokerkit's own state, never at the reference. Where it holds, a small
 correction puts pokerkit back on the rules and the hand goes on. The corrected verdict must then equal the
@@ -7,13 +7,19 @@ reference's in every field, so a departure cannot excuse a mistake in the refere
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import metadata
 
 import pokerkit
 
 from misdeal_oracles.names import Topic
 from misdeal_oracles.pokerkit_adapter import Game
+
+Release = tuple[int, ...]
+
+INSTALLED: Release = tuple(map(int, re.findall(r"\d+", metadata.version("pokerkit"))[:3]))
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,9 @@ class Departure:
     summary: str
     applies: Callable[[Game], bool]
     correct: Callable[[Game], None]
+    since: Release = (0,)
+    until: Release = (1,)
+    """The last release that has it."""
 
 
 def _risen_for_actor(state: pokerkit.State) -> int:
@@ -45,6 +54,22 @@ def _first_short_all_in_reopens(game: Game) -> bool:
         and state.completion_betting_or_raising_amount <= _risen_for_actor(state) < _full_raise(state)
         and state.can_complete_bet_or_raise_to()
     )
+
+
+def _reopened_for_the_table(game: Game) -> bool:
+    """The all-ins since the last raise with chips behind add up, whatever the actor has seen of them."""
+    state = game.state
+    return (
+        state.actor_index in game.acted
+        and not game.raise_barred
+        and _risen_for_actor(state) < state.completion_betting_or_raising_amount
+        and state.can_complete_bet_or_raise_to()
+    )
+
+
+def _full_all_in_counts_as_short(game: Game) -> bool:
+    all_ins = getattr(game.state, "consecutive_all_in_completion_betting_or_raising_amounts", ())
+    return _reopened_for_the_table(game) and max(all_ins, default=0) >= _full_raise(game.state)
 
 
 def _bar_the_raise(game: Game) -> None:
@@ -156,7 +181,7 @@ def _hand_on_the_odd_chips(game: Game) -> None:
         game.state.bets[index] += 1
 
 
-DEPARTURES = (
+EVERY_DEPARTURE = (
     Departure(
         "short_blind_lowers_price",
         "amounts",
@@ -184,6 +209,23 @@ DEPARTURES = (
         "Once short all-ins have added up to a full raise, one more closes the betting again.",
         _later_short_all_in_closes,
         _forget_the_count,
+        since=(0, 7, 6),
+    ),
+    Departure(
+        "full_then_short_all_in_reopens",
+        "reopening",
+        "A short all-in reopens the betting if a full all-in came before it.",
+        _full_all_in_counts_as_short,
+        _bar_the_raise,
+        until=(0, 7, 5),
+    ),
+    Departure(
+        "short_all_ins_add_up_for_the_table",
+        "reopening",
+        "Short all-ins that add up reopen the betting also for a player who has called some of them.",
+        _reopened_for_the_table,
+        _bar_the_raise,
+        until=(0, 7, 6),
     ),
     Departure(
         "first_short_all_in_reopens",
@@ -207,3 +249,4 @@ DEPARTURES = (
         _hand_on_the_odd_chips,
     ),
 )
+DEPARTURES = tuple(each for each in EVERY_DEPARTURE if each.since <= INSTALLED <= each.until)

@@ -70,6 +70,9 @@ class Open(Objection):
 class Unsupported(Objection):
     status = "unsupported"
 
+    def __init__(self, reason: str, message: str = "", path: str = "") -> None:
+        super().__init__(reason, message or reason, path)
+
 
 class Matters:
     """The open matters met in one part of a request: the table, or one entry.

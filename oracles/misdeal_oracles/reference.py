@@ -79,10 +79,12 @@ class Reference(NamedTuple):
     hand: type[Hand] = Hand
     settle: Callable[[Hand], Settlement] = settle
 
-    def judge(self, op: Op, request: Any, rules: Rules = DEFAULT_RULES) -> Ruling:
+    def judge(
+        self, op: Op, request: Any, rules: Rules = DEFAULT_RULES, *, for_target: bool = False
+    ) -> Ruling:
         hand, index = None, None
         try:
-            table, entries = read_table(request, rules)
+            table, entries = read_table(request, rules, for_target=for_target)
             hand = self.hand(table, rules)
             matters = Matters(rules)
             for index, raw in enumerate(entries):

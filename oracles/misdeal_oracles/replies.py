@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from reprlib import repr as brief
 from typing import Any
 
+from misdeal_oracles.entries import WORDS
 from misdeal_oracles.fields import JsonObject
 
 
@@ -82,12 +83,21 @@ def _offers(value: Any) -> list[JsonObject]:
     return offers
 
 
+def _past_moves(value: Any) -> list[JsonObject]:
+    """Board entries are dropped."""
+    moves = (
+        each for each in _sequence(value) if (_text(_mapping(each).get("action")) or "").lower() in WORDS
+    )
+    return [{key: _number(move.get(key)) for key in ("seat_no", "pot_size")} for move in moves]
+
+
 _COLLECTIONS: Mapping[str, Callable[[Any], Any]] = {
     "stacks": _chips_by_seat,
     "bets": _chips_by_seat,
     "pots": _pots,
     "knockouts": _knockouts,
     "offers": _offers,
+    "past_moves": _past_moves,
 }
 
 

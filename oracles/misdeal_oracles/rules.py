@@ -108,6 +108,9 @@ class Rules:
         ),
     ] = "open"
     oversize: Annotated[Decision, OpenMatter("a stack over 2,000 big blinds, or a seat above 8")] = "open"
+    omitted_fields: Annotated[
+        Decision, OpenMatter("no `ante` or no `straddle_seat`", "They are 0 and -1.")
+    ] = "open"
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

@@ -19,10 +19,14 @@ WrongField = Literal[
     "pots",
     "offer",
     "pot_size",
+    "past_seat",
+    "past_pot_size",
     "payout",
     "knockouts",
 ]
-What = Literal[WrongField, "accepted", "refused", Failure, "departure", "dispute", "unknown"]
+OwnCheck = Literal["invariant", "outside"]
+"""What the user asks beyond the rules: an invariant, or that a table outside the limits be refused."""
+What = Literal[WrongField, "accepted", "refused", Failure, OwnCheck, "departure", "dispute", "unknown"]
 """`departure` and `dispute` are pokerkit's. `unknown` is whatever else a file may hold."""
 
 _KNOWN: dict[str, What] = {what: what for what in get_args(What)}
@@ -57,12 +61,16 @@ class Symptom(str):
         what, _, how = name.partition(":")
         if what not in _KNOWN:
             return cls("unknown", name)
-        how, _, place = how.partition(" at ") if what == "crash" else (how, "", "")
+        how, _, place = how.partition(" at ") if what in ("crash", "invariant") else (how, "", "")
         return cls(_KNOWN[what], how, place)
 
     @property
     def is_failure(self) -> bool:
         return self.what in FAILURES
+
+    @property
+    def is_own_check(self) -> bool:
+        return self.what in get_args(OwnCheck)
 
     @property
     def is_of_raising(self) -> bool:

@@ -26,6 +26,7 @@ NO_SEAT = -1
 LAST_SEAT = 8
 MOST_PLAYERS = 9
 DEEPEST_IN_BIG_BLINDS = 2000
+OMISSIBLE = {"ante": 0, "straddle_seat": NO_SEAT}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -105,8 +106,11 @@ def blind_seats(seats: tuple[int, ...], *, dead_small_blind: bool = False) -> tu
     return seats[0], seats[1], seats[2]
 
 
-def read_table(request: Any, rules: Rules) -> tuple[Table, list[Any]]:
-    """The table of a request, and its entries still unread. Raises an `Objection`."""
+def read_table(request: Any, rules: Rules, *, for_target: bool = False) -> tuple[Table, list[Any]]:
+    """The table of a request, and its entries still unread. Raises an `Objection`.
+
+    The matter `omitted_fields` binds only a target: we can read such a request, and it may not.
+    """
     matters = Matters(rules)
     hand = an_object(required(an_object(request, "the request"), "hand", ""), "hand")
     for key, ours in (("game_mode_code", "normal"), ("game_type_code", "nlhe")):
@@ -127,6 +131,9 @@ def read_table(request: Any, rules: Rules) -> tuple[Table, list[Any]]:
             "short_straddle", f"seat {straddle_seat} cannot cover the straddle", "hand.straddle_seat"
         )
     post_seats = _read_posts(hand, stacks, matters)
+    for key in OMISSIBLE if for_target else ():
+        if key not in hand:
+            matters.meet("omitted_fields", f"{key} is left out", f"hand.{key}")
     matters.decide()
     table = Table(
         big_blind=big_blind,

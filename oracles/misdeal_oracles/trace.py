@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -61,3 +61,18 @@ def trace_of(request: Any, rules: Rules) -> Trace | None:
             steps.append(Step(entry, before, after))
             before = after
     return Trace(start, steps, entries[len(steps) :])
+
+
+def hands_before_moves(hand: Hand) -> Iterator[Hand]:
+    """The hand as each of its moves met it."""
+    before = type(hand)(hand.table, hand.rules)
+    for move in hand.moves:
+        while before.street < move.street:
+            before.deal(hand.board[len(before.board) : max(3, len(before.board) + 1)])
+        yield before.copy()
+        if move.kind == "fold":
+            before.fold()
+        elif move.kind == "raise":
+            before.raise_to(move.total)
+        else:
+            before.call()

@@ -70,3 +70,5 @@ SETTLEMENT_FIELDS: Mapping[str, Callable[[Settlement], Any]] = {
 }
 
 FIELDS: Mapping[Op, tuple[str, ...]] = {"decide": tuple(DECISION_FIELDS), "settle": tuple(SETTLEMENT_FIELDS)}
+COMPARED: Mapping[Op, tuple[str, ...]] = {**FIELDS, "decide": (*FIELDS["decide"], "past_moves")}
+"""A target may also tell how it read the entries. The reference's own verdict does not repeat them."""

@@ -76,10 +76,6 @@ def features_of(request: Any, ruling: Ruling) -> set[str]:
     return {name for name, there in present.items() if there}
 
 
-def does_without(features: frozenset[str], request: Any, ruling: Ruling) -> bool:
-    return not features or features.isdisjoint(features_of(request, ruling))
-
-
 def _has_extra_fields(request: JsonObject) -> bool:
     hand = request["hand"]
     return bool(

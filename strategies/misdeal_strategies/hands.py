@@ -2,46 +2,52 @@
 
 from __future__ import annotations
 
-from misdeal_oracles import Rules, judge
+from dataclasses import replace
+
+from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.reference import REFERENCE
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.loose_forms import LOOSE_FORMS, loose_form
 from misdeal_strategies.playing import Play, Spot, resize
-from misdeal_strategies.seating import draw_table, with_deep_stacks
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.seating import draw_table, plainest_table, with_deep_stacks
 from misdeal_strategies.styles import STYLES
 from misdeal_strategies.writing import Case, Draft, legal_case
 from misdeal_strategies.wrong_moves import conclude
 
 
-def start_hand(
-    choices: Choices, rules: Rules, without: frozenset[str], *, matter: str = "", needs_decision: bool = False
-) -> Play:
+def start_hand(choices: Choices, scope: Scope, *, matter: str = "", needs_decision: bool = False) -> Play:
     style = choices.vary(STYLES)
-    table = draw_table(choices, without, fewest=style.fewest_players, shallow=style.shallow, matter=matter)
-    if needs_decision and not Hand(table, rules).waiting:
-        table = with_deep_stacks(table)
-    return Play(choices, table, rules, style)
+    table = draw_table(choices, scope, fewest=style.fewest_players, shallow=style.shallow, matter=matter)
+    if needs_decision and not Hand(table, scope.rules).waiting:
+        table = with_deep_stacks(table, scope.limits)
+        if not Hand(table, scope.rules).waiting:
+            table = plainest_table(scope)
+    return Play(choices, table, scope, style)
 
 
 def ruled(draft: Draft, rules: Rules) -> Case:
-    return Case(draft.op, draft.request, judge(draft.op, draft.request, rules))
+    """As a target is held to it."""
+    return Case(draft.op, draft.request, REFERENCE.judge(draft.op, draft.request, rules, for_target=True))
 
 
-def matter_case(choices: Choices, matter: str, rules: Rules, without: frozenset[str]) -> Case:
+def matter_case(choices: Choices, matter: str, scope: Scope) -> Case:
     """A request that is right for a parser which accepts `matter`. It may, by chance, not raise it."""
-    accepting = rules.updated({matter: "accept"})
-    play = start_hand(choices, accepting, without, matter=matter, needs_decision=True).to_the_end()
+    rules = scope.rules
+    accepting = replace(scope, rules=rules.updated({matter: "accept"}))
+    play = start_hand(choices, accepting, matter=matter, needs_decision=True).to_the_end()
     spot = choices.pick(play.decisions)
     if matter == "unanswerable_raise" and (raised := _unanswerable_raise(play.decisions[0])):
         return ruled(conclude(choices, raised), rules)
     if matter == "free_fold":
         spot = next((spot for spot in play.decisions if not spot.hand.to_call), spot)
         return ruled(conclude(choices, spot.after({"action": "fold"}, None)), rules)
-    if "settle" not in without and choices.chance(0.25):
+    if "settle" not in scope.without and choices.chance(0.25):
         spot = play.spot
     if matter in LOOSE_FORMS:
         return ruled(loose_form(choices, spot, matter, rules), rules)
-    op, request, _ = legal_case(choices, spot, without)
+    op, request, _ = legal_case(choices, spot, scope.without)
     return ruled(Draft(op, request), rules)
 
 

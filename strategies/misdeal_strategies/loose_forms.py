@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from misdeal_oracles import Rules
 from misdeal_oracles.entries import WAGERS, WORDS
+from misdeal_oracles.table import OMISSIBLE
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.writing import Draft, Request
@@ -52,10 +53,18 @@ def _extra_values(choices: Choices, request: Request, spot: Spot, rules: Rules) 
         entry["seat_no"] = choices.pick([seat for seat in spot.hand.table.seats if seat != mover])
 
 
+def _omitted_fields(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
+    hand = request["hand"]
+    if unset := [key for key, default in OMISSIBLE.items() if hand.get(key) == default]:
+        for key in unset if choices.chance(0.5) else [choices.pick(unset)]:
+            del hand[key]
+
+
 LOOSE_FORMS: Mapping[str, Callable[[Choices, Request, Spot, Rules], None]] = {
     "loose_words": _loose_words,
     "loose_types": _loose_types,
     "extra_values": _extra_values,
+    "omitted_fields": _omitted_fields,
 }
 
 

@@ -9,16 +9,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters
-from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, Table
+from misdeal_oracles.table import Table
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import draw_board
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.styles import QUIET, Style
 
 RawEntry = JsonObject
@@ -78,7 +78,11 @@ def resize(hand: Hand, seat: int, reach: int) -> None:
 class Play:
     """One hand, played a move at a time. Every move goes through the reference, which would refuse a slip."""
 
-    def __init__(self, choices: Choices, table: Table, rules: Rules, style: Style) -> None:
+    def __init__(self, choices: Choices, table: Table, scope: Scope, style: Style) -> None:
+        rules = scope.rules
+        self._least_stack, self._most_stack = scope.limits.stacks(table.big_blind)
+        #: Where stacks may not be short, all-ins come near the edges only after a large raise.
+        self._builds = self._least_stack > table.big_blind and choices.chance(0.8)
         self._choices = choices
         self._style = style
         self._matters = Matters(rules)
@@ -145,6 +149,8 @@ class Play:
         choices = self._choices
         if hand.actor in self._early_folds:
             return "fold"
+        if self._builds and hand.paid[hand.actor] + hand.current_bet < self._least_stack:
+            return "build"
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
         if self._checks_down and hand.street < self._focus:
             return "call"
@@ -216,9 +222,9 @@ class Play:
 
     def _fit(self, hand: Hand, seat: int, reach: int) -> bool:
         """Cut a stack, unless that would change what an earlier entry meant."""
-        if reach <= hand.bets[seat] or hand.paid[seat] + reach > DEEPEST_IN_BIG_BLINDS * hand.table.big_blind:
+        if reach <= hand.bets[seat] or not self._least_stack <= hand.paid[seat] + reach <= self._most_stack:
             return False
-        if self._stacks_are_final or hand.table.stacks[seat] > DEEPEST_IN_BIG_BLINDS * hand.table.big_blind:
+        if self._stacks_are_final or hand.table.stacks[seat] > self._most_stack:
             return False
         raised = next((move for move in reversed(hand.moves) if move.kind == "raise"), None)
         if raised and raised.street == hand.street and reach <= raised.bet_faced:
@@ -232,7 +238,7 @@ class Play:
         choices, intent, to_call = self._choices, self._intent, hand.to_call
         if intent == "fold" and (to_call or self._folds_for_free):
             return _PASSIVE["fold"]
-        if intent in ("full", "shove") and self._raises < _MOST_RAISES and self._may_raise(hand):
+        if intent in ("full", "shove", "build") and self._raises < _MOST_RAISES and self._may_raise(hand):
             total = hand.maximum if intent == "shove" else min(hand.maximum, self._raise_size(hand))
             if total == hand.all_in and not choices.chance(0.3):
                 return Entry("allin", hand.allin_amount())
@@ -247,6 +253,9 @@ class Play:
         return hand.may_raise and (self._raises_unanswered or hand.raise_is_answerable)
 
     def _raise_size(self, hand: Hand) -> int:
+        if self._intent == "build":
+            above = self._choices.pick((0, 0, 1, 3)) * hand.table.big_blind
+            return max(hand.minimum, self._least_stack - hand.paid[hand.actor] + above)
         # Before the flop a bet of nothing leaves it unclear whether a raise is an opening bet.
         has_reading = hand.current_bet or hand.street != PREFLOP
         if hand.rules.underraise == "half_rule" and has_reading and self._choices.chance(0.35):

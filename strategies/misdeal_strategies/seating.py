@@ -7,6 +7,8 @@ from dataclasses import replace
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
 from misdeal_strategies.choices import Choices, shuffled, weighted
 from misdeal_strategies.features import BIG_STACK
+from misdeal_strategies.limits import Limits, clamped
+from misdeal_strategies.scope import Scope
 
 _SIZES = weighted({2: 7, 3: 4, 4: 3, 5: 2, 6: 3, 7: 2, 8: 2, 9: 3})
 _ROUND_BLINDS = (2, 2, 4, 6, 10, 10, 20, 50, 100, 100, 100, 200, 1000, 10_000)
@@ -16,16 +18,14 @@ FORCED_BET_MATTERS = ("posts", "dead_small_blind", "short_straddle", "odd_blinds
 
 
 def draw_table(
-    choices: Choices, without: frozenset[str], *, fewest: int = 2, shallow: bool = False, matter: str = ""
+    choices: Choices, scope: Scope, *, fewest: int = 2, shallow: bool = False, matter: str = ""
 ) -> Table:
     """A legal table, or one that raises the open `matter` and no other.
 
     Stacks are deep unless `shallow`, because play cuts them to size as it goes.
     """
-    size = choices.vary(_SIZES)
-    fewest = max(fewest, 3 if "heads_up" in without else 2, 4 if matter == "short_straddle" else 2)
-    if size < fewest:
-        size = choices.between(fewest, choices.pick((6, 9)))
+    without, limits = scope.without, scope.limits
+    size = _draw_size(choices, scope.sizes, max(fewest, 4 if matter == "short_straddle" else 2))
     listed = _draw_seats(choices, size, without)
     if matter == "oversize" and "seat_gaps" not in without and choices.chance(0.5):
         listed[listed.index(max(listed))] = LAST_SEAT + choices.between(1, 3)
@@ -35,7 +35,7 @@ def draw_table(
     if size < 4 or "straddle" in without or not (matter == "short_straddle" or choices.chance(0.4)):
         straddle_seat = NO_SEAT
 
-    big_blind = _draw_big_blind(choices, without)
+    big_blind = limits.nearest_big_blind(_draw_big_blind(choices, without))
     small_blind = big_blind // 2
     if matter == "odd_blinds":
         if big_blind > 2 and choices.chance(0.5):
@@ -46,7 +46,7 @@ def draw_table(
     table = Table(
         big_blind=big_blind,
         small_blind=small_blind,
-        ante=_draw_ante(choices, big_blind) if "ante" not in without and choices.chance(0.4) else 0,
+        ante=_draw_ante(choices, big_blind, scope),
         seats=seats,
         sb_seat=sb_seat,
         bb_seat=bb_seat,
@@ -54,7 +54,8 @@ def draw_table(
         post_seats=tuple(shuffled(choices, seats)[: choices.between(1, 2)]) if matter == "posts" else (),
         stacks={},
     )
-    stacks = _draw_stacks(choices, table, listed, shallow)
+    depths = limits.stacks(big_blind)
+    stacks = _draw_stacks(choices, table, listed, shallow, depths)
     if "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
     elif (
@@ -69,7 +70,8 @@ def draw_table(
             _shorten_one(choices, table, stacks)
     if matter == "short_straddle" and table.straddled and "short_blind" not in without:
         stacks[straddle_seat] = choices.between(1, table.forced_bets()[straddle_seat] - 1)
-    if matter == "oversize":
+    stacks = {seat: clamped(stack, depths) for seat, stack in stacks.items()}
+    if matter == "oversize" and limits.stack_bb[1] > DEEPEST_IN_BIG_BLINDS:
         stacks[choices.pick(seats)] = DEEPEST_IN_BIG_BLINDS * big_blind + choices.pick((1, big_blind))
     table.stacks = stacks
     return table
@@ -90,8 +92,24 @@ def plain_table(size: int, big_blind: int, stack: int) -> Table:
     )
 
 
-def with_deep_stacks(table: Table) -> Table:
-    return replace(table, stacks=dict.fromkeys(table.stacks, 100 * table.big_blind))
+def plainest_table(scope: Scope, size: int = 3) -> Table:
+    """As near to `size` players with 100 big blinds of 100 as the limits allow."""
+    limits = scope.limits
+    big_blind = limits.nearest_big_blind(100)
+    table = plain_table(clamped(size, (scope.sizes[0], scope.sizes[-1])), big_blind, 1)
+    return with_deep_stacks(replace(table, ante=limits.antes(big_blind)[0]), limits)
+
+
+def with_deep_stacks(table: Table, limits: Limits) -> Table:
+    stack = clamped(100 * table.big_blind, limits.stacks(table.big_blind))
+    return replace(table, stacks=dict.fromkeys(table.stacks, stack))
+
+
+def _draw_size(choices: Choices, sizes: range, fewest: int) -> int:
+    size, fewest = choices.vary(_SIZES), clamped(fewest, (sizes[0], sizes[-1]))
+    if size < fewest or size > sizes[-1]:
+        return choices.between(fewest, clamped(choices.pick((6, 9)), (fewest, sizes[-1])))
+    return size
 
 
 def _draw_seats(choices: Choices, size: int, without: frozenset[str]) -> list[int]:
@@ -118,22 +136,27 @@ def _draw_big_blind(choices: Choices, without: frozenset[str]) -> int:
     return 2 * choices.between(1, 1000) if choices.chance(0.2) else choices.pick(_ROUND_BLINDS)
 
 
-def _draw_ante(choices: Choices, big_blind: int) -> int:
+def _draw_ante(choices: Choices, big_blind: int, scope: Scope) -> int:
+    antes = scope.limits.antes(big_blind)
+    if "ante" in scope.without or not choices.chance(0.4):
+        return antes[0]
     usual = (1, max(1, big_blind // 10), big_blind // 2, big_blind, big_blind + 1, 2 * big_blind)
-    return choices.between(1, big_blind) if choices.chance(0.35) else choices.pick(usual)
+    return clamped(choices.between(1, big_blind) if choices.chance(0.35) else choices.pick(usual), antes)
 
 
-def _draw_stacks(choices: Choices, table: Table, listed: list[int], shallow: bool) -> dict[int, int]:
-    """Everyone covers their forced bets with something behind."""
-    big_blind, owed = table.big_blind, table.forced_bets()
+def _draw_stacks(
+    choices: Choices, table: Table, listed: list[int], shallow: bool, depths: tuple[int, int]
+) -> dict[int, int]:
+    """Everyone covers their forced bets with something behind, if the limits let them."""
+    big_blind, owed, (least, deepest) = table.big_blind, table.forced_bets(), depths
     if shallow:
         most = choices.pick((3, 6, 12)) * big_blind
-        return {seat: owed[seat] + choices.between(1, most) for seat in listed}
-    deepest = DEEPEST_IN_BIG_BLINDS * big_blind
+        return {seat: max(owed[seat], least - 1) + choices.between(1, most) for seat in listed}
     if choices.chance(0.15):
         return dict.fromkeys(listed, choices.pick((100 * big_blind, 20 * big_blind, deepest)))
-    most = choices.pick((200 * big_blind, deepest))
-    return {seat: choices.between(30 * big_blind, most) for seat in listed}
+    most = clamped(choices.pick((200 * big_blind, deepest)), (min(4 * least, deepest), deepest))
+    deep = min(max(30 * big_blind, 3 * least), (least + 2 * most) // 3)
+    return {seat: choices.between(deep, most) for seat in listed}
 
 
 def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> None:

@@ -14,9 +14,10 @@ from hypothesis.lowlevel import many, weighted_booleans
 
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
-from misdeal_strategies.features import does_without, known_features
+from misdeal_strategies.features import known_features
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import draw_table
 from misdeal_strategies.writing import Case, Draft, Request, legal_case, write_request
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
@@ -59,29 +60,30 @@ def tables(*, without: Iterable[str] = ()) -> st.SearchStrategy[Request]:
 
 def decisions(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
     """Legal `decide` cases."""
-    return _decisions(rules, _checked(rules, without))
+    return _decisions(_checked(rules, without))
 
 
 def finished_hands(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
     """Legal `settle` cases."""
-    return _finished_hands(rules, _checked(rules, without, "settle"))
+    return _finished_hands(_checked(rules, without, "settle"))
 
 
 def illegal_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
     """Cases that the reference rules illegal, each wrong in one way only."""
-    return _illegal_requests(rules, _checked(rules, without, "illegal"))
+    return _illegal_requests(_checked(rules, without, "illegal"))
 
 
 def open_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
     """Cases that raise an open matter: a parser may answer either way, but must not crash."""
-    features = _checked(rules, without, "open")
-    matters = [matter for matter in OPEN_MATTERS if rules[matter] == "open"]
+    scope = _checked(rules, without, "open")
+    # `judge` rules on a request with fields left out, so it would not bear such a case out.
+    matters = [matter for matter in OPEN_MATTERS if rules[matter] == "open" and matter != "omitted_fields"]
     if not matters:
         raise InvalidArgument("these rules leave no matter open")
-    return _open_requests(rules, features, matters)
+    return _open_requests(scope, matters)
 
 
-def _checked(rules: Rules, without: Iterable[str], essential: str = "") -> frozenset[str]:
+def _checked(rules: Rules, without: Iterable[str], essential: str = "") -> Scope:
     if not isinstance(rules, Rules):
         raise InvalidArgument(f"rules must be a Rules, not {rules!r}")
     try:
@@ -90,7 +92,7 @@ def _checked(rules: Rules, without: Iterable[str], essential: str = "") -> froze
         raise InvalidArgument(str(error)) from None
     if essential in features:
         raise InvalidArgument(f"this strategy cannot do without {essential!r}")
-    return features
+    return Scope(rules=rules, without=features)
 
 
 def _handed_out(case: Case) -> Case:
@@ -98,8 +100,8 @@ def _handed_out(case: Case) -> Case:
     return case._replace(request={"request_id": "misdeal", **copy.deepcopy(case.request)})
 
 
-def _play_a_while(choices: HypothesisChoices, rules: Rules, without: frozenset[str]) -> Play:
-    play = start_hand(choices, rules, without, needs_decision=True)
+def _play_a_while(choices: HypothesisChoices, scope: Scope) -> Play:
+    play = start_hand(choices, scope, needs_decision=True)
     with many(average_size=20) as moves:
         for _ in moves:
             play.step()
@@ -109,17 +111,17 @@ def _play_a_while(choices: HypothesisChoices, rules: Rules, without: frozenset[s
 
 
 @st.composite
-def _tables(draw: st.DrawFn, without: frozenset[str]) -> Request:
+def _tables(draw: st.DrawFn, scope: Scope) -> Request:
     choices = HypothesisChoices(draw)
-    table = draw_table(choices, without, shallow=choices.chance(0.5))
+    table = draw_table(choices, scope, shallow=choices.chance(0.5))
     return {"request_id": "misdeal", **write_request(table, (), {})}
 
 
 @st.composite
-def _decisions(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+def _decisions(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    spots = _play_a_while(choices, rules, without).decisions
-    return _handed_out(legal_case(choices, _a_late_one(choices, spots), without))
+    spots = _play_a_while(choices, scope).decisions
+    return _handed_out(legal_case(choices, _a_late_one(choices, spots), scope.without))
 
 
 def _a_late_one(choices: HypothesisChoices, spots: Sequence[Spot]) -> Spot:
@@ -136,24 +138,24 @@ def _short_raises(spot: Spot) -> list[bool]:
 
 
 @st.composite
-def _finished_hands(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+def _finished_hands(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    return _handed_out(legal_case(choices, start_hand(choices, rules, without).to_the_end().spot, without))
+    return _handed_out(legal_case(choices, start_hand(choices, scope).to_the_end().spot, scope.without))
 
 
 @st.composite
-def _illegal_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str]) -> Case:
+def _illegal_requests(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    play = _play_a_while(choices, rules, without)
-    case = ruled(_damaged(choices, play, rules, "format" not in without), rules)
-    assume(case.ruling.status == "illegal" and does_without(without, case.request, case.ruling))
+    play = _play_a_while(choices, scope)
+    case = ruled(_damaged(choices, play, scope), scope.rules)
+    assume(case.ruling.status == "illegal" and scope.admits(case.request, case.ruling))
     return _handed_out(case)
 
 
-def _damaged(choices: HypothesisChoices, play: Play, rules: Rules, by_format: bool) -> Draft:
-    if by_format and choices.chance(0.5):
+def _damaged(choices: HypothesisChoices, play: Play, scope: Scope) -> Draft:
+    if "format" not in scope.without and choices.chance(0.5):
         if choices.chance(0.25):
-            return wrong_table(choices, play.spot.hand.table, rules)
+            return wrong_table(choices, play.spot.hand.table, scope)
         return wrong_form(choices, play.spot)
     if play.pauses and choices.chance(0.2):
         return wrong_pause(choices, play.pauses[-1])
@@ -163,8 +165,8 @@ def _damaged(choices: HypothesisChoices, play: Play, rules: Rules, by_format: bo
 
 
 @st.composite
-def _open_requests(draw: st.DrawFn, rules: Rules, without: frozenset[str], matters: list[str]) -> Case:
+def _open_requests(draw: st.DrawFn, scope: Scope, matters: list[str]) -> Case:
     choices = HypothesisChoices(draw)
-    case = matter_case(choices, choices.pick(matters), rules, without)
-    assume(case.ruling.status == "open" and does_without(without, case.request, case.ruling))
+    case = matter_case(choices, choices.pick(matters), scope)
+    assume(case.ruling.status == "open" and scope.admits(case.request, case.ruling))
     return _handed_out(case)

@@ -7,14 +7,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from misdeal_oracles import Rules
 from misdeal_oracles.names import PREFLOP, STREETS
-from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
+from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.table import NO_SEAT
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.features import does_without
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import FORCED_BET_MATTERS
 from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
@@ -35,11 +34,9 @@ _MATTERS = tuple(OPEN_MATTERS)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mix:
+class Mix(Scope):
     """What to take from each hand that is played."""
 
-    rules: Rules = DEFAULT_RULES
-    without: frozenset[str] = frozenset()
     decisions: int = 3
     legal_edges: int = 1
     wrong_moves: int = 1
@@ -101,16 +98,19 @@ class Stream:
             play = self._play()
             table = play.spot.hand.table
             named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
-            yield from self._decisions(named, forced_bet_situations(table), table_contexts(table))
+            decisions = self._decisions(named, forced_bet_situations(table), table_contexts(table))
+            # Decisions are in scope as they are made, unless limits and features leave too little room.
+            checked = self._mix.limits.ranges
+            yield from (each for each in decisions if not checked or self._mix.admits(*each[0][1:]))
             for case in self._others(play, named):
-                if does_without(self._mix.without, case.request, case.ruling):
+                if self._mix.admits(case.request, case.ruling):
                     yield case, cells_of(case)
 
     def _play(self) -> Play:
         """A forced bet that the house accepts changes the whole hand, so it gets whole hands of its own."""
         choices = self._choices
         matter = choices.pick(self._forced_bets) if self._forced_bets and choices.chance(0.25) else ""
-        return start_hand(choices, self._mix.rules, self._mix.without, matter=matter).to_the_end()
+        return start_hand(choices, self._mix, matter=matter).to_the_end()
 
     def _decisions(
         self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
@@ -139,9 +139,9 @@ class Stream:
             if edge.hand.waiting or settles:
                 yield legal_case(choices, edge, without)
         if "open" not in without and choices.chance(0.12):
-            yield matter_case(choices, choices.vary(_MATTERS), rules, without)
+            yield matter_case(choices, choices.vary(_MATTERS), mix)
         if self._accepted and choices.chance(0.5):
-            yield matter_case(choices, choices.pick(self._accepted), rules, without)
+            yield matter_case(choices, choices.pick(self._accepted), mix)
         if "illegal" in without:
             return
 
@@ -159,7 +159,7 @@ class Stream:
             drafts.append(wrong_ending(choices, play.spot))
         if "format" not in without and choices.chance(0.6):
             if choices.chance(0.2) and play.spot.hand.table.sb_seat != NO_SEAT:
-                drafts.append(wrong_table(choices, play.spot.hand.table, rules))
+                drafts.append(wrong_table(choices, play.spot.hand.table, mix))
             else:
                 finished = not play.decisions or choices.chance(0.2)
                 drafts.append(wrong_form(choices, play.spot if finished else choices.pick(play.decisions)))

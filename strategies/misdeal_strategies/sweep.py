@@ -13,12 +13,13 @@ from misdeal_oracles.table import Table, blind_seats
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Case, legal_case
 from misdeal_strategies.wrong_moves import conclude, illegal_neighbours
 
-_BIG_BLIND = 2
+BIG_BLIND = 2
 _BOARD = ("2c", "7d", "9h", "Js", "Kd")
 _PLAIN = frozenset({"extra_fields"})
 _NEIGHBOURS = ("not_reopened", "no_opponent", "below_minimum", "check_facing_bet", "over_stack")
@@ -42,7 +43,7 @@ class Visit(NamedTuple):
 def visits(bounds: Bounds, mix: Mix) -> Iterator[Visit]:
     """Where each move from each betting state leads, in an order that is always the same."""
     seen: set[Hashable] = set()
-    for table in _tables(bounds, mix.without):
+    for table in _tables(bounds, mix):
         ahead = [Spot(Hand(table, mix.rules), (), _BOARD).run_out()]
         while ahead:
             spot = ahead.pop()
@@ -63,13 +64,14 @@ def case_of(choices: Choices, visit: Visit, rules: Rules) -> Case:
     return ruled(conclude(choices, visit.spot, go_on=False), rules)
 
 
-def _tables(bounds: Bounds, without: frozenset[str]) -> Iterator[Table]:
-    for size in range(3 if "heads_up" in without else 2, bounds.players + 1):
-        plain = replace(plain_table(size, _BIG_BLIND, 1), ante=bounds.ante)
+def _tables(bounds: Bounds, scope: Scope) -> Iterator[Table]:
+    without, (least, most) = scope.without, scope.limits.stacks(BIG_BLIND)
+    for size in (size for size in scope.sizes if size <= bounds.players):
+        plain = replace(plain_table(size, BIG_BLIND, 1), ante=bounds.ante)
         seats = plain.seats
         if bounds.straddle and size > 3:
             plain.straddle_seat = blind_seats(seats)[2]
-        for stacks in product(range(1, bounds.chips + 1), repeat=size):
+        for stacks in product(range(least, min(most, bounds.chips) + 1), repeat=size):
             table = replace(plain, stacks=dict(enumerate(stacks)))
             spare = {seat: stacks[seat] - owed for seat, owed in table.forced_bets().items()}
             # A straddler who cannot cover the straddle is an open matter.

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from misdeal_oracles import Ruling
+from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
-from misdeal_oracles.table import NO_SEAT, Table
+from misdeal_oracles.table import NO_SEAT, OMISSIBLE, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
 from misdeal_strategies.playing import RawEntry, Spot
@@ -86,14 +86,15 @@ def legal_case(choices: Choices, spot: Spot, without: frozenset[str] = frozenset
         hand.table = replace(hand.table, hole_cards=draw_showdown(choices, hand))
         op, request = "settle", write_request(hand.table, spot.entries, hand.table.hole_cards)
     if choices.chance(0.2):
-        _leave_out_defaults(choices, request["hand"])
+        _leave_out_defaults(choices, request["hand"], hand.rules)
     if "extra_fields" not in without and choices.chance(0.15):
         _add_harmless_fields(choices, request, hand)
     return Case(op, request, Ruling(op, hand))
 
 
-def _leave_out_defaults(choices: Choices, fields: JsonObject) -> None:
-    for key, default in (("ante", 0), ("straddle_seat", NO_SEAT), ("post_seats", [])):
+def _leave_out_defaults(choices: Choices, fields: JsonObject, rules: Rules) -> None:
+    omissible = OMISSIBLE if rules.omitted_fields == "accept" else {}
+    for key, default in (*omissible.items(), ("post_seats", [])):
         if fields[key] == default and choices.chance(0.7):
             del fields[key]
 

@@ -14,6 +14,7 @@ from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import Deck, draw_board
 from misdeal_strategies.playing import Spot
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import with_deep_stacks
 from misdeal_strategies.writing import Draft, Request, legal_case, shown_by
 from misdeal_strategies.wrong_moves import conclude
@@ -213,12 +214,12 @@ _EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
 )
 
 
-def wrong_table(choices: Choices, table: Table, rules: Rules) -> Draft:
+def wrong_table(choices: Choices, table: Table, scope: Scope) -> Draft:
     """A table that cannot be, played as a parser that trusted it would play it."""
-    plain = replace(with_deep_stacks(table), post_seats=())
+    rules, plain = scope.rules, replace(with_deep_stacks(table, scope.limits), post_seats=())
     broken = choices.pick(list(_broken_tables(choices, plain, rules)))
     spot = Spot(Hand(broken, rules), (), draw_board(choices))
-    if broken.big_blind <= 0:
+    if broken.big_blind <= 0 and spot.hand.waiting:
         return Draft("decide", shown_by(choices, spot, spot.hand.actor))
     return conclude(choices, spot)
 

@@ -28,6 +28,20 @@ PINNED = {
         450,
         None,
     ),
+    "full_then_short_all_in_reopens": (
+        "decide",
+        hand([DEEP, 350, DEEP, 300], "allin:300 call allin:350 call", 0),
+        "min_raise_to",
+        None,
+        550,
+    ),
+    "short_all_ins_add_up_for_the_table": (
+        "decide",
+        hand([DEEP, 300, DEEP, DEEP, 250], "raise:200 allin:250 call allin:300 call call", 0),
+        "min_raise_to",
+        None,
+        400,
+    ),
     "short_blind_lowers_price": ("decide", hand([DEEP, DEEP, 60], cards=0), "min_raise_to", 200, 160),
     "pots_merge_before_split": (
         "settle",

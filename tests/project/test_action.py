@@ -3,6 +3,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -27,6 +28,8 @@ def test_the_actions_script_fails_the_job_and_writes_the_summary(tmp_path, shell
     arguments = f"--cmd {shlex.quote(zoo_command('limper_may_raise'))} --no-replay "
     arguments += "--shrink-calls 0 --pokerkit-share 0 --corpus '$(touch run)'"
     inputs = {"SEED": "1", "CASES": "500", "TIME": "", "ARGS": arguments, "GITHUB_STEP_SUMMARY": "summary"}
+    (tmp_path / "misdeal").symlink_to(sys.prefix)
+    inputs["RUNNER_TEMP"] = str(tmp_path)
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=shell_env | inputs)
     report = json.loads((tmp_path / "misdeal-reports" / "report.json").read_text())
     assert (done.returncode, report["seed"], report["cases"]) == (1, 1, 500)

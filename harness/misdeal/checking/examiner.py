@@ -5,22 +5,25 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
-from misdeal.checking.pulse import Pulse
+from misdeal.checking.own_checks import OwnChecks
+from misdeal.checking.pulse import Pulse, last_words
 from misdeal.config.settings import Settings
+from misdeal.errors import Outage, OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
-from misdeal.targets.base import Target
+from misdeal.targets.base import Target, Wire
+from misdeal.targets.meter import Meter
 from misdeal.targets.opening import open_target
-from misdeal_oracles import Rules
 from misdeal_oracles.comparing import Difference, differences
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
-from misdeal_strategies.features import does_without
+from misdeal_strategies.scope import Scope
 
+_MOST_IN_DOUBT = 3
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
 _PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
 _NODE_THROW = re.compile(r"js:\d+\n *(\S[^\n]*)\n *\^")
@@ -30,11 +33,12 @@ class Examiner:
     """Holds a target's verdicts against the reference. If the target is down, it raises `Outage`."""
 
     def __init__(
-        self, target: Target, rules: Rules, without: frozenset[str], name: str = "the target"
+        self, target: Target, scope: Scope, name: str = "the target", checks: OwnChecks | None = None
     ) -> None:
         self.target = target
-        self.rules = rules
-        self.without = without
+        self.scope, self.rules = scope, scope.rules
+        self.meter = target.wire.meter
+        self._checks = checks or None
         self.pulse = Pulse(target, name)
         #: Whether a mistake was to be expected, and so raises no doubt that the target is up.
         self.foreseen: Callable[[Outcome], bool] = lambda outcome: False
@@ -43,29 +47,45 @@ class Examiner:
 
     def may_ask(self, case: Case) -> bool:
         """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
-        return does_without(self.without, case.request, case.ruling)
+        return self.scope.admits(case.request, case.ruling)
 
     def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
         """In order. An outcome that may be an outage's waits until the target has shown that it is up."""
         waiting: list[Outcome] = []
         unaccepted: Case | None = None
-        with closing(self.target.answer_all(cases)) as answers:
-            for case, answer in answers:
-                outcome = outcome_of(case, answer)
-                if case.ruling.status == "ok":
-                    unaccepted = self._note_acceptance(outcome)
-                doubtful = self._is_doubtful(outcome)
-                if doubtful and not self.target.busy:
-                    outcome = self._vouched_for(outcome)
-                elif doubtful or (waiting and answer.status != "ok"):
-                    waiting.append(outcome)
-                    continue
-                yield from waiting
-                waiting.clear()
-                yield outcome
+        try:
+            with closing(self.target.answer_all(cases)) as answers:
+                for case, answer in answers:
+                    outcome = self.outcome(case, answer)
+                    if case.ruling.status == "ok":
+                        unaccepted = self._note_acceptance(outcome)
+                    doubtful = self._is_doubtful(outcome)
+                    if doubtful and not self._can_wait(outcome, waiting):
+                        outcome = self._vouched_for(outcome, waiting[0].case if waiting else case)
+                    elif doubtful or (waiting and answer.status != "ok"):
+                        waiting.append(outcome)
+                        continue
+                    yield from waiting
+                    waiting.clear()
+                    yield outcome
+        except OutOfRequests:
+            yield from waiting
+            raise
+        except Outage as outage:
+            raise Outage(str(outage), last_words(waiting[0].case) if waiting else outage.note) from None
         if last := waiting[0].case if waiting else unaccepted:
             self.pulse.check(last)
         yield from waiting
+
+    def expect(self, cases: Iterable[Case]) -> None:
+        """They will all be examined, one by one. A service may as well start on them."""
+        with suppress(OutOfRequests):
+            for case in cases if self.target.width > 1 else ():
+                self.target.expect(case)
+
+    def outcome(self, case: Case, answer: Answer) -> Outcome:
+        outcome = _by_the_rules(case, answer)
+        return self._checks.applied(outcome) if self._checks else outcome
 
     def examine(self, case: Case, symptom: Symptom | None = None) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
@@ -77,8 +97,8 @@ class Examiner:
 
     def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
         self.calls += 1
-        outcome = outcome_of(case, answer(case))
-        return self._vouched_for(outcome) if self._is_doubtful(outcome) else outcome
+        outcome = self.outcome(case, answer(case))
+        return self._vouched_for(outcome, case) if self._is_doubtful(outcome) else outcome
 
     def _note_acceptance(self, legal: Outcome) -> Case | None:
         """The case, if it was not accepted and that is news."""
@@ -95,18 +115,26 @@ class Examiner:
         refusing = self.target.remote and outcome.difference(Symptom("refused")) is not None
         return (refusing or outcome.answer.failed) and not self.foreseen(outcome)
 
-    def _vouched_for(self, outcome: Outcome) -> Outcome:
+    def _can_wait(self, outcome: Outcome, waiting: list[Outcome]) -> bool:
+        """Whether a later answer may show that the target is up, which saves a request."""
+        if not self.target.remote:
+            return self.target.busy
+        dear = outcome.answer.status == "hang" or self.target.may_have_passed(outcome.answer)
+        return not dear and sum(bool(each.differences) for each in waiting) < _MOST_IN_DOUBT
+
+    def _vouched_for(self, outcome: Outcome, first_in_doubt: Case) -> Outcome:
         case = outcome.case
-        self.pulse.check(case)
-        if self.target.may_have_passed(outcome.answer):
+        self.pulse.check(first_in_doubt)
+        if self.target.may_have_passed(outcome.answer) and self.meter.left:
             # It is up now, but may have come back only just.
-            outcome = outcome_of(case, self.target.answer_as_canary(case, afresh=False))
+            with self.meter.on("rechecks"):
+                outcome = self.outcome(case, self.target.answer_as_canary(case, afresh=False))
             if outcome.answer.failed:
                 self.pulse.check(case)
         return outcome
 
 
-def outcome_of(case: Case, answer: Answer) -> Outcome:
+def _by_the_rules(case: Case, answer: Answer) -> Outcome:
     if answer.status not in FAILURES:
         return Outcome(case, answer, differences(case.ruling, answer.verdict))
     exception, place = _kind_of_crash(answer) if answer.status == "crash" else ("", "")
@@ -126,8 +154,8 @@ def _kind_of_crash(crash: Answer) -> tuple[str, str]:
 class OracleExaminer(Examiner):
     """Holds pokerkit against the reference. Its differences are known departures, or disputes."""
 
-    def __init__(self, rules: Rules, without: frozenset[str] = frozenset()) -> None:
-        super().__init__(Target(), rules, without)
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(Target(), scope)
 
     def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
         return (self._opinion(case) for case in cases)
@@ -150,13 +178,15 @@ class OracleExaminer(Examiner):
 
 def open_examiner(settings: Settings) -> Examiner:
     if settings.target is None:
-        return OracleExaminer(settings.rules, settings.without)
-    return Examiner(open_target(settings.target, settings), settings.rules, settings.without)
+        return OracleExaminer(settings.scope)
+    checks, wire = OwnChecks(settings), Wire(Meter(settings.max_requests), settings.additions)
+    return Examiner(open_target(settings.target, settings, wire), settings.scope, checks=checks)
 
 
-def open_old_build(settings: Settings) -> Examiner | None:
+def open_old_build(settings: Settings, meter: Meter) -> Examiner | None:
     if settings.against is None:
         return None
     # A debugger is meant to stop in the build under test.
     old = replace(settings, target=settings.against, in_process=False)
-    return Examiner(open_target(settings.against, old), old.rules, old.without, "the old build")
+    target = open_target(settings.against, old, Wire(meter, settings.additions, "old build"))
+    return Examiner(target, old.scope, "the old build", OwnChecks(old))

@@ -10,6 +10,7 @@ from misdeal_oracles.reference import expectation
 from misdeal_oracles.symptoms import Symptom
 
 _LONGEST_TEXT = 4000
+_OUTSIDE = {"status": "illegal", "reason": "outside_limits"}
 
 
 def finding_of(outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: Rules) -> Finding:
@@ -20,15 +21,18 @@ def finding_of(outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: 
     actual = dict(outcome.answer.verdict)
     if isinstance(actual.get("reason"), str):
         actual["reason"] = actual["reason"][:_LONGEST_TEXT]
+    difference = outcome.difference(symptom)
+    broken = str(difference.actual)[:_LONGEST_TEXT] if difference and symptom.what == "invariant" else ""
     return Finding(
         id=name,
         topic=diagnosis.topic,
         symptom=symptom,
         op=op,
         request=request,
-        expected=expectation(ruling),
+        expected=_OUTSIDE if symptom.what == "outside" else expectation(ruling),
         actual=actual,
         rules=rules,
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
         note=diagnosis.note,
+        assertion=broken,
     )

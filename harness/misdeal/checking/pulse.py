@@ -22,20 +22,21 @@ class Pulse:
 
     def check(self, after: Case) -> None:
         """Raises if the target, which has just let down the case `after`, now lets down the canary too."""
-        if self.canary is None:
+        meter = self._target.wire.meter
+        if self.canary is None or not meter.left:
             return
         case, accepted = self.canary
-        last_words = f"The request before the outage, in case it was the cause: {flat(after.request)[:4000]}"
         afresh = False
         for tries in range(1, _TRIES + 1):
             try:
                 # A restart would cure a target that has merely stopped answering, and so hide that.
-                answer = self._target.answer_as_canary(case, afresh=afresh)
+                with meter.on("rechecks"):
+                    answer = self._target.answer_as_canary(case, afresh=afresh)
             except Outage as outage:
-                raise Outage(str(outage), last_words) from None
+                raise Outage(str(outage), last_words(after)) from None
             if answer.status == "ok" or not (accepted or answer.failed):
                 return
-            if answer.status == "hang" and tries > 1:
+            if (answer.status == "hang" and tries > 1) or not meter.left:
                 break
             afresh = answer.failed
         said = " ".join((answer.reason or "no reason given").split())[:200]
@@ -45,5 +46,11 @@ class Pulse:
                 f"accepted before ({said}). Look for a quota, or give it fewer --cases"
             )
         if answer.failed or self._target.remote:
-            raise Outage(f"{self._name} is down: a request that passed before now fails ({said})", last_words)
+            raise Outage(
+                f"{self._name} is down: a request that passed before now fails ({said})", last_words(after)
+            )
         raise MisdealError(f"{self._name} now refuses a request that it accepted before ({said})")
+
+
+def last_words(case: Case) -> str:
+    return f"The request before the outage, in case it was the cause: {flat(case.request)[:4000]}"

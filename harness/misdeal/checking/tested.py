@@ -11,7 +11,7 @@ from misdeal.model.outcome import Outcome
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.replies import is_given
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.verdicts import COMPARED
 from misdeal_strategies.stream import Cell
 
 LEGAL = "ok"
@@ -84,5 +84,5 @@ class Tested:
 def fields_given(outcome: Outcome) -> list[str]:
     """The fields that were compared. An empty list of offers is always right, and so tests nothing."""
     verdict = outcome.answer.verdict
-    given = (name for name in FIELDS[outcome.case.op] if is_given(verdict, name))
-    return [name for name in given if name != "offers" or verdict[name]]
+    given = (name for name in COMPARED[outcome.case.op] if is_given(verdict, name))
+    return [name for name in given if name not in ("offers", "past_moves") or verdict[name]]

@@ -37,7 +37,7 @@ def cause_of(case: Case, symptom: Symptom) -> Cause:
     """Only the traits that could bear on the symptom count. The others would split one fault into many."""
     ruling, hand = case.ruling, case.ruling.hand
     what, how = symptom.what, symptom.how
-    if what == "departure" or symptom.place:
+    if what == "departure" or symptom.place or symptom.is_own_check:
         traits: Iterable[str] = ()
     elif hand is None or (what == "accepted" and REASONS[ruling.reason] == "format"):
         traits = (ruling.reason, "in the table" if hand is None else "in an entry") if ruling.reason else ()

@@ -12,7 +12,8 @@ from misdeal_strategies.situations.names import AT_THE_END, GROUPS, PAID_POTS, S
 _RAISE_LIMITS = ("min_raise_to", "max_raise_to")
 _BY_SYMPTOM: Mapping[str, tuple[str, ...]] = {
     **{name: (name,) for names in FIELDS.values() for name in names},
-    **dict.fromkeys(("refused", *FAILURES), ()),
+    **dict.fromkeys(("refused", "invariant", "outside", *FAILURES), ()),
+    **dict.fromkeys(("past_seat", "past_pot_size"), ("past_moves",)),
     "may_raise": _RAISE_LIMITS,
     "payout": ("stacks",),
     "offer": ("offers",),
@@ -24,7 +25,7 @@ _BY_TOPIC: Mapping[str, tuple[str, ...]] = {
     "side_pots": ("pots", "stacks", "knockouts"),
     "amounts": ("to_call", "max_raise_to", "pot", "stacks", "bets", "offers"),
     # A request shows the cards of the player to act, so accepting it agrees on the order.
-    **dict.fromkeys(("order", "format", *FAILURES), ()),
+    **dict.fromkeys(("order", "format", "invariant", *FAILURES), ()),
 }
 
 

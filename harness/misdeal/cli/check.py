@@ -14,6 +14,7 @@ from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import Story, explain_ruling
 from misdeal.explaining.hints import hint_for
+from misdeal.storage import carried
 from misdeal.storage.corpus import select
 from misdeal.storage.request_files import RequestItem, read_requests
 from misdeal.text.files import STDIN
@@ -27,11 +28,12 @@ def requests_named(names: Sequence[str], settings: Settings) -> list[RequestItem
     """The requests in each file, and the saved case for each name that is an id instead."""
     items: list[RequestItem] = []
     for name in names:
-        if name == STDIN or os.path.exists(name) or not name or os.sep in name or "." in name:
+        is_file = name == STDIN or os.path.exists(name) or not name or os.sep in name or "." in name
+        if is_file and not carried.is_word(name):
             items += read_requests(name)
         else:
             (case,) = select(settings.corpus, [name])
-            items.append(RequestItem(str(case.path), case.request, case.op, case.rules))
+            items.append(RequestItem(str(case.path or case.id), case.request, case.op, case.rules))
     return items
 
 

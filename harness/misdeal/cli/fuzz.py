@@ -19,6 +19,7 @@ from misdeal.runner import commands
 @click.option("--cases", type=int, metavar="N", help="Generate N cases. With --seed, the run is repeatable.")
 @click.option("--seed", type=int, metavar="N", help="[default: a fresh one]")
 @click.option("--no-replay", is_flag=True, help="Do not replay the corpus first.")
+@options.in_process_option
 @options.volume_options
 @options.shrink_options
 @options.rule_option

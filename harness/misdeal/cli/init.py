@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from misdeal.config.locating import CONFIG_NAME
 from misdeal.config.settings import TARGET_KINDS
 from misdeal.config.writing import refuse_secrets, write_config
 from misdeal.errors import MisdealError
+from misdeal.runner.limits import with_edges
 from misdeal.runner.probing import Evidence, probe
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 
@@ -24,7 +26,7 @@ from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 @options.rule_option
 @click.option("--yes", is_flag=True, help="Confirm every departure from the defaults without asking.")
 def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> int:
-    """Work out which house rules the target plays and how it decides the open matters, and write the config.
+    """Work out the target's limits, house rules and decisions on the open matters, and write the config.
 
     A house rule and a bug can look alike, so each departure from the defaults must be confirmed: at the
     prompt, with --rule, or with --yes. The others are written as comments.
@@ -39,7 +41,16 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
         raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
     refuse_secrets(settings)
 
-    house_rules, matters = probe(settings)
+    edges, house_rules, matters = probe(settings)
+    if edges:
+        spans = [Evidence(edge.name, f"{edge.span[0]} to {edge.span[1]}", edge.evidence) for edge in edges]
+        _show("Limits", spans, "")
+        if (
+            yes
+            or not sys.stdin.isatty()
+            or click.confirm("Is it meant to serve only these tables?", default=True)
+        ):
+            settings = replace(settings, limits=with_edges(settings.limits, edges))
     _show("House rules", house_rules, "unclear")
     _show("Open matters", matters, "left open")
     departures = {
@@ -56,6 +67,8 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
             click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in rules.items()))
     if doubtful.keys() & HOUSE_RULES:
         click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
+    if edges and settings.limits.ranges:
+        click.echo("No table outside [limits] is tested. If the parser should serve one, remove that line.")
     click.echo(f"Wrote {path}. Next: misdeal fuzz")
     return 0
 

@@ -55,12 +55,14 @@ header_option = click.option(
     multiple=True,
     callback=_pairs,
     metavar="'NAME: ${VAR}'",
-    help="An HTTP header. Variables are filled in, and kept out of all output. Repeatable.",
+    help="An HTTP header. ${VAR} and $(COMMAND) are filled in, and kept out of all output. Repeatable.",
 )
 
 target_options = _together(
     click.option("--cmd", metavar='"PROGRAM ARGS"', help="A process that speaks one JSON object a line."),
-    click.option("--py", metavar="MODULE:FUNCTION", help="A Python function(op, request)."),
+    click.option(
+        "--py", metavar="MODULE:FUNCTION", help="A Python function(op, request), or function(request)."
+    ),
     click.option("--url", metavar="URL", help="An HTTP service that takes the request by POST."),
     click.option("--engine", metavar="NAME", help=f"A bundled adapter: {', '.join(ENGINE_NAMES)}."),
     header_option,
@@ -68,7 +70,38 @@ target_options = _together(
         "--rate", type=float, metavar="N", help="At most N HTTP requests a second, over all workers."
     ),
     click.option("--timeout", type=float, metavar="SECONDS", help="For each case. [default: 5]"),
+    click.option(
+        "--python", metavar="PROGRAM", help="The interpreter for a --py target. [default: misdeal's]"
+    ),
+    click.option(
+        "--illegal-on",
+        multiple=True,
+        metavar="EXCEPTION,...",
+        help="By these a --py target refuses a request.",
+    ),
+    click.option(
+        "--concurrency", type=int, metavar="N", help="Up to N HTTP requests in flight. [default: 1]"
+    ),
+    click.option(
+        "--max-requests", type=int, metavar="N", help="A cap on everything that this command sends."
+    ),
+    click.option("--wait", type=float, metavar="SECONDS", help="Wait this long for the service to come up."),
+    click.option("--ca-cert", type=_PATH, metavar="FILE", help="Trust this certificate authority."),
+    click.option("--client-cert", type=_PATH, metavar="FILE", help="A client certificate, in PEM."),
+    click.option(
+        "--client-key", type=_PATH, metavar="FILE", help="Its key, if that is not in the same file."
+    ),
+    click.option(
+        "--invariant",
+        multiple=True,
+        metavar="MODULE:FUNCTION",
+        help="Call function(case, verdict) on each answer. An AssertionError is a finding. Repeatable.",
+    ),
     config_option,
+)
+
+in_process_option = click.option(
+    "--in-process", is_flag=True, default=None, help="Call a --py target here, for a debugger or coverage.py."
 )
 
 report_options = _together(

@@ -15,18 +15,18 @@ from misdeal.runner import commands
 @click.command("replay", cls=ReportingCommand, short_help="Run saved cases against a target.")
 @click.argument("names", nargs=-1, metavar="[ID or FILE]...")
 @options.target_options
-@click.option("--in-process", is_flag=True, help="Call a --py target here, so that a debugger stops in it.")
+@options.in_process_option
 @options.rule_option
 @options.corpus_option
 @options.without_option
 @options.gate_options
 @options.report_options
-def command(names: tuple[str, ...], in_process: bool, outputs: Outputs, **flags: Any) -> int:
+def command(names: tuple[str, ...], outputs: Outputs, **flags: Any) -> int:
     """Run saved cases against a target: all of them, or those named.
 
     The start of an id is enough if no other shares it.
     """
-    settings = options.settings_from(in_process=in_process or None, **flags)
+    settings = options.settings_from(**flags)
     return outputs.hand_in(
         watched(lambda listener: commands.replay(settings, names, listener), outputs, bar=False)
     )

@@ -59,7 +59,8 @@ class _Watcher:
         if command == "fuzz":
             tested = inert(settings.target.flags()) if settings.target else "the reference against pokerkit"
             click.echo(f"seed {settings.seed}: fuzzing {tested}\n")
-            self._cases, self._seconds = settings.cases and settings.cases // settings.shard[1], settings.time
+            self._cases = settings.cases // settings.shard[1] if settings.cases else settings.max_requests
+            self._seconds = settings.time
         if self._wants_bar:
             self._bar = _new_bar(bounded=bool(self._cases or self._seconds))
 

@@ -10,12 +10,18 @@ from msgspec import Meta
 
 from misdeal.storage.declared import Misfit, fitted, must_be
 from misdeal_oracles.rules import CHOICES
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.verdicts import COMPARED
 
 Text = Annotated[str, must_be("a string that is not empty", pattern=r"^(?=\s*\S)[^\x00]*$")]
 Texts = Annotated[dict[str, str], must_be("a table of strings")]
 Positive = Annotated[float, must_be("a number above 0 and up to a million", gt=0, le=10**6)]
 AtLeastOne = Annotated[int, Meta(ge=1)]
+Names = Annotated[Text | list[Text], must_be("a name, or a list of names")]
+Statuses = Annotated[list[Annotated[int, Meta(ge=200, le=599)]], must_be("a list of HTTP status codes")]
+_Count = Annotated[int, Meta(ge=0)]
+_Size = Annotated[float, Meta(ge=0)]
+WholeRange = Annotated[tuple[_Count, _Count], must_be("[least, most], in whole numbers")]
+Range = Annotated[tuple[_Size, _Size], must_be("[least, most], in numbers from 0")]
 SHARD = "I/N with I from 1 to N"
 
 
@@ -23,13 +29,29 @@ class ReplyKeys(TypedDict, total=False):
     """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
 
     preset: Literal["solver"]
-    illegal_status: Annotated[
-        list[Annotated[int, Meta(ge=200, le=599)]], must_be("a list of HTTP status codes")
-    ]
+    illegal_status: Statuses
+    unsupported_status: Statuses
     illegal_when: Text
     unsupported_when: Text
     fields: Texts
     """From a verdict field to where the reply has it."""
+
+
+class LimitKeys(TypedDict, total=False):
+    """The tables that the parser serves. Each range includes its ends."""
+
+    players: WholeRange
+    stack_bb: Range
+    """Starting stacks, in big blinds."""
+    big_blind: Range
+    ante_bb: Range
+    outside: Literal["open", "reject"]
+    """With reject, a table one step outside each limit must not be answered ok."""
+
+
+class RequestKeys(TypedDict, total=False):
+    add: Annotated[dict[str, Any], must_be("a table")]
+    """Merged into every request as it is sent."""
 
 
 class ConfigFile(TypedDict, total=False):
@@ -44,6 +66,21 @@ class ConfigFile(TypedDict, total=False):
     """Requests a second, over all workers."""
     retries: Annotated[int, Meta(ge=0, le=10)]
     reply: Annotated[ReplyKeys, must_be("a table")]
+    request: Annotated[RequestKeys, must_be("a table")]
+    limits: Annotated[LimitKeys, must_be("a table")]
+    concurrency: Annotated[int, Meta(ge=1, le=256)]
+    """HTTP requests in flight."""
+    wait: Annotated[float, must_be("a number from 0 to a million", ge=0, le=10**6)]
+    """Seconds for the service to come up."""
+    ca_cert: Text
+    client_cert: Text
+    client_key: Text
+    python: Text
+    """The interpreter that runs a py target, if not misdeal's own."""
+    illegal_on: Names
+    """Exceptions by which a py target refuses a request."""
+    invariant: Names
+    """MODULE:FUNCTION, called with each case and its verdict."""
     in_process: bool
     timeout: Positive
     """Seconds for each case."""
@@ -57,6 +94,7 @@ class ConfigFile(TypedDict, total=False):
     seed: int
     cases: AtLeastOne
     time: Positive
+    max_requests: AtLeastOne
     workers: Annotated[int, Meta(ge=1, le=256)]
     shard: Annotated[str, must_be(SHARD, pattern=r"^\d{1,6}/\d{1,6}$")]
     replay: bool
@@ -74,8 +112,9 @@ def checked_keys(given: Mapping[str, Any]) -> ConfigFile:
     """Raises `Misfit`. Unlike a saved file, a config may have no unknown key, as that is a slip."""
     _refuse_unknown(given, KEYS, "")
     keys = fitted(given, ConfigFile)
-    _refuse_unknown(given.get("reply", ()), ReplyKeys.__annotations__, "reply")
-    _refuse_unknown(keys.get("reply", {}).get("fields", ()), FIELDS["decide"], "reply", "verdict field")
+    for name, table in (("reply", ReplyKeys), ("request", RequestKeys), ("limits", LimitKeys)):
+        _refuse_unknown(given.get(name, ()), table.__annotations__, name)
+    _refuse_unknown(keys.get("reply", {}).get("fields", ()), COMPARED["decide"], "reply", "verdict field")
     return keys
 
 
@@ -85,4 +124,8 @@ def _refuse_unknown(given: Iterable[str], known: Collection[str], place: str, ki
         hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
         if not place and key in CHOICES:
             hint = "it belongs under [rules]"
+        elif not place and key in LimitKeys.__annotations__:
+            hint = "it belongs under [limits]"
+        elif place and key in KEYS:
+            hint = "it belongs above the first table"
         raise Misfit(place, f"unknown {kind} {key!r}: {hint}")

@@ -2,25 +2,39 @@
 
 from __future__ import annotations
 
+import json
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from misdeal.config.keys import SHARD, ReplyKeys, checked_keys
+from misdeal.config.keys import SHARD, ReplyKeys, RequestKeys, checked_keys
 from misdeal.config.locating import PYPROJECT, config_in, find_config, refuse_misnamed_config, section_of
 from misdeal.config.settings import DEFAULT_CORPUS, TARGET_KINDS, ReplyMapping, Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.storage.declared import Misfit, fitted, rules_from
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies.features import known_features
+from misdeal_strategies.limits import Limits
+from misdeal_strategies.seating import plainest_table
+from misdeal_strategies.writing import write_request
 
 _FOR_A_TARGET = {
     "headers",
     "rate",
     "retries",
     "reply",
+    "request",
+    "concurrency",
+    "wait",
+    "ca_cert",
+    "client_cert",
+    "illegal_on",
+    "invariant",
     "in_process",
     "timeout",
     "baseline",
@@ -28,11 +42,6 @@ _FOR_A_TARGET = {
     "exact",
     "pytest",
 }
-
-
-def _features(listed: str | list[str]) -> frozenset[str]:
-    text = listed if isinstance(listed, str) else ",".join(listed)
-    return known_features(name.strip() for name in text.split(",") if name.strip())
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -52,26 +61,72 @@ def _old_build(text: str) -> TargetSpec:
     return TargetSpec(kind=kind, value=name.strip())
 
 
-def _reply(keys: ReplyKeys) -> ReplyMapping:
-    if name := keys.get("preset"):
-        text = Path(__file__).with_name("presets").joinpath(f"{name}.toml").read_text(encoding="utf-8")
-        preset = fitted(tomllib.loads(text), ReplyKeys)
-        keys = {**preset, **keys, "fields": preset["fields"] | keys.get("fields", {})}
+def _listed(names: str | list[str]) -> tuple[str, ...]:
+    text = names if isinstance(names, str) else ",".join(names)
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
+def _invariants(names: str | list[str]) -> tuple[TargetSpec, ...]:
+    return tuple(TargetSpec(kind="py", value=name) for name in _listed(names))
+
+
+def _preset(name: str | None) -> dict[str, Any]:
+    path = Path(__file__).with_name("presets") / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if name else {"reply": {"fields": {}}}
+
+
+def _reply(own: ReplyKeys) -> ReplyMapping:
+    preset = fitted(_preset(own.get("preset"))["reply"], ReplyKeys)
+    keys: ReplyKeys = {**preset, **own}
+    if "illegal_when" in own and "unsupported_when" not in own:
+        # The preset's would come first, and take an error that only the user knows of for "no model".
+        keys.pop("unsupported_when", None)
+    unsupported = tuple(keys.get("unsupported_status", ()))
+    if both := set(unsupported).intersection(keys.get("illegal_status", ())):
+        raise ValueError(f"{min(both)} is in both illegal_status and unsupported_status")
     return ReplyMapping(
         illegal_status=tuple(keys.get("illegal_status", ReplyMapping.illegal_status)),
+        unsupported_status=unsupported,
         illegal_when=keys.get("illegal_when", ""),
         unsupported_when=keys.get("unsupported_when", ""),
-        fields=keys.get("fields", {}),
+        fields=preset["fields"] | own.get("fields", {}),
+        optional=frozenset(preset["fields"].keys() - own.get("fields", {}).keys() - {"actor", "offers"}),
     )
 
 
+def _additions(keys: RequestKeys) -> JsonObject:
+    additions = keys.get("add", {})
+    try:
+        json.dumps(additions, allow_nan=False)
+    except (TypeError, ValueError):
+        raise ValueError("add holds a date, inf or nan, which JSON lacks: put it in quotes") from None
+    hand = additions.get("hand", {})
+    if not isinstance(hand, dict):
+        raise ValueError("add.hand must be a table")
+    players, actions = hand.get("players", {}), hand.get("actions", {})
+    entries = actions.get("entries", {}) if isinstance(actions, dict) else None
+    # These are left out of some requests on purpose, and what was added would mend them.
+    for part, ours in (
+        (hand, {"big_blind", "dealer_seat", "sb_seat", "bb_seat", "small_blind"}),
+        (players, {"seat_no", "stack", "hole_cards"}),
+        (entries, {"action", "amount", "seat_no"}),
+    ):
+        if not isinstance(part, dict) or ours & part.keys():
+            raise ValueError("add may not set the hand's own stakes, seats, players or entries")
+    return additions
+
+
+_PATHS = ("corpus", "baseline", "ca_cert", "client_cert", "client_key")
 _AS_SETTING: Mapping[str, Callable[[Any], Any]] = {
     "reply": _reply,
-    "without": _features,
-    "corpus": Path,
-    "baseline": Path,
+    "request": _additions,
+    "limits": lambda keys: Limits(**keys),
+    "without": lambda names: known_features(_listed(names)),
+    "illegal_on": _listed,
+    "invariant": _invariants,
     "against": _old_build,
     "shard": _shard,
+    **dict.fromkeys(_PATHS, Path),
 }
 
 
@@ -88,11 +143,16 @@ def _checked(given: Mapping[str, Any], file: Path | None) -> dict[str, Any]:
         )
     except Misfit as misfit:
         raise refusal(misfit.place, misfit.problem) from None
+    preset = _preset(values.get("reply", {}).get("preset")).get("request", {}).get("add", {})
     for key in (key for key in _AS_SETTING if key in values):
         try:
             values[key] = _AS_SETTING[key](values[key])
         except ValueError as error:
             raise refusal(key, error) from None
+    if additions := preset | values.pop("request", {}):
+        values["additions"] = additions
+    if "invariant" in values:
+        values["invariants"] = values.pop("invariant")
     kinds = [kind for kind in TARGET_KINDS if kind in values]
     if len(kinds) > 1:
         raise refusal("", f"give one target, not both {kinds[0]} and {kinds[1]}")
@@ -112,8 +172,9 @@ def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: boo
         if (section := section_of(path)) is None:
             raise MisdealError(f"{path} has no [tool.misdeal] table")
         values = _checked(section, path)
-        values |= {key: path.parent / values[key] for key in ("corpus", "baseline") if key in values}
+        values |= {key: path.parent / values[key] for key in _PATHS if key in values}
         values |= {key: replace(values[key], folder=home) for key in ("target", "against") if key in values}
+        values["invariants"] = tuple(replace(each, folder=home) for each in values.get("invariants", ()))
         rules = rules_from(values.get("rules", {}), str(path))
 
     given = _checked(flags, None)
@@ -126,7 +187,24 @@ def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: boo
     default = _default_corpus(path, at_home=home is not None and "target" not in given)
     corpora = [each["corpus"] for each in (given, values, {"corpus": default}) if "corpus" in each]
     given |= {"corpus_flag": "corpus" in given, "corpus": corpora[0], "usual_corpus": [*corpora, None][1]}
-    return Settings(**values | given, config=config, config_found=path)
+    settings = Settings(**values | given, config=config, config_found=path, flagged=frozenset(flags))
+    _refuse_an_empty_scope(settings)
+    if settings.target is None or settings.target.kind != "url":
+        settings = replace(settings, concurrency=1)
+    # Both are kept by one process.
+    return replace(settings, workers=1) if settings.max_requests or settings.concurrency > 1 else settings
+
+
+def _refuse_an_empty_scope(settings: Settings) -> None:
+    if not settings.limits.ranges:
+        return
+    scope = settings.scope
+    if scope.sizes:
+        hand = Hand(plainest_table(scope), scope.rules)
+        if hand.waiting and scope.admits(write_request(hand.table, (), {}), Ruling("decide", hand)):
+            return
+    left_out = f" and without {', '.join(sorted(scope.without))}" if scope.without else ""
+    raise MisdealError(f"within these [limits]{left_out}, no player ever has a decision to make")
 
 
 def _default_corpus(config: Path | None, *, at_home: bool) -> Path:

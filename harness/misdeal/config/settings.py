@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from misdeal_oracles import Rules
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_strategies.limits import NO_LIMITS, Limits
+from misdeal_strategies.scope import Scope
 
 TargetKind = Literal["cmd", "py", "url", "engine"]
 
@@ -18,6 +21,8 @@ TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
 DEFAULT_CORPUS = Path("corpus")
 DEFAULT_SECONDS = 10.0
 VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+PLACEHOLDER = re.compile(VARIABLE.pattern + r"|\$\((.+)\)")
+"""A variable, or a command whose output is meant."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,9 +30,12 @@ class ReplyMapping:
     """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
 
     illegal_status: tuple[int, ...] = (400, 422)
+    unsupported_status: tuple[int, ...] = ()
     illegal_when: str = ""
     unsupported_when: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
+    optional: frozenset[str] = frozenset()
+    """Fields of a preset that a service need not have."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +45,7 @@ class TargetSpec:
     from_config: bool = False
     folder: Path | None = None
     """Where it runs, if not in the working directory."""
-    function: Callable[[str, Any], Any] | None = None
+    function: Callable[..., Any] | None = None
     """Given through the Python API in place of its name."""
 
     def shown_value(self) -> str:
@@ -64,11 +72,22 @@ class Settings:
     rate: float | None = None
     retries: int = 3
     reply: ReplyMapping = ReplyMapping()
+    additions: JsonObject = field(default_factory=dict)
+    """Merged into every request as it is sent."""
+    concurrency: int = 1
+    wait: float = 0.0
+    ca_cert: Path | None = None
+    client_cert: Path | None = None
+    client_key: Path | None = None
+    python: str | None = None
+    illegal_on: tuple[str, ...] = ()
+    invariants: tuple[TargetSpec, ...] = ()
     in_process: bool = False
     timeout: float = 5.0
 
     rules: Rules = DEFAULT_RULES
     without: frozenset[str] = frozenset()
+    limits: Limits = NO_LIMITS
     corpus: Path = DEFAULT_CORPUS
     usual_corpus: Path | None = None
     """If `corpus` was named, the one that would have been used otherwise."""
@@ -81,6 +100,7 @@ class Settings:
     seed: int | None = None
     cases: int | None = None
     time: float | None = None
+    max_requests: int | None = None
     workers: int = 1
     shard: tuple[int, int] = (1, 1)
     replay: bool = True
@@ -97,9 +117,15 @@ class Settings:
     config_found: Path | None = None
     """The settings file, whether named or found."""
     rule_flags: Mapping[str, str] = field(default_factory=dict)
+    flagged: frozenset[str] = frozenset()
+    """The settings that were given as flags, and that the config therefore does not have."""
 
-    def replay_command(self, case: str) -> str:
-        """The shell command that runs one saved case as this run did."""
+    @property
+    def scope(self) -> Scope:
+        return Scope(rules=self.rules, without=self.without, limits=self.limits)
+
+    def replay_command(self, case: str, *, is_carried: bool = False) -> str:
+        """The shell command that runs one case as this run did. One that `is_carried` needs no file."""
         words = ["misdeal replay"]
         if self.config:
             words.append(f"--config {shlex.quote(str(self.config))}")
@@ -107,16 +133,26 @@ class Settings:
             words.append("--engine pokerkit")
         elif not self.target.from_config:
             words.append(self.target.flags())
-            for name, value in self.headers.items() if self.target.kind == "url" else ():
+        if self.target and self.target.kind == "url" and "headers" in self.flagged:
+            for name, value in self.headers.items():
                 words.append(
-                    "--header " + shlex.quote(f"{name}: {value if VARIABLE.search(value) else '...'}")
+                    "--header " + shlex.quote(f"{name}: {value if PLACEHOLDER.search(value) else '...'}")
                 )
-        words += [f"--rule {name}={value}" for name, value in self.rule_flags.items()]
+        repeated: dict[str, tuple[object, ...]] = {
+            "ca_cert": (self.ca_cert,),
+            "client_cert": (self.client_cert,),
+            "client_key": (self.client_key,),
+            "illegal_on": self.illegal_on,
+            "invariant": tuple(each.value for each in self.invariants),
+        }
+        for key in (key for key in repeated if key in self.flagged):
+            words += [f"--{key.replace('_', '-')} {shlex.quote(str(value))}" for value in repeated[key]]
+        words += [f"--rule {name}={value}" for name, value in self.rule_flags.items() if not is_carried]
         if self.timeout != Settings.timeout:
             words.append(f"--timeout {self.timeout:g}")
         if self.baseline and (self.exact or self.against):
             # Or the config's baseline could excuse the case for looking like a known bug.
             words.append("--exact")
-        if self.corpus != DEFAULT_CORPUS:
+        if self.corpus != DEFAULT_CORPUS and not is_carried:
             words.append(f"--corpus {shlex.quote(str(self.corpus))}")
         return " ".join([*words, shlex.quote(case)])

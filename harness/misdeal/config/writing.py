@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from misdeal.config.settings import TARGET_KINDS, VARIABLE, Settings
+from misdeal.config.settings import PLACEHOLDER, TARGET_KINDS, Settings
 from misdeal.errors import MisdealError
 from misdeal.text.files import read_text, write_text
 
@@ -23,7 +25,7 @@ def refuse_secrets(settings: Settings) -> None:
                 "the URL may hold a credential: write that part as ${VARIABLE}, in single quotes"
             )
         for name, value in settings.headers.items():
-            if not VARIABLE.search(value):
+            if not PLACEHOLDER.search(value):
                 raise MisdealError(f"give the header {name} as '{name}: ${{VARIABLE}}', in single quotes")
 
 
@@ -45,10 +47,19 @@ def write_config(
         if kind != settings.target.kind:
             section.pop(kind, None)
     section[settings.target.kind] = settings.target.value
-    if settings.timeout != Settings.timeout:
-        section["timeout"] = settings.timeout
-    if settings.rate:
-        section["rate"] = settings.rate
+    for key in ("timeout", "rate", "concurrency", "wait", "max_requests"):
+        if key in settings.flagged and getattr(settings, key) != getattr(Settings, key):
+            section[key] = getattr(settings, key)
+    for key in settings.flagged.intersection(("ca_cert", "client_cert", "client_key")):
+        file = getattr(settings, key)
+        section[key] = str(file) if file.is_absolute() else os.path.relpath(file, path.parent)
+    if "illegal_on" in settings.flagged:
+        section["illegal_on"] = list(settings.illegal_on)
+    if "invariant" in settings.flagged:
+        section["invariant"] = [each.value for each in settings.invariants]
+    if ranges := settings.limits.ranges:
+        known = section.setdefault("limits", tomlkit.table())
+        known.update({name: [tidy(end) for end in span] for name, span in ranges.items()})
     if settings.headers:
         section.setdefault("headers", tomlkit.table()).update(settings.headers)
     rules = section.setdefault("rules", tomlkit.table())
@@ -58,3 +69,7 @@ def write_config(
         if comment not in text and isinstance(rules, tomlkit.items.Table):
             rules.add(tomlkit.comment(comment))
     write_text(path, tomlkit.dumps(document))
+
+
+def tidy(number: float) -> float:
+    return int(number) if math.isfinite(number) and number == int(number) else number

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from misdeal.config.keys import ConfigFile, ReplyKeys
+from misdeal.config.keys import ConfigFile, LimitKeys, ReplyKeys, RequestKeys
 from misdeal.curation import verdict_format
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
@@ -38,7 +38,16 @@ _DECLARED: Mapping[str, type] = {
     "config": ConfigFile,
 }
 _ALSO: Mapping[str, list[type]] = {"case": [verdict_format.Verdict], "config": [Rules]}
-_PARTS = (Finding, cases.Found, ReplyKeys, verdict_format.Offer, baseline.Known, baseline.Line)
+_PARTS = (
+    Finding,
+    cases.Found,
+    ReplyKeys,
+    RequestKeys,
+    LimitKeys,
+    verdict_format.Offer,
+    baseline.Known,
+    baseline.Line,
+)
 _FORMATS = {"case": cases.FORMAT, "report": report_file.FORMAT, "baseline": baseline.FORMAT}
 # msgspec sorts a choice of values. Here the first is the default, or the order says something.
 _ORDERS = {frozenset(values): list(values) for values in (JUDGED, STREETS, TOPICS, *CHOICES.values())}
@@ -59,7 +68,8 @@ def schema(name: str) -> Schema:
         keys["exit_code"] = {"enum": [0, 1, 2]}
     elif name == "config":
         keys["rules"] = {"$ref": "#/$defs/rules"}
-        whole["additionalProperties"] = parts["replykeys"]["additionalProperties"] = False
+        for table in (whole, parts["replykeys"], parts["requestkeys"], parts["limitkeys"]):
+            table["additionalProperties"] = False
     elif name == "case":
         keys["expected"]["allOf"] = [{"$ref": "#/$defs/verdict"}]
         parts["request"] = {

@@ -23,6 +23,12 @@ class Offer(TypedDict, total=False):
     """(amount - current bet) / (pot + to_call)"""
 
 
+class PastMove(TypedDict, total=False):
+    action: Required[str]
+    seat_no: int | None
+    pot_size: float | None
+
+
 class Verdict(TypedDict, total=False):
     """The answer to a request. Exactly the fields given are compared. A null list or map is left out."""
 
@@ -51,5 +57,7 @@ class Verdict(TypedDict, total=False):
     """Main pot first. For decide, from antes and finished streets only."""
     offers: list[Offer] | None
     """Proposed moves. Each must be legal; the list need not be complete."""
+    past_moves: list[PastMove] | None
+    """The request's entries as the target read them."""
     knockouts: dict[Seat, Seats] | None
     """Each busted seat, to the seats that knocked it out."""

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 def changes(ruling: Ruling, verdict: Any) -> Iterator[Change]:
     """Offers are left out: any legal ones will do, so there is nothing to set beside them."""
     for field in wrong_fields(ruling, verdict):
-        if field != "offers":
+        if field not in ("offers", "past_moves"):
             expected, actual = normal(field, ruling.field(field)), normal(field, verdict[field])
             if isinstance(expected, dict | list):
                 yield from _nested_changes(field, expected, actual)

@@ -26,14 +26,25 @@ class Account:
 
     def __init__(self, finding: Finding) -> None:
         self.finding = finding
-        self.story = Story(finding.op, finding.request, finding.rules)
+        omits = finding.expected.get("reason") == "omitted_fields"
+        self.story = Story(finding.op, finding.request, finding.rules, for_target=omits)
         self.kind, self.detail = finding.symptom.what, finding.symptom.how
         self.who = "pokerkit" if self.kind in ("departure", "dispute") else "The parser"
         self.reply = finding.actual if isinstance(finding.actual, dict) else {}
         found = every_difference(self.story.ruling, finding.actual)
         found.sort(key=lambda difference: difference.what != self.kind)
         self.failed = bool(found) and found[0].what == "protocol"
-        if self.failed:
+        if self.kind == "invariant":
+            said = in_one_line(finding.assertion, 600)
+            lines = [
+                f"The invariant {self.detail} does not hold: {said}",
+                f"  verdict = {as_json(finding.actual, 400)}",
+            ]
+            self.point = Point(f"breaks the invariant {self.detail}: {said}", lines)
+        elif self.kind == "outside":
+            line = f'This table is outside the limit {self.detail}, and outside = "reject" forbids an ok.'
+            self.point = Point(f"serves a table outside the limit {self.detail}", [line])
+        elif self.failed:
             self.point = self._failure(found[0].actual)
         elif found:
             self.point = point_of(self.story, found[0], finding.topic, self.who)
@@ -78,9 +89,9 @@ class Account:
             remarks.append(f"{self.who}'s reason: {in_one_line(self.reply['reason'])}")
         if self.kind == "departure":
             # Imported here, as it brings in pokerkit.
-            from misdeal_oracles.departures import DEPARTURES
+            from misdeal_oracles.departures import EVERY_DEPARTURE
 
-            known = (each.summary for each in DEPARTURES if each.name == self.detail)
+            known = (each.summary for each in EVERY_DEPARTURE if each.name == self.detail)
             remarks += [f"This is a known departure of pokerkit from the rules. {text}" for text in known]
         elif self.kind == "dispute":
             remarks.append("No known departure of pokerkit explains this, so either oracle may be wrong.")

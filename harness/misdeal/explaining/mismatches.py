@@ -17,6 +17,9 @@ from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Topic
 from misdeal_oracles.replies import normal
 from misdeal_oracles.symptoms import WrongField
+from misdeal_oracles.trace import hands_before_moves
+
+_POT_SIZE = "pot_size is (street total - current bet) / (pot + to_call)."
 
 
 class Point(NamedTuple):
@@ -175,8 +178,26 @@ def _pot_size(it: _Mismatch) -> Point:
         f"For {_offered(offer)}, pot_size is ({total} - {hand.current_bet}) / ({hand.pot} + {hand.to_call}) "
         f"= {fraction}. {it.who} said {given}."
     )
-    rule = "pot_size is (street total - current bet) / (pot + to_call)."
-    return Point(f"gives {_offered(offer)} a pot_size of {given}, not {fraction}", [line], rule)
+    return Point(f"gives {_offered(offer)} a pot_size of {given}, not {fraction}", [line], _POT_SIZE)
+
+
+def _past_seat(it: _Mismatch) -> Point:
+    (place, right), (_, given) = it.difference.expected, it.difference.actual
+    before = list(hands_before_moves(it.hand))[place]
+    line = f"At move {place + 1} of the hand: {betting.turn(before)} {it.who} said seat {given}."
+    return Point(f"puts move {place + 1} down to seat {given}, not seat {right}", [line], rulebook.ORDER)
+
+
+def _past_pot_size(it: _Mismatch) -> Point:
+    (place, right), (_, given) = it.difference.expected, it.difference.actual
+    before, total = list(hands_before_moves(it.hand))[place], it.hand.moves[place].total
+    line = (
+        f"For the {before.opening_word} of {total}, pot_size is ({total} - {before.current_bet}) / "
+        f"({before.pot} + {before.to_call}) = {right:.4f}. {it.who} said {given:.4f}."
+    )
+    return Point(
+        f"gives a past {before.opening_word} a pot_size of {given:.4f}, not {right:.4f}", [line], _POT_SIZE
+    )
 
 
 def _accepted(story: Story, who: str) -> Point:
@@ -228,7 +249,7 @@ def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Po
             return _accepted(story, who)
         case "refused":
             return _refused(story, topic, who)
-        case "crash" | "hang" | "protocol" | "departure" | "dispute" | "unknown":
+        case "crash" | "hang" | "protocol" | "invariant" | "outside" | "departure" | "dispute" | "unknown":
             raise ValueError(f"{what} is no difference between two verdicts")
     assert story.ruling.hand is not None
     return _wording_for(what)(_Mismatch(story.ruling, story.ruling.hand, difference, who))
@@ -264,3 +285,7 @@ def _wording_for(field: WrongField) -> Callable[[_Mismatch], Point]:
             return _offer
         case "pot_size":
             return _pot_size
+        case "past_seat":
+            return _past_seat
+        case "past_pot_size":
+            return _past_pot_size

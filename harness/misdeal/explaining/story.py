@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from misdeal.explaining.layout import as_json, columns, counted, listed
-from misdeal_oracles import Rules, judge, trace
+from misdeal_oracles import Rules, trace
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.names import PREFLOP, STREETS
+from misdeal_oracles.names import PREFLOP, STREETS, Op
+from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.table import Table
 
 _LATE_POSITIONS = ("LJ", "HJ", "CO")
@@ -53,10 +54,10 @@ def wager_word(move: Move) -> str:
 class Story:
     """One request, its ruling, and the hand as far as it can be followed."""
 
-    def __init__(self, op: str, request: Any, rules: Rules) -> None:
+    def __init__(self, op: Op, request: Any, rules: Rules, *, for_target: bool = False) -> None:
         self.request = request
         self.rules = rules
-        self.ruling = judge(op, request, rules)
+        self.ruling = REFERENCE.judge(op, request, rules, for_target=for_target)
         self.trace = trace.trace_of(request, rules.permissive() if self.ruling.status == "open" else rules)
         #: Empty if the table itself cannot be read.
         self.steps: list[Step] = []

@@ -13,10 +13,12 @@ from misdeal.text.json_writing import pretty
 
 def render(subject: Subject, settings: Settings) -> str:
     endpoint = endpoint_of(settings, subject.ruling.op)
+    certificates = {"cacert": settings.ca_cert, "cert": settings.client_cert, "key": settings.client_key}
     lines = [
         f"curl --silent --show-error --include --globoff --url {_word(endpoint.url)}",
         *(f"  --header {_word(f'{name}: {value}')}" for name, value in endpoint.headers.items()),
-        f"  --data-raw {shlex.quote(pretty(subject.request_to_send))}",
+        *(f"  --{flag} {shlex.quote(str(path))}" for flag, path in certificates.items() if path),
+        f"  --data-raw {shlex.quote(pretty(subject.request_to_send(settings)))}",
     ]
     needs = f"# Needs these environment variables: {', '.join(endpoint.variables)}\n"
     return (needs if endpoint.variables else "") + " \\\n".join(lines) + "\n"

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
+from itertools import product
 
 import pokerkit
 import tomlkit
@@ -30,29 +32,47 @@ def render(subject: Subject) -> str:
 
     # PHH has one smallest bet for all streets. Where house rules give two, either may carry this hand.
     troubles = []
-    for min_bet in dict.fromkeys((hand.table.largest_blind, hand.table.big_blind)):
-        text = _document(subject, hand, min_bet)
+    for blinds, min_bet in product(
+        _blinds(hand), dict.fromkeys((hand.table.largest_blind, hand.table.big_blind))
+    ):
+        text = _document(subject, hand, blinds, min_bet)
         try:
             state = _replayed(text)
+            if _posters(hand) and hand.waiting and state.actor_index != hand.table.seats.index(hand.actor):
+                continue
         except _NotReplayed as trouble:
             troubles.append(str(trouble))
         else:
             return f"{subject.account_as_comment()}\n{_caveat(subject, hand, state)}\n{text}"
-    raise MisdealError(f"PHH cannot express this case: {troubles[0]}. Export it as a request instead")
+    trouble_with_posts = "it has no posts, and as a blind or a call this one would change the hand"
+    why = trouble_with_posts if _posters(hand) else troubles[0]
+    raise MisdealError(f"PHH cannot express this case: {why}. Export it as a request instead")
 
 
-def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
+def _posters(hand: Hand) -> set[int]:
+    table = hand.table
+    return set(table.post_seats) - {table.sb_seat, table.bb_seat, table.straddle_seat}
+
+
+def _blinds(hand: Hand) -> Iterator[list[int]]:
+    """PHH has no posts. One may pass for a blind, or be left to the poster's first call or raise."""
+    owed, posters = hand.table.blinds(), _posters(hand)
+    first_moves = {move.seat: move.kind for move in reversed(hand.moves)}
+    played = {seat for seat in posters if first_moves.get(seat, "fold") != "fold"}
+    for left_out in (set(), played) if played else (played,):
+        blinds = [0 if seat in left_out else owed.get(seat, 0) for seat in hand.table.seats]
+        # Heads-up they are listed from the button.
+        yield blinds[::-1] if len(blinds) == 2 else blinds
+
+
+def _document(subject: Subject, hand: Hand, blinds: list[int], min_bet: int) -> str:
     table = hand.table
     assert subject.story.trace
-    owed = table.blinds()
-    # A negative blind is a post, and heads-up the blinds are listed from the button.
-    posters = set(table.post_seats) - {table.sb_seat, table.bb_seat, table.straddle_seat}
-    blinds = [-owed[seat] if seat in posters else owed.get(seat, 0) for seat in table.seats]
     fields = {
         "variant": "NT",
         "ante_trimming_status": True,
         "antes": list(table.antes().values()),
-        "blinds_or_straddles": blinds[::-1] if len(blinds) == 2 else blinds,
+        "blinds_or_straddles": blinds,
         "min_bet": min_bet,
         "starting_stacks": [table.stacks[seat] for seat in table.seats],
         "actions": tomlkit.item(_actions(subject.story.trace)).multiline(True),

@@ -23,7 +23,8 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import POT_SIZE_TOLERANCE, differences
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.replies import normal
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.trace import hands_before_moves
+from misdeal_oracles.verdicts import FIELDS, pot_fraction
 
 
 def render(subject: Subject, settings: Settings) -> str:
@@ -38,7 +39,15 @@ def render(subject: Subject, settings: Settings) -> str:
         op=ruling.op,
         kind=target.kind,
         target=_target(target.kind, target.value, settings, ruling.op),
+        request=subject.request_to_send(settings),
         reply=settings.reply,
+        # A standalone test lacks the function that reads this field.
+        paths={name: path for name, path in settings.reply.fields.items() if "stacks_from(" not in path},
+        illegal_on=[name.replace(":", ".").rpartition(".")[2] for name in settings.illegal_on],
+        certificates=[
+            each and str(each) for each in (settings.ca_cert, settings.client_cert, settings.client_key)
+        ],
+        past=_past_moves(hand) if hand and ruling.op == "decide" else None,
         timeout=settings.timeout,
         statuses=["ok", "illegal"] if ruling.status == "open" else [ruling.status],
         right=_right_values(ruling, hand) if hand else None,
@@ -59,6 +68,8 @@ def _template() -> jinja2.Template:
 
 def _literal(value: Any, margin: int = 0) -> str:
     text = pprint.pformat(value, width=100 - margin, sort_dicts=False, compact=True)
+    # pprint cuts a long string into pieces, which are one value only in brackets.
+    text = f"({text})" if isinstance(value, str) and "\n" in text and text[0] != "(" else text
     return LOG_COMMAND.sub(r"\\x23", text).replace("\n", "\n" + " " * margin)
 
 
@@ -103,3 +114,10 @@ def _legal_offers(ruling: Ruling, hand: Hand) -> dict[str, tuple[int, int] | Non
         if _passes(ruling, "offers", [{"action": word, "amount": span[0]}]):
             legal[word] = span if word in WAGERS else None
     return legal
+
+
+def _past_moves(hand: Hand) -> list[tuple[int, float | None]]:
+    return [
+        (move.seat, pot_fraction(before, move.total) if move.kind == "raise" and not move.all_in else None)
+        for move, before in zip(hand.moves, hands_before_moves(hand), strict=True)
+    ]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from misdeal.config.settings import Settings
 from misdeal.explaining import Story, explain_ruling
 from misdeal.model.question import digest
+from misdeal.targets.base import with_additions
 
 
 class Subject:
@@ -14,10 +16,9 @@ class Subject:
         self.ruling = story.ruling
         self.digest = digest(story.ruling.op, story.request, story.rules)
 
-    @property
-    def request_to_send(self) -> Any:
-        """The request with a `request_id`, which a service may insist on and a saved case leaves out."""
-        request = self.story.request
+    def request_to_send(self, settings: Settings) -> Any:
+        """With a `request_id` and the config's additions, which a service may insist on."""
+        request = with_additions(self.story.request, settings.additions)
         return {"request_id": f"misdeal-{self.digest}", **request} if isinstance(request, dict) else request
 
     def account_as_comment(self) -> str:

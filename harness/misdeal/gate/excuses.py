@@ -54,6 +54,11 @@ class Gate:
         recorded = self.recorded(outcome.case)
         return recorded is not None and wrongs_of(outcome).keys() <= recorded.wrong
 
+    def prepare(self, outcome: Outcome) -> None:
+        """An old build that is a service can start on what `judge` is going to ask it."""
+        if self.old_build and outcome.differences and not self.foresaw(outcome):
+            self.old_build.expect([outcome.case])
+
     def judge(self, outcome: Outcome) -> Judged:
         if not outcome.differences:
             return Judged(outcome)
@@ -70,7 +75,7 @@ class Gate:
             )
         if self.old_build is not None:
             old = self.old_build.examine(outcome.case, outcome.differences[0].symptom)
-            if old.answer.hasty and outcome.answer.status != "hang":
+            if old.answer.hasty and outcome.answer.status != old.answer.status:
                 old = self.old_build.examine_afresh(outcome.case)
             known.update(wrongs_of(old))
             if wrongs.keys() <= known:
@@ -114,7 +119,10 @@ def _fared(recorded: Recorded) -> str:
 
 
 def _only(outcome: Outcome, fields: Collection[str]) -> Outcome:
+    own = [each for each in outcome.differences if each.symptom in fields and each.symptom.is_own_check]
     if "status" in fields:
-        return outcome
-    verdict = {name: outcome.answer.verdict[name] for name in ("status", *fields)}
-    return outcome._replace(differences=differences(outcome.case.ruling, verdict))
+        by_rules = [each for each in outcome.differences if not each.symptom.is_own_check]
+    else:
+        verdict = {name: value for name, value in outcome.answer.verdict.items() if name in fields}
+        by_rules = differences(outcome.case.ruling, {"status": "ok", **verdict}) if verdict else []
+    return outcome._replace(differences=[*by_rules, *own])

@@ -15,21 +15,25 @@ _LEAST_ILLEGAL = 3
 _ACCEPTS_NOTHING = "the target accepts no legal request, so its refusals show nothing: check how it is called"
 
 
-class Scope(NamedTuple):
+class Purpose(NamedTuple):
     is_gate: bool
     """Whether the run is meant as a gate, and not to try a few chosen requests."""
     refuses_probes: bool = False
     """Whether the target refused the plain requests at the start."""
 
 
-def shortfall(run: Report, settings: Settings, tested: Tested, scope: Scope, *, failed: bool) -> str | None:
+def shortfall(
+    run: Report, settings: Settings, tested: Tested, purpose: Purpose, *, failed: bool
+) -> str | None:
     """What a run has left wholly untested, with the way out."""
     # A run that stops at its first findings has had no chance to test everything.
     if settings.target is None or run.error or (failed and settings.max_findings):
         return None
-    if scope.is_gate:
-        return _gap_in_a_gate(tested, settings.reply.fields if settings.target.kind == "url" else {})
-    if scope.refuses_probes and not (tested.accepted or failed):
+    if purpose.is_gate:
+        reply = settings.reply
+        needed = {name: path for name, path in reply.fields.items() if name not in reply.optional}
+        return _gap_in_a_gate(tested, needed if settings.target.kind == "url" else {})
+    if purpose.refuses_probes and not (tested.accepted or failed):
         return _ACCEPTS_NOTHING
     if run.unchecked and run.cases == run.skipped and not settings.in_process:
         return "tested nothing: the target does not give the fields that these cases are about"

@@ -24,14 +24,17 @@ def wrongs_of(outcome: Outcome) -> dict[str, str]:
 
     Values that merely follow from another are there too, since a second bug may show in one of them alone.
     """
-    if not outcome.differences:
-        return {}
+    own = {str(each.symptom): str(each.symptom) for each in outcome.differences if each.symptom.is_own_check}
+    by_rules = [each for each in outcome.differences if each.symptom not in own]
+    wrongs: dict[str, str] = {**own}
     ruling, verdict = outcome.case.ruling, outcome.answer.verdict
-    if fields := wrong_fields(ruling, verdict):
-        return {_short(wrong): name for name in fields for wrong in _values(ruling, name, verdict[name])}
-    # Where a crash happens changes with the code around it. Its exception does not.
-    what, exception, *_ = outcome.differences[0]
-    return {f"{what}={exception}" if what == "crash" and exception else what: "status"}
+    if fields := by_rules and wrong_fields(ruling, verdict):
+        wrongs |= {_short(wrong): name for name in fields for wrong in _values(ruling, name, verdict[name])}
+    elif by_rules:
+        # Where a crash happens changes with the code around it. Its exception does not.
+        what, exception, *_ = by_rules[0]
+        wrongs[f"{what}={exception}" if what == "crash" and exception else what] = "status"
+    return wrongs
 
 
 def _values(ruling: Ruling, name: str, given: Any) -> Iterator[str]:
@@ -51,6 +54,9 @@ def _values(ruling: Ruling, name: str, given: Any) -> Iterator[str]:
                 move = "a raise" if raises else f"{offer['action']} {offer['amount']}"
                 sized = difference.what == "pot_size"
                 yield f"pot_size[{move}]={offer['pot_size']:.4f}" if sized else f"offers={move}"
+    elif name == "past_moves":
+        for difference in differences(ruling, {"status": "ok", name: given}):
+            yield "{}[{}]={}".format(difference.what, *difference.actual)
     elif name == "pots":
         yield "pots=" + " ".join(f"{pot['amount']}:{_seats(pot['seats'])}" for pot in value)
     elif isinstance(value, dict):

@@ -18,7 +18,9 @@ class Answer(NamedTuple):
     """As the target gave it. A failure has just a status and a reason."""
     stderr: str = ""
     hasty: bool = False
-    """Whether it is a hang that was not given the full timeout."""
+    """Whether it is a failure that was not given the full timeout, or that other requests may have caused."""
+    body: Any = None
+    """A service's whole reply, if an invariant may want it."""
 
     @classmethod
     def of(cls, verdict: Verdict) -> Answer:

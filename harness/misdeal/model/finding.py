@@ -39,12 +39,14 @@ class Finding:
     rules: Rules = DEFAULT_RULES
     file: str | None = None
     replay: str = ""
-    """The shell command that runs the case again."""
+    """The shell command that runs the case again. It carries the case, unless that was read from a file."""
     stderr: str = ""
     traits: list[str] = field(default_factory=list)
     """What a hand needs for this to happen, such as `straddle`. With the symptom, it tells causes apart."""
     note: str = ""
     """A sentence more, such as what further requests showed about a refusal."""
+    assertion: str = ""
+    """For a broken invariant, what its assertion said."""
     count: Count = 1
     """How many of the run's cases are put down to this cause."""
     known: bool = False

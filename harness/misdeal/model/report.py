@@ -69,6 +69,11 @@ class Report:
     """The saved cases that count as skipped because the target lacks the fields that they are about."""
     unseen: list[str] = field(default_factory=list)
     """The situations that are left out of `coverage` for the same reason."""
+    limits: str = ""
+    """The tables that the run kept to, in words."""
+    requests: dict[str, Count] = field(default_factory=dict)
+    """All that was sent, by what it was for."""
+    max_requests: Count | None = None
 
     @property
     def new_findings(self) -> list[Finding]:
@@ -81,6 +86,8 @@ class Report:
             return self.error
         # An unchecked case was at least accepted, and a corpus of real hands may be nearly all such.
         skipped = self.skipped - (len(self.unchecked) if self.command == "replay" else 0)
+        if self.max_requests and self.recorded and not self.cases:
+            return None
         if self.cases == skipped or skipped > MOST_SKIPPED * self.cases:
             return f"tested {'next to ' if self.cases > skipped else ''}nothing: " + (
                 f"{skipped:,} of {self.cases:,} cases were skipped"

@@ -30,7 +30,8 @@ def render(report: Report) -> str:
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     totals = {name: str(len(suite.findall(path))) for name, path in counted.items()}
     suite.attrib |= totals | {"time": f"{report.seconds:.3f}"}
-    root = Element("testsuites", suite.attrib)
+    # Jenkins's schema, junit-10.xsd, has no `skipped` here, and no `file` on a test case.
+    root = Element("testsuites", {name: value for name, value in suite.attrib.items() if name != "skipped"})
     root.append(suite)
     # XML 1.0 cannot carry most control characters, even escaped.
     for element in root.iter():
@@ -48,7 +49,6 @@ def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
     case = _case(suite, finding.topic if section.kind in ("new", "known") else section.kind, finding.id)
     lines = [*explain(finding), "", "; ".join(tags(finding))]
     if finding.file:
-        case.set("file", finding.file)
         lines.append(f"Saved: {finding.file}")
     lines += [f"Replay: {finding.replay}"] if finding.replay else []
     if section.kind == "new":

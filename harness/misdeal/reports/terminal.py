@@ -12,6 +12,7 @@ from misdeal.reports.wording import (
     excuses,
     known_from,
     missed_situations,
+    requests_sent,
     situations_reached,
     unseen_situations,
 )
@@ -56,7 +57,10 @@ def lines(report: Report) -> Iterator[str]:
     yield from _briefly("More findings:", new[in_full:])
     yield from _briefly(f"Known from {known_from(report)}:", [each for each in report.findings if each.known])
     for sentence in _summary(report):
-        yield from _wrapped(sentence)
+        # A note may end with lines for the config.
+        text, table, keys = sentence.partition("\n[")
+        yield from _wrapped(text)
+        yield from (f"    {_line(line)}" for line in (table[1:] + keys).splitlines())
 
 
 def _briefly(title: str, findings: Sequence[Finding]) -> Iterator[str]:
@@ -82,6 +86,10 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"Wrong answers excused: {excuses(report)}."
     if report.command != "replay":
         yield f"Cases: {report.cases:,} in {report.seconds:.1f} s, {report.skipped:,} skipped."
+    if sent := requests_sent(report):
+        yield f"Requests sent: {sent}."
+    if report.limits:
+        yield f"Within the limits: {report.limits}."
     yield f"pokerkit judged {report.second_opinions:,} cases as the second oracle."
     if report.compared:
         ops = dict.fromkeys(name.partition(".")[0] for name in report.compared)

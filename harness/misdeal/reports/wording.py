@@ -51,6 +51,15 @@ def excuses(report: Report) -> str:
     )
 
 
+def requests_sent(report: Report) -> str:
+    """Said only where requests are dear."""
+    if not (report.requests and (report.max_requests or report.target.startswith("--url"))):
+        return ""
+    cap = f" of at most {report.max_requests:,}" if report.max_requests else ""
+    parts = ", ".join(f"{purpose} {count:,}" for purpose, count in report.requests.items())
+    return f"{sum(report.requests.values()):,}{cap} ({parts})"
+
+
 def sections(report: Report) -> list[Section]:
     """The kinds of finding that the run has, the most pressing first, each in the order of topics."""
     every = (
@@ -111,6 +120,8 @@ def facts(report: Report) -> dict[str, str]:
         "Target": report.target or ("none: the reference against pokerkit" if report.cases else "none"),
         "Old build": report.against,
         "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
+        "Requests sent": requests_sent(report),
+        "Limits": report.limits,
         "Time": f"{report.seconds:,.1f} s",
         "Seed": "" if report.seed is None else str(report.seed),
         "Shard": "" if report.shard == "1/1" else report.shard,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -14,14 +14,15 @@ from typing import NamedTuple, Protocol
 from misdeal.checking.examiner import Examiner, OracleExaminer
 from misdeal.checking.mismatches import collect, mismatches_in
 from misdeal.checking.tested import Tested
+from misdeal.errors import MisdealError, OutOfRequests
 from misdeal.gate.excuses import Excuse, Gate
 from misdeal.gate.updating import Recording
 from misdeal.model.cause import Cause
 from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.model.question import question_key
+from misdeal.targets.meter import Purpose
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
-from misdeal_strategies.features import does_without
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Cell, Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft
@@ -55,7 +56,7 @@ class Generated:
 
 @dataclass(frozen=True)
 class Listed:
-    """A baseline's recorded requests, but for those with a feature that the run leaves out."""
+    """A baseline's recorded requests, but for those that are out of the run's scope."""
 
     drafts: Sequence[Draft]
     mix: Mix
@@ -63,7 +64,7 @@ class Listed:
     def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
         for draft in self.drafts[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]:
             case = ruled(draft, self.mix.rules)
-            if does_without(self.mix.without, case.request, case.ruling):
+            if self.mix.admits(case.request, case.ruling):
                 yield case, cells_of(case)
 
 
@@ -94,6 +95,7 @@ class Tally:
     """Those that fail the run."""
     disputes: dict[Cause, Mismatch] = field(default_factory=dict)
     recording: Recording = field(default_factory=Recording)
+    requests: Counter[Purpose] = field(default_factory=Counter)
 
     def add_counts(self, other: Tally) -> None:
         self.cases += other.cases
@@ -103,13 +105,14 @@ class Tally:
         self.second_opinions += other.second_opinions
         self.tested.update(other.tested)
         self.excuses.update(other.excuses)
+        self.requests.update(other.requests)
 
 
 class BatchRunner:
     def __init__(self, examiner: Examiner, gate: Gate, glimpse: Callable[[Mismatch], None]) -> None:
         """`glimpse` hears at once of the first mismatch with each symptom, as a batch can take minutes."""
         self._examiner, self._gate, self.glimpse = examiner, gate, glimpse
-        self._second_oracle = OracleExaminer(examiner.rules)
+        self._second_oracle = OracleExaminer(examiner.scope)
         self._symptoms: set[Symptom] = set()
         examiner.foreseen = gate.foresaw
 
@@ -129,7 +132,7 @@ class BatchRunner:
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         if seconds is not None:
             self.end_by(deadline)
-        waiting: dict[int, tuple[int, list[Cell]]] = {}
+        waiting: dict[int, list[Cell]] = {}
 
         def cases() -> Iterator[Case]:
             tally.ran_dry = job.generates
@@ -142,18 +145,37 @@ class BatchRunner:
                     tally.cases += 1
                     tally.skipped += recorded is not None and recorded.skipped
                 else:
-                    waiting[id(case)] = place, cells
+                    waiting[id(case)] = cells
                     yield case
+                    # While the target works.
+                    if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
+                        self._ask_pokerkit(case, tally)
 
-        with closing(self._examiner.examine_all(cases())) as outcomes:
+        purpose: Purpose = "generation" if job.generates else "record"
+        with self._examiner.meter.on(purpose), closing(self.outcomes(cases())) as outcomes:
             for outcome in outcomes:
-                place, cells = waiting.pop(id(outcome.case))
-                self.sift(outcome, cells, tally, counts=job.generates)
-                if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
-                    self._ask_pokerkit(outcome.case, tally)
+                self.sift(outcome, waiting.pop(id(outcome.case)), tally, counts=job.generates)
                 tick()
                 if outcome.differences and self._symptoms and time.monotonic() > deadline + _OVERTIME:
                     break
+
+    def outcomes(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+        """With an old build that is a service, they are held back while it works on the wrong ones."""
+        old_build = self._gate.old_build
+        if old_build is None or old_build.target.width == 1:
+            yield from self._examiner.examine_all(cases)
+            return
+        held: deque[Outcome] = deque()
+        try:
+            for outcome in self._examiner.examine_all(cases):
+                self._gate.prepare(outcome)
+                held.append(outcome)
+                if len(held) > 2 * old_build.target.width:
+                    yield held.popleft()
+        except MisdealError:
+            yield from held
+            raise
+        yield from held
 
     def sift(
         self,
@@ -165,11 +187,19 @@ class BatchRunner:
         grouped: bool = True,
     ) -> tuple[Outcome, Outcome]:
         """Put an answer before the gate, and tally it. Gives the outcome, and what of it is not excused."""
-        unexcused, excuse = self._gate.judge(outcome)
-        # Once a hang has failed the run, the others need not be waited out.
-        if outcome.answer.hasty and not excuse and not (grouped and Symptom("hang") in self._symptoms):
-            outcome = self._examiner.examine_afresh(outcome.case)
+        try:
             unexcused, excuse = self._gate.judge(outcome)
+            # Once such a failure has failed the run, the others need not be waited out.
+            if (
+                outcome.answer.hasty
+                and not excuse
+                and not (grouped and outcome.differences[0].symptom in self._symptoms)
+            ):
+                with self._examiner.meter.on("rechecks"):
+                    outcome = self._examiner.examine_afresh(outcome.case)
+                unexcused, excuse = self._gate.judge(outcome)
+        except OutOfRequests as error:
+            raise MisdealError(f"{error} before a wrong answer could be judged: raise it") from None
         if counts:
             tally.cases += 1
             tally.skipped += outcome.skipped

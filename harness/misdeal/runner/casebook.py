@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from misdeal.checking.examiner import Examiner, OracleExaminer, outcome_of
+from misdeal.checking.examiner import Examiner, OracleExaminer
 from misdeal.checking.findings import finding_of
 from misdeal.checking.mismatches import mismatches_in
 from misdeal.config.settings import Settings
@@ -30,7 +30,7 @@ class _Unexcused(Examiner):
     """Sees only what the gate does not excuse, so that a new bug is never shrunk into a known one."""
 
     def __init__(self, examiner: Examiner, gate: Gate) -> None:
-        super().__init__(examiner.target, examiner.rules, examiner.without)
+        super().__init__(examiner.target, examiner.scope)
         self._examiner, self._gate = examiner, gate
 
     def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
@@ -43,10 +43,13 @@ class Casebook:
         self, examiner: Examiner, gate: Gate, settings: Settings, on_change: Callable[[], None]
     ) -> None:
         self._settings, self._gate, self._on_change = settings, gate, on_change
-        self._oracle = OracleExaminer(settings.rules)
+        self._oracle = OracleExaminer(settings.scope)
+        self._examiner = examiner
         self._opinions: dict[bytes, Outcome | None] = {}
         self.second_opinions = 0
         calls, seconds = settings.shrink_calls, settings.shrink_time
+        if settings.max_requests:
+            calls = min(calls, settings.max_requests // 5)
         self.triage = Triage(
             _Unexcused(examiner, gate), calls=calls, seconds=seconds, known=gate, on_change=on_change
         )
@@ -80,8 +83,12 @@ class Casebook:
         self._disputes.receive(disputed, cases)
 
     def work(self, *, last: bool = False) -> None:
-        self.triage.work(self.has_enough, last=last)
+        with self._examiner.meter.on("shrinking"):
+            self.triage.work(self.has_enough, last=last)
         self._disputes.work()
+
+    def has_seen(self, symptom: Symptom) -> bool:
+        return symptom in self._glimpses
 
     def has_enough(self) -> bool:
         most = self._settings.max_findings
@@ -98,7 +105,7 @@ class Casebook:
 
     def dispute_over(self, case: Case, symptom: Symptom) -> Outcome | None:
         """pokerkit judges every finding. Where it disputes the reference, the target is not blamed."""
-        if self._settings.target is None or symptom.is_failure:
+        if self._settings.target is None or symptom.is_failure or symptom.is_own_check:
             return None
         key = question_key(case.op, case.request)
         if key not in self._opinions:
@@ -151,7 +158,7 @@ class Casebook:
     def shown_outcomes(self) -> list[Outcome]:
         """The whole answer, with what was excused in it, on the case of each group."""
         groups = (group for group in self.triage.groups if not group.flaky)
-        return [outcome_of(group.outcome.case, group.outcome.answer) for group in groups]
+        return [self._examiner.outcome(group.outcome.case, group.outcome.answer) for group in groups]
 
     def traced(self) -> dict[str, set[Symptom]]:
         """For each finding's id, the symptoms that were traced to it."""

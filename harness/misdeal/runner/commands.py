@@ -26,8 +26,9 @@ from misdeal.storage.corpus_place import check_corpus, holds_own_cases
 from misdeal.text.files import check_writable
 from misdeal_oracles import judge
 from misdeal_strategies.features import features_of
+from misdeal_strategies.limits import NO_LIMITS
 from misdeal_strategies.stream import Mix
-from misdeal_strategies.sweep import Bounds
+from misdeal_strategies.sweep import BIG_BLIND, Bounds
 from misdeal_strategies.writing import Draft
 
 _SHRINK_SECONDS = 15.0
@@ -35,7 +36,9 @@ _SHRINK_SECONDS = 15.0
 
 def ready_to_fuzz(settings: Settings) -> Settings:
     """With a seed and a budget. A run of so many cases shrinks by calls alone, so that it can be repeated."""
-    seconds = settings.time or (None if settings.cases else DEFAULT_SECONDS)
+    seconds = settings.time or (
+        None if settings.cases or (settings.max_requests and settings.target) else DEFAULT_SECONDS
+    )
     return replace(
         settings,
         seed=secrets.randbelow(10**9) if settings.seed is None else settings.seed,
@@ -79,6 +82,7 @@ def fuzz(
             run.emit(Noted(note))
         if settings.baseline:
             run.asked.update(question_key(case.op, case.request) for case in asked_elsewhere)
+        run.step_outside()
         run.replay_and_group(saved)
         run.replay_record()
         run.work_through(generated(settings, run.mix), settings.time)
@@ -124,10 +128,14 @@ def replay(settings: Settings, names: Sequence[str] = (), listener: Listener | N
     if not names and (missed := _cases_left_out(settings)):
         raise MisdealError(missed)
     saved = corpus.select(settings.corpus, names) if names else corpus.load_all(settings.corpus)
+    if carried_rules := {case.rules for case in saved if case.path is None}:
+        if len(carried_rules) > 1:
+            raise MisdealError("these cases carry different rules: replay them one at a time")
+        settings = replace(settings, rules=carried_rules.pop().updated(settings.rule_flags))
     with Run("replay", replace(settings, shard=(1, 1)), listener, keeper=Keeper(settings)) as run:
         for note in notes:
             run.emit(Noted(note))
-        run.scope = run.scope._replace(is_gate=not names)
+        run.purpose = run.purpose._replace(is_gate=not names)
         run.replay(saved)
         if not names:
             run.replay_record()
@@ -143,6 +151,11 @@ def sweep(settings: Settings, bounds: Bounds, listener: Listener | None = None) 
     if settings.target is None:
         refuse_a_lost_target(settings)
     complete = False
+    limits, antes = settings.limits, settings.limits.antes(BIG_BLIND)
+    if limits.nearest_big_blind(BIG_BLIND) != BIG_BLIND or not antes[0] <= bounds.ante <= antes[1]:
+        raise MisdealError(
+            f"a sweep plays blinds of 1 and 2 with an ante of {bounds.ante}, outside the [limits]"
+        )
     with Run("sweep", settings, listener, keeper=Keeper(settings)) as run:
         run.replay_record()
         complete = run.work_through(Swept(bounds, run.mix), None)
@@ -157,7 +170,8 @@ def shrink(settings: Settings, drafts: Sequence[Draft], listener: Listener | Non
     without = settings.without
     for op, request in drafts if without else ():
         without -= features_of(request, judge(op, request, settings.rules))
-    ungated = replace(settings, baseline=None, against=None, without=without)
+    limits = NO_LIMITS if any(settings.limits.breach(request) for _, request in drafts) else settings.limits
+    ungated = replace(settings, baseline=None, against=None, without=without, limits=limits)
     with Run("shrink", ungated, listener, keeper=Keeper(ungated)) as run:
         run.shrink(drafts)
     if run.report.exit_code == 0:

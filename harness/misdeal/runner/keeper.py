@@ -15,8 +15,9 @@ from misdeal.explaining import headline
 from misdeal.model.cause import Cause
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.storage import corpus
+from misdeal.storage import carried, corpus
 from misdeal.storage.cases import Found, SavedCase
+from misdeal_oracles.reference import expectation
 
 _Form = tuple[str, Cause, bool, str]
 
@@ -56,12 +57,17 @@ class Keeper:
                     corpus.REGRESSIONS if blamed else corpus.DISPUTES,
                 )
         self._files = {form: self._files[form] for form in forms.values() if form in self._files}
+        for place in (place for place, form in forms.items() if form[-1] == corpus.REGRESSIONS):
+            word = carried.as_word(_case_of(every[place], run, corpus.REGRESSIONS))
+            # The flags of a run that is being merged are known only from its own commands.
+            command = self._settings.replay_command(word, is_carried=True) if self._settings.target else ""
+            every[place] = replace(every[place], replay=command or every[place].replay)
         error = None
         try:
             for place, form in forms.items():
                 if form not in self._files:
-                    self._files[form] = self._save(every[place], run, form[-1])
-                every[place] = self._located(every[place], self._files[form], form[-1])
+                    self._files[form] = self._save(_case_of(every[place], run, form[-1]), form[-1])
+                every[place] = _located(every[place], self._files[form], form[-1])
             self.remove_all_but(self._files.values())
         except MisdealError as failure:
             error = str(failure)
@@ -73,30 +79,7 @@ class Keeper:
                 path.unlink()
             self._written.remove(path)
 
-    def _located(self, finding: Finding, path: Path, folder: str) -> Finding:
-        if folder == corpus.DISPUTES:
-            return replace(finding, file=str(path), replay=f"misdeal check {shlex.quote(str(path))}")
-        return replace(
-            finding, file=str(path), replay=finding.replay or self._settings.replay_command(path.stem)
-        )
-
-    def _save(self, finding: Finding, run: Report, folder: str) -> Path:
-        found: Found = {
-            "target": run.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
-            "symptom": finding.symptom,
-            "traits": finding.traits,
-            "actual": finding.actual,
-        }
-        case = SavedCase(
-            title=headline(finding),
-            topic=finding.topic,
-            source=f"misdeal {run.command}" + ("" if run.seed is None else f", seed {run.seed}"),
-            op=finding.op,
-            request=finding.request,
-            expected=finding.expected,
-            rules=finding.rules,
-            extra={"found": found if finding.shrunk else {**found, "shrunk": False}},
-        )
+    def _save(self, case: SavedCase, folder: str) -> Path:
         root, outdated = self._settings.corpus, self._written.difference(self._files.values())
         if existing := next(
             (path for path in corpus.files_of(root, folder, case) if path not in outdated), None
@@ -106,3 +89,30 @@ class Keeper:
         self._written.add(path)
         corpus.write_case(path, case)
         return path
+
+
+def _located(finding: Finding, path: Path, folder: str) -> Finding:
+    check = f"misdeal check {shlex.quote(str(path))}"
+    return replace(finding, file=str(path), replay=check if folder == corpus.DISPUTES else finding.replay)
+
+
+def _case_of(finding: Finding, run: Report, folder: str) -> SavedCase:
+    found: Found = {
+        "target": run.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
+        "symptom": finding.symptom,
+        "traits": finding.traits,
+        "actual": finding.actual,
+    }
+    return SavedCase(
+        title=headline(finding),
+        topic=finding.topic,
+        source=f"misdeal {run.command}" + ("" if run.seed is None else f", seed {run.seed}"),
+        op=finding.op,
+        request=finding.request,
+        # The limits are the config's. By the rules alone such a table is legal.
+        expected=expectation(finding.case().ruling)
+        if finding.symptom.what == "outside"
+        else finding.expected,
+        rules=finding.rules,
+        extra={"found": found if finding.shrunk else {**found, "shrunk": False}},
+    )

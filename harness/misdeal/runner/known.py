@@ -30,9 +30,10 @@ class KnownBugs:
         self.answered: dict[bytes, Outcome] = {}
         self._rechecked: list[tuple[Entry, Outcome]] = []
         self._rules = examiner.rules
-        for entry in entries:
+        cases = [(entry, ruled(Draft(entry.op, entry.request), examiner.rules)) for entry in entries]
+        examiner.expect(case for _, case in cases)
+        for entry, case in cases:
             if (key := question_key(entry.op, entry.request)) not in self.answered:
-                case = ruled(Draft(entry.op, entry.request), examiner.rules)
                 self.answered[key] = examiner.examine(case, entry.cause.symptom)
             self._rechecked.append((entry, self.answered[key]))
         self.likenesses = Likenesses(self._rechecked)

@@ -10,6 +10,8 @@ from misdeal.model.counts import Coverage
 from misdeal.model.report import UNFINISHED, Report, SavedResult
 from misdeal.runner import events
 from misdeal.runner.batches import Tally
+from misdeal.runner.limits import in_words
+from misdeal.targets.meter import PURPOSES
 
 
 class Ledger:
@@ -82,4 +84,7 @@ class Ledger:
             excused={str(excuse): count for excuse, count in sorted(total.excuses.items())},
             unchecked=[name for name, result in self.saved.items() if result == "unchecked"],
             unseen=unseen,
+            limits=in_words(settings.limits),
+            requests={purpose: total.requests[purpose] for purpose in PURPOSES if total.requests[purpose]},
+            max_requests=settings.max_requests,
         )

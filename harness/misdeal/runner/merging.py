@@ -19,6 +19,7 @@ _ALIKE_IN = {
     "seed": "seeds",
     "rules": "rules",
     "without": "--without",
+    "limits": "limits",
     "against": "--against",
     "exact": "--exact",
 }
@@ -69,6 +70,9 @@ def merge(
         outage=any(each.outage for each in reports),
         against=first.against,
         exact=first.exact,
+        limits=first.limits,
+        requests=dict(sum((Counter(each.requests) for each in reports), Counter())),
+        max_requests=sum(each.max_requests or 0 for each in reports) or None,
         recorded=sum(each.recorded for each in reports),
         excused=dict(sum((Counter(each.excused) for each in reports), Counter())),
         unchecked=list(

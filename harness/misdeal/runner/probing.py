@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
 from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from typing import NamedTuple
 from misdeal.checking.examiner import Examiner, open_examiner
 from misdeal.checking.tested import fields_given
 from misdeal.config.settings import Settings
-from misdeal.errors import MisdealError
+from misdeal.errors import MisdealError, OutOfRequests
+from misdeal.runner.limits import Edge, discover_limits, with_edges
 from misdeal.runner.survey import survey
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
@@ -21,10 +23,13 @@ from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.features import does_without
-from misdeal_strategies.hands import matter_case
+from misdeal_strategies.fitting import fitted, written_out
+from misdeal_strategies.hands import matter_case, ruled
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Draft
 
-_MATTER_PROBES = 24
+_MATTER_PROBES, _FEWEST_PROBES = 24, 4
+_NO_ROOM = "--max-requests left no room to ask"
 
 
 class Evidence(NamedTuple):
@@ -44,24 +49,48 @@ def _probes() -> list[SavedCase]:
     return [saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES]
 
 
-def probe(settings: Settings) -> tuple[list[Evidence], list[Evidence]]:
-    """What `init` learns of the house rules, and of the open matters."""
+class Probed(NamedTuple):
+    limits: list[Edge]
+    house_rules: list[Evidence]
+    matters: list[Evidence]
+
+
+def probe(settings: Settings) -> Probed:
+    """What `init` learns. What a cap on requests leaves no room for stays unsettled."""
     examiner = open_examiner(settings)
     with closing(examiner.target):
         without = survey(examiner, settings).mix.without
-        _refuse_an_indifferent_target(examiner)
-        house_rules = probe_house_rules(examiner)
-        rules = settings.rules.updated({each.name: each.value for each in house_rules if each.value})
-        return house_rules, [_probe_matter(examiner, matter, rules, without) for matter in OPEN_MATTERS]
+        edges = discover_limits(examiner)
+        examiner.scope = replace(examiner.scope, limits=with_edges(settings.limits, edges))
+        found: dict[str, Evidence] = {}
+        with suppress(OutOfRequests):
+            _refuse_an_indifferent_target(examiner)
+            found |= {each.name: each for each in probe_house_rules(examiner)}
+            rules = settings.rules.updated({each.name: each.value for each in found.values() if each.value})
+            scope = replace(examiner.scope, rules=rules, without=without)
+            for place, matter in enumerate(OPEN_MATTERS):
+                share = min(_MATTER_PROBES, examiner.meter.left / (len(OPEN_MATTERS) - place))
+                found[matter] = _probe_matter(examiner, matter, scope, int(share))
+    house_rules, matters = (
+        [found.get(name) or Evidence(name, None, _NO_ROOM) for name in names]
+        for names in (HOUSE_RULES, OPEN_MATTERS)
+    )
+    return Probed(edges, house_rules, matters)
+
+
+def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedCase, Case]]:
+    """Each as it is asked. It is fitted under its own rules, as those are what it is meant to show."""
+    for saved in cases:
+        draft = Draft(saved.op, written_out(saved.request, scope.rules))
+        if own := fitted(ruled(draft, saved.rules), replace(scope, rules=saved.rules)):
+            yield replace(saved, request=own.request), ruled(Draft(own.op, own.request), scope.rules)
 
 
 def _refuse_an_indifferent_target(examiner: Examiner) -> None:
     """One answer to everything fits some mix of house rules too, and shows none of them."""
     answers = set()
-    for saved in _golden():
-        outcome = examiner.examine(
-            Case(saved.op, saved.request, judge(saved.op, saved.request, examiner.rules))
-        )
+    for _, case in _in_scope(_golden(), examiner.scope):
+        outcome = examiner.examine(case)
         status = outcome.answer.status
         if outcome.answered and not outcome.skipped:
             answers.add(status)
@@ -78,12 +107,9 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
 
 def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
-    ask = (
-        Case(saved.op, saved.request, judge(saved.op, saved.request, examiner.rules)) for saved in _probes()
-    )
-    answers = [
-        (saved, examiner.examine(case).answer.verdict) for saved, case in zip(_probes(), ask, strict=True)
-    ]
+    asked = list(_in_scope(_probes(), examiner.scope))
+    examiner.expect(case for _, case in asked)
+    answers = [(saved, examiner.examine(case).answer.verdict) for saved, case in asked]
     best = _best_fit(examiner.rules, answers)
     return [_weigh(name, best, answers) for name in HOUSE_RULES]
 
@@ -125,13 +151,20 @@ def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) ->
     return Evidence(name, None, f"{counts}: that is a bug, not a house rule")
 
 
-def _probe_matter(examiner: Examiner, matter: str, rules: Rules, without: frozenset[str]) -> Evidence:
+def _probe_matter(examiner: Examiner, matter: str, scope: Scope, most: int) -> Evidence:
+    if most < _FEWEST_PROBES:
+        return Evidence(matter, None, _NO_ROOM)
     accepted = refused = other = 0
-    for case in islice(_matter_cases(matter, rules, without), _MATTER_PROBES):
-        outcome = examiner.examine(case)
-        accepted += not outcome.skipped and not outcome.differences
-        refused += outcome.answer.status == "illegal"
-        other += bool(outcome.differences) and outcome.answer.status != "illegal"
+    cases = list(islice(_matter_cases(matter, scope), most))
+    # Asked as open, a refusal raises no doubt that the target is up.
+    undecided = [ruled(Draft(op, request), scope.rules.updated({matter: "open"})) for op, request, _ in cases]
+    examiner.expect(undecided)
+    for case, asked_as in zip(cases, undecided, strict=True):
+        answer = examiner.examine(asked_as).answer
+        is_wrong = bool(differences(case.ruling, answer.verdict))
+        accepted += answer.status == "ok" and not is_wrong
+        refused += answer.status == "illegal"
+        other += is_wrong and answer.status != "illegal"
     asked = accepted + refused + other
     if asked == 0:
         return Evidence(matter, None, "it could not be asked")
@@ -143,13 +176,12 @@ def _probe_matter(examiner: Examiner, matter: str, rules: Rules, without: frozen
     )
 
 
-def _matter_cases(matter: str, rules: Rules, without: frozenset[str]) -> Iterator[Case]:
+def _matter_cases(matter: str, scope: Scope) -> Iterator[Case]:
     """Requests that raise `matter` and nothing else, ruled on as if it were accepted."""
     choices = RandomChoices(matter)
-    accepting, undecided = rules.updated({matter: "accept"}), rules.updated({matter: "open"})
+    accepting, undecided = (scope.rules.updated({matter: value}) for value in ("accept", "open"))
     for _ in range(10 * _MATTER_PROBES):
-        case = matter_case(choices, matter, accepting, without)
-        raised = judge(case.op, case.request, undecided)
-        fits = does_without(without, case.request, raised)
-        if fits and case.ruling.status == "ok" and raised.reason == matter:
+        case = matter_case(choices, matter, replace(scope, rules=accepting))
+        raised = ruled(Draft(case.op, case.request), undecided).ruling
+        if scope.admits(case.request, raised) and case.ruling.status == "ok" and raised.reason == matter:
             yield case

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.tested import ILLEGAL_MOVES, Tested
+from misdeal.config.locating import CONFIG_NAME, PYPROJECT
 from misdeal.config.settings import Settings
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.runner.batches import Tally
+from misdeal.runner.limits import discover_limits
 from misdeal.runner.probing import probe_house_rules
 from misdeal.storage.baseline import Baseline
 from misdeal_oracles import judge
@@ -63,7 +66,7 @@ def _skipped_share(tested: Tested) -> list[str]:
         return []
     return [
         f"The target skipped {skipped / tested.asked.total():.0%} of the requests{tested.why_skipped()}. "
-        "--without leaves out the features that it lacks."
+        "[limits] and --without leave out the tables and features that it lacks."
     ]
 
 
@@ -107,3 +110,16 @@ def house_rule_hints(examiner: Examiner, findings: Sequence[Finding]) -> list[st
                 f"If the target is meant to play it, run with --rule {name}={other}."
             )
     return hints
+
+
+def limit_hints(examiner: Examiner, settings: Settings) -> list[str]:
+    if not (edges := discover_limits(examiner)):
+        return []
+    config = settings.config_found or Path(CONFIG_NAME)
+    table = "tool.misdeal.limits" if config.name == PYPROJECT else "limits"
+    evidence = "; ".join(edge.evidence for edge in edges)
+    lines = "".join(f"\n{edge.name} = [{edge.span[0]}, {edge.span[1]}]" for edge in edges)
+    return [
+        f"The target seems to serve only some tables: {evidence}. "
+        f"If that is meant, add to {config}:\n[{table}]{lines}"
+    ]

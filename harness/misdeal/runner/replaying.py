@@ -19,21 +19,37 @@ from misdeal.runner.events import ReplayResult
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.triage import diagnose_refusal
-from misdeal_oracles import judge
+from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
-from misdeal_strategies.features import does_without
-from misdeal_strategies.stream import Mix
+from misdeal_strategies.fitting import fitted, written_out
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Draft
 
 
-def chosen_cases(cases: Sequence[SavedCase], mix: Mix) -> Iterator[tuple[SavedCase, Case | None]]:
-    """None for one whose ruling does not hold under the run's rules, or that has a feature left out."""
+def chosen_cases(
+    cases: Sequence[SavedCase], scope: Scope, settings: Settings
+) -> Iterator[tuple[SavedCase, Case | None]]:
+    """None for one whose ruling does not hold under the run's rules, or that cannot be brought into scope."""
     for saved in cases:
-        own = saved.checked_ruling()
-        ruling = own if saved.rules == mix.rules else judge(saved.op, saved.request, mix.rules)
-        fits = does_without(mix.without, saved.request, ruling) and (
-            ruling is own or saved.holds_under(ruling)
-        )
-        yield saved, Case(saved.op, saved.request, ruling) if fits else None
+        own, what = saved.checked_ruling(), saved.symptom and saved.symptom.what
+        request = saved.request if _needs_its_omissions(saved) else written_out(saved.request, scope.rules)
+        same = saved.rules == scope.rules and not _needs_its_omissions(saved)
+        case = Case(saved.op, request, own) if same else ruled(Draft(saved.op, request), scope.rules)
+        if not (same or saved.holds_under(case.ruling) or case.ruling.reason == "omitted_fields"):
+            yield saved, None
+        elif what == "outside":
+            yield saved, case if scope.limits.outside == "reject" and scope.limits.breach(request) else None
+        else:
+            yield saved, fitted(case, scope) if what != "invariant" or settings.invariants else None
+
+
+def _needs_its_omissions(saved: SavedCase) -> bool:
+    """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
+    failed = saved.symptom is not None and saved.symptom.is_failure
+    return saved.is_about_omitted_fields or (
+        failed and written_out(saved.request, DEFAULT_RULES) is not saved.request
+    )
 
 
 def result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
@@ -69,7 +85,7 @@ def finding_for(
     return replace(
         finding,
         id=saved.id,
-        request=saved.request,
+        request=outcome.case.request,
         traits=sorted(safe_cause_of(outcome.case, symptom).traits),
         note=f"{finding.note} {'' if known else gate.why_not(outcome.case, symptom)}".strip(),
         flaky=flaky,

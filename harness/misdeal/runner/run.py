@@ -11,11 +11,12 @@ from itertools import count
 from types import TracebackType
 
 from misdeal.checking.examiner import open_examiner, open_old_build
+from misdeal.checking.tested import LEGAL
 from misdeal.checking.traits import safe_cause_of
 from misdeal.config.settings import Settings
-from misdeal.errors import Outage, cause_in_words
+from misdeal.errors import MisdealError, Outage, OutOfRequests, cause_in_words
 from misdeal.gate.excuses import Excuse, Gate, Precedents
-from misdeal.gate.sufficiency import Scope, shortfall
+from misdeal.gate.sufficiency import Purpose, shortfall
 from misdeal.model.finding import Finding
 from misdeal.model.outcome import Mismatch, Outcome
 from misdeal.model.question import question_key
@@ -38,7 +39,9 @@ from misdeal.runner.events import (
 from misdeal.runner.keeper import Keeper, Kept
 from misdeal.runner.known import KnownBugs
 from misdeal.runner.ledger import Ledger
-from misdeal.runner.remarks import house_rule_hints, remarks_on
+from misdeal.runner.limits import steps_outside
+from misdeal.runner.rationing import Rationed, Rations
+from misdeal.runner.remarks import house_rule_hints, limit_hints, remarks_on
 from misdeal.runner.replaying import chosen_cases, finding_for, result_of
 from misdeal.runner.survey import survey
 from misdeal.runner.updating import Updater
@@ -50,10 +53,13 @@ from misdeal.targets.opening import features_beyond
 from misdeal.text.files import check_writable
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
-from misdeal_strategies.features import does_without
+from misdeal_strategies.fitting import written_out
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, cells_of
 from misdeal_strategies.writing import Draft
+
+_SHARE_OF_SAVED_CASES = 5
+_MANY_SKIPPED = 0.1
 
 
 class Run:
@@ -70,19 +76,25 @@ class Run:
     ):
         """Findings are saved only with a `keeper`. A `baseline` that is given is not read again."""
         self.settings = settings
-        self.mix = Mix(rules=settings.rules, without=settings.without | features_beyond(settings.target))
+        without = settings.without | features_beyond(settings.target)
+        self.mix = Mix(rules=settings.rules, without=without, limits=settings.limits)
         self._command, self._listener, self._keeper = command, listener, keeper
         began = Began(command, settings, self.mix.without)
         self.ledger = Ledger(began)
         self.emit(began)
         self.baseline = baseline or (read_baseline(settings.baseline) if settings.baseline else Baseline())
-        self.scope = Scope(is_gate=command != "shrink")
+        self.purpose = Purpose(is_gate=command != "shrink")
         self._updater = Updater(self.baseline, settings, self.emit)
         if keeper and command != "replay":
             check_writable(settings.corpus, folder=True)
         self._examiner = open_examiner(settings)
         precedents = Precedents(self.baseline.record, exact=settings.exact, updating=settings.update_baseline)
-        self._gate = Gate(precedents, open_old_build(settings))
+        self._gate = Gate(precedents, open_old_build(settings, self._examiner.meter))
+        capped = settings.max_requests and settings.target
+        self._rations = Rations(self._examiner.meter, asks_twice=bool(settings.against)) if capped else None
+        #: What is being asked that a pass cannot do without, should the cap run out.
+        self._owed: str | None = "the requests that every run starts with"
+        self._has_sought_limits = False
         self._casebook = Casebook(self._examiner, self._gate, settings, self._keep_so_far)
         self._runner = BatchRunner(self._examiner, self._gate, self._glimpse)
         self._known = KnownBugs((), self._examiner)
@@ -106,9 +118,13 @@ class Run:
     def __enter__(self) -> Run:
         try:
             self._start()
+        except OutOfRequests as error:
+            self.close()
+            raise MisdealError(f"{error} on {self._owed}: raise it") from None
         except BaseException:
             self.close()
             raise
+        self._owed = None
         return self
 
     def __exit__(
@@ -141,13 +157,15 @@ class Run:
             self._as_saved.append(finding_for(saved, outcome, unexcused, self._gate, self.settings))
         # Under a debugger every further call would stop at the breakpoint again.
         examiner = None if self.settings.in_process else self._examiner
+        self._examiner.expect(each.case for _, _, each in failing if examiner and each.differences)
         for place, (saved, outcome, unexcused) in enumerate(failing, start):
             if self._known.tracer and unexcused.differences:
                 unexcused = self._known.tracer.untraced(unexcused)
                 self._open_tally.excuses.update([] if unexcused.differences else [Excuse.RESEMBLANCE])
-            self._as_saved[place] = finding_for(
-                saved, outcome, unexcused, self._gate, self.settings, examiner
-            )
+            with self._examiner.meter.on("rechecks"):
+                self._as_saved[place] = finding_for(
+                    saved, outcome, unexcused, self._gate, self.settings, examiner
+                )
         return self._as_saved[start:]
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
@@ -162,14 +180,29 @@ class Run:
                 continue
             if safe_cause_of(unexcused.case, symptom) in tally.mismatches and not self._casebook.has_enough():
                 # It was shrunk for this very symptom, so it keeps its id from run to run.
-                self._casebook.triage.adopt(unexcused, symptom, found.get("traits"))
-        self._casebook.work()
+                with self._examiner.meter.on("rechecks"):
+                    self._casebook.triage.adopt(unexcused, symptom, found.get("traits"))
+        self._look_into_mismatches()
+
+    def step_outside(self) -> None:
+        """With `outside = "reject"`, the tables just beyond the limits must not be served."""
+        limits = self.settings.limits
+        if limits.outside != "reject" or self.settings.target is None or self.settings.shard[0] > 1:
+            return
+        self._owed = "the tables just outside the limits"
+        cases = list(steps_outside(self._examiner.scope))
+        with self._examiner.meter.on("probing"):
+            self._examiner.expect(cases)
+            for case in cases:
+                self._runner.sift(self._examiner.examine(case), (), self._open_tally)
+        self._owed = None
+        self._absorb_open_tally()
 
     def replay_record(self) -> None:
         """Ask what the baseline recorded, whatever the budget. Shards divide it between them."""
         (place, shards), record = self.settings.shard, self.baseline.record
         for key, outcome in self._known.answered.items():
-            if key not in self.asked and does_without(self.mix.without, *outcome.case[1:]):
+            if key not in self.asked and self.mix.admits(*outcome.case[1:]):
                 self._runner.sift(outcome, cells_of(outcome.case), self._open_tally)
         self._absorb_open_tally()
         self.asked.update(self._known.answered)
@@ -177,27 +210,36 @@ class Run:
         self.asked.update(record)
         numbers = range(place - 1, math.ceil(len(left) / BATCH_SIZE), shards)
         if numbers:
+            self._owed = f"the baseline's record, which has {len(record):,} requests"
             self._work_through(Job(Listed(left, self.mix)), numbers, None)
+            self._owed = None
 
     def work_through(self, source: Source, seconds: float | None) -> bool:
         """Send the source's cases for `seconds`, not counting time spent on shrinking. Whether it ran dry."""
         # With no target, pokerkit is already judging every case.
         share = self.settings.pokerkit_share if self.settings.target else 0.0
-        job = Job(source, generates=True, pokerkit_share=share, asked=frozenset(self.asked))
-        ran_dry = self._work_through(job, count(self.settings.shard[0] - 1, self.settings.shard[1]), seconds)
+        numbers = count(self.settings.shard[0] - 1, self.settings.shard[1])
+        rationed = self._rations and Rationed(source, numbers, self._rations)
+        job = Job(rationed or source, generates=True, pokerkit_share=share, asked=frozenset(self.asked))
+        ran_dry = self._work_through(job, count() if rationed else numbers, seconds)
         if not self.ledger.error:
             self.finish_shrinking()
-        return ran_dry
+        return rationed.ran_dry if rationed else ran_dry
 
     def finish_shrinking(self) -> None:
         self._casebook.work(last=True)
 
     def shrink(self, drafts: Sequence[Draft]) -> None:
-        for draft in drafts:
-            case = ruled(draft, self.settings.rules)
-            self._runner.sift(
-                self._examiner.examine(case, Symptom("crash")), cells_of(case), self._open_tally, counts=True
-            )
+        for op, request in drafts:
+            # To leave fields out is an open matter, so only a failure would show on the request as it is.
+            whole = written_out(request, self.settings.rules)
+            for asked in (request,) if whole is request else (whole, request):
+                case = ruled(Draft(op, asked), self.settings.rules)
+                with self._examiner.meter.on("shrinking"):
+                    outcome = self._examiner.examine(case, Symptom("crash"))
+                self._runner.sift(outcome, cells_of(case), self._open_tally, counts=asked is whole)
+                if outcome.differences:
+                    break
         self._absorb_open_tally()
         self.finish_shrinking()
 
@@ -206,13 +248,14 @@ class Run:
         if settings.time:
             self._runner.end_by(time.monotonic() + settings.time)
         # Under a debugger, the first stop should be in the case that was asked for.
-        if settings.target and not settings.in_process:
+        if settings.target and not (settings.in_process and self._command == "replay"):
             self.mix, refuses_probes = survey(self._examiner, settings)
-            self.scope = self.scope._replace(refuses_probes=refuses_probes)
+            self.purpose = self.purpose._replace(refuses_probes=refuses_probes)
         if self._gate.old_build:
             survey(self._gate.old_build, replace(settings, target=settings.against))
         traces = self.baseline.format == 1 and not (settings.exact or settings.against)
-        self._known = KnownBugs(self.baseline.entries, self._examiner, traces=traces)
+        with self._examiner.meter.on("record"):
+            self._known = KnownBugs(self.baseline.entries, self._examiner, traces=traces)
         self._gate.precedents = self._gate.precedents._replace(likenesses=self._known.likenesses)
 
     def _saved_outcomes(
@@ -220,27 +263,69 @@ class Run:
     ) -> Iterable[tuple[SavedCase, Outcome, Outcome]]:
         """Each case that is answered wrongly, with its outcome and what of that is not excused."""
         waiting: dict[bytes, list[SavedCase]] = {}
-        fresh: list[Case] = []
-        for saved, case in chosen_cases(cases, self.mix):
+        fresh: dict[bytes, Case] = {}
+        for saved, case in chosen_cases(cases, self.mix, self.settings):
             if case is None:
                 self.emit(Replayed(saved.id, "skipped"))
                 continue
             key = question_key(case.op, case.request)
-            if key not in waiting and key not in self._known.answered:
-                fresh.append(case)
+            if key not in self._known.answered:
+                fresh.setdefault(key, case)
             waiting.setdefault(key, []).append(saved)
         earlier = [outcome for key, outcome in self._known.answered.items() if key in waiting]
-        tally = self._open_tally
-        for outcomes in (earlier, self._examiner.examine_all(fresh)):
-            for answer in outcomes:
-                key = question_key(answer.case.op, answer.case.request)
-                outcome, unexcused = self._runner.sift(answer, cells_of(answer.case), tally, grouped=grouped)
-                if self.settings.baseline:
-                    self.asked.add(key)
-                for saved in waiting[key]:
-                    self.emit(Replayed(saved.id, result_of(saved, outcome)))
-                    if outcome.differences:
-                        yield saved, outcome, unexcused
+        tally, self._owed = self._open_tally, "your saved regressions"
+        with self._examiner.meter.on("saved cases"):
+            for outcomes in (earlier, self._runner.outcomes(self._affordable(fresh, waiting))):
+                for answer in outcomes:
+                    key = question_key(answer.case.op, answer.case.request)
+                    outcome, unexcused = self._runner.sift(
+                        answer, cells_of(answer.case), tally, grouped=grouped
+                    )
+                    if self.settings.baseline:
+                        self.asked.add(key)
+                    for saved in waiting.pop(key):
+                        self.emit(Replayed(saved.id, result_of(saved, outcome)))
+                        if outcome.differences:
+                            yield saved, outcome, unexcused
+        self._owed = None
+        if left_out := [saved for cases in waiting.values() for saved in cases]:
+            self.emit(Noted(f"{len(left_out):,} saved cases were skipped, to keep within --max-requests."))
+        for saved in left_out:
+            self.emit(Replayed(saved.id, "skipped"))
+
+    def _affordable(self, cases: dict[bytes, Case], saved: dict[bytes, list[SavedCase]]) -> list[Case]:
+        """The user's regressions and what the record has anyway, then the most telling of the others."""
+        if self._rations is None:
+            return list(cases.values())
+        record, own = self.baseline.record, self.settings.corpus / corpus.REGRESSIONS
+        needed = {
+            key
+            for key in cases
+            if key in record
+            or not self.purpose.is_gate
+            or any(each.path and each.path.is_relative_to(own) for each in saved[key])
+        }
+        room = self._rations.room() - len(needed | record.keys())
+        if self._command == "fuzz":
+            room = min(room, self._rations.cap // _SHARE_OF_SAVED_CASES - len(needed))
+        others = [case for key, case in cases.items() if key not in needed]
+        return [*(case for key, case in cases.items() if key in needed), *self._rations.telling(others, room)]
+
+    def _look_into_mismatches(self) -> None:
+        if not self._has_sought_limits and self._may_have_met_a_limit():
+            self._has_sought_limits = True
+            with self._examiner.meter.on("probing"):
+                for remark in limit_hints(self._examiner, self.settings):
+                    self.emit(Noted(remark))
+        self._casebook.work()
+
+    def _may_have_met_a_limit(self) -> bool:
+        tested = self.ledger.total.tested
+        skipped, legal = tested.count(["decide"], [LEGAL], skipped=True), tested.count(["decide"], [LEGAL])
+        bundled = self.settings.target is None or self.settings.target.kind == "engine"
+        return not bundled and (
+            self._casebook.has_seen(Symptom("refused")) or skipped > _MANY_SKIPPED * legal
+        )
 
     def _work_through(self, job: Job, numbers: Iterable[int], seconds: float | None) -> bool:
         casebook, began, paused = self._casebook, time.monotonic(), 0.0
@@ -266,7 +351,7 @@ class Run:
                 break
             self._absorb(tally)
             pause_began = time.monotonic()
-            casebook.work()
+            self._look_into_mismatches()
             paused += time.monotonic() - pause_began
             if casebook.keeps_hanging():
                 self.emit(Stopped("the target keeps hanging"))
@@ -301,6 +386,10 @@ class Run:
         self.emit(Found(self._keeper.keep(self.report, findings).findings if self._keeper else findings))
 
     def _stop(self, error: BaseException) -> None:
+        if isinstance(error, OutOfRequests):
+            if self._owed:
+                self.emit(Stopped(f"{error} on {self._owed}: raise it"))
+            return
         self.emit(Stopped(cause_in_words(error), outage=isinstance(error, Outage)))
         if isinstance(error, Outage) and error.note:
             self.emit(Noted(error.note))
@@ -309,9 +398,12 @@ class Run:
         if error is not None:
             self._stop(error)
         findings = self._last_findings(stopped=error is not None)
+        self.emit(Tallied(Tally(requests=self._examiner.meter.take_spent())))
+        for remark in self._examiner.target.remarks():
+            self.emit(Noted(remark))
         casebook, settings, run = self._casebook, self.settings, self.report
         failed = not all(each.known for each in findings)
-        if lack := shortfall(run, settings, self.ledger.total.tested, self.scope, failed=failed):
+        if lack := shortfall(run, settings, self.ledger.total.tested, self.purpose, failed=failed):
             self.emit(Stopped(lack))
         kept = Kept(findings, casebook.disputes())
         kept = self._keeper.keep(run, kept.findings, kept.disputes) if self._keeper else kept
@@ -346,8 +438,11 @@ class Run:
         findings += casebook.findings()
         if self.settings.target and not stopped:
             try:
-                for hint in house_rule_hints(self._examiner, [each for each in findings if not each.known]):
-                    self.emit(Noted(hint))
+                with self._examiner.meter.on("probing"):
+                    for hint in house_rule_hints(
+                        self._examiner, [each for each in findings if not each.known]
+                    ):
+                        self.emit(Noted(hint))
             except Exception as late:
                 self._stop(late)
         taken = {finding.id for finding in findings}

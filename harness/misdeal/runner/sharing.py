@@ -40,12 +40,15 @@ class SharedRun:
             seed, listed = json.loads(briefing)
             self.cases = [SavedCase.from_json(data, name, Path(name)) for name, data in listed]
             settings = replace(settings, seed=seed)
-        elif settings.replay:
+        elif settings.replay and not settings.max_requests:
             self._notes = check_corpus(folder / settings.corpus)
             self.cases = corpus.load_all(folder / settings.corpus)
-        budget = settings.cases or (None if settings.time else _DEFAULT_CASES)
+        budget = settings.cases or (None if settings.time or settings.max_requests else _DEFAULT_CASES)
         self.settings = commands.ready_to_fuzz(replace(settings, cases=budget, workers=1, config=None))
         self.shares = min(_MOST_SHARES, -(-budget // BATCH_SIZE)) if budget else _MOST_SHARES
+        if settings.max_requests:
+            # One process keeps the count, so the whole run is one share.
+            self.shares = 1
         self._keepers: list[Keeper] = []
         self._replaying: Run | MisdealError | None = None
 
@@ -67,7 +70,8 @@ class SharedRun:
 
     def fuzz(self, share: int) -> Report:
         seconds = self.settings.time and self.settings.time / self.shares
-        own = replace(self.settings, shard=(share, self.shares), time=seconds, replay=False)
+        own = replace(self.settings, shard=(share, self.shares), time=seconds)
+        own = replace(own, replay=own.replay and bool(own.max_requests))
         self._keepers.append(Keeper(own))
         with contextlib.chdir(self._folder):
             return commands.fuzz(own, keeper=self._keepers[-1], asked_elsewhere=self.cases)

@@ -12,10 +12,12 @@ from misdeal.gate.sufficiency import never_matches
 from misdeal.model.outcome import Outcome
 from misdeal.targets.opening import features_beyond
 from misdeal_oracles import Rules
-from misdeal_oracles.names import Op
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.table import Table
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.seating import plain_table
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.seating import plainest_table
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft, write_request
 
@@ -36,12 +38,12 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
         if name in ("min_raise_to", "max_raise_to"):
             raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))
     without = settings.without | features_beyond(settings.target)
-    ending = _plain(settings.rules, 3, "settle")
-    settles = "settle" in without or not examiner.examine(ending).skipped
+    settles = "settle" in without or not examiner.examine(_folded_round(examiner.scope)).skipped
     reveals_minimum = "min_raise_to" in outcome.answer.verdict
     mix = Mix(
         rules=settings.rules,
         without=without,
+        limits=examiner.scope.limits,
         # A few are still sent, and counted as skipped: the target may settle some hands and not others.
         settle_chance=1.0 if settles else 0.1,
         # Where the limits of a raise are not stated, only stepping over them shows where they lie.
@@ -77,17 +79,26 @@ def _best_answer(examiner: Examiner, settings: Settings) -> Outcome:
 
 
 def _probes(examiner: Examiner) -> Iterator[Outcome]:
-    for players in (3, 2, 6):
-        case = _plain(examiner.rules, players, "decide")
-        outcome = examiner.examine(case)
+    tables = {
+        len(table.seats): table for table in (plainest_table(examiner.scope, size) for size in (3, 2, 6))
+    }
+    for table in tables.values():
+        outcome = examiner.examine(case := opening_case(table, examiner.rules))
         if outcome.answered:
-            # One more, because a program that answers once and exits does not work either.
             examiner.target.trust(case)
-            outcome = examiner.examine(_plain(examiner.rules, players, "decide", ("Qs", "Js")))
+            if not examiner.target.remote:
+                # One more, because a program that answers once and exits does not work either.
+                outcome = examiner.examine(opening_case(table, examiner.rules, ("Qs", "Js")))
         yield outcome
 
 
-def _plain(rules: Rules, players: int, op: Op, cards: tuple[str, str] = ("Qd", "Jd")) -> Case:
-    table = plain_table(players, 100, 10_000)
-    entries = [{"action": "fold"}] * (players - 1 if op == "settle" else 0)
-    return ruled(Draft(op, write_request(table, entries, {table.after(table.bb_seat)[0]: cards})), rules)
+def opening_case(table: Table, rules: Rules, cards: tuple[str, ...] = ("Qd", "Jd")) -> Case:
+    """The first decision of a hand."""
+    shown = dict.fromkeys(Hand(table, rules).waiting[:1], cards)
+    return ruled(Draft("decide", write_request(table, (), shown)), rules)
+
+
+def _folded_round(scope: Scope) -> Case:
+    table = plainest_table(scope)
+    entries = [{"action": "fold"}] * (len(table.seats) - 1)
+    return ruled(Draft("settle", write_request(table, entries, {})), scope.rules)

@@ -47,6 +47,7 @@ def statement(bounds: Bounds, mix: Mix, report: Report, *, complete: bool) -> st
         return f"The sweep stopped early, so it shows nothing about every state with {space}."
     left_out = sorted(mix.without & {"heads_up", "short_blind", "settle", "illegal"})
     limits = [f"without {', '.join(left_out)}"] if left_out else []
+    limits += [f"within {report.limits}"] if report.limits else []
     if report.skipped:
         limits.append(f"{report.skipped:,} cases were skipped as unsupported")
     found = len(report.findings) + len(report.disputes)

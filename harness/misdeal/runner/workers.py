@@ -146,7 +146,8 @@ def _deadline(seconds: float | None) -> float | None:
 
 def _serve(connection: Connection) -> None:
     settings, precedents, canaries = connection.recv()
-    examiner, old_build = open_examiner(settings), open_old_build(settings)
+    examiner = open_examiner(settings)
+    old_build = open_old_build(settings, examiner.meter)
     with contextlib.ExitStack() as targets:
         for each, canary in zip((examiner, old_build), canaries, strict=True):
             if each:
@@ -168,6 +169,7 @@ def _serve(connection: Connection) -> None:
                 connection.send(error if isinstance(error, MisdealError) else MisdealError(own_error(error)))
                 return
             finally:
+                tally.requests = examiner.meter.take_spent()
                 connection.send(tally)
 
 

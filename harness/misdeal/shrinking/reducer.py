@@ -52,14 +52,20 @@ def _to_a_fixed_point(search: Search) -> None:
     while search.best is not before:
         before = search.best
         sketched = _faithful_sketch(search) is not None
-        for edits in PASSES if sketched else ():
-            while any(
-                search.improves(draft) for draft in edited_drafts(search.best.case, search.rules, edits)
+        place = 0 if sketched else None
+        while place is not None:
+            place = search.first_to_improve(_from_pass(place, search.best.case, search.rules))
+        if search.best is before or not sketched:
+            while search.first_to_improve(
+                (True, each) for each in json_edits(search.best.case, sketched=sketched)
             ):
                 pass
-        if search.best is before or not sketched:
-            while any(search.improves(draft) for draft in json_edits(search.best.case, sketched=sketched)):
-                pass
+
+
+def _from_pass(first: int, case: Case, rules: Rules) -> Iterator[tuple[int, Draft]]:
+    """One stream, so that a service that takes many requests at once is not held up at each pass's end."""
+    for place in range(first, len(PASSES)):
+        yield from ((place, draft) for draft in edited_drafts(case, rules, PASSES[place]))
 
 
 def _faithful_sketch(search: Search) -> Sketch | None:

@@ -12,10 +12,11 @@ from typing import Any, Literal, TypedDict
 from misdeal.errors import MisdealError
 from misdeal.model.question import digest
 from misdeal.storage.declared import Misfit, fitted, format_of, read_saved, rules_from
-from misdeal_oracles import Rules, Ruling, judge
+from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Judged, Op, Topic
+from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
@@ -93,6 +94,10 @@ class SavedCase:
         """For a regression, what was wrong when it was found."""
         return Symptom.named(self.found["symptom"]) if self.found and "symptom" in self.found else None
 
+    @property
+    def is_about_omitted_fields(self) -> bool:
+        return self.expected.get("reason") == "omitted_fields"
+
     def holds_under(self, ruling: Ruling) -> bool:
         """Whether `ruling` bears out everything that this case expects."""
         reason = self.expected.get("reason", ruling.reason)
@@ -105,7 +110,7 @@ class SavedCase:
 
     @cached_property
     def _ruling(self) -> Ruling:
-        ruling = judge(self.op, self.request, self.rules)
+        ruling = REFERENCE.judge(self.op, self.request, self.rules, for_target=self.is_about_omitted_fields)
         if not self.holds_under(ruling):
             wrong = differences(ruling, self.expected) if ruling.status == self.expected["status"] else []
             what = (

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from misdeal.errors import MisdealError
+from misdeal.storage import carried
 from misdeal.storage.cases import SavedCase
 from misdeal.text.files import write_text
 from misdeal.text.json_reading import read_json
@@ -56,11 +57,16 @@ def load_all(root: Path) -> list[SavedCase]:
 
 
 def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
-    """The cases that `names` mean. Each is a file, an id, or a unique start of an id or of its hash."""
+    """The cases that `names` mean. Each is a carried case, a file, an id, or a start of an id or hash."""
     known: dict[str, Path] = {}
     for path in (*case_files(root), *sorted((root / DISPUTES).glob("*.json")), *case_files(bundled_root())):
         known.setdefault(path.stem, path)
-    return [load_case(Path(name) if os.path.isfile(name) else _find(name, known, root)) for name in names]
+    return [
+        carried.from_word(name)
+        if carried.is_word(name)
+        else load_case(Path(name) if os.path.isfile(name) else _find(name, known, root))
+        for name in names
+    ]
 
 
 def _find(name: str, known: dict[str, Path], root: Path) -> Path:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Generator, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
 
 from misdeal.model.answer import Answer
+from misdeal.targets.meter import Meter, Purpose
+from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Failure
 from misdeal_strategies import Case
 
@@ -26,16 +29,46 @@ class NoVerdict(Exception):
         self.answer = Answer(status, {"status": status, "reason": reason}, hasty=hasty)
 
 
+@dataclass
+class Wire:
+    """What happens to every request on its way to a target."""
+
+    meter: Meter = field(default_factory=Meter)
+    additions: JsonObject = field(default_factory=dict)
+    purpose: Purpose | None = None
+    """Whatever the run is doing, requests to the old build are counted as such."""
+    sent: int = 0
+
+    def send(self, request: Any) -> Any:
+        """Counts the request, and gives it as it is to be sent, with an id that no cache has seen."""
+        self.meter.spend(1, self.purpose)
+        self.sent += 1
+        if isinstance(request, dict) and request.get("request_id", "") is not None:
+            request = {**request, "request_id": f"misdeal-{self.sent}"}
+        return with_additions(request, self.additions) if self.additions else request
+
+
 class Target:
     #: When the run's time is up, by `time.monotonic`. Nothing is waited for much beyond it.
     deadline = math.inf
     #: Whether it can go down and come back by itself.
     remote = False
+    #: How many requests it works on at once.
+    width = 1
+
+    def __init__(self, wire: Wire | None = None) -> None:
+        self.wire = wire or Wire()
 
     @property
     def busy(self) -> bool:
         """Whether `answer_all` has requests in flight, so that nothing else may be asked now."""
         return False
+
+    def expect(self, case: Case) -> None:
+        """`answer` may soon be called for this case. It changes no answer, only how long that takes."""
+
+    def forget(self) -> None:
+        """What was expected will not be asked for after all."""
 
     def answer(self, case: Case) -> Answer:
         """The verdict on one case, with nothing else in flight."""
@@ -64,6 +97,10 @@ class Target:
     def unmatched_fields(self) -> Mapping[str, str]:
         """The fields of a reply mapping that no reply so far has had, with their paths."""
         return {}
+
+    def remarks(self) -> list[str]:
+        """What a reader should know of how the requests went."""
+        return []
 
     def trust(self, case: Case) -> None:
         """Note that the target has answered `case` properly, and so is known to be up."""
@@ -95,11 +132,19 @@ class Patience:
         return NoVerdict("hang", f"no reply within {self.timeout:g} s", hasty=waited < self.timeout)
 
 
-def with_request_id(request: Any, number: int) -> Any:
-    """Each request gets an id of its own, so that a cache keyed on it cannot answer for another."""
-    if not isinstance(request, dict) or request.get("request_id", "") is None:
-        return request
-    return {**request, "request_id": f"misdeal-{number}"}
+def with_additions(value: Any, additions: JsonObject) -> Any:
+    """The request's own values stay. A table that meets a list goes into each of its items."""
+    if isinstance(value, list):
+        return [with_additions(item, additions) for item in value]
+    if not isinstance(value, dict):
+        return value
+    merged = dict(value)
+    for key, added in additions.items():
+        if key not in value:
+            merged[key] = added
+        elif isinstance(added, dict):
+            merged[key] = with_additions(value[key], added)
+    return merged
 
 
 def to_bytes(value: Any) -> bytes:

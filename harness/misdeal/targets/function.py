@@ -6,29 +6,30 @@ import json
 
 from misdeal import serve
 from misdeal.model.answer import Answer
-from misdeal.targets.base import Target, with_request_id
+from misdeal.targets.base import Target, Wire
 from misdeal_strategies import Case
 
 
 class OracleTarget(Target):
     """Our own code, which neither changes its request nor needs guarding against."""
 
-    def __init__(self, function: serve.Function) -> None:
+    def __init__(self, function: serve.Function, wire: Wire) -> None:
+        super().__init__(wire)
         self._function = function
 
     def answer(self, case: Case) -> Answer:
+        self.wire.meter.spend(1, self.wire.purpose)
         return Answer.of(serve.call(self._function, case.op, case.request))
 
 
 class InProcessTarget(Target):
     """A user's function, with no timeout, so that a debugger can stop inside it for as long as it likes."""
 
-    def __init__(self, function: serve.Function) -> None:
+    def __init__(self, function: serve.Function, wire: Wire) -> None:
+        super().__init__(wire)
         self._function = function
-        self._sent = 0
 
     def answer(self, case: Case) -> Answer:
-        self._sent += 1
         # Both go through JSON, so that the function sees and says just what it would in a child process.
-        request = json.loads(json.dumps(with_request_id(case.request, self._sent)))
+        request = json.loads(json.dumps(self.wire.send(case.request)))
         return Answer.of(json.loads(serve.encode(serve.call(self._function, case.op, request))))

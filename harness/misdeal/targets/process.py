@@ -10,8 +10,10 @@ from pathlib import Path
 
 import orjson
 
+from misdeal.config.settings import Settings
+from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
-from misdeal.targets.base import NoVerdict, Patience, Target, to_bytes, with_request_id
+from misdeal.targets.base import NoVerdict, Patience, Target, Wire, to_bytes
 from misdeal.targets.pipes import Pipes
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
@@ -22,18 +24,22 @@ _SECONDS_AHEAD = 0.25
 
 
 class ProcessTarget(Target):
-    def __init__(self, argv: Sequence[str], timeout: float, folder: Path | None = None) -> None:
+    def __init__(
+        self, argv: Sequence[str], settings: Settings, wire: Wire, folder: Path | None = None
+    ) -> None:
+        super().__init__(wire)
         self._argv, self._folder = argv, folder
-        self._patience = Patience(timeout)
+        self._patience = Patience(settings.timeout)
         self._pipes: Pipes | None = None
-        self._sent = 0
         #: Starting is not answering, so the first reply of each process is given this much longer.
-        self._start_allowance = FIRST_START_SECONDS
+        self._start_allowance = max(FIRST_START_SECONDS, settings.wait)
         self._starting = False
         #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
         self._canary: Case | None = None
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
         self._window = 1
+        # After a crash, all that was sent ahead is sent again, and a cap cannot spare that.
+        self._most_ahead = _MOST_AHEAD if wire.meter.cap is None else 1
         self._flight: deque[tuple[int, Case]] = deque()
 
     @property
@@ -77,6 +83,9 @@ class ProcessTarget(Target):
                 yield from held
                 held = [(flight.popleft()[1], answer)]
             yield from held
+        except OutOfRequests:
+            yield from held
+            raise
         finally:
             if flight:
                 flight.clear()
@@ -91,7 +100,7 @@ class ProcessTarget(Target):
     ) -> Iterator[tuple[Case, Answer]]:
         """A target may buffer its replies, so any case in flight could be to blame. Try them one by one."""
         tried: list[tuple[Case, Answer]] = []
-        while suspects:
+        while suspects and self.wire.meter.left:
             case = suspects.popleft()
             tried.append((case, self.answer_carefully(case)))
             if self._pipes is None:
@@ -100,7 +109,10 @@ class ProcessTarget(Target):
                 yield from tried
                 return
         # It did not happen again. It still happened, so it is reported, and will be found to be flaky.
-        yield from ((case, failure if case is first_unanswered else answer) for case, answer in tried)
+        yield from ((case, answer) for case, answer in tried if case is not first_unanswered)
+        if first_unanswered in suspects:
+            suspects.remove(first_unanswered)
+        yield first_unanswered, failure
 
     def _alone(self, case: Case, *, canary: bool, full: bool = False) -> Answer:
         if self._pipes:
@@ -110,10 +122,12 @@ class ProcessTarget(Target):
             assert self._pipes
             if stderr := self._pipes.take_stderr():
                 answer = answer._replace(stderr=stderr + answer.stderr)
-            if canary and self._canary:
+            if canary and self._canary and self.wire.meter.left:
                 self._receive(self._send([self._canary])[0][0], full=full)
         except NoVerdict as failure:
             return self._ended_by(failure)
+        except OutOfRequests:
+            raise
         except BaseException:
             self._stop()
             raise
@@ -124,10 +138,9 @@ class ProcessTarget(Target):
             return []
         if self._pipes is None:
             self._pipes, self._starting = Pipes(self._argv, self._folder), True
-        numbered = list(enumerate(cases, start=self._sent + 1))
-        self._sent += len(cases)
+        numbered = list(enumerate(cases, start=self.wire.sent + 1))
         lines = [
-            to_bytes({"id": number, "op": case.op, "request": with_request_id(case.request, number)})
+            to_bytes({"id": number, "op": case.op, "request": self.wire.send(case.request)})
             for number, case in numbered
         ]
         self._pipes.send(b"\n".join(lines) + b"\n")
@@ -147,7 +160,7 @@ class ProcessTarget(Target):
         elif line is not None:
             self._patience.slowest = max(self._patience.slowest, waited)
             quick = waited * self._window < _SECONDS_AHEAD
-            self._window = min(self._window + 1, _MOST_AHEAD) if quick else max(2, self._window // 2)
+            self._window = min(self._most_ahead, self._window + 1 if quick else max(2, self._window // 2))
         if line is None:
             raise self._patience.hang(seconds)
         return Answer.of(_verdict_in(line, number))

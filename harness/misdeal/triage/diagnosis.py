@@ -57,7 +57,7 @@ def _decision(spot: Spot, seat: int) -> Draft:
 def earlier_fault(examiner: Examiner, outcome: Outcome, symptom: Symptom) -> tuple[Outcome, Symptom] | None:
     """A mismatch earlier in the same hand from which this one would follow, and its symptom."""
     case = outcome.case
-    if case.ruling.hand is None or case.ruling.status == "open":
+    if case.ruling.hand is None or case.ruling.status == "open" or symptom.is_own_check:
         return None
     spots = [spot for spot in spots_of(case, examiner.rules) if spot.hand.waiting]
     if case.op == "decide" and case.ruling.status == "ok":

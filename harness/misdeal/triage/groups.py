@@ -175,6 +175,10 @@ class Triage:
         if not outcome.difference(symptom):
             return self._flaky(seen, symptom)
 
+        if symptom.what == "outside":
+            plain = self._add_unshrunk(outcome, symptom)
+            plain.shrunk = True
+            return plain
         if doubting:
             outcome = without_cause(examiner, outcome, doubting.cause, symptom, self.explaining) or outcome
         effects: list[Cause] = []
@@ -200,6 +204,7 @@ class Triage:
                 search, seen, mismatch
             )
         self._search = None
+        examiner.target.forget()
         if group:
             group.effects += [effect for effect in effects if not group.explains(effect)]
         if len(self.groups) <= groups_before:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pyspiel
 
-from misdeal.targets.engines.driver import Deal, Game, Refused, by_seat, drive
+from misdeal.targets.stepping import Deal, Game, Refused, by_seat, drive
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.names import STREETS

@@ -13,7 +13,7 @@ from pypokerengine.engine.poker_constants import PokerConstants
 from pypokerengine.engine.round_manager import RoundManager
 from pypokerengine.engine.table import Table as EngineTable
 
-from misdeal.targets.engines.driver import Deal, Game, Refused, by_seat, drive
+from misdeal.targets.stepping import Deal, Game, Refused, by_seat, drive
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Unsupported

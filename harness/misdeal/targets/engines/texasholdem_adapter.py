@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from texasholdem import ActionType, Card, Deck, TexasHoldEm
 
-from misdeal.targets.engines.driver import Deal, Game, Refused, drive
+from misdeal.targets.stepping import Deal, Game, Refused, drive
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import LAST_SEAT, Table

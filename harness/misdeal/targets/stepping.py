@@ -1,4 +1,4 @@
-"""Walks a request through an engine. It knows the request's format, and no betting rule."""
+"""Makes a target of an engine that is played move by move. It knows the request, and no betting rule."""
 
 from __future__ import annotations
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import jmespath
+from jmespath import functions
 from jmespath.exceptions import JMESPathError
 from jmespath.parser import ParsedResult
 
@@ -12,7 +14,8 @@ from misdeal.config.settings import ReplyMapping
 from misdeal.errors import MisdealError
 from misdeal.targets.base import NoVerdict
 from misdeal.targets.lookalikes import lookalikes_in
-from misdeal_oracles.verdicts import FIELDS, Verdict
+from misdeal_oracles.verdicts import COMPARED, Verdict
+from misdeal_strategies import Case
 
 _NULL_MEANS_NO_RAISE = ("min_raise_to", "max_raise_to")
 # A service may leave these out of a good reply, when there is nothing to put in them.
@@ -20,25 +23,61 @@ _AT_TIMES_ABSENT = {*_NULL_MEANS_NO_RAISE, "to_call", "bets", "pots"}
 _ERROR_KEYS = {"error", "errors", "error_code", "detail", "message"}
 
 
+class _Functions(functions.Functions):
+    """What an expression may ask beyond the body."""
+
+    status = 0
+    case: Case
+
+    @functions.signature()
+    def _func_http_status(self) -> int:
+        return self.status
+
+    @functions.signature({"types": []})
+    def _func_stacks_from(self, text: Any) -> dict[str, int] | None:
+        """Chips behind, from text that ends with starting stacks and then chips put in, from the small blind.
+
+        Null unless it does end with this table's stacks. Null with an ante too, which may or may not count.
+        """
+        hand = self.case.ruling.hand
+        if hand is None or hand.table.has_antes or not isinstance(text, str) or "|" not in text:
+            return None
+        table = hand.table
+        seats = table.seats[::-1] if len(table.seats) == 2 else table.seats
+        numbers = [int(number) for number in re.findall(r"\d{1,18}", text)[-2 * len(seats) :]]
+        if numbers[: -len(seats)] != [table.stacks[seat] for seat in seats]:
+            return None
+        put_in = zip(seats, numbers[len(seats) :], strict=True)
+        return {str(seat): table.stacks[seat] - chips for seat, chips in put_in}
+
+
 class Mapper:
     def __init__(self, mapping: ReplyMapping) -> None:
         conditions = {"unsupported": mapping.unsupported_when, "illegal": mapping.illegal_when}
+        self._mapping = mapping
         self._conditions = {status: _compiled(text) for status, text in conditions.items() if text}
         self._fields = {name: _compiled(text) for name, text in mapping.fields.items()}
+        self._functions = _Functions()
+        self._options = jmespath.Options(custom_functions=self._functions)
         self.unmatched = dict(mapping.fields)
 
-    def verdict_in(self, body: Any, said: str) -> Verdict:
-        """Of a 2xx reply. `body` is None if it is not JSON, and `said` is the reply in brief."""
+    def verdict_in(self, code: int, body: Any, said: str, case: Case) -> Verdict:
+        """Of a 2xx, or a status that is mapped. `body` is None if it is not JSON; `said` is it in brief."""
+        self._functions.status, self._functions.case = code, case
+        if code in self._mapping.unsupported_status:
+            return {"status": "unsupported", "reason": said}
+        if code in self._mapping.illegal_status:
+            return {"status": self._status_in(body) or "illegal", "reason": said}
         if self._fields and not isinstance(body, dict | list):
             raise NoVerdict("protocol", f"fields are mapped, but the body is no JSON object: {said}")
-        if status := self.status_in(body):
+        if status := self._status_in(body):
             return {"status": status, "reason": said}
         if not self._fields:
             given = body if isinstance(body, dict) else {}
-            names = (*FIELDS["decide"], *lookalikes_in("decide", given))
+            names = (*COMPARED["decide"], *lookalikes_in("decide", given))
             return {"status": "ok", **{name: given[name] for name in names if name in given}}
 
-        found = {name: _search(expression, body) for name, expression in self._fields.items()}
+        found = {name: self._search(expression, body) for name, expression in self._fields.items()}
         matched = [name for name, value in found.items() if value is not None or self._has_null(name, body)]
         if not matched and (found.keys() - _AT_TIMES_ABSENT or _ERROR_KEYS.intersection(map(str, body))):
             raise NoVerdict("protocol", f"no path in [reply.fields] matches the reply: {said}")
@@ -49,10 +88,10 @@ class Mapper:
         }
         return {"status": "ok", **given}
 
-    def status_in(self, body: Any) -> str | None:
+    def _status_in(self, body: Any) -> str | None:
         """`illegal` or `unsupported`, if the body says so."""
         for status, condition in self._conditions.items():
-            found = _search(condition, body)
+            found = self._search(condition, body)
             # JMESPath counts zero as true and an empty list as false.
             if found is not None and found is not False and found not in ("", [], {}):
                 return status
@@ -62,9 +101,15 @@ class Mapper:
     def _has_null(self, name: str, body: Any) -> bool:
         """JMESPath gives null both for a null and for a path that leads nowhere."""
         try:
-            return self._fields[name].search(_without_nulls(body)) is not None
+            return self._fields[name].search(_without_nulls(body), self._options) is not None
         except (JMESPathError, TypeError):
             return False
+
+    def _search(self, expression: ParsedResult, body: Any) -> Any:
+        try:
+            return expression.search(body, self._options)
+        except (JMESPathError, TypeError) as error:
+            raise NoVerdict("protocol", f"the reply does not fit {expression.expression}: {error}") from None
 
 
 def _without_nulls(value: Any) -> Any:
@@ -80,10 +125,3 @@ def _compiled(text: str) -> ParsedResult:
         return jmespath.compile(text)
     except JMESPathError as error:
         raise MisdealError(f"reply: {text!r} is not JMESPath: {str(error).splitlines()[0]}") from None
-
-
-def _search(expression: ParsedResult, body: Any) -> Any:
-    try:
-        return expression.search(body)
-    except (JMESPathError, TypeError) as error:
-        raise NoVerdict("protocol", f"the reply does not fit {expression.expression}: {error}") from None

@@ -1,17 +1,13 @@
-"""Filling environment variables into headers and URLs, and keeping their values out of all that we write."""
+"""Keeping credentials out of all that we write."""
 
 from __future__ import annotations
 
 import base64
 import html
-import os
 import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
-
-from misdeal.config.settings import VARIABLE
-from misdeal.errors import MisdealError
 
 _HIDDEN = "[hidden]"
 # Anything shorter is no secret, and hiding it would mangle words and cards.
@@ -29,24 +25,12 @@ class Secrets:
         self._forms: set[str] = set()
         self._pattern: re.Pattern[str] | None = None
 
-    def fill(self, template: str, where: str) -> str:
-        """`template` with each `${NAME}` replaced by that variable, whose value is a secret from now on."""
-
-        def value_of(match: re.Match[str]) -> str:
-            name = match[1] or match[2]
-            if not (value := os.environ.get(name, "").strip()):
-                raise MisdealError(f"{where} needs the environment variable {name}, which is not set")
-            self.add(value)
-            return value
-
-        return VARIABLE.sub(value_of, template)
-
     def add(self, secret: str) -> None:
         # A service may echo a credential without its scheme.
         for part in (secret, secret.rpartition(" ")[2]):
             if len(part) >= _SHORTEST:
                 forms = (part, *_unescapings(part), *_base64_cores(part))
-                self._forms |= {form for form in forms if len(form) >= _SHORTEST}
+                self._forms = self._forms | {form for form in forms if len(form) >= _SHORTEST}
         # In a query string, + and a space stand for each other.
         patterns = (
             "".join("[+ ]" if char in "+ " else re.escape(char) for char in form)

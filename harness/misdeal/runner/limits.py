@@ -1,0 +1,166 @@
+"""Plain tables at the edges of what a target serves: to find its limits, and to step over them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from misdeal.checking.examiner import Examiner
+from misdeal.runner.survey import opening_case
+from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, MOST_PLAYERS, Table
+from misdeal_strategies import Case
+from misdeal_strategies.limits import DIMENSIONS, Dimension, Limits, Span
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.seating import plain_table, plainest_table
+
+_LARGEST_BIG_BLIND = 10_000_000
+_ROUND = sorted(
+    first * 10**zeros for first in (10, 15, 20, 25, 30, 40, 50, 60, 75, 80) for zeros in range(-1, 8)
+)
+
+
+class Edge(NamedTuple):
+    name: Dimension
+    span: Span
+    evidence: str
+
+
+class _Axis(NamedTuple):
+    """One thing about a table, in whole steps: players, chips, or small blinds."""
+
+    name: Dimension
+    start: int
+    ends: tuple[int, int]
+    """As far as the generator would go with no limit."""
+    served: tuple[int, int]
+    """As far as the limits that are known."""
+    table: Callable[[int], Table]
+    per_step: float
+    words: str
+
+    def measure(self, step: int) -> float:
+        value = round(step * self.per_step, 9)
+        return int(value) if value == int(value) else value
+
+    def say(self, step: int) -> str:
+        return self.words.format(self.measure(step))
+
+
+def _axes(base: Table, limits: Limits) -> Iterator[_Axis]:
+    size, blind, stack = len(base.seats), base.big_blind, base.stacks[base.button]
+
+    def table(size: int = size, big_blind: int = blind) -> Table:
+        ante = -(-base.ante * big_blind // blind)
+        return replace(plain_table(size, big_blind, max(1, stack * big_blind // blind)), ante=ante)
+
+    def with_stack(chips: int) -> Table:
+        # A seat that is no blind, where there is one: to mishandle a short blind is a bug, and no limit.
+        return replace(base, stacks={**base.stacks, base.button if size > 2 else base.bb_seat: chips})
+
+    sizes, halves = (
+        limits.sizes,
+        (math.ceil(limits.big_blind[0] / 2), int(min(limits.big_blind[1], 2**62) // 2)),
+    )
+    stacks, antes = (1, DEEPEST_IN_BIG_BLINDS * blind), (0, min(2 * blind, stack - blind))
+    yield _Axis("players", size, (2, MOST_PLAYERS), (sizes[0], sizes[-1]), table, 1, "{} players")
+    yield _Axis(
+        "stack_bb", stack, stacks, limits.stacks(blind), with_stack, 1 / blind, "a stack of {} big blinds"
+    )
+    yield _Axis(
+        "big_blind",
+        blind // 2,
+        (1, _LARGEST_BIG_BLIND // 2),
+        halves,
+        lambda half: table(big_blind=2 * half),
+        2,
+        "a big blind of {}",
+    )
+    yield _Axis(
+        "ante_bb",
+        base.ante,
+        antes,
+        limits.antes(blind),
+        lambda ante: replace(base, ante=ante),
+        1 / blind,
+        "an ante of {} big blinds",
+    )
+
+
+def steps_outside(scope: Scope) -> Iterator[Case]:
+    """For each end of each limit, a legal table just beyond it."""
+    for axis in _axes(plainest_table(scope), scope.limits):
+        for step in (axis.served[0] - 1, axis.served[1] + 1) if axis.name in scope.limits.ranges else ():
+            if step >= axis.ends[0] and not (axis.name == "players" and step > MOST_PLAYERS):
+                case = opening_case(axis.table(step), scope.rules)
+                if case.ruling.status == "ok" and scope.limits.breach(case.request) == axis.name:
+                    yield case
+
+
+def discover_limits(examiner: Examiner) -> list[Edge]:
+    """Limits beyond those that the examiner knows of, found by bisection from a table that is served."""
+    scope, answers = examiner.scope, dict[str, bool]()
+
+    def case_for(table: Table) -> Case | None:
+        case = opening_case(table, scope.rules)
+        return case if case.ruling.status == "ok" and examiner.may_ask(case) else None
+
+    def is_served(table: Table) -> bool:
+        """A crash is a finding, so it does not count as a refusal."""
+        if (case := case_for(table)) and (key := repr(table)) not in answers:
+            answers[key] = examiner.examine(case).answer.status not in ("illegal", "unsupported")
+        return answers.get(repr(table), True)
+
+    base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
+    if base is None:
+        return []
+    axes = list(_axes(base, scope.limits))
+    far = {axis.name: (max(axis.ends[0], axis.served[0]), min(axis.ends[1], axis.served[1])) for axis in axes}
+    tables = (axis.table(end) for axis in axes for end in far[axis.name] if end != axis.start)
+    examiner.expect(filter(None, map(case_for, tables)))
+    edges = []
+    for axis in axes:
+        span, evidence = list(getattr(scope.limits, axis.name)), []
+        for side, end in enumerate(far[axis.name]):
+            if (end - axis.start) * (side - 0.5) > 0 and not is_served(axis.table(end)):
+                last = _last_served(axis, end, is_served)
+                span[side] = axis.measure(last)
+                evidence.append(f"served {axis.say(last)}, but not {axis.measure(last + 2 * side - 1)}")
+        if evidence:
+            least = max(span[0], 2) if axis.name == "big_blind" else span[0]
+            edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence)))
+    return edges
+
+
+def with_edges(limits: Limits, edges: list[Edge]) -> Limits:
+    return replace(limits, **{edge.name: edge.span for edge in edges})  # type: ignore[arg-type]
+
+
+def in_words(limits: Limits) -> str:
+    return ", ".join(
+        f"{name} {span[0]:g} to {span[1]:g}" for name in DIMENSIONS if (span := limits.ranges.get(name))
+    )
+
+
+def _likely_tables(scope: Scope) -> Iterator[Table]:
+    yield plainest_table(scope)
+    for ante, blind, depth, size in product((0, 0.1), (100, 10, 1000), (100, 20, 8), (3, 2, 6)):
+        if not ante or blind == 100:
+            yield replace(plain_table(size, blind, depth * blind), ante=int(ante * blind))
+
+
+def _last_served(axis: _Axis, refused: int, is_served: Callable[[Table], bool]) -> int:
+    """Limits tend to be round, so round values are bisected first, and then the step beyond is tried."""
+    served, direction = axis.start, 1 if refused > axis.start else -1
+    rounds = {round(value / axis.per_step) for value in (0.1, 0.2, 0.25, 0.5, *_ROUND)}
+    tried_beyond = False
+    while abs(refused - served) > 1:
+        between = sorted(each for each in rounds if min(served, refused) < each < max(served, refused))
+        if between:
+            step = between[len(between) // 2]
+        else:
+            step, tried_beyond = (served + refused) // 2 if tried_beyond else served + direction, True
+        served, refused = (step, refused) if is_served(axis.table(step)) else (served, step)
+    return served

@@ -1,0 +1,57 @@
+"""Spending `--max-requests` well. What is asked depends on what is left, and never on timing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from misdeal.runner.batches import BATCH_SIZE, Source
+from misdeal.targets.meter import Meter
+from misdeal_strategies import Case
+from misdeal_strategies.novelty import most_telling
+from misdeal_strategies.stream import Cell, cells_of
+
+_LAST_WAVE = 16
+
+
+class Rations:
+    def __init__(self, meter: Meter, *, asks_twice: bool) -> None:
+        """With an old build, any request may need a second one."""
+        assert meter.cap is not None
+        self.cap, self._meter, self._cost = meter.cap, meter, 1 + asks_twice
+        #: Enough to tell an outage from a finding at the very end.
+        self._spare = min(4, -(-self.cap // 100))
+
+    def room(self) -> int:
+        """How many cases can still be asked."""
+        return max(0, int(self._meter.left) - self._spare) // self._cost
+
+    def wave(self) -> int:
+        """A quarter of what is left is kept for shrinking, and goes to the next wave if unused."""
+        room = self.room()
+        return min(BATCH_SIZE, room if room <= _LAST_WAVE else 3 * room // 4)
+
+    def telling(self, cases: Sequence[Case], most: int) -> list[Case]:
+        order = most_telling([cells_of(case) for case in cases])
+        return [cases[place] for place in sorted(islice(order, max(0, most)))]
+
+
+class Rationed:
+    """A source's cases in waves, each as large as the rations allow once the last has been dealt with."""
+
+    def __init__(self, source: Source, numbers: Iterable[int], rations: Rations) -> None:
+        self._rations = rations
+        self._cases = self._of_batches(source, numbers)
+        self.ran_dry = False
+
+    def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+        return islice(self._cases, self._rations.wave())
+
+    def _of_batches(self, source: Source, numbers: Iterable[int]) -> Iterator[tuple[Case, list[Cell]]]:
+        for number in numbers:
+            cases = iter(source.batch(number))
+            if (first := next(cases, None)) is None:
+                break
+            yield first
+            yield from cases
+        self.ran_dry = True

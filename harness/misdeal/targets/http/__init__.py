@@ -1,0 +1,1 @@
+"""An HTTP service as a target."""

@@ -1,0 +1,190 @@
+"""Asking a service, several requests at a time. The answers come in the order of the questions."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import secrets
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+
+import orjson
+
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.errors import OutOfRequests
+from misdeal.model.answer import Answer
+from misdeal.model.question import question_key
+from misdeal.targets.base import NoVerdict, Target, Wire, to_bytes
+from misdeal.targets.http.access import Access
+from misdeal.targets.http.mapping import Mapper
+from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
+from misdeal_strategies import Case
+
+_NO_ACCESS = {
+    401: "check the credentials",
+    403: "check the credentials",
+    404: "check the URL, or list 404 in reply.unsupported_status if it means that there is no model",
+    407: "check the proxy's credentials",
+    429: "lower --rate",
+}
+_SECONDS_TO_CLOSE = 5
+_MOST_QUEUED = 256
+# The thread that speaks HTTP waits this long for its turn after each system call. Python's own is 5 ms.
+_SWITCH_INTERVAL, _USUAL_SWITCH_INTERVAL = 0.0002, sys.getswitchinterval()
+
+_Pending = Future[Reply] | None
+"""None for a case that is not sent."""
+
+
+class HttpTarget(Target):
+    remote = True
+
+    def __init__(self, spec: TargetSpec, settings: Settings, wire: Wire) -> None:
+        super().__init__(wire)
+        # Ids differ from run to run, as the service outlives them.
+        wire.sent = secrets.randbelow(10**9) * 10**6
+        self._settings = settings
+        self._access = Access(spec, settings)
+        self._mapper = Mapper(settings.reply)
+        self._poster = Poster(spec.flags(), self._access, settings, wire.meter, lambda: self.deadline)
+        self.width = settings.concurrency
+        # More wait behind those in flight, so that no lane idles. Not so many as to outlast --time.
+        queued = math.ceil(min(self.width, settings.rate or math.inf)) if settings.time else _MOST_QUEUED
+        self._most_unanswered = self.width + queued if self.width > 1 else 1
+        if self.width > 1:
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+        self._expected: dict[bytes, _Pending] = {}
+        #: For each request that failed among others, how many there could be.
+        self._crowds: dict[bytes, int] = {}
+        self._failed_under_load = 0
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def trust(self, case: Case) -> None:
+        self._poster.is_up = True
+
+    def expect(self, case: Case) -> None:
+        if self.width > 1 and (key := question_key(case.op, case.request)) not in self._expected:
+            self._expected[key] = self._start(case, Manner(urgent=False))
+
+    def forget(self) -> None:
+        # To cancel one in flight would cost its connection, and the service would still work on it.
+        self._expected.clear()
+
+    def answer(self, case: Case) -> Answer:
+        expected = self._expected and self._expected.pop(question_key(case.op, case.request), None)
+        return self._answer_to(case, expected or self._start(case, Manner()))
+
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
+        flight: deque[tuple[Case, _Pending]] = deque()
+        fresh, ended, unanswered = iter(cases), SimpleQueue[object](), 0
+        ran_out: OutOfRequests | None = None
+        try:
+            while True:
+                try:
+                    is_due = bool(flight) and (flight[0][1] is None or flight[0][1].done())
+                    # One at a time, each answer is looked at before the next request goes.
+                    has_room = unanswered < self._most_unanswered and not (self.width == 1 and flight)
+                    if has_room and not ran_out and (case := next(fresh, None)):
+                        flight.append((case, pending := self._start(case, Manner(urgent=False))))
+                        if pending:
+                            unanswered += 1
+                            pending.add_done_callback(ended.put)
+                    elif is_due:
+                        case, pending = flight.popleft()
+                        yield case, self._answer_to(case, pending)
+                    elif unanswered:
+                        ended.get()
+                        unanswered -= 1
+                    else:
+                        break
+                except OutOfRequests as error:
+                    ran_out = error
+        finally:
+            for _, pending in flight:
+                if pending:
+                    pending.cancel()
+        if ran_out:
+            raise ran_out
+
+    def answer_afresh(self, case: Case) -> Answer:
+        answer = self._answer_to(case, self._start(case, Manner(alone=True, full=True)), alone=True)
+        if (crowd := self._crowds.pop(question_key(case.op, case.request), 0)) and not answer.failed:
+            self._failed_under_load += 1
+            self._poster.lanes.width = min(self._poster.lanes.width, max(1, crowd // 2))
+        return answer
+
+    def answer_as_canary(self, case: Case, *, afresh: bool) -> Answer:
+        manner = Manner(alone=afresh, full=True, patient=False)
+        return self._answer_to(case, self._start(case, manner), alone=afresh)
+
+    def may_have_passed(self, failure: Answer) -> bool:
+        return failure.reason.startswith(tuple(f"HTTP {status}" for status in UNAVAILABLE))
+
+    def unmatched_fields(self) -> Mapping[str, str]:
+        return self._mapper.unmatched
+
+    def remarks(self) -> list[str]:
+        if not self._failed_under_load:
+            return []
+        return [
+            f"{self._failed_under_load:,} request(s) timed out or were dropped among others, and passed "
+            f"alone. That is put down to load, and --concurrency was lowered to {self._poster.lanes.width}."
+        ]
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        with suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(self._poster.close(), self._loop).result(_SECONDS_TO_CLOSE)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        if self.width > 1:
+            sys.setswitchinterval(_USUAL_SWITCH_INTERVAL)
+
+    def _start(self, case: Case, manner: Manner) -> _Pending:
+        if case.op != "decide":
+            return None
+        body = to_bytes(self.wire.send(case.request))
+        return asyncio.run_coroutine_threadsafe(self._poster.post(body, manner), self._loop)
+
+    def _answer_to(self, case: Case, pending: _Pending, *, alone: bool = False) -> Answer:
+        if pending is None:
+            return Answer.of({"status": "unsupported", "reason": "a URL is asked only to decide"})
+        reply = None
+        try:
+            answer = self._answer_in(reply := pending.result(), case)
+        except NoVerdict as failure:
+            answer = failure.answer
+            if reply is None and answer.status != "protocol" and not alone and self._settings.concurrency > 1:
+                self._crowds[question_key(case.op, case.request)] = self._poster.lanes.width
+                answer = answer._replace(hasty=True)
+        return answer._replace(verdict=self._access.secrets.hide_in(answer.verdict))
+
+    def _answer_in(self, reply: Reply, case: Case) -> Answer:
+        secrets, mapping = self._access.secrets, self._settings.reply
+        # Secrets go before the text is cut, or half of one could be left.
+        text = secrets.hide(reply.body.decode("utf-8", "replace"))[:300]
+        said = f"HTTP {reply.status} {text}".strip()
+        try:
+            body = secrets.hide_in(orjson.loads(reply.body)) if reply.body.strip() else None
+        except (orjson.JSONDecodeError, RecursionError):
+            body = None
+            if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
+                raise NoVerdict("protocol", f"the body is not JSON: {text}") from None
+
+        if reply.status not in (*mapping.unsupported_status, *mapping.illegal_status):
+            if reply.status in _NO_ACCESS or 300 <= reply.status < 400:
+                advice = _NO_ACCESS.get(reply.status, "give the final URL")
+                raise self._poster.unusable(f"HTTP {reply.status}: {advice}")
+            if reply.status >= 400:
+                raise NoVerdict("crash" if reply.status >= 500 else "protocol", said)
+        answer = Answer.of(self._mapper.verdict_in(reply.status, body, said, case))
+        return answer._replace(body=body) if self._settings.invariants else answer

@@ -1,0 +1,65 @@
+"""Making a case that came from elsewhere into one that the target may be asked."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from misdeal_oracles import Rules
+from misdeal_oracles.table import OMISSIBLE, Table
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.limits import Limits, clamped
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Case, Draft
+
+
+def written_out(request: Any, rules: Rules) -> Any:
+    """With the fields that a target may insist on, unless it is known to do without."""
+    hand = request.get("hand") if isinstance(request, dict) else None
+    if rules.omitted_fields == "accept" or not isinstance(hand, dict) or hand.keys() >= OMISSIBLE.keys():
+        return request
+    return {**request, "hand": hand | {key: value for key, value in OMISSIBLE.items() if key not in hand}}
+
+
+def fitted(case: Case, scope: Scope) -> Case | None:
+    """The same play within the limits: at other stakes, and with other stacks where those do not matter."""
+    if scope.admits(case.request, case.ruling):
+        return case
+    if case.ruling.hand is None or scope.limits.breach(case.request) in (None, "players"):
+        return None
+    for request in _restaked(case.request, case.ruling.hand.table, scope.limits):
+        other = ruled(Draft(case.op, request), scope.rules)
+        if _play_of(other) == _play_of(case) and scope.admits(request, other.ruling):
+            return other
+    return None
+
+
+def _restaked(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
+    nearest = limits.nearest_big_blind(table.big_blind)
+    multiple = -(-nearest // table.big_blind) * table.big_blind
+    for big_blind in dict.fromkeys((nearest, multiple, *map(limits.nearest_big_blind, (100, 10)))):
+        changed = copy.deepcopy(request)
+        hand = changed["hand"]
+        places = [(hand, "big_blind"), (hand, "small_blind"), (hand, "ante")]
+        places += [(player, "stack") for player in hand["players"]]
+        places += [(entry, "amount") for entry in hand["actions"]["entries"] if isinstance(entry, dict)]
+        for owner, key in places:
+            if type(owner.get(key)) is int:
+                owner[key] = round(owner[key] * Fraction(big_blind, table.big_blind))
+        for player in hand["players"]:
+            if type(player["stack"]) is int:
+                player["stack"] = clamped(player["stack"], limits.stacks(big_blind))
+        if type(hand.get("ante")) is int:
+            hand["ante"] = clamped(hand["ante"], limits.antes(big_blind))
+        yield changed
+
+
+def _play_of(case: Case) -> Hashable:
+    ruling, hand = case.ruling, case.ruling.hand
+    if hand is None:
+        return None
+    moves = tuple((move.seat, move.kind, move.all_in, move.short) for move in hand.moves)
+    with_chips = tuple(seat for seat, chips in hand.stacks.items() if chips)
+    return ruling.status, ruling.reason, ruling.entry, moves, with_chips, hand.waiting and hand.may_raise
