@@ -29,6 +29,7 @@ def hand(stacks, moves="", cards=None, big_blind=100, **fields):
     ]
     small = int(len(stacks) > 2)
     table = {"big_blind": big_blind, "dealer_seat": 0, "sb_seat": small, "bb_seat": small + 1}
+    table |= {"ante": 0, "straddle_seat": -1}
     return {"hand": {**table, "players": players, "actions": {"entries": entries}, **fields}}
 
 

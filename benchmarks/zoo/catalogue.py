@@ -276,7 +276,7 @@ FAULTS: dict[str, Fault] = {
             "unknown_field_refused": "An unknown field of the hand is refused",
             "zero_amount_refused": "An amount of 0 on a fold, check or call is refused",
             "entry_seat_refused": "A correct seat_no on an entry is refused",
-            "optional_ante_required": "A hand without an ante field is refused",
+            "optional_posts_required": "A hand without a post_seats field is refused",
             "negative_ante_accepted": "A negative ante is read as none",
             "empty_stack_accepted": "A player may start with no chips",
             "blind_seats_unchecked": "The blinds may be on any occupied seats",

@@ -27,6 +27,7 @@ RULE_VALUES = {
     "short_blind": ("full", "posted"),
     "odd_chips": ("one_each", "first_winner"),
     **dict.fromkeys(OPEN_MATTERS, ("reject", "accept")),
+    "omitted_fields": ("accept", "reject"),
 }
 
 

@@ -34,8 +34,10 @@ def read_table(fields: dict[str, Any], config: Config) -> Hand:
             raise Unsupported(name)
     if "unknown_field_refused" in faults and not DOCUMENTED_FIELDS.issuperset(fields):
         raise Refusal("unknown_field")
-    if "optional_ante_required" in faults and "ante" not in fields:
-        raise Refusal("whole_number_expected")
+    if "optional_posts_required" in faults and "post_seats" not in fields:
+        raise Refusal("list_expected")
+    if not {"ante", "straddle_seat"} <= fields.keys():
+        config.meet("omitted_fields")
 
     big_blind = read_number(fields.get("big_blind"), config)
     ante = read_number(optional(fields, "ante", 0, config), config)

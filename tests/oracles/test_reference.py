@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.objections import REASONS
+from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.rules import OPEN_MATTERS
 from shorthand import DEEP, RUN_OUT, hand
 
@@ -77,8 +78,18 @@ def test_every_reason_has_an_example_here():
         "no_opponent",
         "hand_unfinished",
         "showdown_cards_missing",
+        "omitted_fields",
     }
-    assert set(OPEN) == set(OPEN_MATTERS)
+    assert {*OPEN, "omitted_fields"} == set(OPEN_MATTERS)
+
+
+@pytest.mark.parametrize("key", ["ante", "straddle_seat"])
+@pytest.mark.parametrize(("pin", "status"), [("open", "open"), ("accept", "ok"), ("reject", "illegal")])
+def test_leaving_a_field_out_is_a_matter_for_targets_only(key, pin, status):
+    request, rules = hand(THREE, cards=0), Rules(omitted_fields=pin)
+    del request["hand"][key]
+    assert judge("decide", request, rules).status == "ok"
+    assert REFERENCE.judge("decide", request, rules, for_target=True).status == status
 
 
 def test_a_hand_is_settled_only_when_it_is_over_and_shown():

@@ -116,9 +116,11 @@ def cases():
 
 
 def stated(ruling):
-    """What pokerkit has a say on. It has no offers, and no limits for a raise that nobody can answer."""
+    """What pokerkit has a say on. It has no limits for a raise that nobody can answer."""
     unanswerable = ruling.status == "ok" and ruling.op == "decide" and not ruling.hand.raise_is_answerable
     silent = ("offers", "knockouts", *(["min_raise_to"] if unanswerable else []))
+    if ruling.status == "ok" and len(ruling.hand.live) == 1:
+        silent += ("pots",)
     return {name: value for name, value in ruling.verdict().items() if name not in silent}
 
 

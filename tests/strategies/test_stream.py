@@ -6,8 +6,9 @@ from itertools import islice
 import pytest
 
 import zoo
-from misdeal_oracles import Rules, judge
+from misdeal_oracles import Rules
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 from misdeal_strategies.features import FEATURES, features_of
 from misdeal_strategies.situations.names import SITUATIONS
@@ -30,7 +31,7 @@ def test_an_independent_parser_is_never_accused_whatever_its_rules(seed):
     parser = zoo.parser(rules=house | decided)
     for op, request, ruling in cases(600, str(seed), rules=rules, every_decision=seed % 3 == 0):
         # Legal cases are ruled on from the hand as it was played, which must be what the request says.
-        assert judge(op, request, rules).verdict() == ruling.verdict()
+        assert REFERENCE.judge(op, request, rules, for_target=True).verdict() == ruling.verdict()
         assert differences(ruling, parser(op, request)) == []
 
 

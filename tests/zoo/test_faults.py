@@ -173,7 +173,7 @@ WITNESSES = {
     "unknown_field_refused": decide("D* D", table_name="Vega"),
     "zero_amount_refused": decide("D D*", [{"action": "call", "amount": 0}]),
     "entry_seat_refused": decide("D D*", [{"action": "call", "seat_no": 0}]),
-    "optional_ante_required": decide("D* D", omit=["ante"]),
+    "optional_posts_required": decide("D* D", omit=["post_seats"]),
     "negative_ante_accepted": decide("D* D", ante=-10),
     "empty_stack_accepted": decide("D* D D 0"),
     "blind_seats_unchecked": decide("D* D D D", sb_seat=2, bb_seat=3),

@@ -21,8 +21,8 @@ TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
 DEFAULT_CORPUS = Path("corpus")
 DEFAULT_SECONDS = 10.0
 VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
-PLACEHOLDER = re.compile(VARIABLE.pattern + r"|\$\((.+)\)")
-"""A variable, or a command whose output is meant."""
+PLACEHOLDER = re.compile(VARIABLE.pattern + r"|\$\((.+)\)$")
+"""A variable, or at the very end, a command whose output is meant."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,7 +38,7 @@ def endpoint_of(settings: Settings, op: str) -> Endpoint:
         if not re.fullmatch(r"[\w.-]+", name, re.ASCII) or not value.isprintable():
             raise MisdealError(f"the header {name!r} has a character that HTTP does not allow")
         # A file that is shared runs nobody's command.
-        value = re.sub(r"\$\(.+\)", _hidden(name, "a command's output"), value)
+        value = re.sub(r"\$\(.+\)$", _hidden(name, "a command's output"), value)
         headers[name] = value if name.lower() in _PUBLIC_HEADERS else _hidden(name, value)
     if "content-type" not in map(str.lower, headers):
         headers = {"Content-Type": "application/json", **headers}

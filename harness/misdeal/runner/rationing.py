@@ -11,7 +11,8 @@ from misdeal_strategies import Case
 from misdeal_strategies.novelty import most_telling
 from misdeal_strategies.stream import Cell, cells_of
 
-_LAST_WAVE = 16
+# The first is small, as a limit or a common bug shows at once, and then needs requests of its own.
+_FIRST_WAVE, _LAST_WAVE = 32, 16
 
 
 class Rations:
@@ -29,7 +30,7 @@ class Rations:
     def wave(self) -> int:
         """A quarter of what is left is kept for shrinking, and goes to the next wave if unused."""
         room = self.room()
-        return min(BATCH_SIZE, room if room <= _LAST_WAVE else 3 * room // 4)
+        return room if room <= _LAST_WAVE else 3 * room // 4
 
     def telling(self, cases: Sequence[Case], most: int) -> list[Case]:
         order = most_telling([cells_of(case) for case in cases])
@@ -45,7 +46,7 @@ class Rationed:
         self.ran_dry = False
 
     def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
-        return islice(self._cases, self._rations.wave())
+        return islice(self._cases, min(self._rations.wave(), BATCH_SIZE if number else _FIRST_WAVE))
 
     def _of_batches(self, source: Source, numbers: Iterable[int]) -> Iterator[tuple[Case, list[Cell]]]:
         for number in numbers:

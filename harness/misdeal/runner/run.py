@@ -248,7 +248,7 @@ class Run:
         if settings.time:
             self._runner.end_by(time.monotonic() + settings.time)
         # Under a debugger, the first stop should be in the case that was asked for.
-        if settings.target and not (settings.in_process and self._command == "replay"):
+        if settings.target and not (settings.in_process and self._command != "fuzz"):
             self.mix, refuses_probes = survey(self._examiner, settings)
             self.purpose = self.purpose._replace(refuses_probes=refuses_probes)
         if self._gate.old_build:

@@ -56,8 +56,10 @@ def test_hostile_text_cannot_drive_a_log_that_prints_the_report(render):
 )
 def test_junit_fails_exactly_when_the_run_does(report, totals):
     root = ElementTree.fromstring(junit.render(report).encode())
-    for element in (root, root.find("testsuite")):
-        assert tuple(int(element.get(name)) for name in ("tests", "failures", "errors", "skipped")) == totals
+    suite = root.find("testsuite")
+    assert tuple(int(suite.get(name)) for name in ("tests", "failures", "errors", "skipped")) == totals
+    # The schema that Jenkins uses allows no others on the root.
+    assert root.attrib.keys() <= {"name", "time", "tests", "failures", "errors"}
     assert bool(totals[1] + totals[2]) == bool(report.exit_code)
 
 

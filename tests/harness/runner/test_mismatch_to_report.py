@@ -15,7 +15,11 @@ from misdeal_strategies.writing import Draft
 
 CHANGES = [
     *((name, values[1]) for name, values in HOUSE_RULES.items()),
-    *((matter, value) for matter in OPEN_MATTERS for value in ("accept", "reject")),
+    *(
+        (matter, value)
+        for matter in sorted(OPEN_MATTERS.keys() - {"omitted_fields"})
+        for value in ("accept", "reject")
+    ),
 ]
 
 

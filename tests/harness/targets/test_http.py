@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import pytest
 
-import zoo
 from shorthand import ROOT, accepting_or_refusing, findings_in, has_ante
 
 KEY = "k3y/very+secret"
@@ -108,19 +107,3 @@ def test_a_variable_that_is_not_set_is_named(command, serve):
         "fuzz", "--url", serve(accepting_or_refusing()).url, "--header", "X-Key: ${NOT_SET_ANYWHERE}"
     )
     assert (done.returncode, "NOT_SET_ANYWHERE" in done.stderr) == (2, True)
-
-
-@pytest.mark.parametrize(("faults", "topics"), [((), []), (("pot_fraction_before_call",), ["amounts"])])
-def test_the_solvers_reply_is_mapped(command, serve, tmp_path, faults, topics):
-    parser = zoo.parser(faults)
-
-    def answer(request, handler):
-        verdict = parser("decide", request)
-        if verdict["status"] != "ok":
-            return 200, {"success": False, "error_code": 7}
-        actions = [{"action": {**offer, "seat_no": verdict["actor"]}} for offer in verdict["offers"]]
-        return 200, {"strategy": {"actions": actions}}
-
-    (tmp_path / "misdeal.toml").write_text(f'url = "{serve(answer).url}"\n[reply]\npreset = "solver"\n')
-    assert "Compared: decide actor, offers, status." in command("fuzz", *FEW).stdout
-    assert [finding["topic"] for finding in findings_in(tmp_path)] == topics

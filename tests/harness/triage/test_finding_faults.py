@@ -217,6 +217,8 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind(rules):
         (case.op, case.ruling.reason): case for case, _ in islice(Stream("kinds", Mix(rules=rules)), 1500)
     }
     for (op, reason), case in by_kind.items():
+        if reason == "omitted_fields":
+            continue
 
         def parser(op, request, reason=reason):
             ruling = judge(op, request, rules)

@@ -1,0 +1,122 @@
+"""A parser that serves only some tables, and one whose requests are dear."""
+
+import tomllib
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import misdeal
+import zoo
+from misdeal.config.settings import TargetSpec
+from misdeal_strategies.limits import Limits
+from misdeal_strategies.situations.names import GROUPS
+from misdeal_strategies.stream import Mix, Stream
+from shorthand import fuzz_function, report_in
+
+SERVED = {"players": [2, 6], "stack_bb": [1, 300]}
+FEW = ("--seed", 1, "--pokerkit-share", 0, "--report", "report.json")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def is_served(hand):
+    stacks = [player["stack"] for player in hand["players"]]
+    return len(stacks) <= 6 and all(hand["big_blind"] <= each <= 300 * hand["big_blind"] for each in stacks)
+
+
+def limited(*faults):
+    """The parser, the requests that it was sent, and the legal ones among them that it does not serve."""
+    parse, asked, outside = zoo.parser(faults, status_only=True), [], []
+
+    def parser(op, request):
+        asked.append(request)
+        verdict = parse(op, request)
+        if verdict["status"] == "ok" and not is_served(request["hand"]):
+            outside.append(request)
+            return {"status": "illegal"}
+        return verdict
+
+    return parser, asked, outside
+
+
+def as_service(parser):
+    def answer(request, handler):
+        if request.get("api", {}).get("version") != 2:
+            return 400, {}
+        return {"ok": 200, "illegal": 422}[parser("decide", request)["status"]], {}
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        Limits(**SERVED),
+        Limits(players=(6, 6), stack_bb=(20, 100), big_blind=(100, 100)),
+        Limits(ante_bb=(0.1, 0.25), big_blind=(2, 1000)),
+    ],
+    ids=repr,
+)
+def test_generation_keeps_within_the_limits_and_still_reaches_the_reopening_situations(limits):
+    drawn = list(islice(Stream("limits", Mix(limits=limits)), 2500))
+    for case, _ in drawn:
+        if case.ruling.status == "ok":
+            table = case.ruling.hand.table
+            depths = [stack / table.big_blind for stack in table.stacks.values()]
+            assert limits.players[0] <= len(depths) <= limits.players[1]
+            assert limits.stack_bb[0] <= min(depths) <= max(depths) <= limits.stack_bb[1]
+            assert limits.ante_bb[0] <= table.ante / table.big_blind <= limits.ante_bb[1]
+            assert limits.big_blind[0] <= table.big_blind <= limits.big_blind[1]
+    reached = {situation for _, cells in drawn for situation, _ in cells}
+    assert len(set(GROUPS["reopening"]) - reached) <= 2
+
+
+def test_replay_and_shrinking_keep_within_the_limits_too():
+    parser, _, outside = limited("any_allin_reopens")
+    report = misdeal.fuzz(py=parser, limits=SERVED, seed=1, cases=250)
+    assert ({each.topic for each in report.findings}, outside) == ({"reopening"}, [])
+
+
+def test_fuzz_says_which_limits_to_add_and_init_writes_them(command, serve, tmp_path):
+    url = serve(as_service(limited()[0])).url
+    Path("misdeal.toml").write_text(f'url = "{url}"\n[request.add]\napi = {{ version = 2 }}\n')
+    done = command("fuzz", "--no-replay", "--max-requests", 120, "--corpus", "scratch", *FEW)
+    assert "players = [2, 6]\n    stack_bb = [1, 300]" in done.stdout
+    assert "served 6 players, but not 7" in command("init", "--max-requests", 80).stdout
+    assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == SERVED
+    assert command("fuzz", "--max-requests", 100, *FEW).returncode == 0
+    assert report_in(tmp_path)["skipped"] == 0
+
+
+def test_with_outside_reject_a_table_one_step_beyond_must_not_be_served():
+    strict = {"limits": {**SERVED, "outside": "reject"}, "seed": 1, "cases": 20, "replay": False}
+    assert misdeal.fuzz(py=limited()[0], **strict).exit_code == 0
+    findings = misdeal.fuzz(py=zoo.parser(), **strict).findings
+    assert {each.symptom for each in findings} == {"outside:players", "outside:stack_bb"}
+
+
+@pytest.mark.parametrize("cap", [30, 400])
+@pytest.mark.parametrize("faults", [(), ("no_minimum",), ("short_blind_crashes", "big_blind_option_lost")])
+def test_the_cap_covers_everything_and_is_used(cap, faults):
+    parser, asked, _ = limited(*faults)
+    report = misdeal.fuzz(py=parser, limits=SERVED, seed=1, max_requests=cap)
+    assert 0.9 * cap <= len(asked) == sum(report.requests.values()) <= cap
+    assert report.exit_code == bool(faults) or cap == 30
+
+
+def test_the_old_build_counts_toward_the_cap():
+    (new, asked, _), (old, asked_old, _) = limited("no_minimum"), limited("no_minimum")
+    against = TargetSpec(kind="py", value="old", function=old)
+    report = fuzz_function(new, cases=None, against=against, limits=Limits(**SERVED), max_requests=100)
+    assert (report.exit_code, len(asked) + len(asked_old) <= 100, len(asked_old) > 3) == (0, True, True)
+
+
+def test_a_record_that_the_cap_cannot_hold_is_no_pass():
+    gate = {"baseline": Path("b.json"), "cases": 100}
+    fuzz_function(zoo.parser(), **gate, update_baseline=True)
+    report = fuzz_function(zoo.parser(), **gate, max_requests=50)
+    assert (report.exit_code, "the baseline's record" in report.problem) == (2, True)
