@@ -106,7 +106,6 @@ FAULTS: dict[str, Fault] = {
             "any_allin_reopens_on_turn": "On the turn, any short all-in reopens",
             "big_blind_counts_as_acting": "The big blind may not raise a short all-in",
             "straddle_counts_as_acting": "The straddler may not raise a short all-in",
-            "raises_capped_at_four": "A street allows only four bets and raises",
         },
     ),
     **_group(
@@ -195,6 +194,7 @@ FAULTS: dict[str, Fault] = {
         narrow=True,
         shows_in_status=True,
         summaries={
+            "raises_capped_at_four": "A street allows only four bets and raises",
             "whole_stack_raise_refused": "A bet or raise of exactly the stack is refused",
             "one_chip_over_stack_accepted": "A bet of one chip more than the stack is accepted",
             "exact_allin_call_refused": "An allin entry for exactly the current bet is refused",

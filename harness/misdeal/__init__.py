@@ -1,6 +1,6 @@
 """Property-based fuzzing and differential testing for no-limit hold'em betting rules.
 
-The names in `__all__` are the public API. Of the submodules, only `engine` is public too.
+The names in `__all__` are the public API. So are those of `engine` and `stateful`.
 """
 
 import importlib
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from misdeal.errors import MisdealError
 
 if TYPE_CHECKING:
-    from misdeal.api import Finding, Report, fuzz, replay
+    from misdeal.api import Finding, Report, assert_verdict, fuzz, replay
 
-__all__ = ["Finding", "MisdealError", "Report", "fuzz", "replay"]
+__all__ = ["Finding", "MisdealError", "Report", "assert_verdict", "fuzz", "replay"]
 
 
 def __getattr__(name: str) -> Any:

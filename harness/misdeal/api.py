@@ -7,11 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from misdeal.checking.findings import finding_of
 from misdeal.config.loading import load_settings
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
+from misdeal.explaining import explain, headline
 from misdeal.model import finding, report
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
+from misdeal_oracles.comparing import differences
 from misdeal_strategies import Case
 
 Parser = Callable[..., Any]
@@ -57,6 +62,7 @@ def fuzz(
     wait: float | None = None,
     illegal_on: Iterable[str | type[BaseException]] | type[BaseException] | None = None,
     invariant: str | Invariant | None = None,
+    generator: str | None = None,
 ) -> Report:
     """Do what `misdeal fuzz` does, without printing. Check `exit_code`: no findings is not always a pass.
 
@@ -72,7 +78,12 @@ def fuzz(
     }
     service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
-    scope = {"without": _listed(without), "max_findings": max_findings, "replay": replay}
+    scope = {
+        "without": _listed(without),
+        "max_findings": max_findings,
+        "replay": replay,
+        "generator": generator,
+    }
     gate = {"baseline": baseline, "against": against, "exact": exact}
     settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **budget, **scope)
     return _handed_out(commands.fuzz(settings))
@@ -113,6 +124,20 @@ def replay(
         config, rules=rules, corpus=corpus, without=_listed(without), **gate, **service, **target
     )
     return _handed_out(commands.replay(settings, [str(case) for case in cases]))
+
+
+def assert_verdict(case: Case, verdict: Any) -> None:
+    """Raises an `AssertionError` with the whole account, if `fuzz` would find fault with this verdict."""
+    __tracebackhide__ = True
+    if found := differences(case.ruling, verdict):
+        answer = Answer.of(verdict if isinstance(verdict, dict) else {"status": verdict})
+        wrong = finding_of(
+            Outcome(case, answer, found),
+            found[0].symptom,
+            finding.Diagnosis(found[0].topic),
+            case.ruling.rules,
+        )
+        raise AssertionError("\n".join([f"The parser {headline(wrong)}", "", *explain(wrong)]))
 
 
 def _handed_out(ours: report.Report) -> Report:

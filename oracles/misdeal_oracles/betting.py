@@ -137,7 +137,7 @@ class Hand:
 
     @property
     def minimum(self) -> int:
-        """Rule 4 (TDA 43): the current bet plus the increment. Only an all-in may be less."""
+        """Rule 4 (TDA 2024, 43-A): the current bet plus the increment. Only an all-in may be less."""
         if self.rules.min_raise == "double":
             return max(self.current_bet + self.increment, 2 * self.current_bet)
         return self.current_bet + self.increment
@@ -157,14 +157,14 @@ class Hand:
 
     @property
     def open_to_actor(self) -> bool:
-        """Rule 5 (TDA 47): having acted, a player may raise only if the bet has since risen in full."""
+        """Rule 5 (TDA 2024, 47-A): having acted, a player may raise only after a full rise in the bet."""
         acted_at = self.acted_at.get(self.waiting[0])
         return acted_at is None or self.current_bet - acted_at >= self.increment
 
     @property
     def opponent_has_chips(self) -> bool:
         # Most often the next player in the queue is one.
-        return len(self.waiting) > 1 or any(self.stacks[seat] for seat in self.live if seat != self.actor)
+        return len(self.waiting) > 1 or any(self.stacks[seat] > 0 for seat in self.live if seat != self.actor)
 
     @property
     def raise_is_answerable(self) -> bool:
@@ -194,6 +194,10 @@ class Hand:
         """`bet` opens a street after the flop; anything else is a `raise`."""
         return "bet" if self.street != PREFLOP and self.current_bet == 0 else "raise"
 
+    def pot_fraction(self, total: int) -> float:
+        """A raise to `total` as a fraction of the pot after the call."""
+        return (total - self.current_bet) / (self.pot + self.to_call)
+
     def allin_amount(self) -> int:
         """What an `allin` entry by the actor must say."""
         return self.all_in if self.rules.allin_amount == "street_total" else self.stacks[self.actor]
@@ -210,7 +214,7 @@ class Hand:
         """Check, or match as much of the current bet as the stack allows."""
         seat = self.waiting[0]
         kind: MoveKind = "check" if self.bets[seat] >= self.current_bet else "call"
-        self._put_in(seat, self.current_bet)
+        self._pay_call(seat)
         self._record(seat, kind)
         self.acted_at[seat] = self.current_bet
         self._pass_turn()
@@ -220,7 +224,7 @@ class Hand:
         seat = self.waiting[0]
         self._put_in(seat, total)
         self._record(seat, "raise")
-        self.increment = max(self.increment, total - self.current_bet)
+        self.increment = self._increment_after(self.last_move)
         self.current_bet = self.acted_at[seat] = total
         self._ask(self.table.after(seat)[:-1])
 
@@ -240,6 +244,12 @@ class Hand:
     def contributions(self) -> dict[int, int]:
         return {seat: paid + self.bets[seat] for seat, paid in self.paid.items()}
 
+    def _increment_after(self, move: Move) -> int:
+        return max(self.increment, move.total - move.bet_faced)
+
+    def _pay_call(self, seat: int) -> None:
+        self._put_in(seat, self.current_bet)
+
     def _put_in(self, seat: int, total: int) -> None:
         chips = min(total - self.bets[seat], self.stacks[seat])
         self.stacks[seat] -= chips
@@ -256,7 +266,7 @@ class Hand:
 
     def _ask(self, seats: tuple[int, ...]) -> None:
         """Rule 2: folded and all-in seats are skipped."""
-        self.waiting = tuple([seat for seat in seats if self.stacks[seat] and seat in self.live])
+        self.waiting = tuple([seat for seat in seats if self.stacks[seat] > 0 and seat in self.live])
         if len(self.waiting) == 1:
             self._close_if_nobody_to_bet_against()
 
@@ -269,6 +279,6 @@ class Hand:
         """Rule 6: the only live player with chips is not asked unless a live player has bet more."""
         last = self.waiting[0]
         for seat in self.live:
-            if seat != last and (self.stacks[seat] or self.bets[seat] > self.bets[last]):
+            if seat != last and (self.stacks[seat] > 0 or self.bets[seat] > self.bets[last]):
                 return
         self.waiting = ()

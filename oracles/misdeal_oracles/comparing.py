@@ -10,14 +10,13 @@ from typing import Any, NamedTuple, cast
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, read_entry
 from misdeal_oracles.fields import JsonObject
-from misdeal_oracles.legality import play
 from misdeal_oracles.names import PREFLOP, Topic
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
 from misdeal_oracles.symptoms import Symptom, What
 from misdeal_oracles.trace import hands_before_moves
-from misdeal_oracles.verdicts import COMPARED, pot_fraction
+from misdeal_oracles.verdicts import COMPARED
 
 POT_SIZE_TOLERANCE = 1e-4
 
@@ -122,7 +121,7 @@ def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Differ
     assert hand is not None
     if name == "offers":
         for offer in normal(name, given):
-            yield from _offer_differences(hand, offer)
+            yield from _offer_differences(ruling, hand, offer)
         return
     if name == "past_moves":
         yield from _past_differences(hand, normal(name, given))
@@ -135,7 +134,8 @@ def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Differ
         return
     how, what = _how(hand, name, expected, actual), cast(What, name)
     if ruling.op == "settle":
-        yield Difference("payout" if name == "stacks" else what, how, "side_pots", expected, given)
+        topic: Topic = "showdown" if how == "shares" and _has_other_winners(ruling, actual) else "side_pots"
+        yield Difference("payout" if name == "stacks" else what, how, topic, expected, given)
     elif name in ("min_raise_to", "max_raise_to"):
         yield from _raise_differences(hand, what, expected, actual)
     elif name != "to_call" or not _is_matchable_price(hand, actual):
@@ -153,6 +153,18 @@ def _how(hand: Hand, name: str, expected: Any, actual: Any) -> str:
     if name == "stacks" and None not in actual.values():
         return "shares" if sum(actual.values()) == sum(expected.values()) else "total"
     return ""
+
+
+def _has_other_winners(ruling: Ruling, stacks: JsonObject) -> bool:
+    """Whether the only pot of a showdown went to other hands than the best."""
+    settled = ruling.settlement
+    if len(settled.pots) != 1 or not settled.strengths:
+        return False
+    (shares,) = settled.shares
+    without = {seat: chips - shares.get(seat, 0) for seat, chips in settled.stacks.items()}
+    won = {seat: chips for seat in without if (chips := stacks.get(str(seat), 0) - without[seat])}
+    is_split = min(won.values(), default=0) >= settled.pots[0].amount // max(1, len(won)) > 0
+    return is_split and won.keys() != shares.keys() and won.keys() <= settled.strengths.keys()
 
 
 def _raise_differences(hand: Hand, name: What, expected: int | None, actual: Any) -> Iterator[Difference]:
@@ -180,7 +192,7 @@ def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
     return bool(to_call == min(matchable, hand.stacks[hand.actor]))
 
 
-def _offer_differences(hand: Hand, offer: JsonObject) -> Iterator[Difference]:
+def _offer_differences(ruling: Ruling, hand: Hand, offer: JsonObject) -> Iterator[Difference]:
     """An offer must be legal as it stands. The amount on a fold, check or call is not looked at."""
     raw = {"action": offer["action"]}
     wager = offer["action"].lower() in WAGERS
@@ -189,7 +201,7 @@ def _offer_differences(hand: Hand, offer: JsonObject) -> Iterator[Difference]:
     after, matters = hand.copy(), Matters(hand.rules)
     try:
         entry = read_entry(raw, "offer", matters)
-        play(after, entry, matters)
+        ruling.reading.play_offer(after, entry, matters)
     except Illegal as error:
         topic: Topic = "amounts" if REASONS[error.reason] == "format" else REASONS[error.reason]
         yield Difference("offer", error.reason, topic, error.message, offer)
@@ -204,7 +216,7 @@ def _offer_differences(hand: Hand, offer: JsonObject) -> Iterator[Difference]:
     total = after.bets[hand.actor]
     if total != entry.amount:
         yield Difference("offer", "below_minimum", "min_raise", f"the minimum is {hand.minimum}", offer)
-    elif not _is_near(offer["pot_size"], fraction := pot_fraction(hand, total)):
+    elif not _is_near(offer["pot_size"], fraction := hand.pot_fraction(total)):
         yield Difference("pot_size", "", "amounts", fraction, offer)
 
 
@@ -217,7 +229,7 @@ def _past_differences(hand: Hand, told: list[JsonObject]) -> Iterator[Difference
             yield Difference("past_seat", "", "order", (place, move.seat), (place, said["seat_no"]))
             return
         if move.kind == "raise" and not move.all_in:
-            fraction = pot_fraction(before, move.total)
+            fraction = before.pot_fraction(move.total)
             if not _is_near(said["pot_size"], fraction):
                 yield Difference("past_pot_size", "", "amounts", (place, fraction), (place, said["pot_size"]))
 

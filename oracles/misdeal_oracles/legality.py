@@ -84,7 +84,7 @@ def _checked_raise(hand: Hand, total: int, matters: Matters) -> int:
     """Rules 4 and 5: the betting must be open to the player, and the raise full unless it is all-in."""
     seat = hand.actor
     if not hand.open_to_actor:
-        risen = hand.current_bet - hand.acted_at[seat]
+        risen = hand.current_bet - hand.acted_at.get(seat, 0)
         message = f"the bet has risen by {risen} since seat {seat} acted, short of a full {hand.increment}"
         raise Illegal("not_reopened", message)
     if not hand.raise_is_answerable:
@@ -99,7 +99,7 @@ def _checked_raise(hand: Hand, total: int, matters: Matters) -> int:
 
 
 def _by_half_rule(hand: Hand, total: int) -> int:
-    """TDA 43-A: half a raise or more is made up to the minimum, and less is a call."""
+    """TDA 2024, 43-A: half a raise or more is made up to the minimum, and less is a call."""
     if hand.current_bet == 0 or 2 * (total - hand.current_bet) >= hand.increment:
         return min(hand.minimum, hand.all_in)
     return hand.current_bet

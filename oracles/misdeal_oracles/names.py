@@ -13,7 +13,18 @@ Status = Literal[Judged, "unsupported"]
 Failure = Literal["crash", "hang", "protocol"]
 """How a target can fail to give a verdict at all."""
 
-Topic = Literal["min_raise", "reopening", "side_pots", "order", "amounts", "format", "invariant", Failure]
+Topic = Literal[
+    "min_raise",
+    "reopening",
+    "side_pots",
+    "showdown",
+    "order",
+    "amounts",
+    "state",
+    "format",
+    "invariant",
+    Failure,
+]
 
 OPS: tuple[Op, ...] = get_args(Op)
 STREETS: tuple[Street, ...] = get_args(Street)

@@ -30,57 +30,92 @@ class Settlement:
     knockouts: Mapping[int, tuple[int, ...]]
 
 
-def cut_pots(contributions: Mapping[int, int], live: Sequence[int]) -> list[Pot]:
-    """Rule 7 (TDA 21): pots are cut at the live players' totals; folded chips fill the layers they reach."""
-    levels = sorted({contributions[seat] for seat in live})
-    pots = []
-    floor = 0
-    for level in levels:
-        # Players who fold for free can leave chips above every live total. The last pot takes them.
-        ceiling = level if level != levels[-1] else max(contributions.values())
-        paid = {seat: min(chips, ceiling) - floor for seat, chips in contributions.items() if chips > floor}
-        if amount := sum(paid.values()):
-            pots.append(Pot(amount, tuple([seat for seat in live if contributions[seat] >= level]), paid))
-        floor = level
-    return pots
+Chips = Mapping[int, int]
 
 
-def uncalled(contributions: Mapping[int, int]) -> dict[int, int]:
-    """Rule 7: the largest total is cut back to the second largest, and the rest returned."""
-    second, largest = sorted(contributions.values())[-2:]
-    return {seat: largest - second for seat, chips in contributions.items() if chips > second}
+class Dealer:
+    """Rules 7 to 9, for one hand."""
 
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
 
-def split(amount: int, winners: Sequence[int], odd_chips: str) -> dict[int, int]:
-    """Rule 8 (TDA 20): odd chips go one each to the winners, starting at the button's left."""
-    share, odd = divmod(amount, len(winners))
-    if odd_chips == "first_winner":
-        return {seat: share + (odd if place == 0 else 0) for place, seat in enumerate(winners)}
-    return {seat: share + (1 if place < odd else 0) for place, seat in enumerate(winners)}
+    def pots_so_far(self) -> list[Pot]:
+        """From the antes and the finished streets."""
+        return self.cut(self.hand.paid)
 
+    def uncalled(self, contributions: Chips) -> dict[int, int]:
+        """Rule 7: the largest total is cut back to the second largest, and the rest returned."""
+        second, largest = sorted(contributions.values())[-2:]
+        return {seat: largest - second for seat, chips in contributions.items() if chips > second}
 
-def settle(hand: Hand) -> Settlement:
-    """Pay out a finished hand. Everyone at a showdown must have hole cards."""
-    contributions = hand.contributions()
-    stacks = dict(hand.stacks)
-    returned = uncalled(contributions)
-    for seat, chips in returned.items():
-        contributions[seat] -= chips
-        stacks[seat] += chips
+    def contenders(self, contributions: Chips) -> Sequence[int]:
+        return self.hand.live
 
-    table, contenders = hand.table, hand.live if len(hand.live) > 1 else ()
-    strengths = {seat: table.variant.strength(table.hole_cards[seat], hand.board) for seat in contenders}
-    pots = cut_pots(contributions, hand.live)
-    shares = []
-    last_pot_winners = {}
-    for pot in pots:
-        best = max(strengths.get(seat, ()) for seat in pot.seats)
-        winners = tuple(seat for seat in pot.seats if strengths.get(seat, ()) == best)
-        shares.append(split(pot.amount, winners, hand.rules.odd_chips))
-        for seat, chips in shares[-1].items():
+    def cut(self, contributions: Chips) -> list[Pot]:
+        """Rule 7: pots are cut at the live players' totals; folded chips fill the layers they reach."""
+        live = self.contenders(contributions)
+        levels = sorted({contributions[seat] for seat in live})
+        pots = []
+        floor = 0
+        for level in levels:
+            # Players who fold for free can leave chips above every live total. The last pot takes them.
+            ceiling = level if level != levels[-1] else max(contributions.values())
+            paid = {
+                seat: min(chips, ceiling) - floor for seat, chips in contributions.items() if chips > floor
+            }
+            if amount := sum(paid.values()):
+                pots.append(Pot(amount, tuple([seat for seat in live if contributions[seat] >= level]), paid))
+            floor = level
+        return pots
+
+    def strength(self, hole_cards: tuple[str, ...]) -> Strength:
+        return self.hand.table.variant.strength(hole_cards, self.hand.board)
+
+    def winners(self, pots: Sequence[Pot], strengths: Mapping[int, Strength]) -> list[Sequence[int]]:
+        """Rule 8 (TDA 2024, 21): each pot goes by itself to its best hands."""
+        bests = [max(strengths.get(seat, ()) for seat in pot.seats) for pot in pots]
+        return [
+            [seat for seat in pot.seats if strengths.get(seat, ()) == best]
+            for pot, best in zip(pots, bests, strict=True)
+        ]
+
+    def shares(self, pots: Sequence[Pot], winners: Sequence[Sequence[int]]) -> list[dict[int, int]]:
+        return [self.split(pot.amount, seats) for pot, seats in zip(pots, winners, strict=True)]
+
+    def split(self, amount: int, winners: Sequence[int]) -> dict[int, int]:
+        """Rule 8 (TDA 2024, 20): odd chips go one each to the winners, starting at the button's left."""
+        share, odd = divmod(amount, len(winners))
+        if self.hand.rules.odd_chips == "first_winner":
+            return {seat: share + (odd if place == 0 else 0) for place, seat in enumerate(winners)}
+        return {seat: share + (1 if place < odd else 0) for place, seat in enumerate(winners)}
+
+    def knocked_out_by(self, winners_of_own_pots: Sequence[Sequence[int]]) -> Sequence[int]:
+        """Rule 9: a player left with nothing is knocked out by the winners of their last pot."""
+        return winners_of_own_pots[-1] if winners_of_own_pots else ()
+
+    def settle(self) -> Settlement:
+        """Pay out a finished hand. Everyone at a showdown must have hole cards."""
+        hand = self.hand
+        contributions, stacks = hand.contributions(), dict(hand.stacks)
+        returned = self.uncalled(contributions)
+        for seat, chips in returned.items():
+            contributions[seat] -= chips
             stacks[seat] += chips
-        last_pot_winners.update(dict.fromkeys(pot.seats, winners))
 
-    # Rule 9: a player left with nothing is knocked out by the winners of their last pot.
-    knockouts = {seat: last_pot_winners[seat] for seat in hand.live if not stacks[seat]}
-    return Settlement(returned, pots, shares, strengths, stacks, knockouts)
+        shown = hand.live if len(hand.live) > 1 else ()
+        strengths = {seat: self.strength(hand.table.hole_cards[seat]) for seat in shown}
+        pots = self.cut(contributions)
+        winners = self.winners(pots, strengths)
+        shares = self.shares(pots, winners)
+        for won in shares:
+            for seat, chips in won.items():
+                stacks[seat] += chips
+
+        knockouts = {
+            seat: tuple(
+                self.knocked_out_by([by for pot, by in zip(pots, winners, strict=True) if seat in pot.seats])
+            )
+            for seat in hand.live
+            if not stacks[seat]
+        }
+        return Settlement(returned, pots, shares, strengths, stacks, knockouts)

@@ -44,7 +44,7 @@ class Rules:
         HouseRule(
             "an undersized raise of half the increment or more, or an undersized opening bet, becomes the "
             "minimum (or all-in, if that is less). A smaller raise is a call. Closed betting stays closed.",
-            "TDA 43-A, at a live table",
+            "TDA 2024 rule 43-A, at a live table",
         ),
     ] = "reject"
     straddle_open: Annotated[

@@ -8,15 +8,10 @@ from typing import Any
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Op
-from misdeal_oracles.pots import Pot, Settlement, cut_pots
+from misdeal_oracles.pots import Dealer, Pot, Settlement
 
 Verdict = JsonObject
 """As it is on the wire."""
-
-
-def pot_fraction(hand: Hand, total: int) -> float:
-    """A raise to `total` as a fraction of the pot after the call."""
-    return (total - hand.current_bet) / (hand.pot + hand.to_call)
 
 
 def _raise_limit(hand: Hand, end: int) -> int | None:
@@ -33,11 +28,9 @@ def _offers(hand: Hand) -> list[JsonObject]:
         least, most = hand.minimum, hand.all_in
         if least < most:
             offers.append(
-                {"action": hand.opening_word, "amount": least, "pot_size": pot_fraction(hand, least)}
+                {"action": hand.opening_word, "amount": least, "pot_size": hand.pot_fraction(least)}
             )
-        offers.append(
-            {"action": "allin", "amount": hand.allin_amount(), "pot_size": pot_fraction(hand, most)}
-        )
+        offers.append({"action": "allin", "amount": hand.allin_amount(), "pot_size": hand.pot_fraction(most)})
     return offers
 
 
@@ -50,19 +43,18 @@ def _pots(pots: Iterable[Pot]) -> list[JsonObject]:
 
 
 # One function a field, so that only the fields that a target gives need be worked out.
-DECISION_FIELDS: Mapping[str, Callable[[Hand], Any]] = {
-    "street": lambda hand: STREETS[hand.street],
-    "actor": lambda hand: hand.actor,
-    "to_call": lambda hand: hand.to_call,
-    "min_raise_to": lambda hand: _raise_limit(hand, 0),
-    "max_raise_to": lambda hand: _raise_limit(hand, 1),
-    "pot": lambda hand: hand.pot,
-    "stacks": lambda hand: _by_seat(hand.stacks),
-    "bets": lambda hand: _by_seat(hand.bets),
-    "pots": lambda hand: _pots(cut_pots(hand.paid, hand.live)),
-    "offers": _offers,
+DECISION_FIELDS: Mapping[str, Callable[[Hand, type[Dealer]], Any]] = {
+    "street": lambda hand, _: STREETS[hand.street],
+    "actor": lambda hand, _: hand.actor,
+    "to_call": lambda hand, _: hand.to_call,
+    "min_raise_to": lambda hand, _: _raise_limit(hand, 0),
+    "max_raise_to": lambda hand, _: _raise_limit(hand, 1),
+    "pot": lambda hand, _: hand.pot,
+    "stacks": lambda hand, _: _by_seat(hand.stacks),
+    "bets": lambda hand, _: _by_seat(hand.bets),
+    "pots": lambda hand, dealer: _pots(dealer(hand).pots_so_far()),
+    "offers": lambda hand, _: _offers(hand),
 }
-
 SETTLEMENT_FIELDS: Mapping[str, Callable[[Settlement], Any]] = {
     "stacks": lambda settled: _by_seat(settled.stacks),
     "pots": lambda settled: _pots(settled.pots),

@@ -5,10 +5,12 @@ The names in `__all__` are the public API. The submodules are not.
 
 from typing import TYPE_CHECKING, Any
 
+from misdeal_strategies.situations.names import SITUATIONS
 from misdeal_strategies.writing import Case
 
 if TYPE_CHECKING:
     from misdeal_strategies.strategies import (
+        cases,
         decisions,
         finished_hands,
         illegal_requests,
@@ -16,7 +18,16 @@ if TYPE_CHECKING:
         tables,
     )
 
-__all__ = ["Case", "decisions", "finished_hands", "illegal_requests", "open_requests", "tables"]
+__all__ = [
+    "SITUATIONS",
+    "Case",
+    "cases",
+    "decisions",
+    "finished_hands",
+    "illegal_requests",
+    "open_requests",
+    "tables",
+]
 
 
 def __getattr__(name: str) -> Any:

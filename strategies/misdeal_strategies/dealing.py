@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import DECK
 from misdeal_strategies.choices import Choices, shuffled, weighted
+from misdeal_strategies.duels import BOARDS, HOLDINGS
 
 _INDEX = {card: index for index, card in enumerate(DECK)}
-_TEXTURES = weighted({"any": 4, "paired": 5, "connected": 4, "suited": 2, "suited run": 2, "plays": 2})
+_TEXTURES = weighted(
+    {"any": 4, "paired": 5, "connected": 4, "suited": 2, "suited run": 2, "plays": 2, "duel": 12}
+)
 _HOLDINGS = weighted(
     {"any": 1, "twins": 5, "near": 2, "suited": 1, "kickers": 2, "pocket pair": 2, "each its own": 4}
 )
@@ -37,6 +40,8 @@ def draw_board(choices: Choices) -> tuple[str, ...]:
     deck, texture = Deck(), choices.vary(_TEXTURES)
     if texture == "any":
         return tuple([deck.any(choices) for _ in range(5)])
+    if texture == "duel":
+        return choices.pick(choices.pick(BOARDS))
     rank, suit = divmod(choices.between(0, 51), 4)
     if texture == "plays":
         # Broadway in mixed suits or a royal flush: nearly everyone ties.
@@ -72,9 +77,13 @@ def draw_hole_cards(choices: Choices, taken: tuple[str, ...]) -> tuple[str, ...]
 
 def draw_showdown(choices: Choices, hand: Hand) -> dict[int, tuple[str, ...]]:
     """Cards for everyone who reaches the showdown, and sometimes for others."""
-    deck = Deck(hand.board)
     holders = hand.live if len(hand.live) > 1 else ()
-    holdings = _draw_holdings(choices, deck, hand.board, len(holders)) if holders else []
+    holdings = shuffled(choices, HOLDINGS.get(hand.board, ())) if holders else []
+    deck = Deck([*hand.board, *(card for held in holdings for card in held)])
+    if holdings:
+        holdings += [(deck.take(0, 0), deck.take(1 + place % 2, 1)) for place in range(len(holders) - 2)]
+    elif holders:
+        holdings = _draw_holdings(choices, deck, hand.board, len(holders))
     if holders and choices.chance(0.5):
         # The shorter the stack, the better the hand: every side pot then has a winner of its own.
         holdings.sort(key=lambda cards: hand.table.variant.strength(cards, hand.board), reverse=True)

@@ -29,25 +29,34 @@ def fitted(case: Case, scope: Scope) -> Case | None:
         return case
     if case.ruling.hand is None or scope.limits.breach(case.request) in (None, "players"):
         return None
-    for request in _restaked(case.request, case.ruling.hand.table, scope.limits):
+    for request in _within(case.request, case.ruling.hand.table, scope.limits):
         other = ruled(Draft(case.op, request), scope.rules)
         if _play_of(other) == _play_of(case) and scope.admits(request, other.ruling):
             return other
     return None
 
 
-def _restaked(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
+def restaked(request: Any, times: Fraction | int) -> Any:
+    """A copy with all chips multiplied. Its table must be readable."""
+    changed = copy.deepcopy(request)
+    hand = changed["hand"]
+    # Entries may be shared within a request, and each is multiplied once.
+    entries = {id(entry): entry for entry in hand["actions"]["entries"] if isinstance(entry, dict)}
+    places = [(hand, "big_blind"), (hand, "small_blind"), (hand, "ante")]
+    places += [(player, "stack") for player in hand["players"]]
+    places += [(entry, "amount") for entry in entries.values()]
+    for owner, key in places:
+        if type(owner.get(key)) is int:
+            owner[key] = round(owner[key] * times)
+    return changed
+
+
+def _within(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
     nearest = limits.nearest_big_blind(table.big_blind)
     multiple = -(-nearest // table.big_blind) * table.big_blind
     for big_blind in dict.fromkeys((nearest, multiple, *map(limits.nearest_big_blind, (100, 10)))):
-        changed = copy.deepcopy(request)
+        changed = restaked(request, Fraction(big_blind, table.big_blind))
         hand = changed["hand"]
-        places = [(hand, "big_blind"), (hand, "small_blind"), (hand, "ante")]
-        places += [(player, "stack") for player in hand["players"]]
-        places += [(entry, "amount") for entry in hand["actions"]["entries"] if isinstance(entry, dict)]
-        for owner, key in places:
-            if type(owner.get(key)) is int:
-                owner[key] = round(owner[key] * Fraction(big_blind, table.big_blind))
         for player in hand["players"]:
             if type(player["stack"]) is int:
                 player["stack"] = clamped(player["stack"], limits.stacks(big_blind))

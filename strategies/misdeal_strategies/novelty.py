@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 
-def most_telling(
-    marks: Sequence[Collection[Hashable]], seen: Counter[Hashable] | None = None
-) -> Iterator[int]:
-    """The places of the items, best first. A mark that has come n times is worth 1 / (n + 1) squared."""
-    seen = Counter() if seen is None else seen
+def most_telling(marks: Sequence[Mapping[Hashable, float]]) -> Iterator[int]:
+    """The places of the items, best first. A mark that has come n times has its weight over (n + 1) cubed."""
+    seen: dict[Hashable, int] = {}
 
     def worth(place: int) -> float:
-        return sum([1 / (seen[mark] + 1) ** 2 for mark in marks[place]])
+        return sum([weight / seen.get(mark, 1) ** 3 for mark, weight in marks[place].items()])
 
     # An item's worth only falls, so one that still tops the heap when it is looked at again is the best.
     heap = [(-worth(place), place) for place in range(len(marks))]
@@ -24,5 +21,5 @@ def most_telling(
         if heap and (entry := (-worth(place), place)) > heap[0]:
             heapq.heappush(heap, entry)
         else:
-            seen.update(marks[place])
+            seen.update({mark: seen.get(mark, 1) + 1 for mark in marks[place]})
             yield place

@@ -25,7 +25,7 @@ RawEntry = JsonObject
 
 _FOCUS_STREETS = weighted({0: 7, 1: 4, 2: 3, 3: 3})
 _PASSIVE = {word: Entry(word) for word in ("fold", "check", "call")}
-_MOST_RAISES = 14
+_MOST_RAISES, _LONGEST_WAR = 14, 32
 
 
 class Spot(NamedTuple):
@@ -91,6 +91,7 @@ class Play:
         #: Those who give up before the flop, so that large tables also see two or three players go on.
         self._early_folds = self._draw_early_folds(table)
         self._raises = 0
+        self._most_raises = choices.between(_MOST_RAISES, _LONGEST_WAR) if style.endless else _MOST_RAISES
         self._intent = "call"
         #: A raise that the half rule turned into a call relied on chips that never went in.
         self._stacks_are_final = False
@@ -154,7 +155,7 @@ class Play:
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
         if self._checks_down and hand.street < self._focus:
             return "call"
-        style = QUIET if quiet else self._style
+        style = QUIET if quiet or (self._style.endless and hand.street > self._focus) else self._style
         intent = choices.pick(style.answering if self._raises else style.opening)
         if intent in ("call", "fold", "full") or self._style.shallow:
             return intent
@@ -238,7 +239,11 @@ class Play:
         choices, intent, to_call = self._choices, self._intent, hand.to_call
         if intent == "fold" and (to_call or self._folds_for_free):
             return _PASSIVE["fold"]
-        if intent in ("full", "shove", "build") and self._raises < _MOST_RAISES and self._may_raise(hand):
+        if (
+            intent in ("full", "shove", "build")
+            and self._raises < self._most_raises
+            and self._may_raise(hand)
+        ):
             total = hand.maximum if intent == "shove" else min(hand.maximum, self._raise_size(hand))
             if total == hand.all_in and not choices.chance(0.3):
                 return Entry("allin", hand.allin_amount())
@@ -253,6 +258,8 @@ class Play:
         return hand.may_raise and (self._raises_unanswered or hand.raise_is_answerable)
 
     def _raise_size(self, hand: Hand) -> int:
+        if self._style.endless and self._intent == "full":
+            return hand.minimum
         if self._intent == "build":
             above = self._choices.pick((0, 0, 1, 3)) * hand.table.big_blind
             return max(hand.minimum, self._least_stack - hand.paid[hand.actor] + above)

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from hypothesis import assume
+from hypothesis import HealthCheck, Phase, Verbosity, assume, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from hypothesis.lowlevel import many, weighted_booleans
 
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
+from misdeal_strategies.aiming import aimed, handed_out, known_situations
 from misdeal_strategies.features import known_features
 from misdeal_strategies.hands import matter_case, ruled, start_hand
+from misdeal_strategies.limits import Limits
 from misdeal_strategies.playing import Play, Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import draw_table
+from misdeal_strategies.situations.decisions import decision_situations
+from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Case, Draft, Request, legal_case, write_request
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
 from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
@@ -53,51 +57,146 @@ def _up_to(most: int) -> st.SearchStrategy[int]:
     return st.integers(0, most)
 
 
-def tables(*, without: Iterable[str] = ()) -> st.SearchStrategy[Request]:
+Players = int | tuple[int, int] | None
+
+
+def tables(
+    *, without: Iterable[str] = (), players: Players = None, limits: Mapping[str, Any] | None = None
+) -> st.SearchStrategy[Request]:
     """Requests with a legal table, no entries and no hole cards, to build on."""
-    return _tables(_checked(DEFAULT_RULES, without))
+    return _tables(checked_scope(DEFAULT_RULES, without, players, limits))
 
 
-def decisions(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+def decisions(
+    *,
+    rules: Rules = DEFAULT_RULES,
+    without: Iterable[str] = (),
+    situation: str | Iterable[str] = (),
+    players: Players = None,
+    limits: Mapping[str, Any] | None = None,
+) -> st.SearchStrategy[Case]:
     """Legal `decide` cases."""
-    return _decisions(_checked(rules, without))
+    scope = checked_scope(rules, without, players, limits)
+    wanted = known_situations(situation)
+    return aimed(_decisions(scope, wanted), scope, wanted, ("decide", "ok"))
 
 
-def finished_hands(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+def finished_hands(
+    *,
+    rules: Rules = DEFAULT_RULES,
+    without: Iterable[str] = (),
+    situation: str | Iterable[str] = (),
+    players: Players = None,
+    limits: Mapping[str, Any] | None = None,
+) -> st.SearchStrategy[Case]:
     """Legal `settle` cases."""
-    return _finished_hands(_checked(rules, without, "settle"))
+    scope = checked_scope(rules, without, players, limits, "settle")
+    return aimed(_finished_hands(scope), scope, known_situations(situation), ("settle", "ok"))
 
 
-def illegal_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+def illegal_requests(
+    *,
+    rules: Rules = DEFAULT_RULES,
+    without: Iterable[str] = (),
+    situation: str | Iterable[str] = (),
+    players: Players = None,
+    limits: Mapping[str, Any] | None = None,
+) -> st.SearchStrategy[Case]:
     """Cases that the reference rules illegal, each wrong in one way only."""
-    return _illegal_requests(_checked(rules, without, "illegal"))
+    scope = checked_scope(rules, without, players, limits, "illegal")
+    return aimed(_illegal_requests(scope), scope, known_situations(situation), ("illegal",))
 
 
-def open_requests(*, rules: Rules = DEFAULT_RULES, without: Iterable[str] = ()) -> st.SearchStrategy[Case]:
+def open_requests(
+    *,
+    rules: Rules = DEFAULT_RULES,
+    without: Iterable[str] = (),
+    situation: str | Iterable[str] = (),
+    players: Players = None,
+    limits: Mapping[str, Any] | None = None,
+) -> st.SearchStrategy[Case]:
     """Cases that raise an open matter: a parser may answer either way, but must not crash."""
-    scope = _checked(rules, without, "open")
-    # `judge` rules on a request with fields left out, so it would not bear such a case out.
-    matters = [matter for matter in OPEN_MATTERS if rules[matter] == "open" and matter != "omitted_fields"]
-    if not matters:
+    scope = checked_scope(rules, without, players, limits, "open")
+    if not (matters := _open_matters(rules)):
         raise InvalidArgument("these rules leave no matter open")
-    return _open_requests(scope, matters)
+    return aimed(_open_requests(scope, matters), scope, known_situations(situation), ("open",))
 
 
-def _checked(rules: Rules, without: Iterable[str], essential: str = "") -> Scope:
+def cases(
+    *,
+    rules: Rules = DEFAULT_RULES,
+    without: Iterable[str] = (),
+    situation: str | Iterable[str] = (),
+    players: Players = None,
+    limits: Mapping[str, Any] | None = None,
+) -> st.SearchStrategy[Case]:
+    """Any of the four kinds."""
+    scope = checked_scope(rules, without, players, limits)
+    wanted = known_situations(situation)
+    return aimed(_cases(scope, wanted), scope, wanted, ())
+
+
+def examples(run_seed: str, mix: Mix, count: int) -> list[Case]:
+    """What Hypothesis draws for a seed. Mismatches are collected, as it would stop at the first."""
+    drawn: list[Case] = []
+    scope = replace(mix, without=mix.without | ({"settle"} if mix.settle_chance < 1 else set()))
+
+    @seed(run_seed)
+    @settings(
+        max_examples=max(1, count),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(_cases(scope, frozenset()))
+    def collect(case: Case) -> None:
+        drawn.append(case)
+
+    collect()
+    return drawn[:count]
+
+
+def checked_scope(
+    rules: Rules,
+    without: Iterable[str],
+    players: Players,
+    limits: Mapping[str, Any] | None,
+    essential: str = "",
+) -> Scope:
     if not isinstance(rules, Rules):
         raise InvalidArgument(f"rules must be a Rules, not {rules!r}")
+    sizes = (
+        {} if players is None else {"players": (players, players) if isinstance(players, int) else players}
+    )
     try:
-        features = known_features(without)
-    except ValueError as error:
+        scope = Scope(
+            rules=rules, without=known_features(without), limits=Limits(**{**(limits or {}), **sizes})
+        )
+    except (TypeError, ValueError) as error:
         raise InvalidArgument(str(error)) from None
-    if essential in features:
+    if essential in scope.without:
         raise InvalidArgument(f"this strategy cannot do without {essential!r}")
-    return Scope(rules=rules, without=features)
+    if not scope.sizes:
+        raise InvalidArgument("no number of players is left")
+    return scope
 
 
-def _handed_out(case: Case) -> Case:
-    """Requests share their entries, and a user's test may well change the one that it gets."""
-    return case._replace(request={"request_id": "misdeal", **copy.deepcopy(case.request)})
+def _open_matters(rules: Rules) -> list[str]:
+    # `judge` rules on a request with fields left out, so it would not bear such a case out.
+    return [matter for matter in OPEN_MATTERS if rules[matter] == "open" and matter != "omitted_fields"]
+
+
+@st.composite
+def _cases(draw: st.DrawFn, scope: Scope, wanted: frozenset[str]) -> Case:
+    kinds = [_decisions(scope, wanted)] * 7
+    kinds += [] if "settle" in scope.without else [_finished_hands(scope)] * 4
+    kinds += [] if "illegal" in scope.without else [_illegal_requests(scope)] * 8
+    if "open" not in scope.without and (matters := _open_matters(scope.rules)):
+        kinds.append(_open_requests(scope, matters))
+    return draw(HypothesisChoices(draw).pick(kinds))
 
 
 def _play_a_while(choices: HypothesisChoices, scope: Scope) -> Play:
@@ -118,10 +217,13 @@ def _tables(draw: st.DrawFn, scope: Scope) -> Request:
 
 
 @st.composite
-def _decisions(draw: st.DrawFn, scope: Scope) -> Case:
+def _decisions(draw: st.DrawFn, scope: Scope, wanted: frozenset[str]) -> Case:
     choices = HypothesisChoices(draw)
     spots = _play_a_while(choices, scope).decisions
-    return _handed_out(legal_case(choices, _a_late_one(choices, spots), scope.without))
+    fitting = [spot for spot in spots if wanted and wanted.issubset(decision_situations(spot.hand))]
+    return handed_out(
+        legal_case(choices, fitting[0] if fitting else _a_late_one(choices, spots), scope.without)
+    )
 
 
 def _a_late_one(choices: HypothesisChoices, spots: Sequence[Spot]) -> Spot:
@@ -140,7 +242,7 @@ def _short_raises(spot: Spot) -> list[bool]:
 @st.composite
 def _finished_hands(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    return _handed_out(legal_case(choices, start_hand(choices, scope).to_the_end().spot, scope.without))
+    return handed_out(legal_case(choices, start_hand(choices, scope).to_the_end().spot, scope.without))
 
 
 @st.composite
@@ -149,7 +251,7 @@ def _illegal_requests(draw: st.DrawFn, scope: Scope) -> Case:
     play = _play_a_while(choices, scope)
     case = ruled(_damaged(choices, play, scope), scope.rules)
     assume(case.ruling.status == "illegal" and scope.admits(case.request, case.ruling))
-    return _handed_out(case)
+    return handed_out(case)
 
 
 def _damaged(choices: HypothesisChoices, play: Play, scope: Scope) -> Draft:
@@ -169,4 +271,4 @@ def _open_requests(draw: st.DrawFn, scope: Scope, matters: list[str]) -> Case:
     choices = HypothesisChoices(draw)
     case = matter_case(choices, choices.pick(matters), scope)
     assume(case.ruling.status == "open" and scope.admits(case.request, case.ruling))
-    return _handed_out(case)
+    return handed_out(case)

@@ -10,6 +10,7 @@ from itertools import product
 from misdeal_oracles.names import PREFLOP, STREETS
 from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.table import NO_SEAT
+from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
@@ -18,7 +19,7 @@ from misdeal_strategies.seating import FORCED_BET_MATTERS
 from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.writing import Case, legal_case
-from misdeal_strategies.wrong_forms import wrong_form, wrong_table
+from misdeal_strategies.wrong_forms import no_object, wrong_form, wrong_table
 from misdeal_strategies.wrong_moves import (
     legal_edge,
     wrong_decision,
@@ -40,9 +41,12 @@ class Mix(Scope):
     decisions: int = 3
     legal_edges: int = 1
     wrong_moves: int = 1
+    wrong_forms: int = 1
     settle_chance: float = 1.0
     every_decision: bool = False
     """Take every decision, not the best few. The others cost next to nothing to write, but find less."""
+    fields: frozenset[str] = frozenset(FIELDS["decide"])
+    """Those that the target gives with a decision."""
 
 
 def cells_of(case: Case) -> list[Cell]:
@@ -155,12 +159,14 @@ class Stream:
             drafts.append(wrong_run_out(choices, choices.pick((run_outs[0], *run_outs[:2]))))
         if play.pauses and choices.chance(0.12):
             drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
-        if choices.chance(0.07):
+        if choices.chance(0.5 if len(play.spot.hand.live) == 1 else 0.12):
             drafts.append(wrong_ending(choices, play.spot))
-        if "format" not in without and choices.chance(0.6):
+        for _ in range(mix.wrong_forms if "format" not in without and choices.chance(0.6) else 0):
             if choices.chance(0.2) and play.spot.hand.table.sb_seat != NO_SEAT:
                 drafts.append(wrong_table(choices, play.spot.hand.table, mix))
             else:
                 finished = not play.decisions or choices.chance(0.2)
                 drafts.append(wrong_form(choices, play.spot if finished else choices.pick(play.decisions)))
+        if "format" not in without and play.decisions and choices.chance(0.015 * mix.wrong_forms):
+            drafts.append(no_object(choices, play.decisions[0]))
         yield from (ruled(draft, rules) for draft in drafts if settles or draft.op == "decide")

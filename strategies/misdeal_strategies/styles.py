@@ -18,6 +18,8 @@ class Style(NamedTuple):
     """Whether the last two players with chips avoid going all-in, so that decisions keep coming."""
     preflop: bool = False
     """Whether it is about the blinds, and so is never saved for a later street."""
+    endless: bool = False
+    """Whether it raises by the minimum for as long as the stacks last."""
 
 
 def _intents(**weights: int) -> tuple[str, ...]:
@@ -53,6 +55,7 @@ _CALLED_SHORT_ALL_IN = Style(
 # A limped pot and one short all-in, which the blinds may raise and the limpers may not.
 _LIMPS_AND_A_SHORT_ALL_IN = Style(_intents(call=3, short=2), _intents(call=1), fewest_players=4, preflop=True)
 _RAISE_WAR = Style(_intents(call=1, full=4), _intents(call=5, full=16, fold=1, short=2, edge=2))
+_ENDLESS_WAR = Style(_intents(full=1), _intents(full=1), endless=True)
 _SIDE_POTS = Style(
     _intents(call=2, full=6, shove=1, short=1, call_short=1),
     _intents(call=4, call_short=8, full=3, shove=3, short=2, fold=3),
@@ -91,5 +94,6 @@ STYLES = weighted(
         _FOLDS: 2,
         _ALL_INS_AMID_FOLDS: 2,
         _SHALLOW: 2,
+        _ENDLESS_WAR: 1,
     }
 )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import pprint
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from misdeal_oracles import Rules, Ruling
+from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
+from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import NO_SEAT, OMISSIBLE, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
@@ -27,12 +29,31 @@ class Case(NamedTuple):
     request: Any
     ruling: Ruling
 
+    @classmethod
+    def of(cls, op: str, request: Any, rules: Rules = DEFAULT_RULES) -> Case:
+        """A case prints as a call of this, which can be pasted into `@example`."""
+        ruling = judge(op, request, rules)
+        return cls(ruling.op, request, ruling)
+
+    def __repr__(self) -> str:
+        rules = f", {self.ruling.rules!r}" if self.ruling.rules.changes() else ""
+        return f"Case.of({self.op!r}, {self.request!r}{rules})"
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """For Hypothesis."""
+        rules = f",\n{self.ruling.rules!r}" if self.ruling.rules.changes() else ""
+        request = pprint.pformat(self.request, width=100, sort_dicts=False, compact=True)
+        with printer.group(4, f"Case.of({self.op!r},", ")"):
+            for line in (request + rules).splitlines():
+                printer.break_()
+                printer.text(line)
+
 
 class Draft(NamedTuple):
     """A request on which the reference has yet to rule."""
 
     op: Op
-    request: Request
+    request: Any
 
 
 def write_request(table: Table, entries: Iterable[RawEntry], cards: Cards) -> Request:

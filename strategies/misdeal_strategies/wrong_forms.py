@@ -38,6 +38,13 @@ def wrong_form(choices: Choices, spot: Spot) -> Draft:
     return draft
 
 
+def no_object(choices: Choices, spot: Spot) -> Draft:
+    """A request that is some other JSON value."""
+    op, request = editable(choices, spot)
+    others: list[Any] = [[request], None, "hand", [], 7]
+    return Draft(op, choices.pick(others))
+
+
 def entries_of(request: Request) -> list[JsonObject]:
     entries: list[JsonObject] = request["hand"]["actions"]["entries"]
     return entries
@@ -114,6 +121,21 @@ def _negative(choices: Choices, request: Request, spot: Spot) -> bool:
     # In a seat field -1 has meanings of its own.
     container[key] = -max(2, container.get(key, 0))
     return True
+
+
+def _one_below(choices: Choices, request: Request, spot: Spot) -> bool:
+    """One step under the least that a field may hold, with the rest as that would leave it."""
+    hand, table = request["hand"], spot.hand.table
+    lowest = min(hand["players"], key=lambda player: player["seat_no"])
+    options = [] if table.has_antes else [{"ante": -1}]
+    options += [] if table.straddled else [{"straddle_seat": -2}]
+    # As a blind's seat, -1 has a meaning of its own.
+    if lowest["seat_no"] not in table.blinds() and choices.chance(0.6):
+        hand["dealer_seat"] = -1 if table.button == lowest["seat_no"] else table.button
+        lowest["seat_no"] = -1
+        return True
+    hand.update(choices.pick(options) if options else {})
+    return bool(options)
 
 
 def _unknown_word(choices: Choices, request: Request, spot: Spot) -> bool:
@@ -207,7 +229,7 @@ def _cards_shown(choices: Choices, request: Request, spot: Spot) -> bool:
 
 _EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
     *[_remove_field, _fraction, _duplicate_card, _cards_shown] * 3,
-    *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count, _unknown_word] * 2,
+    *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count, _unknown_word, _one_below] * 2,
     _duplicate_seat,
     _too_few_players,
     _empty_button,

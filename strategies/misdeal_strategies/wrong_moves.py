@@ -135,8 +135,16 @@ def wrong_run_out(choices: Choices, spot: Spot) -> Draft:
 def wrong_ending(choices: Choices, spot: Spot) -> Draft:
     """Something more after the hand is over."""
     hand = spot.hand
-    if choices.chance(0.4):
-        return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, None)))
+    if choices.chance(0.6):
+        with_chips = [seat for seat in hand.live if hand.stacks[seat]]
+        seat = with_chips[0] if with_chips and choices.chance(0.8) else _plausible_actor(choices, hand, None)
+        if choices.chance(0.5):
+            # The hand goes on as if it had another street, which after the river is a fourth board entry.
+            deck, dealt = Deck(spot.board), len(hand.board)
+            cards_due = spot.next_cards() or (deck.any(choices),)
+            entries = (*spot.entries, {"action": "".join(cards_due)})
+            spot = Spot(hand, entries, (*spot.board, *cards_due[: dealt // 5]))
+        return Draft("decide", shown_by(choices, spot, seat))
     cards = draw_showdown(choices, hand)
     deck = Deck([*hand.board, *(card for held in cards.values() for card in held)])
     board = "".join(deck.any(choices) for _ in range(1 if hand.board else 3))

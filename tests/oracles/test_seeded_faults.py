@@ -8,7 +8,7 @@ import pytest
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import TWO_PAIR, WHEELS, strength
-from misdeal_oracles.pots import cut_pots, settle, split
+from misdeal_oracles.pots import Dealer
 from misdeal_oracles.reference import Reference
 from misdeal_oracles.second_opinion import second_opinion
 from misdeal_oracles.variants import Variant
@@ -16,7 +16,11 @@ from misdeal_strategies.stream import Mix, Stream
 
 
 def with_steps(**steps):
-    return Reference(hand=type("FaultyHand", (Hand,), steps))
+    return type("Faulty", (Reference,), {"hand": type("FaultyHand", (Hand,), steps)})()
+
+
+def dealing(**steps):
+    return type("Faulty", (Reference,), {"dealer": type("FaultyDealer", (Dealer,), steps)})()
 
 
 def reopening(rule):
@@ -54,13 +58,8 @@ def ask_the_last_player_before_the_flop(hand):
         Hand._close_if_nobody_to_bet_against(hand)
 
 
-def pay_side_pots_from_the_button(hand):
-    settled = settle(hand)
-    stacks = dict(settled.stacks)
-    for pot, shares in zip(settled.pots[1:], settled.shares[1:], strict=True):
-        for seat, chips in split(pot.amount, list(shares)[::-1], "one_each").items():
-            stacks[seat] += chips - shares[seat]
-    return replace(settled, stacks=stacks)
+def pay_side_pots_from_the_button(dealer, pots, winners):
+    return Dealer.shares(dealer, pots, [*winners[:1], *(seats[::-1] for seats in winners[1:])])
 
 
 def without_folded_chips(hand):
@@ -84,7 +83,7 @@ FAULTS = {
     "the last player is asked": with_steps(
         _close_if_nobody_to_bet_against=ask_the_last_player_before_the_flop
     ),
-    "odd chips of side pots start at the button": Reference(settle=pay_side_pots_from_the_button),
+    "odd chips of side pots start at the button": dealing(shares=pay_side_pots_from_the_button),
     "an exact full raise does not reopen": reopening(lambda hand, risen, _: risen > hand.increment),
     "half a raise reopens": reopening(lambda hand, risen, _: risen >= hand.increment / 2),
     "a short all-in shrinks the increment": after(
@@ -98,9 +97,7 @@ FAULTS = {
         is_enough=lambda hand, total: total >= hand.minimum - 1 or total == hand.all_in
     ),
     "the button opens later streets": after("deal", lambda hand: hand._ask(hand.table.seats[::-1])),
-    "an uncalled bet is kept": Reference(
-        settle=lambda hand: replace(settle(hand), pots=cut_pots(hand.contributions(), hand.live))
-    ),
+    "an uncalled bet is kept": dealing(uncalled=lambda *_: {}),
     "folded chips miss the pots": with_steps(contributions=without_folded_chips),
     "the wheel is missed": ranking(without_a_wheel),
     "a kicker is ignored": ranking(

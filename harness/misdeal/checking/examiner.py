@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-import zlib
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from misdeal.checking.crashes import Crash, crash_in
 from misdeal.checking.own_checks import OwnChecks
 from misdeal.checking.pulse import Pulse, last_words
 from misdeal.config.settings import Settings
@@ -24,9 +23,6 @@ from misdeal_strategies import Case
 from misdeal_strategies.scope import Scope
 
 _MOST_IN_DOUBT = 3
-_ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
-_PYTHON_FRAME = re.compile(r'^  File "[^\n]*", line \d+, in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
-_NODE_THROW = re.compile(r"js:\d+\n *(\S[^\n]*)\n *\^")
 
 
 class Examiner:
@@ -137,18 +133,10 @@ class Examiner:
 def _by_the_rules(case: Case, answer: Answer) -> Outcome:
     if answer.status not in FAILURES:
         return Outcome(case, answer, differences(case.ruling, answer.verdict))
-    exception, place = _kind_of_crash(answer) if answer.status == "crash" else ("", "")
-    return Outcome(case, answer, [Difference(answer.status, exception, answer.status, place=place)])
-
-
-def _kind_of_crash(crash: Answer) -> tuple[str, str]:
-    """What tells one crash from another: the exception or signal, and the place if a stack trace gives it."""
-    named = _ERROR_NAME.findall(crash.reason)[:1] or _ERROR_NAME.findall(crash.stderr)
-    if not named:
-        return "", ""
-    # The place is the function and the text of its line, because a line's number changes with every edit.
-    place = _PYTHON_FRAME.findall(crash.stderr)[-1:] or _NODE_THROW.findall(crash.stderr)[:1]
-    return named[-1], f"{zlib.crc32(repr(place).encode()):08x}" if place else ""
+    crash = crash_in(answer.reason, answer.stderr) if answer.status == "crash" else Crash()
+    return Outcome(
+        case, answer, [Difference(answer.status, crash.exception, answer.status, place=crash.mark)]
+    )
 
 
 class OracleExaminer(Examiner):

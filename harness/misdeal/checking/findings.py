@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from misdeal.model.finding import Diagnosis, Finding
 from misdeal.model.outcome import Outcome
-from misdeal.model.question import digest, without_request_id
+from misdeal.model.question import Question, digest, without_request_id
 from misdeal_oracles import Rules
 from misdeal_oracles.reference import expectation
 from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies.writing import Draft
 
 _LONGEST_TEXT = 4000
 _OUTSIDE = {"status": "illegal", "reason": "outside_limits"}
 
 
-def finding_of(outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: Rules) -> Finding:
+def finding_of(
+    outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: Rules, after: Sequence[Draft] = ()
+) -> Finding:
     op, request, ruling = outcome.case
-    name = f"{diagnosis.topic}-{digest(op, request, rules)}"
+    earlier = [Question(op=each.op, request=without_request_id(each.request)) for each in after]
+    name = f"{diagnosis.topic}-{digest(op, request, rules, earlier)}"
     if isinstance(request, dict):
         request = {"request_id": name, **without_request_id(request)}
     actual = dict(outcome.answer.verdict)
@@ -35,4 +41,5 @@ def finding_of(outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: 
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
         note=diagnosis.note,
         assertion=broken,
+        after=earlier,
     )

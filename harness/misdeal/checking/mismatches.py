@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from misdeal.checking.traits import safe_cause_of
 from misdeal.model.cause import Cause
 from misdeal.model.outcome import Mismatch, Outcome
@@ -9,19 +11,18 @@ from misdeal.targets.base import to_bytes
 from misdeal_strategies.writing import Draft
 
 
-def collect(mismatches: dict[Cause, Mismatch], outcome: Outcome) -> None:
-    case, length = outcome.case, len(to_bytes(outcome.case.request))
-    for difference in outcome.differences:
-        cause = safe_cause_of(case, difference.symptom)
-        draft = Draft(case.op, case.request)
-        mismatch = Mismatch(cause, draft, outcome.answer, difference, length)
-        if (earlier := mismatches.get(cause)) is not None:
+def mismatches_in(outcome: Outcome) -> list[Mismatch]:
+    case = outcome.case
+    draft, length = Draft(case.op, case.request), len(to_bytes(case.request))
+    return [
+        Mismatch(safe_cause_of(case, each.symptom), draft, outcome.answer, each, length)
+        for each in outcome.differences
+    ]
+
+
+def collect(by_cause: dict[Cause, Mismatch], mismatches: Iterable[Mismatch]) -> None:
+    for mismatch in mismatches:
+        if (earlier := by_cause.get(mismatch.cause)) is not None:
             shortest = min(earlier, mismatch, key=lambda each: (each.answer.hasty, each.length))
             mismatch = shortest._replace(seen=earlier.seen + 1)
-        mismatches[cause] = mismatch
-
-
-def mismatches_in(outcome: Outcome) -> list[Mismatch]:
-    found: dict[Cause, Mismatch] = {}
-    collect(found, outcome)
-    return list(found.values())
+        by_cause[mismatch.cause] = mismatch

@@ -9,7 +9,7 @@ from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.cards import WHEELS, Strength, has_two_sets
 from misdeal_oracles.names import FAILURES, PREFLOP
 from misdeal_oracles.objections import REASONS
-from misdeal_oracles.pots import Pot, Settlement, cut_pots
+from misdeal_oracles.pots import Dealer, Pot, Settlement
 from misdeal_oracles.symptoms import Symptom, What
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS, features_of
@@ -137,7 +137,7 @@ def _decision_traits(hand: Hand) -> Iterator[str]:
 def _pot_traits(case: Case, hand: Hand, what: What) -> set[str]:
     traits = _table_traits(case, hand) - {"short_blind", "all-in"}
     if case.op == "decide":
-        return traits | set(_layer_traits(hand, cut_pots(hand.paid, hand.live)))
+        return traits | set(_layer_traits(hand, Dealer(hand).pots_so_far()))
     settled = case.ruling.settlement
     if what == "pots":
         # Pots are cut before anyone's cards are looked at.

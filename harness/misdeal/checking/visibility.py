@@ -23,9 +23,10 @@ _BY_TOPIC: Mapping[str, tuple[str, ...]] = {
     "min_raise": ("min_raise_to",),
     "reopening": _RAISE_LIMITS,
     "side_pots": ("pots", "stacks", "knockouts"),
+    "showdown": ("stacks", "knockouts"),
     "amounts": ("to_call", "max_raise_to", "pot", "stacks", "bets", "offers"),
     # A request shows the cards of the player to act, so accepting it agrees on the order.
-    **dict.fromkeys(("order", "format", "invariant", *FAILURES), ()),
+    **dict.fromkeys(("order", "state", "format", "invariant", *FAILURES), ()),
 }
 
 

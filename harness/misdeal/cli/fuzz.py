@@ -18,6 +18,11 @@ from misdeal.runner import commands
 @click.option("--time", type=float, metavar="SECONDS", help="Generate for this long. [default: 10]")
 @click.option("--cases", type=int, metavar="N", help="Generate N cases. With --seed, the run is repeatable.")
 @click.option("--seed", type=int, metavar="N", help="[default: a fresh one]")
+@click.option(
+    "--generator",
+    metavar="NAME",
+    help="steered, or hypothesis to draw every case under it. [default: steered]",
+)
 @click.option("--no-replay", is_flag=True, help="Do not replay the corpus first.")
 @options.in_process_option
 @options.volume_options

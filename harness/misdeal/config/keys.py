@@ -92,6 +92,7 @@ class ConfigFile(TypedDict, total=False):
     """The old build, as KIND:VALUE."""
     exact: bool
     seed: int
+    generator: Literal["steered", "hypothesis"]
     cases: AtLeastOne
     time: Positive
     max_requests: AtLeastOne

@@ -17,6 +17,7 @@ from misdeal_strategies.scope import Scope
 
 TargetKind = Literal["cmd", "py", "url", "engine"]
 
+Generator = Literal["steered", "hypothesis"]
 TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
 DEFAULT_CORPUS = Path("corpus")
 DEFAULT_SECONDS = 10.0
@@ -98,6 +99,7 @@ class Settings:
     exact: bool = False
 
     seed: int | None = None
+    generator: Generator = "steered"
     cases: int | None = None
     time: float | None = None
     max_requests: int | None = None

@@ -9,14 +9,14 @@ from misdeal.explaining.story import name, name_and_seat, names
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, RANKS, Strength
-from misdeal_oracles.pots import Pot, Settlement, cut_pots
+from misdeal_oracles.pots import Dealer, Pot, Settlement
 
 
 def pots_of(ruling: Ruling) -> list[Pot]:
     """The layers of an `ok` ruling, main pot first."""
     assert ruling.hand is not None
     hand = ruling.hand
-    return list(ruling.settlement.pots) if ruling.op == "settle" else cut_pots(hand.paid, hand.live)
+    return list(ruling.settlement.pots) if ruling.op == "settle" else Dealer(hand).pots_so_far()
 
 
 def pot_name(index: int) -> str:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from misdeal.checking.crashes import crash_in
 from misdeal.errors import own_error
 from misdeal.explaining.fields import changes
-from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, fitted, in_one_line
+from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, counted, fitted, in_one_line
 from misdeal.explaining.mismatches import Point, point_of
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story
 from misdeal.model.finding import Finding
+from misdeal.model.question import Question
 from misdeal.text.safe import inert
 from misdeal_oracles.comparing import every_difference
+from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.names import FAILURES
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
@@ -30,6 +34,7 @@ class Account:
         self.story = Story(finding.op, finding.request, finding.rules, for_target=omits)
         self.kind, self.detail = finding.symptom.what, finding.symptom.how
         self.who = "pokerkit" if self.kind in ("departure", "dispute") else "The parser"
+        self.misreading = MISREADINGS.get(finding.misreading or "")
         self.reply = finding.actual if isinstance(finding.actual, dict) else {}
         found = every_difference(self.story.ruling, finding.actual)
         found.sort(key=lambda difference: difference.what != self.kind)
@@ -54,7 +59,50 @@ class Account:
 
     def headline(self) -> str:
         subject = "pokerkit " if self.who == "pokerkit" else ""
-        return clipped(inert(subject + self.point.headline), WIDTH)
+        subject += f"only after {self._earlier()}, " if self.finding.after else ""
+        return clipped(
+            inert(subject + (self.misreading.does if self.misreading else self.point.headline)), WIDTH
+        )
+
+    def lead(self) -> list[str]:
+        """The mistake and the evidence for it, or else that there is no name for it."""
+        finding, misreading = self.finding, self.misreading
+        if finding.after:
+            return [
+                f"The answer is wrong only after {self._earlier(these=True)}, so the parser keeps something "
+                "from one request to the next, such as a cached reply:",
+                *(line for each in finding.after for line in self._told(each)),
+            ]
+        if misreading is None:
+            is_of_rules = finding.topic not in ("format", "invariant", *FAILURES) or self.kind == "refused"
+            was_sought = finding.wrong_answers and is_of_rules and not (finding.known or finding.flaky)
+            smallest = f"the smallest of {counted(finding.count, 'wrong answer')} under {finding.topic}"
+            return [f"Unexplained: no known misreading fits. This is {smallest}."] if was_sought else []
+        said = [f"The parser {misreading.does}."]
+        if finding.right_answers:
+            share = "all " if finding.count >= finding.wrong_answers > 1 else ""
+            wrong = share + counted(finding.count, "wrong answer")
+            said.append(f"That explains {wrong}, and the {finding.right_answers:,} right ones.")
+        said.append(f"{misreading.rule.right} ({misreading.rule.source}).")
+        if misreading.house_rule:
+            said.append(f"If that is the house rule, run with --rule {misreading.house_rule}.")
+        return [" ".join(said)]
+
+    def _earlier(self, *, these: bool = False) -> str:
+        count = len(self.finding.after)
+        if these:
+            return "this request" if count == 1 else "these requests"
+        return "another request" if count == 1 else f"{count} other requests"
+
+    def _told(self, earlier: Question) -> list[str]:
+        story = Story(earlier["op"], earlier["request"], self.finding.rules)
+        lines = [*story.seating(), *story.action()] if story.steps else [as_json(earlier["request"], 600)]
+        return [f"  | {line}" for line in lines]
+
+    @property
+    def rule(self) -> str:
+        """A misreading brings its own, and a parser that remembers has broken none."""
+        return "" if self.misreading or self.finding.after else self.point.rule
 
     def hand(self) -> list[list[str]]:
         if self.story.steps:
@@ -63,7 +111,7 @@ class Account:
         return [] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]]
 
     def dispute(self) -> list[list[str]]:
-        return [self.point.lines, [self.point.rule] if self.point.rule else [], self.remarks()]
+        return [self.point.lines, [self.rule] if self.rule else [], self.remarks()]
 
     def evidence(self) -> list[list[str]]:
         return [self._changes(), self._stderr()]
@@ -81,6 +129,14 @@ class Account:
         else:
             due = "be refused as illegal" if ruling.status == "illegal" else "be accepted or refused"
             lines += [f"The request should {due}.", *fault_of(self.story).why]
+        if (
+            status == "crash"
+            and (crash := crash_in(str(self.reply.get("reason") or ""), self.finding.stderr)).exception
+        ):
+            place = f" in {crash.place}" if crash.place else ""
+            return Point(
+                in_one_line(f"{does} with {crash.exception}{place}: {crash.message or reason}"), lines
+            )
         return Point(f"{does}: {reason}", lines)
 
     def remarks(self) -> list[str]:
@@ -124,7 +180,7 @@ def explain(finding: Finding) -> list[str]:
     """The dealer's account of a finding, in lines of at most 78 columns that are safe in any log."""
     try:
         account = Account(finding)
-        return fitted([*account.hand(), *account.dispute(), *account.evidence()])
+        return fitted([account.lead(), *account.hand(), *account.dispute(), *account.evidence()])
     except Exception as error:
         parts = {"request": finding.request, "expected": finding.expected, "actual": finding.actual}
         raw = [f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]

@@ -27,6 +27,8 @@ class Point(NamedTuple):
     """What the target does, without a subject: "accepts a raise to 299 when the minimum is 300"."""
     lines: list[str]
     rule: str = ""
+    entry: int | None = None
+    """The entry in dispute, if it is not the last."""
 
 
 class _Mismatch(NamedTuple):
@@ -130,6 +132,8 @@ def _pots(it: _Mismatch) -> Point:
 
 def _payout(it: _Mismatch) -> Point:
     lines = chips.layers(it.ruling) + chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
+    if it.difference.topic == "showdown":
+        return Point("pays the wrong hand at a showdown", lines, rulebook.RANKING)
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
     rule = rulebook.POTS if about_layers else rulebook.SPLITTING
@@ -235,11 +239,11 @@ def _refused(story: Story, topic: Topic, who: str) -> Point:
         why, rule = [betting.minimum(hand)], rulebook.MINIMUM
     exact = ", exactly the minimum" if move.total == hand.minimum else ""
     lines = [opening, " ".join([f"At entry {step.entry}, {step.text}.", *why]), *as_written]
-    return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule)
+    return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule, step.entry)
 
 
 def _bears_on(topic: Topic, move: Move) -> bool:
-    return topic != "order" and (move.kind == "raise" or (topic == "amounts" and move.all_in))
+    return topic not in ("order", "state") and (move.kind == "raise" or (topic == "amounts" and move.all_in))
 
 
 def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Point:

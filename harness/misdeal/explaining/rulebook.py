@@ -11,25 +11,26 @@ ORDER = (
     "Folded and all-in seats are skipped."
 )
 MINIMUM = (
-    "Rules 3 and 4 (TDA 43): the minimum is the current bet plus the last full bet or raise of the street, "
-    "or else plus the largest blind. Only an all-in may be less."
+    "Rules 3 and 4 (TDA 2024 rule 43): the minimum is the current bet plus the last full bet or raise "
+    "of the street, or else plus the largest blind. Only an all-in may be less."
 )
 REOPENING = (
-    "Rule 5 (TDA 47): a player who has acted may raise only if the bet has since risen by a full raise. "
-    "Short all-ins add up."
+    "Rule 5 (TDA 2024 rule 47): a player who has acted may raise only if the bet has since risen by "
+    "a full raise. Short all-ins add up."
 )
 CLOSING = (
     "Rule 6: betting closes when everyone with chips has acted and matched the bet, "
     "or when the only player with chips has nothing to match."
 )
 POTS = (
-    "Rule 7 (TDA 21): uncalled chips go back, and pots are cut at the live players' totals. "
+    "Rule 7: uncalled chips go back, and pots are cut at the live players' totals. "
     "Folded chips fall into the layers they reach."
 )
 SPLITTING = (
-    "Rule 8 (TDA 20): each pot is split by itself among its best hands. "
+    "Rule 8 (TDA 2024 rules 20 and 21): each pot is split by itself among its best hands. "
     "Odd chips go one each to its winners, from the button's left."
 )
+RANKING = "Rule 8: a pot goes to the best five cards among those who can win it, and equal hands share it."
 KNOCKOUTS = "Rule 9: a player left with nothing is knocked out by the winners of their last pot."
 AMOUNTS = (
     "An amount is the player's total on the street afterwards. Blinds count toward it, and antes do not."

@@ -24,7 +24,7 @@ from misdeal_oracles.comparing import POT_SIZE_TOLERANCE, differences
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.replies import normal
 from misdeal_oracles.trace import hands_before_moves
-from misdeal_oracles.verdicts import FIELDS, pot_fraction
+from misdeal_oracles.verdicts import FIELDS
 
 
 def render(subject: Subject, settings: Settings) -> str:
@@ -118,6 +118,6 @@ def _legal_offers(ruling: Ruling, hand: Hand) -> dict[str, tuple[int, int] | Non
 
 def _past_moves(hand: Hand) -> list[tuple[int, float | None]]:
     return [
-        (move.seat, pot_fraction(before, move.total) if move.kind == "raise" and not move.all_in else None)
+        (move.seat, before.pot_fraction(move.total) if move.kind == "raise" and not move.all_in else None)
         for move, before in zip(hand.moves, hands_before_moves(hand), strict=True)
     ]

@@ -1,4 +1,4 @@
-"""A mismatch fails the run unless the baseline's record, the old build or resemblance excuses it."""
+"""A mismatch fails the run unless the record, the old build, a misreading or resemblance excuses it."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.predicting import misread_ruling, misses, unexplained
+from misdeal.gate.named import NamedBugs
 from misdeal.gate.resemblance import Likenesses
 from misdeal.gate.wrongs import wrongs_of
 from misdeal.model.outcome import Outcome
@@ -20,6 +22,7 @@ from misdeal_strategies import Case
 class Excuse(StrEnum):
     RECORD = "record"
     AGAINST = "against"
+    MISREADING = "misreading"
     RESEMBLANCE = "resemblance"
 
 
@@ -37,6 +40,7 @@ class Precedents(NamedTuple):
     likenesses: Likenesses = Likenesses()
     exact: bool = False
     updating: bool = False
+    named: NamedBugs = NamedBugs()
 
 
 class Gate:
@@ -50,9 +54,9 @@ class Gate:
         return record.get(question_key(case.op, case.request)) if record else None
 
     def foresaw(self, outcome: Outcome) -> bool:
-        """Whether the record has this very mistake."""
+        """Whether the baseline has this very mistake, in its record or by name."""
         recorded = self.recorded(outcome.case)
-        return recorded is not None and wrongs_of(outcome).keys() <= recorded.wrong
+        return wrongs_of(outcome).keys() <= recorded.wrong if recorded else self._is_named(outcome)
 
     def prepare(self, outcome: Outcome) -> None:
         """An old build that is a service can start on what `judge` is going to ask it."""
@@ -64,15 +68,20 @@ class Gate:
             return Judged(outcome)
         recorded = self.recorded(outcome.case)
         if recorded is None and self.old_build is None:
-            return self._by_resemblance(outcome)
+            return (
+                _excused(outcome, Excuse.MISREADING)
+                if self._is_named(outcome)
+                else self._by_resemblance(outcome)
+            )
 
         wrongs, known = wrongs_of(outcome), set(recorded.wrong if recorded else ())
         if wrongs.keys() <= known:
             # An update looks again at a bug that has lost its entry, to give it one.
-            unlisted = any(not self.precedents.likenesses.has(each.symptom) for each in outcome.differences)
-            return (
-                Judged(outcome) if unlisted and self.precedents.updating else _excused(outcome, Excuse.RECORD)
-            )
+            is_lost = self.precedents.updating and not self._has_an_entry(outcome)
+            return Judged(outcome) if is_lost else _excused(outcome, Excuse.RECORD)
+        # A request that was right is new if it is wrong now, whatever the baseline names.
+        if (recorded is None or recorded.wrong or recorded.skipped) and self._is_named(outcome):
+            return _excused(outcome, Excuse.MISREADING)
         if self.old_build is not None:
             old = self.old_build.examine(outcome.case, outcome.differences[0].symptom)
             if old.answer.hasty and outcome.answer.status != old.answer.status:
@@ -81,6 +90,9 @@ class Gate:
             if wrongs.keys() <= known:
                 return _excused(outcome, Excuse.AGAINST)
         return Judged(_only(outcome, {name for wrong, name in wrongs.items() if wrong not in known}))
+
+    def unexcused(self, outcome: Outcome) -> Outcome:
+        return self.judge(outcome).unexcused
 
     def why_not(self, case: Case, symptom: Symptom) -> str:
         """What the evidence says of a mismatch that it does not excuse."""
@@ -101,9 +113,25 @@ class Gate:
         """Whether there is, besides, no record to say that it is a new one."""
         return self.looks_known(case, symptom) and self.recorded(case) is None
 
+    def _is_named(self, outcome: Outcome) -> bool:
+        is_by_rules = not any(each.symptom.is_own_check for each in outcome.differences)
+        return is_by_rules and self.precedents.named.predict(outcome.case, outcome.answer)
+
+    def _has_an_entry(self, outcome: Outcome) -> bool:
+        named = self.precedents.named
+        left = unexplained(named.names, outcome, named.rules)
+        return all(self.precedents.likenesses.has(each.symptom) for each in left)
+
     def _by_resemblance(self, outcome: Outcome) -> Judged:
-        resembled = self.precedents.likenesses.resembled
-        if unlike := [each for each in outcome.differences if not resembled(each.symptom, outcome.case)]:
+        resembled, named, case = self.precedents.likenesses.resembled, self.precedents.named, outcome.case
+        unlike = [each for each in outcome.differences if not resembled(each.symptom, case)]
+        if unlike and named.names and outcome.answered:
+            # One answer can show a named bug and another.
+            missed = misses(named.names, case, outcome.answer, named.rules)
+            misread = case._replace(ruling=misread_ruling(named.names, case, named.rules))
+            if all(resembled(each.symptom, misread) for each in missed):
+                unlike = [each for each in unlike if each.symptom.is_own_check]
+        if unlike:
             return Judged(outcome._replace(differences=unlike))
         return Judged(outcome) if self.precedents.exact else _excused(outcome, Excuse.RESEMBLANCE)
 

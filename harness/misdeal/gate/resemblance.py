@@ -8,18 +8,19 @@ from misdeal.checking.traits import safe_cause_of
 from misdeal.model.cause import Cause
 from misdeal.model.outcome import Outcome
 from misdeal.storage.baseline import Entry
+from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 
 
 class Likenesses:
-    """The baseline's entries whose own case still fails. One that passes now excuses nothing."""
+    """The baseline's entries that have no name. One whose own case passes now excuses nothing."""
 
     def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]] = ()) -> None:
         self._forms: list[tuple[Cause, str]] = []
         self._symptoms: dict[Symptom, str] = {}
         for entry, outcome in rechecked:
-            if still_fails(entry, outcome):
+            if still_fails(entry, outcome) and not entry.misreading:
                 for form in (*entry.forms, safe_cause_of(outcome.case, entry.cause.symptom)):
                     self.add(form, entry.id)
 
@@ -45,3 +46,9 @@ class Likenesses:
 
 def still_fails(entry: Entry, outcome: Outcome) -> bool:
     return outcome.difference(entry.cause.symptom, however_deep=True) is not None
+
+
+def is_fixed(entry: Entry, outcome: Outcome) -> bool:
+    """An entry whose case now crashes, or is refused, has not been fixed: it cannot be seen."""
+    is_hidden = outcome.skipped or any(each.what in ("refused", *FAILURES) for each in outcome.differences)
+    return not (is_hidden or still_fails(entry, outcome))

@@ -46,19 +46,23 @@ def updated(
     fixed: Collection[str],
     added: Sequence[Entry],
     traced: Mapping[str, Collection[Symptom]],
+    names: Mapping[str, str],
     seed: int | None,
 ) -> Baseline:
     """Requests that this run did not ask stay as they were, and entries keep what a team added.
 
-    `traced` gives, for the id of an added entry, the other symptoms that were traced to it.
+    `traced` gives, for the id of an added entry, the other symptoms that were traced to it. `names` gives
+    the misreadings that have been found for old entries.
     """
     entries = {entry.id: entry for entry in old.entries if entry.id not in fixed}
+    for id, name in names.items():
+        entries[id] = replace(entries[id], misreading=name, also=())
     for entry in added:
         earlier = entries.get(entry.id, entry)
         also = tuple(form for form in earlier.forms if form != entry.cause)
         entries[entry.id] = replace(entry, also=also, extra={**entry.extra, **earlier.extra})
     for form in _forms_beyond(entries.values(), recording.causes):
-        for entry in entries.values():
+        for entry in (each for each in entries.values() if not each.misreading):
             if form.symptom in {*(each.symptom for each in entry.forms), *traced.get(entry.id, ())}:
                 # These cases were not shrunk, so a trait that the smallest case lacks is likely chance.
                 needed = Cause(form.symptom, form.traits & entry.cause.traits)
@@ -73,7 +77,7 @@ def _forms_beyond(entries: Iterable[Entry], causes: Iterable[Cause]) -> list[Cau
 
     Without them, another seed would show the same bugs in ways that nothing excuses.
     """
-    forms = [form for entry in entries for form in entry.forms]
+    forms = [form for entry in entries if not entry.misreading for form in entry.forms]
     beyond: defaultdict[Symptom, list[frozenset[str]]] = defaultdict(list)
     for cause in causes:
         if not any(form.explains(cause) for form in forms):

@@ -1,9 +1,4 @@
-"""Telling one cause of mismatches from another.
-
-A shrunk case keeps only the complications that its failure needs: a straddle, say, or two short all-ins.
-These traits and the symptom make a cause. A mismatch with that symptom and at least those traits is put down
-to it; any other is shrunk to see whether it is something new.
-"""
+"""What a baseline knows of a bug that has no name: its symptom, and what its smallest case could not lose."""
 
 from __future__ import annotations
 
@@ -13,7 +8,7 @@ from misdeal_oracles.symptoms import Symptom
 
 TABLE_FEATURES = frozenset({"ante", "straddle", "seat_gaps", "listing_order", "extra_fields"})
 
-# A failure that needs one of these is taken to be another fault than one which does not.
+# The traits that few hands have. Shrinking gets rid of them first.
 ODDITIES = TABLE_FEATURES | {
     "fields left out",
     "large numbers",
@@ -35,7 +30,3 @@ class Cause(NamedTuple):
 
     def explains(self, other: Cause) -> bool:
         return self.symptom == other.symptom and self.traits <= other.traits
-
-    def covers(self, other: Cause) -> bool:
-        """For two shrunk cases: whether `other` is this fault, in no plainer a form."""
-        return self.explains(other) and not (other.traits - self.traits) & ODDITIES

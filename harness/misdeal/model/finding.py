@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from misdeal.model.cause import Cause
 from misdeal.model.counts import Count
+from misdeal.model.question import Question
 from misdeal_oracles import Rules
 from misdeal_oracles.names import Op, Topic
 from misdeal_oracles.rules import DEFAULT_RULES
@@ -42,7 +43,7 @@ class Finding:
     """The shell command that runs the case again. It carries the case, unless that was read from a file."""
     stderr: str = ""
     traits: list[str] = field(default_factory=list)
-    """What a hand needs for this to happen, such as `straddle`. With the symptom, it tells causes apart."""
+    """What a hand needs for this to happen, such as `straddle`. A baseline's resemblance looks at them."""
     note: str = ""
     """A sentence more, such as what further requests showed about a refusal."""
     assertion: str = ""
@@ -55,6 +56,12 @@ class Finding:
     shrunk: bool = True
     misreading: str | None = None
     """The name of the misreading of the rules that explains it, if one is known."""
+    right_answers: Count = 0
+    """How many right answers the misreading was held against, and predicts too."""
+    wrong_answers: Count = 0
+    """How many of the run's answers were wrong, for this cause or another."""
+    after: list[Question] = field(default_factory=list)
+    """Requests that must be sent just before this one, for a target that remembers."""
 
     def __post_init__(self) -> None:
         # A user's program may give a plain string.
@@ -63,6 +70,11 @@ class Finding:
     @property
     def cause(self) -> Cause:
         return Cause(self.symptom, frozenset(self.traits))
+
+    @property
+    def is_laxness(self) -> bool:
+        """Whether it only accepts a malformed request, which matters less than a broken rule."""
+        return self.topic == "format" and self.symptom.what == "accepted"
 
     def case(self) -> Case:
         return ruled(Draft(self.op, self.request), self.rules)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from misdeal.model.answer import Answer
@@ -50,3 +51,17 @@ class Mismatch(NamedTuple):
 
     def outcome(self, rules: Rules) -> Outcome:
         return Outcome(ruled(self.draft, rules), self.answer, [self.difference])
+
+
+class Observed(NamedTuple):
+    """One answer of a run, right or wrong. It is as cheap to send as a `Mismatch`."""
+
+    draft: Draft
+    answer: Answer
+    differences: Sequence[Difference] = ()
+    unexcused: Sequence[Mismatch] = ()
+    is_open: bool = False
+    before: Sequence[Draft] = ()
+    """What the same target was asked just before, oldest first."""
+    needs: Sequence[Draft] = ()
+    """For a saved case, the requests that it was saved with."""

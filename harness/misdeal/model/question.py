@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import json
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
 import orjson
 
 from misdeal_oracles import Rules
 from misdeal_oracles.names import Op
+
+
+class Question(TypedDict):
+    op: Op
+    request: Any
 
 
 def without_request_id(request: Any) -> Any:
@@ -18,9 +24,9 @@ def without_request_id(request: Any) -> Any:
     return {key: value for key, value in request.items() if key != "request_id" or value is None}
 
 
-def digest(op: Op, request: Any, rules: Rules) -> str:
+def digest(op: Op, request: Any, rules: Rules, after: Sequence[Question] = ()) -> str:
     """Names a case by what is asked, whatever its `request_id`."""
-    text = json.dumps([op, without_request_id(request), rules.changes()], sort_keys=True)
+    text = json.dumps([op, without_request_id(request), rules.changes(), *after], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 

@@ -64,7 +64,7 @@ class Report:
     recorded: Count = 0
     """How many requests of the baseline's record were asked."""
     excused: dict[str, Count] = field(default_factory=dict)
-    """Wrong answers by their excuse: the `record`, the old build (`against`), or `resemblance`."""
+    """Wrong answers by their excuse: `record`, `against`, `misreading` or `resemblance`."""
     unchecked: list[str] = field(default_factory=list)
     """The saved cases that count as skipped because the target lacks the fields that they are about."""
     unseen: list[str] = field(default_factory=list)
@@ -74,6 +74,10 @@ class Report:
     requests: dict[str, Count] = field(default_factory=dict)
     """All that was sent, by what it was for."""
     max_requests: Count | None = None
+    started: str = ""
+    """In UTC, as ISO 8601."""
+    skip_reasons: dict[str, Count] = field(default_factory=dict)
+    """The target's commonest reasons for answering `unsupported`."""
 
     @property
     def new_findings(self) -> list[Finding]:

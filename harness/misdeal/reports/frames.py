@@ -11,7 +11,7 @@ from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS
-from misdeal_oracles.pots import Pot, cut_pots
+from misdeal_oracles.pots import Dealer, Pot
 
 Frame = JsonObject
 """Chips are strings, as JavaScript would round a number above 2**53."""
@@ -27,18 +27,20 @@ def seats_of(story: Story) -> list[JsonObject]:
     ]
 
 
-def frames_of(story: Story) -> list[Frame]:
-    """The last frame is the one that the finding is about. Of a very long hand, the middle is left out."""
+def frames_of(story: Story, disputed_entry: int | None = None) -> list[Frame]:
+    """The dispute is about the last frame, unless an entry is named. A very long hand loses its middle."""
     steps = story.steps[:_FIRST_FRAMES] + story.steps[_FIRST_FRAMES:][-_LAST_FRAMES:]
     frames = [_frame(step) for step in steps]
     hand, ruling = story.steps[-1].hand, story.ruling
     if story.unplayed:
         step = Step(len(story.steps) - 1, story.stopping_entry(), hand)
-        frames.append(_frame(step) | {"fault": True})
+        frames.append(_frame(step))
     elif ruling.op == "settle" and ruling.status == "ok":
         frames.append(_payout(ruling, hand))
     elif hand.waiting:
         frames.append(_frame(Step(None, f"{name(hand, hand.actor)} is to act", hand)))
+    named = [frame for frame in frames if disputed_entry is not None and frame["entry"] == disputed_entry]
+    (named or frames)[-1]["fault"] = True
     return frames
 
 
@@ -59,7 +61,7 @@ def _frame(step: Step) -> Frame:
             }
             for seat in hand.table.seats
         ],
-        "layers": _layers(hand, cut_pots(hand.paid, hand.live), (), "This street", hand.bets),
+        "layers": _layers(hand, Dealer(hand).pots_so_far(), (), "This street", hand.bets),
     }
 
 

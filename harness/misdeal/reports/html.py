@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import resources
 from itertools import groupby, zip_longest
@@ -15,6 +18,7 @@ from markupsafe import Markup
 from misdeal.explaining import Story, explain, headline
 from misdeal.explaining.findings import Account
 from misdeal.explaining.layout import as_json, clipped
+from misdeal.explaining.story import positions
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports import wording
@@ -22,6 +26,7 @@ from misdeal.reports.frames import frames_of, seats_of
 from misdeal.text.json_writing import pretty
 from misdeal.text.safe import inert
 from misdeal_oracles.comparing import wrong_fields
+from misdeal_oracles.replies import Malformed, normal
 from misdeal_oracles.verdicts import FIELDS, Verdict
 from misdeal_strategies.situations.names import CONTEXTS, GROUPS, situations_within
 
@@ -64,7 +69,13 @@ def _section(section: wording.Section) -> tuple[wording.Section, list[dict[str, 
     in_turn = [finding for row in zip_longest(*topics) for finding in row if finding]
     drawn = set(map(id, in_turn[:MOST_DRAWN]))
     others = [finding for finding in section.findings if id(finding) not in drawn]
-    views = [_view(finding) for finding in section.findings if id(finding) in drawn]
+    # A link goes by the finding's id, so that it never leads to another one in the next run's report.
+    start = f"{section.kind}-" if section.kind in ("dispute", "departure") else ""
+    views = [
+        _view(each) | {"anchor": start + re.sub(r"[^\w-]", "_", each.id, flags=re.ASCII)}
+        for each in section.findings
+        if id(each) in drawn
+    ]
     return section, views, [(finding.id, headline(finding)) for finding in others[:MOST_LISTED]]
 
 
@@ -117,7 +128,9 @@ def _view(finding: Finding) -> dict[str, Any]:
             "account": account,
             "rows": _side_by_side(story, finding.actual),
             "request": clipped(pretty(finding.request), _MOST_REQUEST_CHARACTERS),
-            "hand": {"seats": seats_of(story), "frames": frames_of(story)} if story.steps else None,
+            "hand": {"seats": seats_of(story), "frames": frames_of(story, account.point.entry)}
+            if story.steps
+            else None,
         }
     except Exception:
         # The account as text says what went wrong.
@@ -133,16 +146,44 @@ def _side_by_side(story: Story, actual: Any) -> list[_Row]:
     wrong = list(wrong_fields(ruling, actual)) + (["status"] if actual.get("status") != ruling.status else [])
     fields = ["status", *(field for field in FIELDS[ruling.op] if field in actual and field in expected)]
     fields += ["reason"] if "reason" in expected or actual.get("reason") else []
-    rows = [_Row(field, _cell(field, expected), _cell(field, actual), field in wrong) for field in fields]
+    rows = [
+        _Row(field, _cell(story, field, expected), _cell(story, field, actual), field in wrong)
+        for field in fields
+    ]
     return sorted(rows, key=lambda row: not row.wrong)
 
 
-def _cell(field: str, verdict: Verdict) -> str:
+def _cell(story: Story, field: str, verdict: Verdict) -> str:
     value = verdict.get(field, "")
     if isinstance(value, str) and field in ("status", "reason"):
         return clipped(value, 600)
+    if story.steps:
+        with suppress(Malformed):
+            if lines := _in_words(field, value, positions(story.steps[0].hand.table)):
+                return clipped("\n".join(lines), 2000)
     if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
         return clipped("\n".join(as_json(item) for item in value[:50]), 2000)
     if isinstance(value, dict):
         value = {seat: value[seat] for seat in sorted(value, key=str)}
     return as_json(value, 600)
+
+
+def _in_words(field: str, value: Any, names: Mapping[int, str]) -> list[str]:
+    def who(*seats: Any) -> str:
+        return ", ".join(by_text.get(str(seat), f"seat {seat}") for seat in seats)
+
+    by_text = {str(seat): name for seat, name in names.items()}
+    if field in ("stacks", "bets"):
+        chips = normal(field, value)
+        return [f"{who(seat):<6}{chips.get(seat, 0)}" for seat in {**by_text, **chips}]
+    if field == "pots":
+        return [f"{pot['amount']} for {who(*pot['seats'])}" for pot in normal(field, value)]
+    if field == "knockouts":
+        return [f"{who(seat)} by {who(*by)}" for seat, by in normal(field, value).items()]
+    if field == "offers":
+        return [
+            f"{offer['action']} {offer['amount'] or ''}"
+            + (f" ({offer['pot_size']:.4g} pot)" if offer["pot_size"] else "")
+            for offer in normal(field, value)
+        ]
+    return []

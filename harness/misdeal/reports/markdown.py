@@ -64,6 +64,12 @@ def _folded(summary: str, *blocks: str) -> list[str]:
 
 
 def _section(section: Section) -> list[str]:
+    if section.kind == "lax":
+        lines = (
+            f"{each.id}: {headline(each)}\n  {each.replay}".rstrip()
+            for each in section.findings[:_MOST_LISTED]
+        )
+        return _folded(f"{section.title}: {len(section.findings):,}", section.remark, _code_block(lines))
     blocks = [f"### {section.title}", *filter(None, [section.remark])]
     for finding in section.findings[:_MOST_EXPLAINED]:
         blocks.append(f"#### {_code(finding.topic)} {_code(headline(finding))}")

@@ -10,6 +10,7 @@ from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.wording import (
     excuses,
+    folded_laxness,
     known_from,
     missed_situations,
     requests_sent,
@@ -32,8 +33,8 @@ def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
     title = f"{kind} {finding.id}" + "".join(f", {mark}" for mark in marks if mark)
     lines = [_line(f"-- {title} ".ljust(WIDTH, "-")), *_wrapped(headline(finding)), ""]
     lines += [f"  {line}".rstrip() for line in explain(finding)]
-    # These two are not wrapped, so that they can be copied.
-    ending = [("saved:  ", finding.file), ("replay: ", finding.replay)]
+    # These are not wrapped, so that they can be copied.
+    ending = [("name:   ", finding.misreading), ("saved:  ", finding.file), ("replay: ", finding.replay)]
     lines += ["", *(f"  {label}{_line(text)}" for label, text in ending if text)]
     return [*lines, ""] if lines[-1] else lines
 
@@ -50,11 +51,13 @@ def lines(report: Report) -> Iterator[str]:
         yield from finding_lines(departure, "KNOWN DEPARTURE")
     for dispute in report.disputes:
         yield from finding_lines(dispute, "ORACLES DIFFER")
-    new = report.new_findings
+    lax = folded_laxness(report)
+    new = [each for each in report.new_findings if each not in lax]
     in_full = 3 if report.command == "replay" else _MOST_IN_FULL
     for finding in new[:in_full]:
         yield from finding_lines(finding)
     yield from _briefly("More findings:", new[in_full:])
+    yield from _briefly("Malformed requests that it accepts:", lax)
     yield from _briefly(f"Known from {known_from(report)}:", [each for each in report.findings if each.known])
     for sentence in _summary(report):
         # A note may end with lines for the config.

@@ -44,6 +44,7 @@ def excuses(report: Report) -> str:
     names = {
         "record": "by the baseline's record",
         "against": "by the old build",
+        "misreading": "by a named misreading",
         "resemblance": "by resemblance alone",
     }
     return ", ".join(
@@ -60,10 +61,18 @@ def requests_sent(report: Report) -> str:
     return f"{sum(report.requests.values()):,}{cap} ({parts})"
 
 
+def folded_laxness(report: Report) -> list[Finding]:
+    """The new findings that are shown in brief, after the others. A lone finding is shown in full."""
+    new = report.new_findings
+    return [each for each in new if each.is_laxness] if len(new) > 1 else []
+
+
 def sections(report: Report) -> list[Section]:
     """The kinds of finding that the run has, the most pressing first, each in the order of topics."""
+    lax = folded_laxness(report)
     every = (
-        Section("new", "Findings", "", report.new_findings),
+        Section("new", "Findings", "", [each for each in report.new_findings if each not in lax]),
+        Section("lax", "Malformed requests that it accepts", "These fail the run too.", lax),
         Section(
             "known",
             "Known findings",
@@ -94,6 +103,7 @@ def _topic_order(finding: Finding) -> tuple[int, str]:
 
 def tags(finding: Finding) -> list[str]:
     said = [counted(finding.count, "case")]
+    said += [f"misreading {finding.misreading}"] if finding.misreading else []
     said += ["flaky: it did not fail every time"] if finding.flaky else []
     return said + ([] if finding.shrunk else ["not shrunk"])
 
@@ -115,11 +125,15 @@ def situations_reached(report: Report) -> str:
 
 def facts(report: Report) -> dict[str, str]:
     """The run's settings and figures, leaving out those that say nothing."""
-    saved = Counter(report.saved.values())
+    saved, topics = Counter(report.saved.values()), Counter(each.topic for each in report.new_findings)
     every = {
         "Target": report.target or ("none: the reference against pokerkit" if report.cases else "none"),
         "Old build": report.against,
         "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
+        "Skipped as": "; ".join(f"{reason} ({count:,})" for reason, count in report.skip_reasons.items()),
+        "Findings by topic": ", ".join(f"{topic} {topics[topic]}" for topic in TOPICS if topics[topic]),
+        "Left out (--without)": ", ".join(report.without),
+        "Started": report.started.replace("T", " ").replace("+00:00", " UTC"),
         "Requests sent": requests_sent(report),
         "Limits": report.limits,
         "Time": f"{report.seconds:,.1f} s",

@@ -7,8 +7,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from misdeal.checking.examiner import Examiner, OracleExaminer
@@ -18,40 +17,23 @@ from misdeal.errors import MisdealError, OutOfRequests
 from misdeal.gate.excuses import Excuse, Gate
 from misdeal.gate.updating import Recording
 from misdeal.model.cause import Cause
-from misdeal.model.outcome import Mismatch, Outcome
+from misdeal.model.outcome import Mismatch, Observed, Outcome
 from misdeal.model.question import question_key
 from misdeal.targets.meter import Purpose
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.stream import Cell, Mix, Stream, cells_of
+from misdeal_strategies.stream import Cell, Mix, cells_of
 from misdeal_strategies.writing import Draft
 
 BATCH_SIZE = 250
-_THRIFTY_BATCHES = 16
 _OVERTIME = 1.0
+_BATCHES_OF_EVIDENCE = 10
 
 
 class Source(Protocol):
     def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
         """The same cases for the same number, whoever asks. Empty once the source has run out."""
-
-
-@dataclass(frozen=True)
-class Generated:
-    seed: int
-    mix: Mix
-    cases: int | None
-    thrifty: bool = True
-    """Whether a request costs the target so much that only the most telling are worth sending."""
-
-    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
-        left = BATCH_SIZE if self.cases is None else self.cases - number * BATCH_SIZE
-        # A target that gets this far is quick, and playing hands has become the larger cost.
-        mix = (
-            self.mix if self.thrifty or number < _THRIFTY_BATCHES else replace(self.mix, every_decision=True)
-        )
-        return islice(Stream(f"{self.seed}/{number}", mix), max(0, min(BATCH_SIZE, left)))
 
 
 @dataclass(frozen=True)
@@ -94,6 +76,8 @@ class Tally:
     mismatches: dict[Cause, Mismatch] = field(default_factory=dict)
     """Those that fail the run."""
     disputes: dict[Cause, Mismatch] = field(default_factory=dict)
+    answers: list[Observed] = field(default_factory=list)
+    """In the order in which they were asked. Late in a run, only of a batch that has a wrong one."""
     recording: Recording = field(default_factory=Recording)
     requests: Counter[Purpose] = field(default_factory=Counter)
 
@@ -158,6 +142,8 @@ class BatchRunner:
                 tick()
                 if outcome.differences and self._symptoms and time.monotonic() > deadline + _OVERTIME:
                     break
+        if number >= _BATCHES_OF_EVIDENCE and not tally.mismatches:
+            tally.answers.clear()
 
     def outcomes(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
         """With an old build that is a service, they are held back while it works on the wrong ones."""
@@ -209,19 +195,20 @@ class BatchRunner:
             tally.newly_skipped += outcome.skipped and not recorded.skipped
         if self._gate.precedents.updating:
             tally.recording.add(outcome)
+        failing = mismatches_in(unexcused) if unexcused.differences and grouped else []
         if excuse:
             tally.excuses[excuse] += 1
-            collect(tally.excused, outcome)
-        elif unexcused.differences and grouped:
-            collect(tally.mismatches, unexcused)
-            if any(each.symptom not in self._symptoms for each in unexcused.differences):
-                for mismatch in mismatches_in(unexcused):
-                    self._symptoms.add(mismatch.symptom)
-                    self.glimpse(mismatch)
+            collect(tally.excused, mismatches_in(outcome))
+        collect(tally.mismatches, failing)
+        (op, request, ruling), answer, found = outcome
+        tally.answers.append(Observed(Draft(op, request), answer, found, failing, ruling.status == "open"))
+        for mismatch in (each for each in failing if each.symptom not in self._symptoms):
+            self._symptoms.add(mismatch.symptom)
+            self.glimpse(mismatch)
         return outcome, unexcused
 
     def _ask_pokerkit(self, case: Case, tally: Tally) -> None:
         opinion = self._second_oracle.examine(case)
         tally.second_opinions += not opinion.skipped
         if any(difference.what == "dispute" for difference in opinion.differences):
-            collect(tally.disputes, opinion)
+            collect(tally.disputes, mismatches_in(opinion))

@@ -5,37 +5,28 @@ The run has failed as soon as there is a witness. Grouping and shrinking only ch
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from misdeal.checking.examiner import Examiner, OracleExaminer
 from misdeal.checking.findings import finding_of
 from misdeal.checking.mismatches import mismatches_in
+from misdeal.checking.traits import safe_cause_of
 from misdeal.config.settings import Settings
-from misdeal.gate.excuses import Gate
-from misdeal.model.answer import Answer
+from misdeal.gate.excuses import Gate, Precedents
+from misdeal.model.cause import Cause
 from misdeal.model.finding import Diagnosis, Finding
-from misdeal.model.outcome import Mismatch, Outcome
+from misdeal.model.outcome import Mismatch, Observed, Outcome
 from misdeal.model.question import question_key
-from misdeal.triage import Group, Triage, group_of
+from misdeal.runner.batches import Tally
+from misdeal.triage import Group, Namer, Triage, group_of, plain_key
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
+from misdeal_strategies.stream import Mix
 
 _MOST_HANGS = 30
 _UNTOLD = "A smaller case might show only the known bug, so it is left as it is. --against lets it shrink."
-
-
-class _Unexcused(Examiner):
-    """Sees only what the gate does not excuse, so that a new bug is never shrunk into a known one."""
-
-    def __init__(self, examiner: Examiner, gate: Gate) -> None:
-        super().__init__(examiner.target, examiner.scope)
-        self._examiner, self._gate = examiner, gate
-
-    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        self.calls += 1
-        return self._gate.judge(self._examiner.ask(case, answer)).unexcused
 
 
 class Casebook:
@@ -50,14 +41,29 @@ class Casebook:
         calls, seconds = settings.shrink_calls, settings.shrink_time
         if settings.max_requests:
             calls = min(calls, settings.max_requests // 5)
-        self.triage = Triage(
-            _Unexcused(examiner, gate), calls=calls, seconds=seconds, known=gate, on_change=on_change
-        )
-        self._disputes = Triage(self._oracle, calls=calls, seconds=seconds)
+        self._calls = calls
+        self._namer: Namer | None = None
+        self.triage = Triage(examiner, gate, calls=calls, seconds=seconds, on_change=on_change)
+        self._disputes = Triage(self._oracle, Gate(Precedents()), calls=calls, seconds=seconds)
         #: For each symptom, the first mismatch in the run's own order on which the oracles do not differ.
         self._witnesses: dict[Symptom, Mismatch] = {}
         #: For each symptom, the first that any worker has seen. These stand in until the run concludes.
         self._glimpses: dict[Symptom, Mismatch] = {}
+
+    def start_naming(self, mix: Mix, *, has_few_answers: bool) -> None:
+        """Once it is known what the target can be asked, and what the baseline names."""
+        precedents, spare = self._gate.precedents, self._calls // 10 if has_few_answers else 0
+        self._namer = self.triage.namer = Namer(
+            self._examiner,
+            self._gate,
+            mix,
+            start=precedents.named.names,
+            spare=spare if self._calls else None,
+            is_updating=precedents.updating,
+        )
+
+    def name_of(self, outcome: Outcome) -> str | None:
+        return self._namer.name_of(outcome) if self._namer else None
 
     def glimpse(self, mismatch: Mismatch) -> None:
         symptom = mismatch.symptom
@@ -65,10 +71,8 @@ class Casebook:
             self._glimpses[symptom] = mismatch
             self._on_change()
 
-    def receive(
-        self, mismatches: Iterable[Mismatch], disputes: Iterable[Mismatch] = (), cases: int = 0
-    ) -> None:
-        received, disputed, set_aside = list(mismatches), list(disputes), set()
+    def receive(self, tally: Tally) -> None:
+        received, disputed, set_aside = list(tally.mismatches.values()), list(tally.disputes.values()), set()
         for mismatch in sorted(received, key=lambda each: each.length):
             symptom = mismatch.symptom
             if symptom in self._witnesses or mismatch.answer.hasty or _is_departure(symptom):
@@ -79,8 +83,10 @@ class Casebook:
                 set_aside.add(mismatch.cause)
             else:
                 self._witnesses[symptom] = mismatch
-        self.triage.receive([each for each in received if each.cause not in set_aside], cases)
-        self._disputes.receive(disputed, cases)
+        self.triage.receive(_with_history(tally.answers, tally.mismatches.keys() - set_aside))
+        self._disputes.receive(
+            Observed(each.draft, each.answer, [each.difference], [each]) for each in disputed
+        )
 
     def work(self, *, last: bool = False) -> None:
         with self._examiner.meter.on("shrinking"):
@@ -93,15 +99,12 @@ class Casebook:
     def has_enough(self) -> bool:
         most = self._settings.max_findings
         return (
-            most is not None
-            and sum(not _is_departure(each.cause.symptom) for each in self.triage.groups) >= most
+            most is not None and sum(not _is_departure(each.symptom) for each in self.triage.groups) >= most
         )
 
     def keeps_hanging(self) -> bool:
         """The run has failed by then, and each further hang would only make it wait."""
-        return (
-            sum(each.count for each in self.triage.groups if each.cause.symptom.what == "hang") >= _MOST_HANGS
-        )
+        return sum(each.count for each in self.triage.groups if each.symptom.what == "hang") >= _MOST_HANGS
 
     def dispute_over(self, case: Case, symptom: Symptom) -> Outcome | None:
         """pokerkit judges every finding. Where it disputes the reference, the target is not blamed."""
@@ -120,7 +123,7 @@ class Casebook:
 
     def so_far(self) -> list[Finding]:
         """Without asking anyone."""
-        groups = [group for group in self.triage.groups if not _is_departure(group.cause.symptom)]
+        groups = [group for group in self.triage.groups if not _is_departure(group.symptom)]
         return self._findings(groups, self._glimpses.values())
 
     def close(self, *, stopped: bool) -> None:
@@ -133,15 +136,12 @@ class Casebook:
         groups = [
             group
             for group in self.triage.groups
-            if not (
-                _is_departure(group.cause.symptom)
-                or self.dispute_over(group.outcome.case, group.cause.symptom)
-            )
+            if not (_is_departure(group.symptom) or self.dispute_over(group.outcome.case, group.symptom))
         ]
         return self._findings(groups, () if groups and self.has_enough() else self._witnesses.values())
 
     def departures(self) -> list[Finding]:
-        return [self._finding(group) for group in self.triage.groups if _is_departure(group.cause.symptom)]
+        return [self._finding(group) for group in self.triage.groups if _is_departure(group.symptom)]
 
     def disputes(self) -> list[Finding]:
         findings = [self._finding(group) for group in self._disputes.groups]
@@ -157,7 +157,7 @@ class Casebook:
 
     def shown_outcomes(self) -> list[Outcome]:
         """The whole answer, with what was excused in it, on the case of each group."""
-        groups = (group for group in self.triage.groups if not group.flaky)
+        groups = (group for group in self.triage.groups if not (group.flaky or group.after))
         return [self._examiner.outcome(group.outcome.case, group.outcome.answer) for group in groups]
 
     def traced(self) -> dict[str, set[Symptom]]:
@@ -166,19 +166,24 @@ class Casebook:
 
     def _findings(self, groups: list[Group], unless_grouped: Iterable[Mismatch]) -> list[Finding]:
         grouped = {symptom for group in groups for symptom in group.symptoms}
-        loose = [
-            group_of(each, self._settings.rules)
-            for each in unless_grouped
-            if each.cause.symptom not in grouped
-        ]
+        loose = {
+            plain_key(each.symptom, each.difference.topic): group_of(each, self._settings.rules)
+            for each in reversed(list(unless_grouped))
+            if each.symptom not in grouped
+        }
         by_id: dict[str, Finding] = {}
-        for finding in map(self._finding, (*groups, *loose)):
-            by_id.setdefault(finding.id, finding)
-        return list(by_id.values())
+        for finding in map(self._finding, (*groups, *reversed(loose.values()))):
+            if (
+                other := by_id.setdefault(finding.id, finding)
+            ).symptom != finding.symptom or other.misreading != finding.misreading:
+                # One request can show two mistakes, and each finding needs a name of its own.
+                name = f"{finding.id}-{sum(id.startswith(finding.id) for id in by_id) + 1}"
+                by_id[name] = replace(finding, id=name)
+        return sorted(by_id.values(), key=lambda finding: finding.is_laxness)
 
     def _finding(self, group: Group) -> Finding:
-        symptom = group.cause.symptom
-        finding = finding_of(group.outcome, symptom, group.diagnosis, self._settings.rules)
+        symptom = group.symptom
+        finding = finding_of(group.outcome, symptom, group.diagnosis, self._settings.rules, group.after)
         notes = (
             finding.note,
             self._gate.why_not(group.outcome.case, symptom),
@@ -190,8 +195,21 @@ class Casebook:
             count=max(1, group.count),
             flaky=group.flaky,
             shrunk=group.shrunk,
-            traits=sorted(group.cause.traits),
+            traits=sorted(safe_cause_of(group.outcome.case, symptom).traits),
+            misreading=group.misreading,
+            right_answers=self._namer.right_answers if self._namer and group.misreading else 0,
+            wrong_answers=self._namer.wrong_answers if self._namer else 0,
         )
+
+
+def _with_history(answers: list[Observed], failing: Collection[Cause]) -> Iterator[Observed]:
+    drafts = [seen.draft for seen in answers] if failing else []
+    for place, seen in enumerate(answers):
+        if seen.unexcused:
+            seen = seen._replace(
+                unexcused=[each for each in seen.unexcused if each.cause in failing], before=drafts[:place]
+            )
+        yield seen
 
 
 def _is_departure(symptom: Symptom) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,8 +15,8 @@ from misdeal.config.settings import DEFAULT_SECONDS, Settings
 from misdeal.errors import MisdealError
 from misdeal.model.question import question_key
 from misdeal.model.report import Report
-from misdeal.runner.batches import Generated
 from misdeal.runner.events import Listener, Noted, Stopped
+from misdeal.runner.generating import DrawnByHypothesis, Generated
 from misdeal.runner.keeper import Keeper
 from misdeal.runner.run import Run
 from misdeal.runner.sweeping import Swept, statement
@@ -32,6 +33,7 @@ from misdeal_strategies.sweep import BIG_BLIND, Bounds
 from misdeal_strategies.writing import Draft
 
 _SHRINK_SECONDS = 15.0
+_LEAST_FOR_CHOOSING = 100
 
 
 def ready_to_fuzz(settings: Settings) -> Settings:
@@ -52,7 +54,16 @@ def generated(settings: Settings, mix: Mix) -> Generated:
     assert settings.seed is not None
     target = settings.target
     quick = target is not None and (target.kind in ("cmd", "py") or target.value == "reference")
-    return Generated(settings.seed, mix, settings.cases, thrifty=not quick)
+    is_dear = target is not None and (target.kind == "url" or settings.max_requests is not None)
+    is_worth_it = min(settings.cases or math.inf, settings.max_requests or math.inf) >= _LEAST_FOR_CHOOSING
+    source = DrawnByHypothesis if settings.generator == "hypothesis" else Generated
+    return source(
+        settings.seed,
+        mix,
+        settings.cases,
+        thrifty=not quick,
+        is_dear=is_dear and is_worth_it and not settings.time,
+    )
 
 
 def fuzz(

@@ -103,6 +103,9 @@ def _case_of(finding: Finding, run: Report, folder: str) -> SavedCase:
         "traits": finding.traits,
         "actual": finding.actual,
     }
+    if finding.misreading:
+        found["misreading"] = finding.misreading
+    after = {"after": finding.after} if finding.after else {}
     return SavedCase(
         title=headline(finding),
         topic=finding.topic,
@@ -114,5 +117,5 @@ def _case_of(finding: Finding, run: Report, folder: str) -> SavedCase:
         if finding.symptom.what == "outside"
         else finding.expected,
         rules=finding.rules,
-        extra={"found": found if finding.shrunk else {**found, "shrunk": False}},
+        extra={**after, "found": found if finding.shrunk else {**found, "shrunk": False}},
     )

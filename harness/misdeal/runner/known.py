@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.findings import finding_of
-from misdeal.gate.resemblance import Likenesses, still_fails
+from misdeal.gate.named import NamedBugs
+from misdeal.gate.resemblance import Likenesses, is_fixed, still_fails
 from misdeal.model.cause import Cause
 from misdeal.model.finding import Diagnosis, Finding
 from misdeal.model.outcome import Mismatch, Outcome
@@ -16,7 +17,7 @@ from misdeal.model.question import question_key
 from misdeal.runner.batches import Tally
 from misdeal.runner.format_1 import Tracer
 from misdeal.storage.baseline import Entry
-from misdeal_oracles.names import FAILURES, TOPICS, Topic
+from misdeal_oracles.names import TOPICS, Topic
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
@@ -37,6 +38,7 @@ class KnownBugs:
                 self.answered[key] = examiner.examine(case, entry.cause.symptom)
             self._rechecked.append((entry, self.answered[key]))
         self.likenesses = Likenesses(self._rechecked)
+        self.named = NamedBugs(self._rechecked, examiner.rules)
         self.tracer = Tracer(examiner, self.likenesses) if traces and self._rechecked else None
         self._counts: Counter[str] = Counter()
         self._unlisted: dict[str, Mismatch] = {}
@@ -52,19 +54,16 @@ class KnownBugs:
             raise
 
     def fixed(self) -> list[str]:
-        """An entry whose case now crashes, or is refused, has not been fixed: it cannot be seen."""
-        return [
-            entry.id
-            for entry, outcome in self._rechecked
-            if not still_fails(entry, outcome)
-            and not outcome.skipped
-            and all(each.what not in ("refused", *FAILURES) for each in outcome.differences)
-        ]
+        return [entry.id for entry, outcome in self._rechecked if is_fixed(entry, outcome)]
+
+    def unnamed(self) -> list[tuple[Entry, Outcome]]:
+        """The entries with no misreading that still fail."""
+        return [each for each in self._rechecked if not each[0].misreading and still_fails(*each)]
 
     def receive(self, excused: Iterable[Mismatch]) -> None:
         for mismatch in excused:
             cause = mismatch.cause
-            name = self.likenesses.nearest(cause)
+            name = self.named.entry_for(mismatch.draft, mismatch.answer) or self.likenesses.nearest(cause)
             self._counts[name or cause.symptom] += mismatch.seen
             if name is None:
                 shortest = self._unlisted.get(cause.symptom, mismatch)
@@ -77,7 +76,7 @@ class KnownBugs:
                 topics = (entry.extra.get("topic"), entry.id.partition("-")[0], difference.topic)
                 topic = next(topic for each in topics for topic in TOPICS if topic == each)
                 finding = self._finding(outcome, entry.cause, topic, entry.id)
-                findings.append(replace(finding, id=entry.id))
+                findings.append(replace(finding, id=entry.id, misreading=entry.misreading))
         for symptom, mismatch in self._unlisted.items():
             outcome = mismatch.outcome(self._rules)
             finding = self._finding(outcome, mismatch.cause, mismatch.difference.topic, symptom)

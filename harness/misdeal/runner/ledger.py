@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from datetime import UTC, datetime
 from typing import assert_never
 
 from misdeal.checking.visibility import unseen_situations
@@ -18,6 +19,7 @@ class Ledger:
     def __init__(self, began: events.Began) -> None:
         self._began = began
         self._started, self._ended = time.monotonic(), 0.0
+        self._date = datetime.now(UTC).isoformat(timespec="seconds")
         self.total = Tally()
         self.saved: dict[str, events.ReplayResult] = {}
         self.error: str | None = None
@@ -87,4 +89,6 @@ class Ledger:
             limits=in_words(settings.limits),
             requests={purpose: total.requests[purpose] for purpose in PURPOSES if total.requests[purpose]},
             max_requests=settings.max_requests,
+            started=self._date,
+            skip_reasons=dict(tested.skip_reasons.most_common(5)),
         )

@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from misdeal.checking.predicting import misses
 from misdeal.errors import MisdealError
+from misdeal.model.answer import Answer
 from misdeal.model.counts import Coverage
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report, SavedResult
 from misdeal.runner.keeper import Keeper, Kept
 from misdeal.shrinking.order import size_of
+from misdeal.triage import plain_key
 
 _ALIKE_IN = {
     "command": "commands",
@@ -71,6 +74,8 @@ def merge(
         against=first.against,
         exact=first.exact,
         limits=first.limits,
+        started=min(each.started for each in reports),
+        skip_reasons=dict(sum((Counter(each.skip_reasons) for each in reports), Counter())),
         requests=dict(sum((Counter(each.requests) for each in reports), Counter())),
         max_requests=sum(each.max_requests or 0 for each in reports) or None,
         recorded=sum(each.recorded for each in reports),
@@ -112,16 +117,25 @@ def _missing_shards(reports: Sequence[Report]) -> list[str]:
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each cause: the plainest."""
+    """One finding for each mistake: the plainest. A shard may have seen too little to name it."""
     kept: list[Finding] = []
-    for finding in sorted(findings, key=lambda each: (size_of(each.case()), each.id)):
+    for finding in sorted(findings, key=lambda each: (not each.misreading, size_of(each.case()), each.id)):
         for place, other in enumerate(kept):
-            alike = (other.topic, other.known, other.flaky) == (finding.topic, finding.known, finding.flaky)
-            same = (other.id, other.known) == (finding.id, finding.known)
-            if same or (alike and (other.cause.covers(finding.cause) or finding.cause.covers(other.cause))):
-                kept[place] = replace(other, count=other.count + finding.count)
+            if other.known == finding.known and (other.id == finding.id or _is_same_mistake(other, finding)):
+                counts = {
+                    name: getattr(other, name) + getattr(finding, name)
+                    for name in ("count", "right_answers", "wrong_answers")
+                }
+                kept[place] = replace(other, **counts)
                 break
         else:
             kept.append(finding)
     new = {finding.id for finding in kept if not finding.known}
     return [finding for finding in kept if not (finding.known and finding.id in new)]
+
+
+def _is_same_mistake(kept: Finding, other: Finding) -> bool:
+    if kept.misreading and not other.misreading:
+        return not misses(frozenset([kept.misreading]), other.case(), Answer.of(other.actual), other.rules)
+    keys = {each.misreading or (plain_key(each.symptom, each.topic), each.flaky) for each in (kept, other)}
+    return len(keys) == 1

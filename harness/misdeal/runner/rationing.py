@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from misdeal.runner.batches import BATCH_SIZE, Source
 from misdeal.targets.meter import Meter
 from misdeal_strategies import Case
+from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
 from misdeal_strategies.stream import Cell, cells_of
 
@@ -32,8 +33,8 @@ class Rations:
         room = self.room()
         return room if room <= _LAST_WAVE else 3 * room // 4
 
-    def telling(self, cases: Sequence[Case], most: int) -> list[Case]:
-        order = most_telling([cells_of(case) for case in cases])
+    def telling(self, cases: Sequence[Case], most: int, fields: Collection[str]) -> list[Case]:
+        order = most_telling([marks_of(case, cells_of(case), fields) for case in cases])
         return [cases[place] for place in sorted(islice(order, max(0, most)))]
 
 

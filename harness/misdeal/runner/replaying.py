@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.findings import finding_of
+from misdeal.checking.predicting import misses
 from misdeal.checking.tested import fields_given
 from misdeal.checking.traits import safe_cause_of
 from misdeal.checking.visibility import can_check
@@ -19,6 +20,8 @@ from misdeal.runner.events import ReplayResult
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.triage import diagnose_refusal
+from misdeal_oracles import Rules
+from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import fitted, written_out
@@ -38,6 +41,8 @@ def chosen_cases(
         case = Case(saved.op, request, own) if same else ruled(Draft(saved.op, request), scope.rules)
         if not (same or saved.holds_under(case.ruling) or case.ruling.reason == "omitted_fields"):
             yield saved, None
+        elif saved.after:
+            yield saved, case if scope.admits(case.request, case.ruling) else None
         elif what == "outside":
             yield saved, case if scope.limits.outside == "reject" and scope.limits.breach(request) else None
         else:
@@ -49,6 +54,16 @@ def _needs_its_omissions(saved: SavedCase) -> bool:
     failed = saved.symptom is not None and saved.symptom.is_failure
     return saved.is_about_omitted_fields or (
         failed and written_out(saved.request, DEFAULT_RULES) is not saved.request
+    )
+
+
+def _misreading_in(saved: SavedCase, outcome: Outcome, rules: Rules) -> str | None:
+    """The one that the case was saved for, if it still gives this very answer."""
+    name = (saved.found or {}).get("misreading", "")
+    return (
+        name
+        if name in MISREADINGS and not misses(frozenset([name]), outcome.case, outcome.answer, rules)
+        else None
     )
 
 
@@ -73,11 +88,16 @@ def finding_for(
     shown = outcome if known else unexcused
     difference = shown.difference(saved.symptom) or shown.differences[0]
     symptom, diagnosis, flaky = difference.symptom, Diagnosis(difference.topic), False
-    if examiner and not known:
+    name = _misreading_in(saved, outcome, settings.rules)
+    if saved.after:
+        diagnosis = Diagnosis("state")
+    elif name:
+        diagnosis = Diagnosis(MISREADINGS[name].rule.topic)
+    if examiner and not (known or saved.after):
         again = examiner.examine(outcome.case, symptom)
         flaky = again.difference(symptom, however_deep=True) is None
         shown = shown if flaky else again
-        if symptom.what == "refused" and not flaky:
+        if symptom.what == "refused" and not (flaky or name):
             with surviving():
                 diagnosis = diagnose_refusal(examiner, outcome.case)
     finding = finding_of(shown, symptom, diagnosis, settings.rules)
@@ -89,6 +109,8 @@ def finding_for(
         traits=sorted(safe_cause_of(outcome.case, symptom).traits),
         note=f"{finding.note} {'' if known else gate.why_not(outcome.case, symptom)}".strip(),
         flaky=flaky,
+        misreading=name,
+        after=saved.after,
         known=known,
         file=str(saved.path) if saved.path else None,
         replay=settings.replay_command(saved.id if in_corpus else str(saved.path)),

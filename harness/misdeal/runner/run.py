@@ -12,7 +12,6 @@ from types import TracebackType
 
 from misdeal.checking.examiner import open_examiner, open_old_build
 from misdeal.checking.tested import LEGAL
-from misdeal.checking.traits import safe_cause_of
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, Outage, OutOfRequests, cause_in_words
 from misdeal.gate.excuses import Excuse, Gate, Precedents
@@ -58,7 +57,7 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, cells_of
 from misdeal_strategies.writing import Draft
 
-_SHARE_OF_SAVED_CASES = 5
+_SHARE_OF_SAVED_CASES = 10
 _MANY_SKIPPED = 0.1
 
 
@@ -170,18 +169,16 @@ class Run:
 
     def replay_and_group(self, cases: Sequence[SavedCase]) -> None:
         """Saved cases that fail are treated like any mismatch, so that one fault is still one finding."""
-        failing = list(self._saved_outcomes(cases, grouped=True))
-        tally = self._open_tally
-        self._absorb_open_tally()
-        for saved, _, unexcused in failing:
+        for saved, _, unexcused in self._saved_outcomes(cases, grouped=True):
             own = saved.path and saved.path.is_relative_to(self.settings.corpus / corpus.REGRESSIONS)
-            found, symptom = saved.found or {}, saved.symptom
-            if not (own and symptom and unexcused.difference(symptom) and found.get("shrunk", True)):
-                continue
-            if safe_cause_of(unexcused.case, symptom) in tally.mismatches and not self._casebook.has_enough():
-                # It was shrunk for this very symptom, so it keeps its id from run to run.
-                with self._examiner.meter.on("rechecks"):
-                    self._casebook.triage.adopt(unexcused, symptom, found.get("traits"))
+            if own and saved.symptom and (saved.found or {}).get("shrunk", True):
+                shown = (
+                    unexcused.differences[0].symptom
+                    if saved.after and unexcused.differences
+                    else saved.symptom
+                )
+                self._casebook.triage.adopt(unexcused, shown)
+        self._absorb_open_tally()
         self._look_into_mismatches()
 
     def step_outside(self) -> None:
@@ -256,7 +253,11 @@ class Run:
         traces = self.baseline.format == 1 and not (settings.exact or settings.against)
         with self._examiner.meter.on("record"):
             self._known = KnownBugs(self.baseline.entries, self._examiner, traces=traces)
-        self._gate.precedents = self._gate.precedents._replace(likenesses=self._known.likenesses)
+        self._gate.precedents = self._gate.precedents._replace(
+            likenesses=self._known.likenesses, named=self._known.named
+        )
+        if settings.target:
+            self._casebook.start_naming(self.mix, has_few_answers=self._command == "shrink")
 
     def _saved_outcomes(
         self, cases: Sequence[SavedCase], *, grouped: bool
@@ -267,6 +268,9 @@ class Run:
         for saved, case in chosen_cases(cases, self.mix, self.settings):
             if case is None:
                 self.emit(Replayed(saved.id, "skipped"))
+                continue
+            if saved.after:
+                yield from self._saved_run(saved, case, grouped=grouped)
                 continue
             key = question_key(case.op, case.request)
             if key not in self._known.answered:
@@ -293,6 +297,23 @@ class Run:
         for saved in left_out:
             self.emit(Replayed(saved.id, "skipped"))
 
+    def _saved_run(
+        self, saved: SavedCase, case: Case, *, grouped: bool
+    ) -> Iterable[tuple[SavedCase, Outcome, Outcome]]:
+        """A case that comes after other requests. A cache may spoil the answer to any of them."""
+        self._owed, tally = "your saved regressions", self._open_tally
+        run = [*(ruled(Draft(each["op"], each["request"]), self.mix.rules) for each in saved.after), case]
+        with self._examiner.meter.on("saved cases"):
+            outcomes = [self._examiner.examine(each) for each in run]
+        answer = next((each for each in reversed(outcomes) if each.differences), outcomes[-1])
+        outcome, unexcused = self._runner.sift(answer, (), tally, grouped=grouped)
+        others = [Draft(each.op, each.request) for each in run if each is not answer.case]
+        tally.answers[-1] = tally.answers[-1]._replace(needs=others)
+        self.emit(Replayed(saved.id, result_of(saved, outcome)))
+        if outcome.differences:
+            after = [{"op": op, "request": request} for op, request in others]
+            yield replace(saved, extra={**saved.extra, "after": after}), outcome, unexcused
+
     def _affordable(self, cases: dict[bytes, Case], saved: dict[bytes, list[SavedCase]]) -> list[Case]:
         """The user's regressions and what the record has anyway, then the most telling of the others."""
         if self._rations is None:
@@ -309,7 +330,10 @@ class Run:
         if self._command == "fuzz":
             room = min(room, self._rations.cap // _SHARE_OF_SAVED_CASES - len(needed))
         others = [case for key, case in cases.items() if key not in needed]
-        return [*(case for key, case in cases.items() if key in needed), *self._rations.telling(others, room)]
+        return [
+            *(case for key, case in cases.items() if key in needed),
+            *self._rations.telling(others, room, self.mix.fields),
+        ]
 
     def _look_into_mismatches(self) -> None:
         if not self._has_sought_limits and self._may_have_met_a_limit():
@@ -366,7 +390,7 @@ class Run:
             self.emit(Tallied(tally))
             self._updater.record(tally.recording)
             self._known.receive(tally.excused.values())
-            self._casebook.receive(tally.mismatches.values(), tally.disputes.values(), tally.cases)
+            self._casebook.receive(tally)
 
     def _absorb_open_tally(self, *, asking: bool = True) -> None:
         tally, self._open_tally = self._open_tally, Tally()
@@ -418,7 +442,7 @@ class Run:
             casebook.second_opinions,
         )
         if settings.update_baseline:
-            end = self._updater.update(end, casebook, self._known.tracer, self.report.problem)
+            end = self._updater.update(end, casebook, self._known, self.report.problem)
         self.emit(end)
 
     def _last_findings(self, *, stopped: bool) -> list[Finding]:
@@ -440,7 +464,7 @@ class Run:
             try:
                 with self._examiner.meter.on("probing"):
                     for hint in house_rule_hints(
-                        self._examiner, [each for each in findings if not each.known]
+                        self._examiner, [each for each in findings if not (each.known or each.misreading)]
                     ):
                         self.emit(Noted(hint))
             except Exception as late:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.tested import fields_given
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import never_matches
@@ -50,6 +51,7 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
         decisions=3 if reveals_minimum else 1,
         legal_edges=1 if reveals_minimum else 3,
         wrong_moves=1 if reveals_minimum else 3,
+        fields=frozenset(fields_given(outcome)) if accepted else frozenset(),
     )
     return Survey(mix, outcome.answer.status == "illegal")
 

@@ -13,7 +13,7 @@ from misdeal.gate.updating import Recording, updated
 from misdeal.model.finding import Finding
 from misdeal.runner.casebook import Casebook
 from misdeal.runner.events import Concluded, Listener, Noted, Stopped
-from misdeal.runner.format_1 import Tracer
+from misdeal.runner.known import KnownBugs
 from misdeal.storage.baseline import MOST_RECORDED, Baseline, Entry, write_baseline
 
 _LARGE_RECORD = 5000
@@ -27,9 +27,7 @@ class Updater:
     def record(self, answers: Recording) -> None:
         self._recording.extend(answers, self._old.record)
 
-    def update(
-        self, end: Concluded, casebook: Casebook, tracer: Tracer | None, problem: str | None
-    ) -> Concluded:
+    def update(self, end: Concluded, casebook: Casebook, known: KnownBugs, problem: str | None) -> Concluded:
         """The run's `end` as it is once the baseline is written. A run with a `problem` writes none."""
         path = self._settings.baseline
         assert path is not None
@@ -37,15 +35,21 @@ class Updater:
             self._emit(Noted(f"{path} was not updated, as this run gave no full result."))
             return end
         traced = casebook.traced()
-        for name, symptom in tracer.shared if tracer else ():
+        for name, symptom in known.tracer.shared if known.tracer else ():
             traced.setdefault(name, set()).add(symptom)
         for outcome in casebook.shown_outcomes():
             # These are saved cases from now on, and the record must excuse them.
             self._recording.add(outcome)
-        # A flaky finding cannot be recognised next time, so it cannot be excused.
-        added = [_entry(finding) for finding in end.findings if not (finding.known or finding.flaky)]
+        added = [_entry(finding) for finding in end.findings if not finding.known and _repeats(finding)]
+        names = {entry.id: its for entry, outcome in known.unnamed() if (its := casebook.name_of(outcome))}
         new = updated(
-            self._old, self._recording, fixed=end.fixed, added=added, traced=traced, seed=self._settings.seed
+            self._old,
+            self._recording,
+            fixed=end.fixed,
+            added=added,
+            traced=traced,
+            names=names,
+            seed=self._settings.seed,
         )
         try:
             write_baseline(path, new)
@@ -54,7 +58,7 @@ class Updater:
             return end
         for note in self._notes(path, new, f"{len(added)} added, {len(end.fixed)} removed"):
             self._emit(Noted(note))
-        findings = [replace(each, known=each.known or not each.flaky) for each in end.findings]
+        findings = [replace(each, known=each.known or _repeats(each)) for each in end.findings]
         return end._replace(findings=findings, fixed=())
 
     def _notes(self, path: Path, new: Baseline, changes: str) -> Iterator[str]:
@@ -70,6 +74,18 @@ class Updater:
             )
 
 
+def _repeats(finding: Finding) -> bool:
+    """One that depends on chance or on the order of requests cannot be recognised next time."""
+    return not (finding.flaky or finding.after)
+
+
 def _entry(finding: Finding) -> Entry:
     extra = {"title": headline(finding), "topic": finding.topic}
-    return Entry(id=finding.id, op=finding.op, request=finding.request, cause=finding.cause, extra=extra)
+    return Entry(
+        id=finding.id,
+        op=finding.op,
+        request=finding.request,
+        cause=finding.cause,
+        misreading=finding.misreading,
+        extra=extra,
+    )

@@ -9,7 +9,7 @@ from misdeal.shrinking.json_edits import json_edits
 from misdeal.shrinking.replaying import AS_IS, drafts_of
 from misdeal.shrinking.search import Enough, Search
 from misdeal.shrinking.sketch import Sketch, reading_rules, sketch_of
-from misdeal.shrinking.sketch_edits import BIG_BLINDS, PASSES, Edits
+from misdeal.shrinking.sketch_edits import PASSES, Edits
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_strategies.writing import Case, Draft
@@ -19,32 +19,6 @@ def reduce(search: Search) -> None:
     """Leaves the smallest failing case found in `search.best`, also when the budget runs out."""
     with contextlib.suppress(Enough):
         _to_a_fixed_point(search)
-
-
-def polish(search: Search) -> None:
-    """Hypothesis has a go at a reduced case, and the reducer at whatever that gains."""
-    before = search.best
-    with contextlib.suppress(Enough):
-        if (sketch := _faithful_sketch(search)) and not _has_plain_numbers(sketch):
-            # Importing Hypothesis takes a while, and most runs do not need it.
-            from misdeal.shrinking.with_hypothesis import shrink_with_hypothesis
-
-            shrink_with_hypothesis(search, sketch)
-        if search.best is not before:
-            _to_a_fixed_point(search)
-
-
-def _has_plain_numbers(sketch: Sketch) -> bool:
-    """Hypothesis works on the numbers, and cannot better a few small blinds at the plainest stakes."""
-    chips = (
-        sketch.ante,
-        *(player.stack for player in sketch.players),
-        *(step.total for step in sketch.steps),
-    )
-    big_blind = BIG_BLINDS[0]
-    return sketch.big_blind == big_blind and all(
-        n <= 10 * big_blind and 2 * n % big_blind == 0 for n in chips
-    )
 
 
 def _to_a_fixed_point(search: Search) -> None:

@@ -24,8 +24,8 @@ T = TypeVar("T")
 _KEPT_TO_CONFIRM = 6
 
 
-class Enough(BaseException):
-    """The search is over. Not an `Exception`, so that it passes through Hypothesis."""
+class Enough(Exception):
+    """The search is over."""
 
 
 class Search:

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple, TypedDict
 
 from misdeal.errors import MisdealError
 from misdeal.model.cause import Cause
-from misdeal.model.question import question_key
+from misdeal.model.question import Question, question_key
 from misdeal.storage.declared import format_of, read_saved
 from misdeal.text.files import write_text
 from misdeal.text.json_reading import read_json
 from misdeal.text.json_writing import flat, pretty
+from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
 
@@ -23,28 +24,25 @@ MOST_RECORDED = 50_000
 """About 40 MB, which is still within what misdeal reads."""
 
 
-class _Question(TypedDict):
-    op: Op
-    request: Any
-
-
 class Form(TypedDict):
     symptom: str
     traits: list[str]
 
 
-class _KnownCase(_Question, Form):
+class _KnownCase(Question, Form):
     id: str
 
 
 class Known(_KnownCase, total=False):
     """A known bug, by its smallest case. Other keys are kept."""
 
+    misreading: str | None
+    """If it has one, it excuses exactly the answers that this predicts, and none by resemblance."""
     other_forms: list[Form]
     """Other ways in which it showed."""
 
 
-class Line(_Question, total=False):
+class Line(Question, total=False):
     """A request of the recorded run."""
 
     wrong: list[str]
@@ -82,6 +80,7 @@ class Entry:
     request: Any
     cause: Cause
     """It is read, not worked out again: a new bug could widen what an old case seems to need."""
+    misreading: str | None = None
     also: tuple[Cause, ...] = ()
     """Other forms in which it showed."""
     extra: Mapping[str, Any] = field(default_factory=dict)
@@ -117,6 +116,9 @@ def read_baseline(path: Path) -> Baseline:
         )
         if record.setdefault(question_key(line["op"], line["request"]), recorded).wrong != recorded.wrong:
             raise MisdealError(f"{path}: record[{place}] repeats a request with another answer: keep one")
+    for name in (known.get("misreading") for known in file["known"]):
+        if name is not None and name not in MISREADINGS:
+            raise MisdealError(f"{path} names the misreading {name!r}, which this release does not know")
     return Baseline(
         entries=tuple(map(_entry, file["known"], data["known"])),
         record=record,
@@ -133,7 +135,13 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
     )
     extra = {key: value for key, value in whole.items() if key not in known}
     return Entry(
-        id=known["id"], op=known["op"], request=known["request"], cause=cause, also=tuple(also), extra=extra
+        id=known["id"],
+        op=known["op"],
+        request=known["request"],
+        cause=cause,
+        misreading=known.get("misreading"),
+        also=tuple(also),
+        extra=extra,
     )
 
 
@@ -153,7 +161,8 @@ def _form_json(cause: Cause) -> Form:
 def _entry_json(entry: Entry) -> dict[str, object]:
     others = {"other_forms": [_form_json(form) for form in entry.also]} if entry.also else {}
     question = {"op": entry.op, "request": entry.request}
-    return {"id": entry.id, **entry.extra, **_form_json(entry.cause), **others, **question}
+    named = {"misreading": entry.misreading} if entry.misreading else {}
+    return {"id": entry.id, **named, **entry.extra, **_form_json(entry.cause), **others, **question}
 
 
 def _line(recorded: Recorded) -> str:

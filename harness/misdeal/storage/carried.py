@@ -26,9 +26,10 @@ _LONGEST = 2**22
 
 def as_word(case: SavedCase) -> str:
     expected = {key: case.expected[key] for key in ("status", "reason") if key in case.expected}
-    found = {key: value for key, value in (case.found or {}).items() if key in ("symptom", "after")}
+    found = {key: value for key, value in (case.found or {}).items() if key in ("symptom", "misreading")}
     question = {"rules": case.rules.changes(), "op": case.op, "request": without_request_id(case.request)}
     data = {"format": FORMAT, "topic": case.topic, **question, "expected": expected, "found": found}
+    data |= {"after": case.after} if case.after else {}
     packer = zlib.compressobj(9, zdict=_COMMON)
     packed = packer.compress(json.dumps(data, separators=(",", ":")).encode()) + packer.flush()
     return PREFIX + base64.urlsafe_b64encode(packed).decode().rstrip("=")

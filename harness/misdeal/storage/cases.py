@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from misdeal.errors import MisdealError
-from misdeal.model.question import digest
+from misdeal.model.question import Question, digest
 from misdeal.storage.declared import Misfit, fitted, format_of, read_saved, rules_from
 from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import differences
@@ -37,6 +37,7 @@ class Found(TypedDict, total=False):
     symptom: str
     traits: list[str]
     actual: Verdict
+    misreading: str
     shrunk: bool
     """False if the case is not the smallest of its kind."""
 
@@ -60,6 +61,8 @@ class CaseFile(_Essentials, total=False):
     origin: Literal["import"]
     """Set on a golden case that is no sourced ruling, and so may be removed when redundant."""
     found: Found
+    after: list[Question]
+    """Requests to send just before this one. Their answers must be right too."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +84,14 @@ class SavedCase:
 
     @property
     def digest(self) -> str:
-        return digest(self.op, self.request, self.rules)
+        return digest(self.op, self.request, self.rules, self.after)
+
+    @cached_property
+    def after(self) -> list[Question]:
+        try:
+            return fitted(self.extra["after"], list[Question]) if "after" in self.extra else []
+        except Misfit:
+            raise MisdealError(f"{self.path or self.id}: after must be a list of ops with requests") from None
 
     @cached_property
     def found(self) -> Found | None:

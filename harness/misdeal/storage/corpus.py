@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -70,6 +71,8 @@ def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
 
 
 def _find(name: str, known: dict[str, Path], root: Path) -> Path:
+    # A second finding on one request has a number after the id.
+    name = name if name in known else re.sub(r"(?<=-[0-9a-f]{10})-\d$", "", name)
     if name in known:
         return known[name]
     matches = [id for id in known if id.startswith(name) or id.rpartition("-")[2].startswith(name)]

@@ -55,6 +55,8 @@ class Target:
     remote = False
     #: How many requests it works on at once.
     width = 1
+    #: Whether `restart` makes it forget all earlier requests.
+    can_restart = False
 
     def __init__(self, wire: Wire | None = None) -> None:
         self.wire = wire or Wire()
@@ -69,6 +71,9 @@ class Target:
 
     def forget(self) -> None:
         """What was expected will not be asked for after all."""
+
+    def restart(self) -> None:
+        """The next request is its first, if it `can_restart`."""
 
     def answer(self, case: Case) -> Answer:
         """The verdict on one case, with nothing else in flight."""

@@ -16,6 +16,7 @@ Purpose = Literal[
     "saved cases",
     "record",
     "generation",
+    "naming",
     "shrinking",
     "probing",
     "old build",

@@ -24,6 +24,8 @@ _SECONDS_AHEAD = 0.25
 
 
 class ProcessTarget(Target):
+    can_restart = True
+
     def __init__(
         self, argv: Sequence[str], settings: Settings, wire: Wire, folder: Path | None = None
     ) -> None:
@@ -45,6 +47,9 @@ class ProcessTarget(Target):
     @property
     def busy(self) -> bool:
         return bool(self._flight)
+
+    def restart(self) -> None:
+        self._stop()
 
     def answer(self, case: Case) -> Answer:
         return self._alone(case, canary=False)

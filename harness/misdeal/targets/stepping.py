@@ -72,7 +72,7 @@ def drive(engine: type[Game], op: str, request: Any) -> Verdict:
         matters = Matters(DEFAULT_RULES)
         entries = [read_entry(raw, "entry", matters) for raw in raw_entries]
         matters.decide()
-        walk = _Walk(engine(table, _deal(table, entries)), table)
+        walk = Walk(engine(table, _deal(table, entries)), table)
         for entry in entries:
             walk.play(entry)
         return {"status": "ok", **(walk.decision() if op == "decide" else walk.settlement())}
@@ -96,7 +96,7 @@ def _deal(table: Table, entries: list[Entry]) -> Deal:
     return Deal(tuple(card for hand in hands for card in hand), tuple(board))
 
 
-class _Walk:
+class Walk:
     """Matches the request's entries with what the engine waits for."""
 
     def __init__(self, game: Game, table: Table) -> None:

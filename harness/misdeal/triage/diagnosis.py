@@ -1,4 +1,4 @@
-"""Further requests that show what lies behind a mismatch."""
+"""Further requests that show what lies behind a refusal that no misreading explains."""
 
 from __future__ import annotations
 
@@ -6,12 +6,9 @@ from collections.abc import Iterator
 
 from misdeal.checking.examiner import Examiner
 from misdeal.model.finding import Diagnosis
-from misdeal.model.outcome import Outcome
 from misdeal.shrinking.sketch import reading_rules
 from misdeal_oracles import Rules
-from misdeal_oracles.comparing import CONSEQUENCES
 from misdeal_oracles.names import Topic
-from misdeal_oracles.symptoms import Symptom, What
 from misdeal_oracles.trace import trace_of
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
@@ -21,20 +18,6 @@ from misdeal_strategies.plain_cards import ACTOR_CARDS
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, plain_entry, write_request
 from misdeal_strategies.wrong_moves import conclude
-
-_STATE = ("refused", "street", "actor", "bets", "stacks", "to_call")
-_RAISING = ("may_raise", "min_raise_to", "max_raise_to")
-_ORDER_OR_AMOUNT = (
-    "wrong_player_shown",
-    "check_facing_bet",
-    "board_too_early",
-    "board_is_due",
-    "after_the_end",
-    "nobody_to_act",
-    "hand_unfinished",
-    "not_above_bet",
-    "wrong_allin_amount",
-)
 
 
 def spots_of(case: Case, rules: Rules) -> list[Spot]:
@@ -47,53 +30,10 @@ def spots_of(case: Case, rules: Rules) -> list[Spot]:
     return [Spot(hand, entries[:count], board) for count, hand in enumerate(trace.hands)]
 
 
-def _decision(spot: Spot, seat: int) -> Draft:
+def decision_at(spot: Spot, seat: int) -> Draft:
     deck = Deck(spot.board)
     return Draft(
         "decide", write_request(spot.hand.table, spot.entries, {seat: (deck.take(12, 2), deck.take(11, 2))})
-    )
-
-
-def earlier_fault(examiner: Examiner, outcome: Outcome, symptom: Symptom) -> tuple[Outcome, Symptom] | None:
-    """A mismatch earlier in the same hand from which this one would follow, and its symptom."""
-    case = outcome.case
-    if case.ruling.hand is None or case.ruling.status == "open" or symptom.is_own_check:
-        return None
-    spots = [spot for spot in spots_of(case, examiner.rules) if spot.hand.waiting]
-    if case.op == "decide" and case.ruling.status == "ok":
-        spots = spots[:-1]
-    for spot in spots:
-        suspects = _possible_causes(case, symptom.what, last=spot is spots[-1])
-        if not suspects:
-            return None
-        earlier = examiner.examine(ruled(_decision(spot, spot.hand.actor), examiner.rules))
-        for difference in earlier.differences:
-            if difference.what in suspects and difference.symptom != symptom:
-                return earlier, difference.symptom
-    return None
-
-
-def _possible_causes(case: Case, what: What, *, last: bool) -> tuple[str, ...]:
-    ruling = case.ruling
-    assert ruling.hand
-    if what == "accepted":
-        by_reason = {
-            "below_minimum": ("min_raise_to",),
-            "not_reopened": ("may_raise",),
-            "over_stack": ("max_raise_to",),
-        }
-        betting = ruling.reason in by_reason or ruling.reason in _ORDER_OR_AMOUNT
-        return (*_STATE, *(by_reason.get(ruling.reason, ()) if last else ())) if betting else ()
-    if what == "refused":
-        raised = last and ruling.hand.last_move.kind == "raise"
-        return (*_STATE, *(_RAISING if raised else ()))
-    if ruling.op == "settle" and what == "pots":
-        return (*_STATE, "pots")
-    if what in ("street", "actor", "bets", "stacks", "pot", "pots", "payout", "knockouts"):
-        return _STATE
-    # What an earlier player was allowed to do leaves no trace in the hand, so it explains nothing later.
-    return tuple(
-        name for name, following in CONSEQUENCES.items() if what in following and name not in _RAISING
     )
 
 
@@ -106,7 +46,7 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
 
     spots = spots_of(case, examiner.rules)
     decisions = [spot for spot in spots if spot.hand.waiting]
-    refused = next((spot for spot in decisions if not accepts(_decision(spot, spot.hand.actor))), None)
+    refused = next((spot for spot in decisions if not accepts(decision_at(spot, spot.hand.actor))), None)
     last = spots[-1].hand
     if refused is None and (
         case.op == "decide"
@@ -118,7 +58,7 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     for draft, diagnosis in _alternatives(spot, before[-1] if before else None):
         if accepts(draft):
             return diagnosis
-    return Diagnosis(_likeliest_topic(spot, before[-1] if before else None))
+    return Diagnosis(_topic_of_last_move(spot))
 
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
@@ -126,7 +66,7 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
     for seat in hand.table.seats:
         if hand.waiting[:1] != (seat,):
             yield (
-                _decision(spot, seat),
+                decision_at(spot, seat),
                 Diagnosis("order", f"The parser takes seat {seat} to be the one to act."),
             )
     if hand.waiting and len(hand.board) < 5:
@@ -156,18 +96,9 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
         yield conclude(choices, raised, go_on=False), Diagnosis(topic, note)
 
 
-def _likeliest_topic(spot: Spot, before: Spot | None) -> Topic:
-    hand = spot.hand
-    if before is None:
-        return "amounts" if hand.table.has_antes or not all(hand.stacks.values()) else "format"
-    move = hand.last_move
-    if move.kind == "raise":
-        raised_before = any(each.kind == "raise" and each.street == move.street for each in hand.moves[:-1])
-        return (
-            "reopening"
-            if raised_before
-            else "order"
-            if move.seat == hand.table.largest_blind_seat
-            else "amounts"
-        )
-    return "amounts" if move.all_in and hand.waiting else "order"
+def _topic_of_last_move(spot: Spot) -> Topic:
+    """With nothing more to go on, the first refused point of the hand is filed by what led to it."""
+    if not spot.hand.moves:
+        return "format"
+    move = spot.hand.last_move
+    return "amounts" if move.kind == "raise" or move.all_in else "order"

@@ -8,7 +8,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, WHEELS, strength
 from misdeal_oracles.names import RIVER
 from misdeal_oracles.pots import Settlement
-from misdeal_strategies.situations.names import PAID_POTS, TIES
+from misdeal_strategies.situations.names import NEIGHBOURS, PAID_POTS, TIES
 
 
 def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
@@ -61,5 +61,9 @@ def _showdown(hand: Hand, settled: Settlement) -> Iterator[str]:
         yield "decided within a category"
         if len(best) > 2 and beaten[0][:-1] == best[:-1]:
             yield "decided by the last card"
+    if beaten and beaten[0][0] == best[0] - 1:
+        yield NEIGHBOURS[beaten[0][0]]
+    if beaten and beaten[-1] == strength(hand.board):
+        yield "a board that plays is beaten"
     if not beaten and best == strength(hand.board):
         yield "the board plays"

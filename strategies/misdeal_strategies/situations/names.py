@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 
 from misdeal_oracles.cards import CATEGORIES
 from misdeal_oracles.names import STREETS
@@ -20,6 +21,7 @@ SHORT_COUNTS = (
 SIDE_POTS = ("", "one side pot", "two side pots", "three or more side pots")
 PAID_POTS = ("one pot paid", "two pots paid", "three pots paid", "four pots paid", "five or more pots paid")
 TIES = ("", "", "two-way tie", "three-way tie", "four-way or wider tie")
+NEIGHBOURS = tuple(f"{higher} against {lower}" for lower, higher in pairwise(CATEGORIES))
 CLOSED = {"check": "closed to a checker", "call": "closed to a caller", "raise": "closed to the raiser"}
 STACK_AT_CALL = {-1: "stack one under the call", 0: "stack exactly the call", 1: "stack one over the call"}
 STACK_AT_MINIMUM = {
@@ -112,6 +114,8 @@ GROUPS: Mapping[str, tuple[str, ...]] = {
         "decided within a category",
         "decided by the last card",
         "the board plays",
+        "a board that plays is beaten",
+        *NEIGHBOURS,
     ),
     # With the default rules the reference finds a raise with no opponent open, so it has no place here.
     "illegal": tuple(

@@ -38,6 +38,7 @@ function seatNodes(seats, frame) {
     box.dataset.state = now.state;
     if (now.remark) box.append(element("div", "made", now.remark));
     if (now.state) box.append(element("div", "state", now.state));
+    box.dataset.bet = now.bet;
     const bet = now.bet ? [place(element("div", "bet", now.bet), index, seats.length, 30, 26)] : [];
     return [place(box, index, seats.length, 50, 52), ...bet];
   });
@@ -68,6 +69,7 @@ function startPlayer(root) {
     const parts = [["index", frame.entry ?? ""], ["text", frame.text], ["total", `pot ${frame.pot}`]];
     const step = element("button", frame.fault ? "fault" : "");
     step.append(...parts.map(([name, text]) => element("span", name, text)));
+    if (frame.fault) step.querySelector(".text").append(element("span", "mark", "disputed"));
     step.addEventListener("click", () => show(index));
     part(".steps").append(element("li", "", step));
     return step;
@@ -96,22 +98,28 @@ function startPlayer(root) {
   }
   root.classList.toggle("crowded", seats.length > 6);
   root.hidden = false;
-  show(last);
+  show(frames.findIndex((frame) => frame.fault));
   return move;
 }
 
 function currentLink() {
   const firstFinding = document.querySelector("nav h3 + a");
-  return links.find((link) => link.hash === location.hash) ?? firstFinding ?? links[0];
+  return links.find((link) => link.hash === location.hash) ?? (location.hash ? null : firstFinding) ?? links[0];
+}
+
+function pageOf(link) {
+  return document.getElementById(link.hash.slice(1));
 }
 
 function showPage() {
   const current = currentLink();
   for (const link of links) {
     link.setAttribute("aria-current", link === current ? "page" : "false");
-    document.querySelector(link.hash).hidden = link !== current;
+    pageOf(link).hidden = link !== current;
   }
-  const root = document.querySelector(`${current.hash} .player`);
+  current.closest("details")?.setAttribute("open", "");
+  document.querySelector(".gone").hidden = !location.hash || location.hash === current.hash;
+  const root = pageOf(current).querySelector(".player");
   if (root && !players.has(current)) players.set(current, startPlayer(root));
   window.scrollTo(0, 0);
 }
@@ -140,6 +148,7 @@ for (const button of document.querySelectorAll(".copy")) {
     } catch {
       button.textContent = "Selected";
     }
+    setTimeout(() => (button.textContent = "Copy"), 1500);
   });
 }
 

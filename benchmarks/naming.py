@@ -1,0 +1,109 @@
+"""How faults become findings, and whether their baseline stays green. Run `python benchmarks/naming.py`."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import random
+import tempfile
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import combinations, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import zoo
+from faults import MODES, faults_for, settings_for
+from hiding import is_green, requests_of
+from misdeal.checking.examiner import open_examiner
+from misdeal.checking.predicting import misses
+from misdeal.runner import commands
+from misdeal.storage.baseline import read_baseline
+from misdeal_oracles.rules import DEFAULT_RULES
+
+CASES, CHECKING_SEED = 2000, 999
+
+
+class Result(NamedTuple):
+    faults: Sequence[str]
+    findings: list[str]
+    names: list[str]
+    is_misnamed: bool
+    naming_share: float
+
+
+def findings_of(faults: Sequence[str], status_only: bool, seed: int) -> Result:
+    """A name is wrong if it mispredicts an answer that the parser gives on another seed."""
+    report = commands.fuzz(
+        settings_for(faults, status_only, seed=seed, cases=CASES, pokerkit_share=0), saves=False
+    )
+    names = [each.misreading for each in report.findings if each.misreading]
+    is_misnamed = False
+    if names and len(faults) == 1:
+        cases = (
+            case for case, _ in requests_of(status_only, CHECKING_SEED).cases if case.ruling.status != "open"
+        )
+        is_misnamed = any(
+            misses(frozenset(names), each.case, each.answer, DEFAULT_RULES)
+            for each in open_examiner(settings_for(faults, status_only)).examine_all(cases)
+            if not (each.skipped or each.answer.failed)
+        )
+    shown = [each.misreading or f"{each.topic}/{each.symptom}" for each in report.findings]
+    return Result(faults, shown, names, is_misnamed, report.requests.get("naming", 0) / report.cases)
+
+
+def red_seeds(faults: Sequence[str], status_only: bool, seed: int, others: int) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "baseline.json")
+        run = {"seed": seed, "cases": CASES, "baseline": path, "update_baseline": True, "pokerkit_share": 0}
+        commands.fuzz(settings_for(faults, status_only, **run), saves=False)
+        baseline = read_baseline(path)
+    # A right answer needs no excuse, and nor does the record change, so only fresh wrong answers are asked.
+    entries = dataclasses.replace(baseline, record={})
+    fresh = (requests_of(status_only, 1000 + place) for place in range(others))
+    return sum(not is_green(faults, each.only(each.wrong_answers(faults)), entries) for each in fresh)
+
+
+def _tell(title: str, good: Iterable[bool], results: Sequence[Result], each: bool) -> None:
+    marks = list(good)
+    print(f"  {title}: {sum(marks)} of {len(marks)}", flush=True)
+    for result in (result for result, mark in zip(results, marks, strict=True) if each and not mark):
+        print(f"      {' + '.join(result.faults)}: {', '.join(result.findings)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=201)
+    parser.add_argument("--pairs", type=int, default=40)
+    parser.add_argument("--baselines", type=int, default=15, help="parsers with one to three faults")
+    parser.add_argument("--fresh", type=int, default=20, help="seeds for each baseline")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th single fault")
+    parser.add_argument("--each", action="store_true", help="name each trial that went the wrong way")
+    arguments = parser.parse_args()
+    seed, each, chance = arguments.seed, arguments.each, random.Random(arguments.seed)
+    with ProcessPoolExecutor() as pool:
+        for mode, only in MODES.items():
+            print(mode)
+            every = faults_for(only)[:: arguments.every]
+            singles = list(pool.map(findings_of, ([name] for name in every), repeat(only), repeat(seed)))
+            common = [one for one in singles if not zoo.FAULTS[one.faults[0]].narrow]
+            _tell("common faults with one finding", (len(one.findings) == 1 for one in common), common, each)
+            _tell("common faults named", (bool(one.names) for one in common), common, each)
+            _tell("all faults with one finding", (len(one.findings) == 1 for one in singles), singles, each)
+            _tell("all faults with no wrong name", (not one.is_misnamed for one in singles), singles, each)
+            print(f"  naming adds at most {max(one.naming_share for one in singles):.1%} to the requests")
+
+            names = [one.faults[0] for one in common]
+            pairs = chance.sample(list(combinations(names, 2)), arguments.pairs)
+            doubles = list(pool.map(findings_of, pairs, repeat(only), repeat(seed)))
+            _tell("pairs with two findings", (len(two.findings) == 2 for two in doubles), doubles, each)
+
+            builds = [chance.sample(names, 1 + place % 3) for place in range(arguments.baselines)]
+            reds = list(pool.map(red_seeds, builds, repeat(only), repeat(seed), repeat(arguments.fresh)))
+            print(f"  red runs of an unchanged parser: {sum(reds)} of {len(reds) * arguments.fresh}")
+            for build in (build for build, red in zip(builds, reds, strict=True) if red and each):
+                print(f"      {' + '.join(build)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Holding an answer against a misread reference."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cache
+
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
+from misdeal_oracles import Rules, Ruling
+from misdeal_oracles.comparing import Difference, differences, wrong_fields
+from misdeal_oracles.misreadings import misread
+from misdeal_oracles.pots import Dealer
+from misdeal_oracles.verdicts import FIELDS, Verdict
+from misdeal_strategies import Case
+from misdeal_strategies.writing import Draft
+
+Names = frozenset[str]
+"""Of misreadings that are applied together."""
+
+_LOST = [Difference("unknown", "", "format")]
+_permissive = cache(Rules.permissive)
+
+
+def misread_ruling(names: Names, asked: Draft | Case, rules: Rules, *, was_accepted: bool = False) -> Ruling:
+    """A misreading can lead a hand into an open matter. A target that accepted it is followed through."""
+    ruling = misread(names).judge(asked.op, asked.request, rules)
+    if ruling.status == "open" and was_accepted:
+        return misread(names).judge(asked.op, asked.request, _permissive(rules))
+    return ruling
+
+
+def misses(names: Names, asked: Draft | Case, answer: Answer, rules: Rules) -> list[Difference]:
+    """Where the reference, so misread, does not give this answer."""
+    if answer.status not in ("ok", "illegal"):
+        return _LOST
+    try:
+        ruling = misread_ruling(names, asked, rules, was_accepted=answer.status == "ok")
+        return differences(ruling, _predictable(ruling, answer.verdict))
+    except (ArithmeticError, LookupError, ValueError):
+        # Misreadings reach states that the rules never do, such as a pot with nobody in it.
+        return _LOST
+
+
+def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
+    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be."""
+    if (
+        "pots" in verdict
+        and ruling.op == "decide"
+        and ruling.hand
+        and Dealer(ruling.hand).uncalled(ruling.hand.paid)
+    ):
+        return {name: value for name, value in verdict.items() if name != "pots"}
+    return verdict
+
+
+def predicted(names: Names, case: Case, rules: Rules, fields: Collection[str]) -> Answer | None:
+    """What a parser so mistaken would say, if it gives `fields`. None if that cannot be told."""
+    try:
+        ruling = misread_ruling(names, case, rules)
+        given = {
+            name: ruling.field(name) for name in FIELDS[case.op] if ruling.status == "ok" and name in fields
+        }
+    except (ArithmeticError, LookupError, ValueError):
+        return None
+    return Answer.of({"status": ruling.status, **given}) if ruling.status in ("ok", "illegal") else None
+
+
+def unexplained(names: Names, outcome: Outcome, rules: Rules) -> list[Difference]:
+    """The outcome's differences that these misreadings do not account for."""
+    case, answer, found = outcome
+    own = [each for each in found if each.symptom.is_own_check]
+    if not names or len(own) == len(found):
+        return found
+    missed = misses(names, case, answer, rules)
+    if any(each.what in ("accepted", "refused", "unknown", "protocol") for each in missed):
+        return found
+    if not missed or case.ruling.status != "ok":
+        return own
+    still_wrong = wrong_fields(misread_ruling(names, case, rules, was_accepted=True), answer.verdict)
+    left = differences(case.ruling, {"status": "ok", **{name: answer.verdict[name] for name in still_wrong}})
+    return [*(each for each in left if each.symptom in {one.symptom for one in found}), *own]

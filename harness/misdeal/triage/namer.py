@@ -1,0 +1,230 @@
+"""Naming mistakes from evidence. A name stands once the target has passed the requests made to refute it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from misdeal.checking.examiner import Examiner
+from misdeal.checking.predicting import Names, misses, unexplained
+from misdeal.model.finding import Diagnosis
+from misdeal.model.outcome import Mismatch, Observed, Outcome
+from misdeal.model.question import question_key
+from misdeal.triage.examples import Known
+from misdeal.triage.group import Group, group_of
+from misdeal.triage.naming import Evidence, rivals, smallest_explanation
+from misdeal.triage.trials import Trials
+from misdeal_oracles.comparing import every_difference
+from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies import Case
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Mix
+from misdeal_strategies.writing import Draft
+
+_LEAST_BORNE_OUT, _WELL_BORNE_OUT = 3, 8
+_ANSWERS_FOR_A_TRIAL = 6
+_TRIALS_FOR_A_RIVAL = 2
+_KEPT_OF_A_CAP = 6
+
+
+class Namer:
+    def __init__(
+        self,
+        examiner: Examiner,
+        known: Known,
+        mix: Mix,
+        *,
+        start: Names,
+        spare: int | None,
+        is_updating: bool,
+    ) -> None:
+        """Its requests are at most a sixth of the run's, and `spare` more. With None it makes none."""
+        self._examiner, self._known, self._rules = examiner, known, mix.rules
+        self.is_updating = is_updating
+        self._evidence, self._trials = Evidence(mix.rules), Trials(mix)
+        self._start, self._spare = start, spare
+        self._names: Names = frozenset()
+        self._received, self.wrong_answers = 0, 0
+        self._asked: dict[bytes, Outcome] = {}
+        self._paths: dict[str, tuple[Symptom, list[Case]]] = {}
+        self._alike: dict[str, list[str]] = {}
+        #: The misreadings behind answers that the gate excused, and the places of our own requests.
+        self._old: set[str] = set()
+        self._made: set[int] = set()
+        #: What was left unexplained when names were last sought, and how many answers there were.
+        self._left: list[int] = []
+        self._weighed = 0
+
+    @property
+    def right_answers(self) -> int:
+        return sum(place < self._weighed for place in self._evidence.right)
+
+    def receive(self, seen: Observed, *, is_rare: bool) -> None:
+        self._received += seen.answer.status != "unsupported"
+        self.wrong_answers += bool(seen.differences)
+        self._trials.note(seen)
+        self._evidence.add(seen, is_needed=is_rare)
+
+    def names(self, *, last: bool) -> Names:
+        """They are sought again when an answer refutes them, or shows something new."""
+        evidence = self._evidence
+        if self._weighed < len(evidence.answers) or (last and self._left):
+            left = evidence.unexplained(self._names)
+            is_news = self._symptoms(left) - self._symptoms(self._left) or len(left) >= 2 * len(self._left)
+            if left and (last or is_news or not set(left).difference(self._left).isdisjoint(evidence.right)):
+                self._seek()
+                self._left = evidence.unexplained(self._names)
+            self._weighed = len(evidence.answers)
+            excused = {
+                place for place in evidence.wrong if not evidence.answers[place].unexcused
+            } - self._made
+            self._old = {
+                name
+                for name in self._names
+                if excused and not excused.isdisjoint(evidence.explained_by(name, self._names))
+            }
+        return self._names
+
+    def account_for(self, seen: Observed, names: Names) -> tuple[list[str], set[Symptom] | None]:
+        """The misreadings that an answer is put down to, and the symptoms that are left. None means all."""
+
+        def missed(some: Names) -> list[str]:
+            return [
+                f"{each.what} {each.expected}" for each in misses(some, seen.draft, seen.answer, self._rules)
+            ]
+
+        left = {each.symptom for each in seen.differences if each.symptom.is_own_check}
+        if seen.is_open:
+            return [], None
+        if whole := missed(names):
+            outcome = Outcome(ruled(seen.draft, self._rules), seen.answer, list(seen.differences))
+            left = {each.symptom for each in unexplained(names, outcome, self._rules)}
+        ordered = [name for name in MISREADINGS if name in names]
+        needed = [name for name in ordered if len(names) == 1 or missed(names - {name}) != whole]
+        owners = [name for name in needed if name not in self._old] or needed
+        owners = owners or [name for name in ordered if missed(frozenset([name])) == whole][:1]
+        return owners, left if owners else None
+
+    def name_of(self, outcome: Outcome) -> str | None:
+        """The one misreading that gives this very answer, if there is one."""
+        alone = (
+            name
+            for name in sorted(self._names)
+            if not misses(frozenset([name]), outcome.case, outcome.answer, self._rules)
+        )
+        return next(alone, None) if outcome.differences else None
+
+    def diagnosis(self, name: str) -> Diagnosis:
+        alike = " or ".join(f'"{MISREADINGS[each].does}"' for each in self._alike.get(name, ())[:2])
+        return Diagnosis(
+            MISREADINGS[name].rule.topic, alike and f"No request was found that tells this from {alike}."
+        )
+
+    def example(self, name: str, members: Sequence[Mismatch]) -> Group | None:
+        """The smallest hand, which is found without the target. None if the gate would excuse it."""
+        symptom, path = self._paths.get(name, (None, []))
+        if symptom is None or self._spare is None:
+            return None
+        outcome = self._asked.get(question_key(*path[-1][:2]))
+        if outcome is None:
+            return group_of(members[0], self._rules)
+        if self._known.unexcused(outcome).differences and outcome.difference(symptom, however_deep=True):
+            deep = [
+                each
+                for each in every_difference(outcome.case.ruling, outcome.answer.verdict)
+                if each.symptom == symptom
+            ]
+            shown = outcome._replace(differences=deep[:1])
+            return Group(symptom=symptom, outcome=shown, diagnosis=self.diagnosis(name), shrunk=True)
+        return None
+
+    def _symptoms(self, places: Iterable[int]) -> set[Symptom]:
+        return {each.symptom for place in places for each in self._evidence.misses(self._names, place)}
+
+    def _seek(self) -> None:
+        evidence, barred = self._evidence, frozenset[str]()
+        names = self._names | self._start
+        while True:
+            names, asked = smallest_explanation(evidence, names, barred), len(self._asked)
+            doubtful = {name for name in sorted(names - self._start) if not self._withstands(name, names)}
+            if len(self._asked) == asked and not doubtful:
+                self._names = names
+                return
+            if len(self._asked) == asked:
+                barred |= doubtful
+
+    def _withstands(self, name: str, names: Names) -> bool:
+        """Whether enough bears it out, and no rival is left. It stops at the first refutation."""
+        evidence, trials, others = self._evidence, self._trials, names - {name}
+        path = self._path(name, names)
+        if not self._try(path[-1:], names):
+            return False
+        if (lacking := _WELL_BORNE_OUT - len(evidence.explained_by(name, names))) > 0 and self._can_ask():
+            fresh = list(islice(trials.telling(names, others), lacking))
+            if not self._try([*fresh, *path[:: 1 + len(path) // lacking]][:lacking], names):
+                return False
+        self._alike[name] = []
+        for rival in rivals(evidence, name, names):
+            instead = others | {rival}
+            on_path = [case for case in path if trials.tell_apart(names, instead, case)]
+            telling = list(islice(trials.telling(names, instead), _TRIALS_FOR_A_RIVAL)) or on_path[-1:]
+            if not telling:
+                self._alike[name].append(rival)
+            elif not self._try(telling, names) or not any(
+                question_key(*case[:2]) in self._asked for case in telling
+            ):
+                return False
+        return len(evidence.explained_by(name, names)) >= _LEAST_BORNE_OUT
+
+    def _path(self, name: str, names: Names) -> list[Case]:
+        """From a wrong answer that it explains to its smallest hand."""
+        if self._spare is None:
+            return []
+        if name not in self._paths:
+            topic, evidence = MISREADINGS[name].rule.topic, self._evidence
+            starts = [
+                (
+                    each.topic != topic,
+                    each.what in ("offer", "refused"),
+                    len(str(seen.draft.request)),
+                    place,
+                    each.symptom,
+                )
+                for place in evidence.explained_by(name, names)
+                for seen in [evidence.answers[place]]
+                for each in evidence.misses(names - {name}, place)
+            ]
+            for *_, place, symptom in sorted(starts)[:20]:
+                if path := self._trials.shrinking(
+                    name, names, ruled(evidence.answers[place].draft, self._rules), symptom
+                ):
+                    self._paths[name] = symptom, path
+                    break
+        return self._paths[name][1] if name in self._paths else []
+
+    def _can_ask(self) -> bool:
+        is_allowed = (
+            self._spare is not None
+            and len(self._asked) < self._received // _ANSWERS_FOR_A_TRIAL + self._spare
+        )
+        return is_allowed and self._examiner.meter.left > _KEPT_OF_A_CAP
+
+    def _try(self, cases: Sequence[Case], names: Names) -> bool:
+        """False at a right answer that should have been wrong. The answers join the evidence."""
+        for case in cases:
+            if (key := question_key(case.op, case.request)) in self._asked or not self._can_ask():
+                continue
+            with self._examiner.meter.on("naming"):
+                outcome = self._asked[key] = self._examiner.examine(case)
+            self._made.add(len(self._evidence.answers))
+            self._evidence.add(
+                Observed(Draft(case.op, case.request), outcome.answer, outcome.differences), is_needed=True
+            )
+            if (
+                outcome.answer.status in ("ok", "illegal")
+                and not outcome.differences
+                and misses(names, case, outcome.answer, self._rules)
+            ):
+                return False
+        return True

@@ -1,0 +1,10 @@
+"""Known wrong readings of the rules. Each overrides a step of the reference, and they can be combined.
+
+Baselines and reports store the names, so a name keeps its meaning in every release.
+"""
+
+# Importing a module adds its misreadings. Those that come first are applied first.
+from misdeal_oracles.misreadings import house, sizing, reopening, order, amounts, payouts, ranking, forms  # noqa: F401, I001
+from misdeal_oracles.misreadings.catalogue import MISREADINGS, Misreading, misread
+
+__all__ = ["MISREADINGS", "Misreading", "misread"]

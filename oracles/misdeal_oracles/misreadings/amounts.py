@@ -1,0 +1,322 @@
+"""Misreadings of forced bets, amounts and stacks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.entries import Entry
+from misdeal_oracles.misreadings import rulebook
+from misdeal_oracles.misreadings.catalogue import Rule, last_own_move, misreading
+from misdeal_oracles.objections import Illegal, Matters
+from misdeal_oracles.reference import Reference
+from misdeal_oracles.rules import Rules
+from misdeal_oracles.table import Table
+
+
+def _amount(name: str, does: str, total: Callable[[Hand, int], int], rule: Rule = rulebook.AMOUNTS) -> None:
+    """`total` gives the street total that a bet's or raise's amount is taken to mean."""
+
+    @misreading(name, does, rule)
+    class Amount(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            if hand.waiting and entry.word in ("bet", "raise"):
+                entry = entry._replace(amount=total(hand, entry.amount))
+            super().play(hand, entry, matters)
+
+
+def _entry(
+    name: str,
+    does: str,
+    wrong: Callable[[Hand, Entry], Entry | None],
+    *,
+    special: bool = False,
+    also: tuple[type, ...] = (),
+) -> None:
+    """`wrong` gives what a move is taken for, or None if it is refused."""
+
+    @misreading(name, does, rulebook.STACK, special=special, also=also)
+    class Taken(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            if (taken := wrong(hand, entry) if hand.waiting else entry) is None:
+                raise Illegal("over_stack", does)
+            super().play(hand, taken, matters)
+
+
+def _charged_twice(name: str, does: str, when: Callable[[Hand], object]) -> None:
+    @misreading(name, does, rulebook.AMOUNTS)
+    class ChargedTwice(Hand):
+        def _pay_call(self, seat: int) -> None:
+            if self.to_call and when(self):
+                self.paid = {**self.paid, seat: self.paid[seat] + self.bets[seat]}
+                self.bets[seat] = 0
+            super()._pay_call(seat)
+
+
+def _stacks(name: str, does: str, wrong: Callable[[int], int]) -> None:
+    @misreading(name, does, rulebook.WHOLE_CHIPS)
+    class Stacks(Reference):
+        def read(self, request: Any, rules: Rules, for_target: bool) -> tuple[Table, list[Any]]:
+            table, entries = super().read(request, rules, for_target)
+            table.stacks = {seat: wrong(stack) for seat, stack in table.stacks.items()}
+            if min(table.stacks.values()) < 1:
+                raise Illegal("number_too_small", does)
+            return table, entries
+
+
+def _earlier_bets(hand: Hand) -> int:
+    seat = hand.actor
+    return hand.paid[seat] - min(hand.table.antes()[seat], hand.table.stacks[seat])
+
+
+def _is_wager(entry: Entry) -> bool:
+    return entry.word in ("bet", "raise")
+
+
+def _in_24_bits(number: int) -> int:
+    step = 1 << max(0, number.bit_length() - 24)
+    return round(number / step) * step
+
+
+class _MaximumIsTheChipsBehind(Hand):
+    @property
+    def raise_range(self) -> tuple[int, int] | None:
+        limits, behind = super().raise_range, self.stacks[self.actor]
+        return limits and (min(limits[0], behind), behind)
+
+
+_amount(
+    "amount_read_as_raise_by",
+    "reads an amount as the lift over the current bet",
+    lambda hand, amount: hand.current_bet + amount,
+)
+_amount(
+    "amount_read_as_chips_added",
+    "reads an amount as the chips added",
+    lambda hand, amount: hand.bets[hand.actor] + amount,
+)
+_amount(
+    "amount_read_as_hand_total",
+    "reads an amount as the total of the hand's bets",
+    lambda hand, amount: amount - _earlier_bets(hand),
+)
+_amount(
+    "amount_read_as_total_with_ante",
+    "reads an amount as all that was put in, with the ante",
+    lambda hand, amount: amount - hand.paid[hand.actor],
+)
+_amount(
+    "overbet_cut_to_stack",
+    "takes a bet of more than the stack for an all-in",
+    lambda hand, amount: min(amount, hand.all_in),
+    rulebook.STACK,
+)
+
+_entry(
+    "all_in_call_refused",
+    "refuses an allin entry that is only a call",
+    lambda hand, entry: None if entry.word == "allin" and not hand.can_exceed_bet else entry,
+)
+_entry(
+    "exact_all_in_call_refused",
+    "refuses an allin entry for exactly the current bet",
+    lambda hand, entry: None if entry.word == "allin" and hand.all_in == hand.current_bet else entry,
+    special=True,
+)
+_entry(
+    "short_call_refused",
+    "refuses a call with too few chips",
+    lambda hand, entry: None if entry.word == "call" and hand.all_in < hand.current_bet else entry,
+)
+_entry(
+    "whole_stack_raise_refused",
+    "refuses a bet or raise of exactly the stack",
+    lambda hand, entry: None if _is_wager(entry) and entry.amount == hand.all_in else entry,
+)
+_entry(
+    "maximum_omits_own_bet",
+    "leaves the chips already bet out of the largest raise",
+    lambda hand, entry: None if _is_wager(entry) and entry.amount > hand.stacks[hand.actor] else entry,
+    also=(_MaximumIsTheChipsBehind,),
+)
+_entry(
+    "all_in_amount_unchecked",
+    "does not check an all-in's amount against the stack",
+    lambda hand, entry: entry._replace(amount=hand.allin_amount()) if entry.word == "allin" else entry,
+)
+_entry(
+    "raise_to_current_bet_is_a_call",
+    "takes a raise to exactly the current bet for a call",
+    lambda hand, entry: (
+        Entry("call" if hand.to_call else "check")
+        if _is_wager(entry) and entry.amount == hand.current_bet > 0
+        else entry
+    ),
+)
+_entry(
+    "whole_stack_raise_may_be_a_call",
+    "takes a raise of the whole stack that does not exceed the bet",
+    lambda hand, entry: (
+        Entry("call") if _is_wager(entry) and entry.amount == hand.all_in <= hand.current_bet else entry
+    ),
+)
+
+_charged_twice(
+    "blind_charged_twice",
+    "charges a blind who calls the whole bet again",
+    lambda hand: not last_own_move(hand),
+)
+_charged_twice("call_charged_twice", "charges a player who acts again and calls the whole bet", last_own_move)
+_charged_twice(
+    "call_ignores_chips_in", "charges every caller the whole bet, whatever they have in", lambda _: True
+)
+
+_stacks("stacks_in_single_precision", "holds stacks in single precision", _in_24_bits)
+_stacks(
+    "stacks_wrap_at_32_bits",
+    "lets stacks wrap round at 32 bits",
+    lambda stack: (stack + 2**31) % 2**32 - 2**31,
+)
+
+
+@misreading("overbet_accepted", "accepts a bet of more than the stack", rulebook.STACK)
+class _Overbet(Reference):
+    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+        if not (hand.waiting and _is_wager(entry) and entry.amount > hand.all_in > hand.current_bet):
+            return super().play(hand, entry, matters)
+        seat, lent = hand.actor, entry.amount - hand.all_in
+        hand.stacks[seat] += lent
+        super().play(hand, entry, matters)
+        hand.stacks[seat] -= lent
+        return None
+
+
+@misreading("short_call_overdraws", "does not fit a call to the stack", rulebook.STACK)
+class _CallOverdraws(Hand):
+    def _pay_call(self, seat: int) -> None:
+        self.stacks[seat] -= self.current_bet - self.bets[seat]
+        self.bets[seat] = self.current_bet
+
+
+class _NoPriceBelowNothing(Hand):
+    @property
+    def to_call(self) -> int:
+        return max(0, super().to_call)
+
+    def _pay_call(self, seat: int) -> None:
+        self._put_in(seat, max(self.current_bet, self.bets[seat]))
+
+
+@misreading(
+    "all_in_call_lowers_bet",
+    "makes an allin entry for less the current bet",
+    rulebook.STACK,
+    also=(_NoPriceBelowNothing,),
+)
+class _AllInLowersBet(Reference):
+    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+        super().play(hand, entry, matters)
+        if entry.word == "allin":
+            lowered, hand.current_bet = hand.current_bet - hand.last_move.total, hand.last_move.total
+            hand.acted_at = {seat: faced - lowered for seat, faced in hand.acted_at.items()}
+
+
+@misreading("to_call_exceeds_stack", "does not fit the price of a call to the stack", rulebook.STACK)
+class _PriceExceedsStack(Hand):
+    @property
+    def to_call(self) -> int:
+        return self.current_bet - self.bets[self.actor]
+
+
+@misreading("short_blind_overdraws", "posts a short blind in full", rulebook.BLINDS)
+class _BlindOverdraws(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(table, rules)
+        for seat, blind in table.blinds().items():
+            self.stacks[seat] -= blind - self.bets[seat]
+            self.bets[seat] = blind
+        self._ask(table.after(table.largest_blind_seat))
+
+
+@misreading("short_ante_overdraws", "posts a short ante in full", rulebook.BLINDS)
+class _AnteOverdraws(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(table, rules)
+        for seat, ante in table.antes().items():
+            self.stacks[seat] -= ante - self.paid[seat]
+            self.paid[seat] = ante
+
+
+@misreading("blinds_posted_before_antes", "has a short stack pay its blind before its ante", rulebook.BLINDS)
+class _BlindsFirst(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(table, rules)
+        for seat, blind in table.blinds().items():
+            moved = min(blind - self.bets[seat], self.paid[seat])
+            self.paid[seat] -= moved
+            self.bets[seat] += moved
+        self._ask(table.after(table.largest_blind_seat))
+
+
+@misreading("ante_counts_as_live", "counts the ante toward the bet before the flop", rulebook.BLINDS)
+class _LiveAnte(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(table, rules)
+        self.bets, self.paid = self.contributions(), dict.fromkeys(table.seats, 0)
+        self.current_bet += table.ante
+        self._ask(table.after(table.largest_blind_seat))
+
+
+@misreading("ante_ignored", "collects no ante", rulebook.BLINDS)
+class _NoAnte(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(replace(table, ante=0), rules)
+
+
+@misreading("folded_blind_refunded", "gives a blind who folds at once the blind back", rulebook.BLINDS)
+class _BlindRefunded(Hand):
+    def fold(self) -> None:
+        if not last_own_move(self):
+            self._put_in(self.actor, 0)
+        super().fold()
+
+
+@misreading("pot_omits_street_bets", "leaves this street's bets out of the pot", rulebook.POT)
+class _PotOmitsBets(Hand):
+    @property
+    def pot(self) -> int:
+        return super().pot - sum(self.bets.values())
+
+    def pot_fraction(self, total: int) -> float:
+        return (total - self.current_bet) / max(1, self.pot + self.to_call)
+
+
+@misreading("pot_omits_antes", "leaves the antes out of the pot", rulebook.POT)
+class _PotOmitsAntes(Hand):
+    @property
+    def pot(self) -> int:
+        return super().pot - sum(Hand(self.table, self.rules).paid.values())
+
+
+def _fraction(name: str, does: str, wrong: Callable[[Hand, int, float], float]) -> None:
+    @misreading(name, does, rulebook.POT)
+    class Fraction(Hand):
+        def pot_fraction(self, total: int) -> float:
+            return wrong(self, total, super().pot_fraction(total))
+
+
+_fraction(
+    "pot_fraction_before_call",
+    "takes a pot fraction before the call",
+    lambda hand, total, _: (total - hand.current_bet) / max(1, hand.pot),
+)
+_fraction(
+    "pot_fraction_of_the_total",
+    "takes a raise's total for its part of the pot",
+    lambda hand, total, _: total / (hand.pot + hand.to_call),
+)
+_fraction(
+    "pot_fraction_rounded", "rounds a pot fraction to two places", lambda hand, total, right: round(right, 2)
+)

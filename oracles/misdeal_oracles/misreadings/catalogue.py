@@ -1,0 +1,86 @@
+"""What a misreading is, and how several make one misread reference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.names import Topic
+from misdeal_oracles.pots import Dealer
+from misdeal_oracles.reference import Reference
+
+Step = TypeVar("Step", bound=type)
+
+
+class Rule(NamedTuple):
+    topic: Topic
+    right: str
+    source: str
+
+
+class Misreading(NamedTuple):
+    name: str
+    does: str
+    """It follows "The parser"."""
+    rule: Rule
+    steps: tuple[type, ...]
+    is_special_case: bool = False
+    """Whether it is a part of some wider mistake, and so no answer while like mismatches are unexplained."""
+    house_rule: str = ""
+    """The `NAME=VALUE` under which it is right."""
+
+
+MISREADINGS: dict[str, Misreading] = {}
+
+
+def misreading(
+    name: str,
+    does: str,
+    rule: Rule,
+    *,
+    special: bool = False,
+    house_rule: str = "",
+    also: tuple[type, ...] = (),
+) -> Callable[[Step], Step]:
+    """Lists a subclass of `Hand`, `Dealer` or `Reference`. It keeps no state, as hands are copied."""
+
+    def add(step: Step) -> Step:
+        assert name not in MISREADINGS
+        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), special, house_rule)
+        return step
+
+    return add
+
+
+@lru_cache(maxsize=2048)
+def misread(names: frozenset[str]) -> Reference:
+    steps = [step for name in reversed(MISREADINGS) if name in names for step in MISREADINGS[name].steps]
+
+    def joined(base: type, **parts: type) -> type:
+        return type(
+            base.__name__, (*dict.fromkeys(step for step in steps if issubclass(step, base)), base), parts
+        )
+
+    reading: Reference = joined(Reference, hand=joined(Hand), dealer=joined(Dealer))()
+    return reading
+
+
+def raises_of(hand: Hand) -> list[Move]:
+    """On this street, an opening bet included."""
+    return [move for move in hand.moves if move.street == hand.street and move.kind == "raise"]
+
+
+def last_short_lifts(raises: list[Move]) -> list[int]:
+    """Of the short all-ins since the last full raise."""
+    lifts: list[int] = []
+    for move in raises:
+        lifts = [*lifts, move.lift] if move.short else []
+    return lifts
+
+
+def last_own_move(hand: Hand) -> Move | None:
+    """The actor's, on this street."""
+    own = (move for move in reversed(hand.moves) if move.seat == hand.actor and move.street == hand.street)
+    return next(own, None)

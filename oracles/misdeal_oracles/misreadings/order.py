@@ -1,0 +1,272 @@
+"""Misreadings of whose turn it is, and of when the betting closes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.entries import BOARD, WORDS, Entry
+from misdeal_oracles.misreadings import rulebook
+from misdeal_oracles.misreadings.catalogue import Rule, misreading
+from misdeal_oracles.names import PREFLOP, RIVER
+from misdeal_oracles.objections import Illegal, Matters
+from misdeal_oracles.reference import Reference
+from misdeal_oracles.rules import Rules
+from misdeal_oracles.table import Table
+
+
+def _opener(
+    name: str,
+    does: str,
+    after: Callable[[Hand], int | None],
+    rule: Rule = rulebook.ORDER,
+    *,
+    special: bool = False,
+) -> None:
+    """`after` gives the seat on whose left a street starts, or None where that is the right one."""
+
+    @misreading(name, does, rule, special=special)
+    class Opener(Hand):
+        def _ask(self, seats: tuple[int, ...]) -> None:
+            seat = None if self.acted_at else after(self)
+            super()._ask(seats if seat is None else self.table.after(seat))
+
+
+def _option_lost(name: str, does: str, when: Callable[[Hand], object], *, special: bool = False) -> None:
+    @misreading(name, does, rulebook.OPTION, special=special)
+    class OptionLost(Hand):
+        def _pass_turn(self) -> None:
+            super()._pass_turn()
+            while self.waiting and self.street == PREFLOP and not self.to_call and when(self):
+                super()._pass_turn()
+
+
+def _last_asked(name: str, does: str, when: Callable[[Hand], object]) -> None:
+    @misreading(name, does, rulebook.CLOSING)
+    class LastAsked(Hand):
+        def _close_if_nobody_to_bet_against(self) -> None:
+            if len(self.live) == 1 or not when(self):
+                super()._close_if_nobody_to_bet_against()
+
+
+def _is_heads_up(hand: Hand) -> bool:
+    return len(hand.table.seats) == 2
+
+
+def _before_last_aggressor(hand: Hand) -> int | None:
+    raisers = [move.seat for move in hand.moves if move.kind == "raise"]
+    return hand.table.after(raisers[-1])[-2] if raisers else None
+
+
+def _last_poster(hand: Hand) -> int | None:
+    posted = [seat for seat in hand.table.seats if hand.bets[seat] and seat in hand.table.post_seats]
+    is_unmarked = hand.street == PREFLOP and not hand.bets[hand.table.largest_blind_seat]
+    return hand.table.after(posted[0])[-2] if posted and is_unmarked else None
+
+
+_opener(
+    "straddle_ignored_in_order",
+    "starts after the big blind even with a straddle",
+    lambda hand: hand.table.bb_seat if hand.street == PREFLOP else None,
+)
+_opener(
+    "heads_up_postflop_order_swapped",
+    "has the button act first after the flop, heads-up",
+    lambda hand: hand.table.bb_seat if hand.street and _is_heads_up(hand) else None,
+    rulebook.HEADS_UP,
+)
+_opener(
+    "heads_up_preflop_order_swapped",
+    "has the big blind act first before the flop, heads-up",
+    lambda hand: hand.table.button if not hand.street and _is_heads_up(hand) else None,
+    rulebook.HEADS_UP,
+)
+_opener(
+    "later_streets_open_after_the_blinds",
+    "starts every street after the largest blind",
+    lambda hand: hand.table.largest_blind_seat,
+)
+_opener(
+    "button_opens_later_streets",
+    "has the button act first after the flop",
+    lambda hand: hand.table.seats[-2] if hand.street else None,
+)
+_opener(
+    "button_opens_when_two_remain",
+    "plays heads-up order once two players are left at a larger table",
+    lambda hand: (
+        hand.table.seats[-2] if hand.street and len(hand.live) == 2 and not _is_heads_up(hand) else None
+    ),
+    special=True,
+)
+_opener("last_aggressor_opens", "has the last raiser act first on the next street", _before_last_aggressor)
+_opener(
+    "poster_opens",
+    "has a poster act first when the blinds are all-in on the ante",
+    _last_poster,
+    special=True,
+)
+
+_option_lost("blinds_option_lost", "gives neither the big blind nor a straddler the option", lambda _: True)
+_option_lost(
+    "big_blind_option_lost",
+    "gives the big blind no option in a limped pot",
+    lambda hand: hand.actor != hand.table.straddle_seat,
+)
+_option_lost(
+    "straddle_option_lost",
+    "gives the straddler no option in a limped pot",
+    lambda hand: hand.actor == hand.table.straddle_seat,
+)
+_option_lost(
+    "option_lost_with_ante",
+    "gives the big blind no option when there is an ante",
+    lambda hand: hand.table.has_antes,
+    special=True,
+)
+
+_last_asked(
+    "last_player_is_always_asked",
+    "asks the last player with chips to act, with nobody to bet against",
+    lambda _: True,
+)
+_last_asked(
+    "run_out_stalls",
+    "asks the last player with chips to act while the board is run out",
+    lambda hand: hand.street,
+)
+_last_asked(
+    "last_player_is_asked_preflop",
+    "asks the last player with chips to act before the flop, unopposed",
+    lambda hand: not hand.street,
+)
+_last_asked(
+    "last_player_finishes_the_round",
+    "asks the last player with chips to finish a round, unopposed",
+    lambda hand: any(move.street == hand.street for move in hand.moves),
+)
+
+
+@misreading("heads_up_blinds_swapped", "has the button post the big blind, heads-up", rulebook.HEADS_UP)
+class _BlindsSwapped(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        if len(table.seats) == 2 and table.sb_seat == table.button:
+            table = replace(table, sb_seat=table.bb_seat, bb_seat=table.sb_seat)
+        super().__init__(table, rules)
+
+
+@misreading("all_in_seat_asked", "asks an all-in player to act on later streets", rulebook.ORDER)
+class _AllInAsked(Hand):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        super().deal(cards)
+        self.waiting = self.waiting and self.live
+
+    def raise_to(self, total: int) -> None:
+        unasked, seat = set(self.waiting[1:]), self.actor
+        super().raise_to(total)
+        if self.waiting:
+            self.waiting = tuple(each for each in self.table.after(seat) if each in {*unasked, *self.waiting})
+
+    def _pass_turn(self) -> None:
+        super()._pass_turn()
+        with_chips = [seat for seat in self.live if self.stacks[seat] > 0]
+        if len(with_chips) < 2 and all(self.bets[seat] == max(self.bets.values()) for seat in with_chips):
+            self.waiting = ()
+
+
+@misreading(
+    "folded_seat_asked", "has the seat after the button open a street even if it has folded", rulebook.ORDER
+)
+class _FoldedAsked(Hand):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        super().deal(cards)
+        if self.waiting and self.table.seats[0] not in self.live:
+            self.waiting = (self.table.seats[0], *self.waiting)
+
+
+@misreading(
+    "short_all_in_left_unanswered",
+    "does not ask those who have acted to answer a short all-in",
+    rulebook.CLOSING,
+)
+class _Unanswered(Hand):
+    def raise_to(self, total: int) -> None:
+        waiting = self.waiting
+        super().raise_to(total)
+        if self.last_move.short:
+            self.waiting = tuple(seat for seat in self.waiting if seat in waiting)
+
+
+def _takes(
+    name: str,
+    does: str,
+    reasons: tuple[str, ...],
+    then: Callable[[Hand, Entry], object],
+    words: tuple[str, ...] = (*WORDS, BOARD),
+) -> None:
+    """An entry that is refused for one of `reasons` has the effect `then`."""
+
+    @misreading(name, does, rulebook.CLOSING)
+    class Takes(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            try:
+                super().play(hand, entry, matters)
+            except Illegal as refusal:
+                if refusal.reason not in reasons or entry.word not in words:
+                    raise
+                then(hand, entry)
+
+
+def _check_without_paying(hand: Hand, entry: Entry) -> None:
+    hand._record(hand.actor, "check")
+    hand.acted_at[hand.actor] = hand.current_bet
+    hand._pass_turn()
+
+
+def _deal_early(hand: Hand, entry: Entry) -> None:
+    if hand.street == RIVER or len(entry.cards) != (1 if hand.street else 3):
+        raise Illegal("wrong_card_count", "no such board entry is left")
+    hand.deal(entry.cards)
+
+
+_takes(
+    "check_facing_bet_accepted",
+    "lets a player check when there is a bet to call",
+    ("check_facing_bet",),
+    _check_without_paying,
+)
+_takes(
+    "check_played_as_call",
+    "plays a check facing a bet as a call",
+    ("check_facing_bet",),
+    lambda hand, _: hand.call(),
+)
+_takes(
+    "early_board_accepted",
+    "deals the next street while the betting is open",
+    ("board_too_early",),
+    _deal_early,
+)
+_takes(
+    "check_after_closing_ignored",
+    "passes over a check after the betting has closed",
+    ("board_is_due",),
+    lambda *_: None,
+    ("check",),
+)
+_takes(
+    "entries_after_the_end_ignored",
+    "passes over entries after the end of the hand",
+    ("after_the_end",),
+    lambda *_: None,
+)
+
+
+@misreading(
+    "cards_need_not_be_the_actors", "does not check that the cards shown are the actor's", rulebook.ORDER
+)
+class _AnyCards(Reference):
+    def check_decision(self, hand: Hand) -> None:
+        if not hand.waiting or len(hand.table.hole_cards) != 1:
+            super().check_decision(hand)

@@ -1,0 +1,81 @@
+"""The right readings, each with its source. Numbered rules are those of docs/rules.md."""
+
+from misdeal_oracles.misreadings.catalogue import Rule
+
+_PROTOCOL = "the request format"
+
+MINIMUM = Rule(
+    "min_raise",
+    "The minimum is the current bet plus the last full raise; only an all-in may be less",
+    "TDA 2024 rule 43-A",
+)
+INCREMENT = Rule(
+    "min_raise",
+    "A full raise is the street's largest lift of the bet, and at least the largest blind",
+    "TDA 2024 rule 43-A",
+)
+STRADDLE = Rule("min_raise", "A straddle is the largest blind, and sets the size of a full raise", "rule 3")
+REOPENING = Rule(
+    "reopening", "Only a full raise reopens the betting for a player who has acted", "TDA 2024 rule 47-A"
+)
+ADDING_UP = Rule(
+    "reopening",
+    "The betting is open to whoever has not acted, or faces a full raise in all since acting",
+    "TDA 2024 rule 47-A",
+)
+RAISING = Rule(
+    "reopening", "A raise takes more chips than a call, and an opponent with chips", "rules 5 and 6"
+)
+NO_CAP = Rule("amounts", "No-limit and pot-limit have no cap on the number of raises", "TDA 2024 rule 48")
+ORDER = Rule(
+    "order",
+    "Play starts after the largest blind, later after the button, and skips folded and all-in seats",
+    "rule 2",
+)
+HEADS_UP = Rule(
+    "order",
+    "Heads-up the button is the small blind, and acts first before the flop and last after it",
+    "TDA 2024 rule 34-B",
+)
+OPTION = Rule("order", "Posting is not acting, so the blinds keep their option", "rule 2")
+CLOSING = Rule(
+    "order",
+    "Betting closes when all with chips have acted and matched the bet, or the last has nothing to match",
+    "rule 6",
+)
+SEATING = Rule(
+    "order", "Clockwise is rising seat number, whatever the gaps and the order of the list", _PROTOCOL
+)
+BLINDS = Rule(
+    "amounts",
+    "Antes come first and are no bet; a short stack pays what it has, and the price stays the full blind",
+    "rule 1",
+)
+AMOUNTS = Rule(
+    "amounts", "An amount is the player's total on the street, with blinds and without antes", _PROTOCOL
+)
+STACK = Rule(
+    "amounts", "A player may put in the whole stack, by any word that fits, and never more", _PROTOCOL
+)
+POT = Rule(
+    "amounts",
+    "The pot is every chip put in, and a fraction is of the pot after the call",
+    "the verdict format",
+)
+WHOLE_CHIPS = Rule("amounts", "Amounts are exact whole numbers of any size", _PROTOCOL)
+UNCALLED = Rule("side_pots", "The largest total is cut back to the second largest, folded or not", "rule 7")
+POTS = Rule(
+    "side_pots",
+    "Pots are cut at the live players' totals, and folded chips fill the layers they reach",
+    "rule 7",
+)
+SPLITTING = Rule("side_pots", "Each pot is split by itself among its best hands", "TDA 2024 rule 21")
+ODD_CHIPS = Rule(
+    "side_pots", "Odd chips go one each to a pot's winners, from the button's left", "TDA 2024 rule 20"
+)
+KNOCKOUTS = Rule("side_pots", "A busted player is knocked out by all the winners of their last pot", "rule 9")
+RANKING = Rule(
+    "showdown", "The best five cards decide, in the usual order of hands, and equal hands share", "rule 8"
+)
+FORM = Rule("format", "A malformed request is refused", _PROTOCOL)
+HARMLESS = Rule("format", "Optional, harmless and unknown fields change nothing", _PROTOCOL)

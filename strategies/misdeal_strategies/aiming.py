@@ -1,0 +1,73 @@
+"""Holding a strategy to named situations."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.situations import situations_of
+from misdeal_strategies.situations.names import SITUATIONS
+from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.writing import Case
+
+_TRIES = 4
+_MOST_SEARCHED, _MOST_KEPT = 20_000, 100
+
+
+def known_situations(situation: str | Iterable[str]) -> frozenset[str]:
+    names = [situation] if isinstance(situation, str) else list(situation)
+    for name in (name for name in names if name not in SITUATIONS):
+        close = get_close_matches(str(name), SITUATIONS, n=1, cutoff=0)
+        raise InvalidArgument(f"unknown situation {name!r}: did you mean {close[0]!r}? See SITUATIONS")
+    return frozenset(names)
+
+
+def handed_out(case: Case) -> Case:
+    """Requests share their entries, and a user's test may well change the one that it gets."""
+    return case._replace(request={"request_id": "misdeal", **copy.deepcopy(case.request)})
+
+
+def aimed(
+    cases: st.SearchStrategy[Case], scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]
+) -> st.SearchStrategy[Case]:
+    """`kind` is the op or status, or both, that its cases have."""
+    return _aimed(cases, scope, wanted, kind) if wanted else cases
+
+
+@st.composite
+def _aimed(
+    draw: st.DrawFn,
+    cases: st.SearchStrategy[Case],
+    scope: Scope,
+    wanted: frozenset[str],
+    kind: tuple[str, ...],
+) -> Case:
+    """A filter would starve on a rare situation, so after a few tries a case is taken from a search."""
+    found = _search(scope, wanted, kind)
+    for _ in range(_TRIES):
+        if wanted.issubset(situations_of((case := draw(cases)).ruling)):
+            return case
+    return handed_out(found[draw(st.integers(0, len(found) - 1))])
+
+
+@lru_cache(maxsize=32)
+def _search(scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]) -> list[Case]:
+    """The smallest first, as that is the way Hypothesis shrinks."""
+    stream = islice(Stream("aiming", Mix(**vars(scope))), _MOST_SEARCHED)
+    fitting = (
+        case
+        for case, cells in stream
+        if wanted.issubset(name for name, _ in cells)
+        and {case.op, case.ruling.status}.issuperset(kind)
+        and isinstance(case.request, dict)
+    )
+    if not (found := sorted(islice(fitting, _MOST_KEPT), key=lambda case: len(str(case.request)))):
+        raise InvalidArgument(f"no such case was found in {' and '.join(map(repr, sorted(wanted)))}")
+    return found

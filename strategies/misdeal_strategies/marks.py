@@ -1,0 +1,204 @@
+"""What a case puts to the test, as marks with weights: branches and bounds of the rules, and situations.
+
+A legal case tests every step of its hand. An illegal one tests only the check that must refuse it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Hashable, Iterator
+from typing import Any
+
+from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.cards import WHEELS, has_two_sets, strength
+from misdeal_oracles.entries import WAGERS
+from misdeal_oracles.objections import REASONS
+from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, Table
+from misdeal_strategies.features import HAND_FIELDS
+from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
+from misdeal_strategies.stream import Cell
+from misdeal_strategies.writing import Case
+
+Marks = dict[Hashable, float]
+_Weighted = Iterator[tuple[Hashable, float]]
+_INDEX = re.compile(r"\[\d+\]")
+
+
+def marks_of(case: Case, cells: Collection[Cell], fields: Collection[str]) -> Marks:
+    """`fields` are those that the target gives with a decision. What they cannot show has little weight."""
+    op, request, ruling = case
+    if ruling.status == "open":
+        return {ruling.reason: 0.6}
+    if ruling.status != "ok" or ruling.hand is None:
+        return dict(_of_a_fault(request, ruling, states_limits="min_raise_to" in fields))
+    hand = ruling.hand
+    shown = 1.0 if fields or op == "settle" else 0.15
+    marks: Marks = {cell: shown * (0.08 if cell[1] else 2) for cell in cells}
+    marks.update(_of_a_table(request["hand"], hand.table))
+    marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
+    if op == "settle":
+        marks.update(_of_a_showdown(hand, ruling))
+    return marks
+
+
+def _near(value: int, bound: int) -> int:
+    """-2 well under, -1 one under, 0 on it, and so on."""
+    return max(-2, min(2, value - bound))
+
+
+def _forced(table: Table) -> tuple[bool, bool, bool]:
+    return len(table.seats) == 2, table.straddled, table.has_antes
+
+
+def _of_a_table(fields: dict[str, Any], table: Table) -> _Weighted:
+    stacks = table.stacks.values()
+    bounds = {
+        "least stack": min(stacks) == 1,
+        "deepest stack": max(stacks) == DEEPEST_IN_BIG_BLINDS * table.big_blind,
+        "over 24 bits": max(stacks) > 2**24,
+        "over 31 bits": max(stacks) >= 2**31,
+        "least blind": table.big_blind == 2,
+        "least ante": table.ante == 1,
+        "listed out of order": list(table.stacks) != sorted(table.stacks),
+        "exact straddle": table.straddled
+        and table.stacks[table.straddle_seat] == table.forced_bets()[table.straddle_seat],
+    }
+    yield from ((name, 1.5) for name, is_met in bounds.items() if is_met)
+    yield from ((("forced", name), 1.5) for name in forced_bet_situations(table))
+    yield ("table", len(table.seats), table.straddled), 0.7
+    for key in ("dealer_seat", "sb_seat", "bb_seat", "straddle_seat"):
+        if fields.get(key) in (0, LAST_SEAT):
+            yield (key, fields[key]), 0.7
+    yield from ((("field", key), 1) for key in fields.keys() ^ {*HAND_FIELDS, "players", "actions"})
+
+
+def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
+    table, forced = hand.table, _forced(hand.table)
+    roles = {
+        table.button: "button",
+        table.sb_seat: "small",
+        table.bb_seat: "big",
+        table.straddle_seat: "straddle",
+    }
+    moves, street, raises, shorts = iter(hand.moves), -1, 0, 0
+    own: dict[int, tuple[str, int, int]] = {}
+    before = ""
+    for entry in entries:
+        word = entry["action"]
+        if len(entry) > 1 + (word in WAGERS):
+            yield ("harmless", word if word.islower() and word.isalpha() else "board", *entry), 0.4
+        if word not in ("fold", "check", "call", *WAGERS):
+            yield ("closed by", before, street, forced), 0.25
+            continue
+        move = next(moves)
+        if move.street != street:
+            street, raises, shorts, own = move.street, 0, 0, {}
+            yield ("opens", street, roles.get(move.seat), forced), 0.3
+        kind, faced, full_raises = own.get(move.seat, ("", 0, 0))
+        role = "" if street else roles.get(move.seat, "")
+        before = f"{word} {move.all_in} {role}"
+        yield ("move", word, move.all_in, kind, role, raises > 0), 0.3
+        yield ("on", word, move.all_in, street, min(raises, 3)), 0.15
+        if move.kind == "raise":
+            size = _near(move.lift, move.increment_faced)
+            yield ("size", word, size, move.all_in), 1
+            yield ("size after", size, move.all_in, min(raises, 2), min(shorts, 2)), 0.7
+            yield ("size at", size == 0, min(raises, 2), street, forced), 0.3
+            yield ("raises", raises), 0.4
+            risen = _near(move.bet_faced - faced, move.increment_faced) if kind else None
+            yield (
+                (
+                    "right",
+                    kind,
+                    role if shorts else "",
+                    min(shorts, 3),
+                    risen,
+                    full_raises == raises - shorts,
+                ),
+                1,
+            )
+            raises, shorts = raises + 1, shorts + move.short
+        elif move.all_in:
+            yield ("all-in call", word, _near(move.total, move.bet_faced)), 1
+        own[move.seat] = move.kind, max(move.total, move.bet_faced), raises - shorts
+    yield from ((("entries", size), 0.5) for size in (16, 32, 48) if len(entries) > size)
+
+
+def _of_a_showdown(hand: Hand, ruling: Ruling) -> _Weighted:
+    settled = ruling.settlement
+    yield from ((("returned", min(2, chips)), 1) for chips in settled.returned.values())
+    for pot, shares in zip(settled.pots, settled.shares, strict=True):
+        if pot.amount % len(shares):
+            yield (
+                (
+                    "odd chips",
+                    hand.table.button in shares,
+                    list(shares) == sorted(shares),
+                    min(3, len(shares)),
+                ),
+                1,
+            )
+    if not settled.strengths:
+        return
+    (best, seat), (second, other) = sorted(
+        ((each, seat) for seat, each in settled.strengths.items()), reverse=True
+    )[:2]
+    depth = next(
+        (place for place, pair in enumerate(zip(best, second, strict=False)) if pair[0] != pair[1]), -1
+    )
+    cards = [hand.table.hole_cards[each] + hand.board for each in (seat, other)]
+    yield ("duel", best[0], depth), 2
+    yield ("against", best[0], second[0], second == strength(hand.board)), 0.7
+    yield ("wheel", best in WHEELS, second in WHEELS, any(map(has_two_sets, cards))), 1.5
+    yield ("ranks", best[0], depth, len({card[0] for card in cards[0]})), 0.5
+
+
+def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weighted:
+    reason, hand = ruling.reason, ruling.hand
+    yield reason, 5
+    if REASONS.get(reason) == "format":
+        place, value = _INDEX.sub("", ruling.path), _at(request, ruling.path)
+        yield (reason, place), 1.2
+        yield (reason, "last" if ruling.entry is None else "entry", _kind_of(value)), 1.2
+        yield (reason, place, _kind_of(value), hand and hand.street), 0.3
+        if not ruling.path or reason in ("player_count", "duplicate_card"):
+            yield (
+                (reason, re.sub(r"seat \d+|\b[2-9TJQKA][cdhs]\b", "", ruling.message), hand and hand.street),
+                1.2,
+            )
+        if reason.startswith("wrong_") and hand is None and reason != "wrong_type":
+            yield (reason, min(4, len(request["hand"]["players"]))), 1
+        return
+    assert hand is not None
+    entries = request["hand"]["actions"]["entries"]
+    entry = {} if ruling.entry is None else entries[ruling.entry]
+    word = entry.get("action", ruling.op)
+    word = word if word.isalpha() and word.islower() else "board"
+    yield (reason, word, len(hand.live) == 1, ruling.op), 2
+    yield (reason, word, hand.street, sum(map(bool, map(hand.stacks.get, hand.live))) < 2), 0.7
+    if not hand.waiting:
+        return
+    bounds = {"below_minimum": min(hand.minimum, hand.all_in), "not_above_bet": hand.current_bet}
+    off = _near(entry["amount"], bounds.get(reason, hand.all_in)) if type(entry.get("amount")) is int else 0
+    yield (reason, off, hand.can_exceed_bet, bool(hand.bets[hand.actor])), 2
+    # Where the limits of a raise are not stated, only a step over them shows where they lie.
+    is_only_sign = not states_limits and reason in ("below_minimum", "not_reopened") and off != -2
+    yield (reason, off, min(hand.street, 1), _forced(hand.table)), 1.2 if is_only_sign else 0.2
+    yield (reason, off, hand.street), 1 if is_only_sign else 0.1
+    yield from (((reason, name), 0.9 if is_only_sign else 0.1) for name in decision_situations(hand))
+
+
+def _at(request: Any, path: str) -> Any:
+    try:
+        for key in re.findall(r"\w+", path) if path.startswith("hand") else ():
+            request = request[int(key) if key.isdecimal() else key]
+    except (LookupError, TypeError):
+        return ...
+    return request
+
+
+def _kind_of(value: Any) -> Hashable:
+    if type(value) is int:
+        return max(-2, min(1, value))
+    return min(len(value), 9) if type(value) is str else type(value).__name__
