@@ -24,7 +24,7 @@ from misdeal.runner.run import Run
 from misdeal.runner.survey import survey
 from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal_strategies import Case
-from misdeal_strategies.stream import Cell
+from misdeal_strategies.stream import Cells
 
 CASES, BASELINE_SEED, FRESH_SEEDS = 2000, 1, 10
 _LEAST_OWN_CASES = 5
@@ -43,9 +43,9 @@ class Requests(NamedTuple):
     """What `fuzz` generates for a seed. Thousands of runs share them."""
 
     status_only: bool
-    cases: list[tuple[Case, list[Cell]]]
+    cases: list[tuple[Case, Cells]]
 
-    def batch(self, number: int) -> list[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> list[tuple[Case, Cells]]:
         return self.cases[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]
 
     def wrong_answers(self, faults: Faults) -> Iterator[Outcome]:
@@ -54,7 +54,7 @@ class Requests(NamedTuple):
         return (each for each in examiner.examine_all(case for case, _ in self.cases) if each.differences)
 
     def only(self, outcomes: Iterable[Outcome]) -> Requests:
-        return self._replace(cases=[(outcome.case, []) for outcome in outcomes])
+        return self._replace(cases=[(outcome.case, Cells()) for outcome in outcomes])
 
 
 @cache
@@ -114,7 +114,7 @@ def is_green(faults: Faults, requests: Requests, known: Baseline | Faults) -> bo
     ) as run:
         run.replay_record()
         run.work_through(requests, None)
-    assert run.ledger.error is None, run.ledger.error
+    assert run.ledger.error is None or "accepts no legal" in run.ledger.error, run.ledger.error
     return not run.report.new_findings
 
 

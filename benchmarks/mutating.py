@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+import pickle
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -40,7 +41,7 @@ class Mutant(NamedTuple):
     change: int
 
     def tree(self) -> ast.Module:
-        tree = copy.deepcopy(_tree(self.source))
+        tree = pickle.loads(_pickled(self.source))
         old = list(ast.walk(tree))[self.node]
         new = list(_changes(old))[self.change]
 
@@ -148,3 +149,9 @@ def _text(source: str) -> str:
 def _tree(source: str) -> ast.Module:
     tree: ast.Module = ast.fix_missing_locations(_WithoutFaults().visit(ast.parse(_text(source))))
     return tree
+
+
+@cache
+def _pickled(source: str) -> bytes:
+    """Far quicker to copy from than the tree itself."""
+    return pickle.dumps(_tree(source))

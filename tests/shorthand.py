@@ -54,7 +54,8 @@ def accepting_or_refusing(*faults):
 
 
 def has_ante(request):
-    return isinstance(request.get("hand"), dict) and request["hand"].get("ante") not in (0, None)
+    hand = request.get("hand") if isinstance(request, dict) else None
+    return isinstance(hand, dict) and hand.get("ante") not in (0, None)
 
 
 def report_in(folder, name="report.json"):

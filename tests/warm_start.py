@@ -14,7 +14,7 @@ import httpx
 import jinja2  # noqa: F401
 
 import misdeal.cli.fuzz
-import misdeal.shrinking.with_hypothesis
+import misdeal.runner.generating
 import misdeal_oracles.second_opinion  # noqa: F401
 
 SECONDS = 150

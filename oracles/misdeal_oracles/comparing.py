@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from reprlib import repr as brief
 from typing import Any, NamedTuple, cast
@@ -16,7 +16,7 @@ from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
 from misdeal_oracles.symptoms import Symptom, What
 from misdeal_oracles.trace import hands_before_moves
-from misdeal_oracles.verdicts import COMPARED
+from misdeal_oracles.verdicts import COMPARED, plain_fields
 
 POT_SIZE_TOLERANCE = 1e-4
 
@@ -80,10 +80,22 @@ def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
     if ruling.status == "illegal":
         return [Difference("accepted", ruling.reason, REASONS[ruling.reason], "illegal", "ok")]
 
+    names: Sequence[str] = COMPARED[ruling.op]
+    if ruling.op == "decide" and (hand := ruling.hand):
+        # Nearly every answer is plainly right, and this is the quick way to see that.
+        plain = plain_fields(hand)
+        if "stacks" in verdict or "bets" in verdict:
+            plain["stacks"] = {str(seat): chips for seat, chips in hand.stacks.items()}
+            plain["bets"] = {str(seat): chips for seat, chips in hand.bets.items()}
+        names = [
+            name
+            for name in names
+            if name in verdict and (verdict[name] != plain.get(name, ...) or type(verdict[name]) is bool)
+        ]
     try:
         found = [
             difference
-            for name in COMPARED[ruling.op]
+            for name in names
             if is_given(verdict, name)
             for difference in _field_differences(ruling, name, verdict[name])
         ]

@@ -12,7 +12,7 @@ from misdeal_oracles.objections import Illegal, Matters, Objection
 from misdeal_oracles.pots import Dealer, Settlement
 from misdeal_oracles.rules import DEFAULT_RULES, Rules
 from misdeal_oracles.table import Table, read_table
-from misdeal_oracles.verdicts import DECISION_FIELDS, FIELDS, SETTLEMENT_FIELDS, Verdict
+from misdeal_oracles.verdicts import FIELDS, SETTLEMENT_FIELDS, Verdict, decision_field
 
 
 class Ruling:
@@ -70,7 +70,7 @@ class Ruling:
         """One field of an `ok` verdict."""
         assert self.hand is not None
         if self.op == "decide":
-            return DECISION_FIELDS[name](self.hand, self.reading.dealer)
+            return decision_field(name, self.reading.dealer(self.hand))
         return SETTLEMENT_FIELDS[name](self.settlement)
 
     def verdict(self) -> Verdict:

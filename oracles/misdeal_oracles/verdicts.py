@@ -14,9 +14,17 @@ Verdict = JsonObject
 """As it is on the wire."""
 
 
-def _raise_limit(hand: Hand, end: int) -> int | None:
-    limits = hand.raise_range
-    return limits[end] if limits else None
+def plain_fields(hand: Hand) -> Verdict:
+    """The fields of a decision that are single values."""
+    least, most = hand.raise_range or (None, None)
+    return {
+        "street": STREETS[hand.street],
+        "actor": hand.waiting[0],
+        "to_call": hand.to_call,
+        "min_raise_to": least,
+        "max_raise_to": most,
+        "pot": hand.pot,
+    }
 
 
 def _offers(hand: Hand) -> list[JsonObject]:
@@ -42,25 +50,36 @@ def _pots(pots: Iterable[Pot]) -> list[JsonObject]:
     return [{"amount": pot.amount, "seats": sorted(pot.seats)} for pot in pots]
 
 
-# One function a field, so that only the fields that a target gives need be worked out.
-DECISION_FIELDS: Mapping[str, Callable[[Hand, type[Dealer]], Any]] = {
-    "street": lambda hand, _: STREETS[hand.street],
-    "actor": lambda hand, _: hand.actor,
-    "to_call": lambda hand, _: hand.to_call,
-    "min_raise_to": lambda hand, _: _raise_limit(hand, 0),
-    "max_raise_to": lambda hand, _: _raise_limit(hand, 1),
-    "pot": lambda hand, _: hand.pot,
-    "stacks": lambda hand, _: _by_seat(hand.stacks),
-    "bets": lambda hand, _: _by_seat(hand.bets),
-    "pots": lambda hand, dealer: _pots(dealer(hand).pots_so_far()),
-    "offers": lambda hand, _: _offers(hand),
-}
+def decision_field(name: str, dealer: Dealer) -> Any:
+    """Only the fields that a target gives need be worked out."""
+    hand = dealer.hand
+    if name in ("pots", "offers"):
+        return _pots(dealer.pots_so_far()) if name == "pots" else _offers(hand)
+    if name in ("stacks", "bets"):
+        return _by_seat(hand.stacks if name == "stacks" else hand.bets)
+    return plain_fields(hand)[name]
+
+
 SETTLEMENT_FIELDS: Mapping[str, Callable[[Settlement], Any]] = {
     "stacks": lambda settled: _by_seat(settled.stacks),
     "pots": lambda settled: _pots(settled.pots),
     "knockouts": lambda settled: {str(seat): sorted(by) for seat, by in sorted(settled.knockouts.items())},
 }
 
-FIELDS: Mapping[Op, tuple[str, ...]] = {"decide": tuple(DECISION_FIELDS), "settle": tuple(SETTLEMENT_FIELDS)}
+FIELDS: Mapping[Op, tuple[str, ...]] = {
+    "decide": (
+        "street",
+        "actor",
+        "to_call",
+        "min_raise_to",
+        "max_raise_to",
+        "pot",
+        "stacks",
+        "bets",
+        "pots",
+        "offers",
+    ),
+    "settle": tuple(SETTLEMENT_FIELDS),
+}
 COMPARED: Mapping[Op, tuple[str, ...]] = {**FIELDS, "decide": (*FIELDS["decide"], "past_moves")}
 """A target may also tell how it read the entries. The reference's own verdict does not repeat them."""

@@ -64,7 +64,7 @@ def _search(scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]) -> list
     fitting = (
         case
         for case, cells in stream
-        if wanted.issubset(name for name, _ in cells)
+        if wanted.issubset(cells.situations)
         and {case.op, case.ruling.status}.issuperset(kind)
         and isinstance(case.request, dict)
     )

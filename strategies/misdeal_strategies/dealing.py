@@ -41,7 +41,7 @@ def draw_board(choices: Choices) -> tuple[str, ...]:
     if texture == "any":
         return tuple([deck.any(choices) for _ in range(5)])
     if texture == "duel":
-        return choices.pick(choices.pick(BOARDS))
+        return choices.pick(choices.vary(BOARDS))
     rank, suit = divmod(choices.between(0, 51), 4)
     if texture == "plays":
         # Broadway in mixed suits or a royal flush: nearly everyone ties.

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterator
+from itertools import product
 from typing import Any
 
 from misdeal_oracles import Ruling
@@ -17,15 +18,16 @@ from misdeal_oracles.objections import REASONS
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, Table
 from misdeal_strategies.features import HAND_FIELDS
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
-from misdeal_strategies.stream import Cell
+from misdeal_strategies.stream import Cells
 from misdeal_strategies.writing import Case
 
 Marks = dict[Hashable, float]
 _Weighted = Iterator[tuple[Hashable, float]]
+_ONE_UNDER = {"big_blind": 0, "ante": -1, "stack": 0, "seat_no": -1, "straddle_seat": -2}
 _INDEX = re.compile(r"\[\d+\]")
 
 
-def marks_of(case: Case, cells: Collection[Cell], fields: Collection[str]) -> Marks:
+def marks_of(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     """`fields` are those that the target gives with a decision. What they cannot show has little weight."""
     op, request, ruling = case
     if ruling.status == "open":
@@ -33,8 +35,8 @@ def marks_of(case: Case, cells: Collection[Cell], fields: Collection[str]) -> Ma
     if ruling.status != "ok" or ruling.hand is None:
         return dict(_of_a_fault(request, ruling, states_limits="min_raise_to" in fields))
     hand = ruling.hand
-    shown = 1.0 if fields or op == "settle" else 0.15
-    marks: Marks = {cell: shown * (0.08 if cell[1] else 2) for cell in cells}
+    shown = 0.6 if op == "settle" else 1.0 if fields else 0.15
+    marks: Marks = {cell: shown * (0.06 if cell[1] else 2) for cell in product(*cells)}
     marks.update(_of_a_table(request["hand"], hand.table))
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
     if op == "settle":
@@ -140,6 +142,7 @@ def _of_a_showdown(hand: Hand, ruling: Ruling) -> _Weighted:
                 1,
             )
     if not settled.strengths:
+        yield ("all fold", hand.street > 0, bool(hand.table.hole_cards)), 4
         return
     (best, seat), (second, other) = sorted(
         ((each, seat) for seat, each in settled.strengths.items()), reverse=True
@@ -161,14 +164,27 @@ def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weight
         place, value = _INDEX.sub("", ruling.path), _at(request, ruling.path)
         yield (reason, place), 1.2
         yield (reason, "last" if ruling.entry is None else "entry", _kind_of(value)), 1.2
+        if reason == "number_too_small" and value == _ONE_UNDER.get(place.rpartition(".")[2]):
+            yield ("one under", place), 3.5
         yield (reason, place, _kind_of(value), hand and hand.street), 0.3
         if not ruling.path or reason in ("player_count", "duplicate_card"):
             yield (
                 (reason, re.sub(r"seat \d+|\b[2-9TJQKA][cdhs]\b", "", ruling.message), hand and hand.street),
                 1.2,
             )
-        if reason.startswith("wrong_") and hand is None and reason != "wrong_type":
+        if reason in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
+            due, given = map(int, re.findall(r"-?\d+", ruling.message)[-2:])
             yield (reason, min(4, len(request["hand"]["players"]))), 1
+            yield ("blind", given < due), 2
+        if reason == "duplicate_seat":
+            yield (
+                (
+                    reason,
+                    len({player["stack"] for player in request["hand"]["players"]})
+                    < len(request["hand"]["players"]),
+                ),
+                2,
+            )
         return
     assert hand is not None
     entries = request["hand"]["actions"]["entries"]
@@ -178,6 +194,13 @@ def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weight
     yield (reason, word, len(hand.live) == 1, ruling.op), 2
     yield (reason, word, hand.street, sum(map(bool, map(hand.stacks.get, hand.live))) < 2), 0.7
     if not hand.waiting:
+        may_be_asked = [seat for seat in hand.live if hand.stacks[seat]][:1] == list(hand.table.hole_cards)
+        is_alone = sum(hand.stacks[seat] > 0 for seat in hand.live) == 1
+        has_played = bool(hand.moves) and hand.last_move.street == hand.street
+        yield (
+            (reason, hand.finished, len(hand.live) > 1, may_be_asked, is_alone, has_played),
+            2.5 if may_be_asked else 0.3,
+        )
         return
     bounds = {"below_minimum": min(hand.minimum, hand.all_in), "not_above_bet": hand.current_bet}
     off = _near(entry["amount"], bounds.get(reason, hand.all_in)) if type(entry.get("amount")) is int else 0

@@ -14,7 +14,7 @@ from misdeal_oracles.pots import Dealer
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.marks import Marks, marks_of
 from misdeal_strategies.novelty import most_telling
-from misdeal_strategies.stream import Cell, Mix, Stream
+from misdeal_strategies.stream import Cells, Mix, Stream
 from misdeal_strategies.writing import Case
 
 _WEIGHT_OF_A_MISREADING = 6
@@ -22,9 +22,7 @@ _MOST_SEARCHED = 1500
 
 
 @lru_cache(maxsize=4)
-def opening(
-    seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool
-) -> list[tuple[Case, list[Cell]]]:
+def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool) -> list[tuple[Case, Cells]]:
     """`thorough` takes seconds more, to see that each misreading is ruled out by an early case."""
     without = mix.without | ({"settle"} if mix.settle_chance < 1 else set())
     rich = replace(mix, without=without, wrong_forms=3, wrong_moves=mix.wrong_moves + 1)

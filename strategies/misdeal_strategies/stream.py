@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
 from misdeal_oracles.names import PREFLOP, STREETS
 from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.table import NO_SEAT
 from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.branching import Branches
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.playing import Play, Spot
@@ -28,9 +29,16 @@ from misdeal_strategies.wrong_moves import (
     wrong_run_out,
 )
 
-Cell = tuple[str, str]
-"""A situation and a context. The context `ANYWHERE` counts the situation as a whole."""
+
+class Cells(NamedTuple):
+    """A case counts once for each of its situations in each of its contexts."""
+
+    situations: Sequence[str] = ()
+    contexts: tuple[str, ...] = ()
+
+
 ANYWHERE = ""
+"""The context that counts a situation as a whole."""
 _MATTERS = tuple(OPEN_MATTERS)
 
 
@@ -44,13 +52,13 @@ class Mix(Scope):
     wrong_forms: int = 1
     settle_chance: float = 1.0
     every_decision: bool = False
-    """Take every decision, not the best few. The others cost next to nothing to write, but find less."""
+    """Take every decision and its branches, not the best few. They cost little to write, but find less."""
     fields: frozenset[str] = frozenset(FIELDS["decide"])
     """Those that the target gives with a decision."""
 
 
-def cells_of(case: Case) -> list[Cell]:
-    return list(product(situations_of(case.ruling), (ANYWHERE, *contexts_of(case.ruling))))
+def cells_of(case: Case) -> Cells:
+    return Cells(situations_of(case.ruling), (ANYWHERE, *contexts_of(case.ruling)))
 
 
 class _Steering:
@@ -97,15 +105,16 @@ class Stream:
             # An odd small blind is written in a field of its own.
             self._forced_bets.remove("odd_blinds")
 
-    def __iter__(self) -> Iterator[tuple[Case, list[Cell]]]:
+    def __iter__(self) -> Iterator[tuple[Case, Cells]]:
         while True:
             play = self._play()
             table = play.spot.hand.table
             named = [(spot, decision_situations(spot.hand)) for spot in play.decisions]
-            decisions = self._decisions(named, forced_bet_situations(table), table_contexts(table))
+            decisions = self._decisions(named, play.spot, forced_bet_situations(table), table_contexts(table))
             # Decisions are in scope as they are made, unless limits and features leave too little room.
-            checked = self._mix.limits.ranges
-            yield from (each for each in decisions if not checked or self._mix.admits(*each[0][1:]))
+            if self._mix.limits.ranges:
+                decisions = (each for each in decisions if self._mix.admits(*each[0][1:]))
+            yield from decisions
             for case in self._others(play, named):
                 if self._mix.admits(case.request, case.ruling):
                     yield case, cells_of(case)
@@ -117,18 +126,38 @@ class Stream:
         return start_hand(choices, self._mix, matter=matter).to_the_end()
 
     def _decisions(
-        self, named: list[tuple[Spot, list[str]]], forced: list[str], contexts: list[str]
-    ) -> Iterator[tuple[Case, list[Cell]]]:
+        self, named: list[tuple[Spot, list[str]]], end: Spot, forced: list[str], contexts: list[str]
+    ) -> Iterator[tuple[Case, Cells]]:
         chosen: Sequence[int] = range(len(named))
         if not self._mix.every_decision:
             chosen = self._legal.choose(named, min(self._mix.decisions, (len(named) + 2) // 3))
             if named and self._choices.chance(0.5):
                 # One at random too: a bug need not lie in a situation that has a name.
                 chosen = sorted({*chosen, self._choices.pick((0, self._choices.between(0, len(named) - 1)))})
+        by_street = [(ANYWHERE, street, *contexts) for street in STREETS]
         for index in chosen:
             spot, names = named[index]
-            cells = list(product(names + forced, (ANYWHERE, STREETS[spot.hand.street], *contexts)))
+            cells = Cells(names + forced, by_street[spot.hand.street])
             yield legal_case(self._choices, spot, self._mix.without), cells
+        if self._mix.every_decision and named:
+            branches = Branches(self._choices, end, illegal="illegal" not in self._mix.without)
+            for spot, _ in named:
+                for case in branches.of(spot, end.entries[len(spot.entries)]):
+                    ruling = case.ruling
+                    assert ruling.hand
+                    names = (
+                        [f"illegal: {ruling.reason}"]
+                        if ruling.reason
+                        else decision_situations(ruling.hand) + forced
+                    )
+                    yield case, Cells(names, by_street[ruling.hand.street])
+
+    def _best(self, steering: _Steering, named: list[tuple[Spot, list[str]]], count: int) -> list[int]:
+        """With every decision taken, there are so many hands that two looks do as well as a search."""
+        if not (self._mix.every_decision and named):
+            return steering.choose(named, count)
+        pairs = ([self._choices.between(0, len(named) - 1) for _ in range(2)] for _ in range(count))
+        return [max(pair, key=lambda place: len(named[place][1])) for pair in pairs]
 
     def _others(self, play: Play, named: list[tuple[Spot, list[str]]]) -> Iterator[Case]:
         choices, mix = self._choices, self._mix
@@ -138,7 +167,7 @@ class Stream:
             yield legal_case(choices, play.spot, without)
             if len(play.spot.hand.live) > 2 and choices.chance(0.5):
                 yield legal_case(choices, play.spot, without)
-        for index in self._edges.choose(named, mix.legal_edges):
+        for index in self._best(self._edges, named, mix.legal_edges):
             edge = legal_edge(choices, named[index][0])
             if edge.hand.waiting or settles:
                 yield legal_case(choices, edge, without)
@@ -149,7 +178,9 @@ class Stream:
         if "illegal" in without:
             return
 
-        drafts = [wrong_decision(choices, named[i][0]) for i in self._illegal.choose(named, mix.wrong_moves)]
+        drafts = [
+            wrong_decision(choices, named[i][0]) for i in self._best(self._illegal, named, mix.wrong_moves)
+        ]
         if play.decisions and choices.chance(0.3):
             drafts.append(wrong_decision(choices, choices.pick(play.decisions)))
         run_outs = [

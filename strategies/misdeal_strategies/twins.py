@@ -14,7 +14,7 @@ from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.fitting import restaked
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.scope import Scope
-from misdeal_strategies.stream import Cell, Mix, cells_of
+from misdeal_strategies.stream import Cells, Mix, cells_of
 from misdeal_strategies.writing import Case, Draft
 
 Edit = Sequence[tuple[tuple[Any, ...], Any]]
@@ -135,9 +135,7 @@ def disguised(cases: Sequence[Case], times: int, scope: Scope) -> list[Case]:
     return others
 
 
-def with_twins(
-    cases: Iterable[tuple[Case, list[Cell]]], mix: Mix, every: int
-) -> Iterator[tuple[Case, list[Cell]]]:
+def with_twins(cases: Iterable[tuple[Case, Cells]], mix: Mix, every: int) -> Iterator[tuple[Case, Cells]]:
     """Now and then a legal case is followed by a twin that the target's answers must tell from it.
 
     Every other round of kinds is held back, or a service might have both in flight at once.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from misdeal_oracles import Rules
@@ -127,7 +128,7 @@ def _one_below(choices: Choices, request: Request, spot: Spot) -> bool:
     """One step under the least that a field may hold, with the rest as that would leave it."""
     hand, table = request["hand"], spot.hand.table
     lowest = min(hand["players"], key=lambda player: player["seat_no"])
-    options = [] if table.has_antes else [{"ante": -1}]
+    options = [] if table.has_antes else [{"ante": -1}] * 2
     options += [] if table.straddled else [{"straddle_seat": -2}]
     # As a blind's seat, -1 has a meaning of its own.
     if lowest["seat_no"] not in table.blinds() and choices.chance(0.6):
@@ -188,7 +189,15 @@ def _duplicate_card(choices: Choices, request: Request, spot: Spot) -> bool:
 
 
 def _duplicate_seat(choices: Choices, request: Request, spot: Spot) -> bool:
-    players = request["hand"]["players"]
+    players, table = request["hand"]["players"], spot.hand.table
+    plain = [seat for seat in table.seats[:-1] if seat not in table.blinds()]
+    pairs = [(one, two) for one, two in pairwise(plain) if one < two]
+    if pairs and choices.chance(0.7):
+        # Two neighbours share a number, so a parser that let that pass would play the same hand.
+        one, two = choices.pick(pairs)
+        players.sort(key=lambda player: player["seat_no"])
+        next(player for player in players if player["seat_no"] == two)["seat_no"] = one
+        return True
     if len(players) == 9:
         return False
     twin = choices.pick(players)
@@ -230,7 +239,7 @@ def _cards_shown(choices: Choices, request: Request, spot: Spot) -> bool:
 _EDITS: tuple[Callable[[Choices, Request, Spot], bool], ...] = (
     *[_remove_field, _fraction, _duplicate_card, _cards_shown] * 3,
     *[_wrong_type, _not_a_number, _negative, _bad_card, _card_count, _unknown_word, _one_below] * 2,
-    _duplicate_seat,
+    *[_duplicate_seat, _one_below] * 2,
     _too_few_players,
     _empty_button,
 )

@@ -55,8 +55,8 @@ def test_an_illegal_case_is_wrong_in_one_way_only(fault, reason):
 
 def test_a_short_run_reaches_every_situation_and_few_cases_are_open():
     drawn = [pair for batch in range(24) for pair in islice(Stream(str(batch), Mix()), 250)]
-    assert {situation for _, cells in drawn for situation, _ in cells} == set(SITUATIONS)
-    assert all(sorted(cells) == sorted(cells_of(case)) for case, cells in drawn[:500])
+    assert {situation for _, cells in drawn for situation in cells.situations} == set(SITUATIONS)
+    assert all(cells == cells_of(case) for case, cells in drawn[:500])
     assert Counter(case.ruling.status for case, _ in drawn)["open"] < 0.03 * len(drawn)
 
 

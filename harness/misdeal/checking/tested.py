@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from misdeal.model.outcome import Outcome
@@ -12,7 +12,7 @@ from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.replies import is_given
 from misdeal_oracles.verdicts import COMPARED
-from misdeal_strategies.stream import Cell
+from misdeal_strategies.stream import Cells
 
 LEGAL = "ok"
 ILLEGAL_MOVES = ("min_raise", "reopening", "order", "amounts")
@@ -27,21 +27,23 @@ class Tested:
     accepted: int = 0
     """Legal requests answered `ok`."""
     compared: set[str] = field(default_factory=set)
-    coverage: Counter[Cell] = field(default_factory=Counter)
+    situations: defaultdict[tuple[str, ...], list[str]] = field(default_factory=lambda: defaultdict(list))
+    """Of a batch, by their contexts. They are counted only when batches are added up."""
+    counted: defaultdict[tuple[str, ...], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     skip_reasons: Counter[str] = field(default_factory=Counter)
     lookalikes: dict[str, str] = field(default_factory=dict)
     """Fields of the target's that are not compared, to those of ours that they look like."""
     _shapes: set[tuple[str, ...]] = field(default_factory=set)
     _wordings: dict[str, str] = field(default_factory=dict)
 
-    def add(self, outcome: Outcome, cells: Iterable[Cell]) -> None:
+    def add(self, outcome: Outcome, cells: Cells) -> None:
         (op, _, ruling), (status, verdict, *_), _ = outcome
         kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
         self.asked[op, kind, status == "unsupported"] += 1
         if status == "unsupported":
             self._count_reason(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
             return
-        self.coverage.update(cells)
+        self.situations[cells.contexts] += cells.situations
         if kind != LEGAL:
             return
         self.compared.add(f"{op}.status")
@@ -57,10 +59,19 @@ class Tested:
         self.asked.update(other.asked)
         self.accepted += other.accepted
         self.compared |= other.compared
-        self.coverage.update(other.coverage)
+        for contexts, names in other.situations.items():
+            self.counted[contexts].update(names)
         self.lookalikes |= other.lookalikes
         for reason, count in other.skip_reasons.items():
             self._count_reason(reason, count)
+
+    def coverage(self) -> Counter[tuple[str, str]]:
+        """By situation and context."""
+        cells: Counter[tuple[str, str]] = Counter()
+        for contexts, counts in self.counted.items():
+            for context in contexts:
+                cells.update({(name, context): count for name, count in counts.items()})
+        return cells
 
     def count(self, ops: Collection[str], kinds: Collection[str], *, skipped: bool | None = None) -> int:
         return sum(

@@ -13,6 +13,7 @@ import traceback
 import click
 
 from misdeal.errors import MisdealError
+from misdeal.memory import collect_garbage_seldom
 from misdeal.text.safe import inert
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -57,6 +58,7 @@ def misdeal() -> None:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

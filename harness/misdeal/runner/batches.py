@@ -23,16 +23,17 @@ from misdeal.targets.meter import Purpose
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.stream import Cell, Mix, cells_of
+from misdeal_strategies.stream import Cells, Mix, cells_of
 from misdeal_strategies.writing import Draft
 
 BATCH_SIZE = 250
 _OVERTIME = 1.0
+_CASES_FOR_A_TICK = 16
 _BATCHES_OF_EVIDENCE = 10
 
 
 class Source(Protocol):
-    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterable[tuple[Case, Cells]]:
         """The same cases for the same number, whoever asks. Empty once the source has run out."""
 
 
@@ -43,7 +44,7 @@ class Listed:
     drafts: Sequence[Draft]
     mix: Mix
 
-    def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterator[tuple[Case, Cells]]:
         for draft in self.drafts[number * BATCH_SIZE : (number + 1) * BATCH_SIZE]:
             case = ruled(draft, self.mix.rules)
             if self.mix.admits(case.request, case.ruling):
@@ -116,7 +117,7 @@ class BatchRunner:
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         if seconds is not None:
             self.end_by(deadline)
-        waiting: dict[int, list[Cell]] = {}
+        waiting: dict[int, Cells] = {}
 
         def cases() -> Iterator[Case]:
             tally.ran_dry = job.generates
@@ -135,11 +136,13 @@ class BatchRunner:
                     if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
                         self._ask_pokerkit(case, tally)
 
+        is_slow = number < _BATCHES_OF_EVIDENCE or self._examiner.target.remote
         purpose: Purpose = "generation" if job.generates else "record"
         with self._examiner.meter.on(purpose), closing(self.outcomes(cases())) as outcomes:
             for outcome in outcomes:
                 self.sift(outcome, waiting.pop(id(outcome.case)), tally, counts=job.generates)
-                tick()
+                if is_slow or tally.cases % _CASES_FOR_A_TICK == 0:
+                    tick()
                 if outcome.differences and self._symptoms and time.monotonic() > deadline + _OVERTIME:
                     break
         if number >= _BATCHES_OF_EVIDENCE and not tally.mismatches:
@@ -166,7 +169,7 @@ class BatchRunner:
     def sift(
         self,
         outcome: Outcome,
-        cells: Iterable[Cell],
+        cells: Cells,
         tally: Tally,
         *,
         counts: bool = False,
@@ -174,7 +177,7 @@ class BatchRunner:
     ) -> tuple[Outcome, Outcome]:
         """Put an answer before the gate, and tally it. Gives the outcome, and what of it is not excused."""
         try:
-            unexcused, excuse = self._gate.judge(outcome)
+            unexcused, excuse = self._gate.judge(outcome) if outcome.differences else (outcome, None)
             # Once such a failure has failed the run, the others need not be waited out.
             if (
                 outcome.answer.hasty
@@ -195,13 +198,15 @@ class BatchRunner:
             tally.newly_skipped += outcome.skipped and not recorded.skipped
         if self._gate.precedents.updating:
             tally.recording.add(outcome)
-        failing = mismatches_in(unexcused) if unexcused.differences and grouped else []
+        (op, request, ruling), answer, found = outcome
+        failing = mismatches_in(unexcused) if grouped and unexcused.differences else ()
+        tally.answers.append(Observed(Draft(op, request), answer, found, failing, ruling.status == "open"))
+        if not found:
+            return outcome, unexcused
         if excuse:
             tally.excuses[excuse] += 1
             collect(tally.excused, mismatches_in(outcome))
         collect(tally.mismatches, failing)
-        (op, request, ruling), answer, found = outcome
-        tally.answers.append(Observed(Draft(op, request), answer, found, failing, ruling.status == "open"))
         for mismatch in (each for each in failing if each.symptom not in self._symptoms):
             self._symptoms.add(mismatch.symptom)
             self.glimpse(mismatch)

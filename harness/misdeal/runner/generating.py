@@ -9,7 +9,7 @@ from itertools import chain, islice
 from misdeal.runner.batches import BATCH_SIZE
 from misdeal_strategies import Case
 from misdeal_strategies.opening import opening
-from misdeal_strategies.stream import Cell, Mix, Stream, cells_of
+from misdeal_strategies.stream import Cells, Mix, Stream, cells_of
 from misdeal_strategies.twins import with_twins
 
 _THRIFTY_BATCHES = 16
@@ -29,7 +29,7 @@ class Generated:
     is_dear: bool = False
     """Whether it is worth seconds of choosing before the first."""
 
-    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterable[tuple[Case, Cells]]:
         size = self._size(number)
         # A target that gets this far is quick, and playing hands has become the larger cost.
         is_late = number >= _THRIFTY_BATCHES and not self.thrifty
@@ -42,7 +42,7 @@ class Generated:
     def _size(self, number: int) -> int:
         return BATCH_SIZE if self.cases is None else max(0, min(BATCH_SIZE, self.cases - number * BATCH_SIZE))
 
-    def _opening(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+    def _opening(self, number: int) -> Iterator[tuple[Case, Cells]]:
         if number < _OPENING_BATCHES:
             candidates = min(_MOST_CANDIDATES, _CANDIDATES_FOR_A_CASE * self._size(0)) * (1 + self.is_dear)
             # The rest of a batch is twins.
@@ -54,7 +54,7 @@ class Generated:
 
 
 class DrawnByHypothesis(Generated):
-    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterable[tuple[Case, Cells]]:
         # Hypothesis is slow to import.
         from misdeal_strategies.strategies import examples
 

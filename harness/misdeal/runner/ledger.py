@@ -76,7 +76,7 @@ class Ledger:
             fixed=list(standing.fixed),
             second_opinions=opinions + standing.second_opinions,
             compared=sorted(tested.compared),
-            coverage=Coverage({cell: n for cell, n in tested.coverage.items() if cell[0] not in unseen}),
+            coverage=Coverage({cell: n for cell, n in tested.coverage().items() if cell[0] not in unseen}),
             notes=[*standing.remarks, *self._notes],
             error=UNFINISHED if unfinished else self.error,
             outage=self._outage,

@@ -10,7 +10,7 @@ from misdeal.targets.meter import Meter
 from misdeal_strategies import Case
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
-from misdeal_strategies.stream import Cell, cells_of
+from misdeal_strategies.stream import Cells, cells_of
 
 # The first is small, as a limit or a common bug shows at once, and then needs requests of its own.
 _FIRST_WAVE, _LAST_WAVE = 32, 16
@@ -46,10 +46,10 @@ class Rationed:
         self._cases = self._of_batches(source, numbers)
         self.ran_dry = False
 
-    def batch(self, number: int) -> Iterator[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterator[tuple[Case, Cells]]:
         return islice(self._cases, min(self._rations.wave(), BATCH_SIZE if number else _FIRST_WAVE))
 
-    def _of_batches(self, source: Source, numbers: Iterable[int]) -> Iterator[tuple[Case, list[Cell]]]:
+    def _of_batches(self, source: Source, numbers: Iterable[int]) -> Iterator[tuple[Case, Cells]]:
         for number in numbers:
             cases = iter(source.batch(number))
             if (first := next(cases, None)) is None:

@@ -54,7 +54,7 @@ from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import written_out
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.stream import Mix, cells_of
+from misdeal_strategies.stream import Cells, Mix, cells_of
 from misdeal_strategies.writing import Draft
 
 _SHARE_OF_SAVED_CASES = 10
@@ -191,7 +191,7 @@ class Run:
         with self._examiner.meter.on("probing"):
             self._examiner.expect(cases)
             for case in cases:
-                self._runner.sift(self._examiner.examine(case), (), self._open_tally)
+                self._runner.sift(self._examiner.examine(case), Cells(), self._open_tally)
         self._owed = None
         self._absorb_open_tally()
 
@@ -306,7 +306,7 @@ class Run:
         with self._examiner.meter.on("saved cases"):
             outcomes = [self._examiner.examine(each) for each in run]
         answer = next((each for each in reversed(outcomes) if each.differences), outcomes[-1])
-        outcome, unexcused = self._runner.sift(answer, (), tally, grouped=grouped)
+        outcome, unexcused = self._runner.sift(answer, Cells(), tally, grouped=grouped)
         others = [Draft(each.op, each.request) for each in run if each is not answer.case]
         tally.answers[-1] = tally.answers[-1]._replace(needs=others)
         self.emit(Replayed(saved.id, result_of(saved, outcome)))

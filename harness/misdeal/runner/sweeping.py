@@ -9,7 +9,7 @@ from misdeal.model.report import Report
 from misdeal.runner.batches import BATCH_SIZE
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.stream import Cell, Mix, cells_of
+from misdeal_strategies.stream import Cells, Mix, cells_of
 from misdeal_strategies.sweep import Bounds, Visit, case_of, visits
 
 
@@ -24,7 +24,7 @@ class Swept:
     def __reduce__(self) -> tuple[type[Swept], tuple[Bounds, Mix]]:
         return Swept, (self._bounds, self._mix)
 
-    def batch(self, number: int) -> Iterable[tuple[Case, list[Cell]]]:
+    def batch(self, number: int) -> Iterable[tuple[Case, Cells]]:
         """Batches must be asked for in rising order."""
         if self._visits is None:
             self._visits = visits(self._bounds, self._mix)

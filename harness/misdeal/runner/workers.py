@@ -20,6 +20,7 @@ from misdeal.checking.examiner import open_examiner, open_old_build
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, own_error
 from misdeal.gate.excuses import Gate, Precedents
+from misdeal.memory import collect_garbage_seldom
 from misdeal.model.outcome import Mismatch
 from misdeal.runner.batches import BatchRunner, Job, Tally
 from misdeal.targets import children
@@ -175,6 +176,7 @@ def _serve(connection: Connection) -> None:
 
 def _main(descriptor: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    collect_garbage_seldom()
     connection = Connection(descriptor)
     with contextlib.suppress(KeyboardInterrupt, EOFError, ConnectionError):
         try:

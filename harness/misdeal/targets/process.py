@@ -19,7 +19,9 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
 FIRST_START_SECONDS = 10.0
-_MOST_AHEAD = 64
+_MOST_AHEAD = 128
+# The target starts on these while the next are being made.
+_BURST = 16
 _SECONDS_AHEAD = 0.25
 
 
@@ -62,17 +64,19 @@ class ProcessTarget(Target):
         return self._alone(case, canary=True, full=True)
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
-        fresh = iter(cases)
+        fresh, is_dry = iter(cases), False
         again: deque[Case] = deque()
         flight = self._flight
         # A reply is held back until the next is in, as a target may crash or babble just after replying.
         held: list[tuple[Case, Answer]] = []
         try:
             while True:
-                if len(flight) <= self._window // 2:
-                    room = self._window - len(flight)
+                room = min(_BURST, (self._window + 1) // 2)
+                while len(flight) + room <= self._window and (again or not is_dry):
                     burst = [again.popleft() for _ in range(min(room, len(again)))]
-                    flight.extend(self._send([*burst, *islice(fresh, room - len(burst))]))
+                    burst += islice(fresh, room - len(burst))
+                    flight.extend(self._send(burst))
+                    is_dry = len(burst) < room
                 if not flight:
                     break
                 try:

@@ -42,6 +42,8 @@ def plain_key(symptom: Symptom, topic: Topic) -> str:
     """A broken rule goes by its topic, and anything else by its symptom, such as a crash's exception."""
     if symptom.what == "refused" and topic == "format":
         return "refused"
+    if symptom.how in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
+        return "blinds out of place"
     by_symptom = topic in ("format", "invariant", "crash", "protocol") or symptom.what in (
         "departure",
         "dispute",

@@ -71,7 +71,7 @@ def test_generation_keeps_within_the_limits_and_still_reaches_the_reopening_situ
             assert limits.stack_bb[0] <= min(depths) <= max(depths) <= limits.stack_bb[1]
             assert limits.ante_bb[0] <= table.ante / table.big_blind <= limits.ante_bb[1]
             assert limits.big_blind[0] <= table.big_blind <= limits.big_blind[1]
-    reached = {situation for _, cells in drawn for situation, _ in cells}
+    reached = {situation for _, cells in drawn for situation in cells.situations}
     assert len(set(GROUPS["reopening"]) - reached) <= 2
 
 
