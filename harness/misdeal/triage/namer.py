@@ -12,7 +12,7 @@ from misdeal.model.outcome import Mismatch, Observed, Outcome
 from misdeal.model.question import question_key
 from misdeal.triage.examples import Known
 from misdeal.triage.group import Group, group_of
-from misdeal.triage.naming import Evidence, rivals, smallest_explanation
+from misdeal.triage.naming import WELL_BORNE_OUT, Evidence, rivals, smallest_explanation
 from misdeal.triage.trials import Trials
 from misdeal_oracles.comparing import every_difference
 from misdeal_oracles.misreadings import MISREADINGS
@@ -22,7 +22,7 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft
 
-_LEAST_BORNE_OUT, _WELL_BORNE_OUT = 3, 8
+_LEAST_BORNE_OUT = 3
 _ANSWERS_FOR_A_TRIAL = 6
 _TRIALS_FOR_A_RIVAL = 2
 _KEPT_OF_A_CAP = 6
@@ -54,7 +54,7 @@ class Namer:
         self._made: set[int] = set()
         #: What was left unexplained when names were last sought, and how many answers there were.
         self._left: list[int] = []
-        self._weighed = 0
+        self._weighed = self._sought = 0
 
     @property
     def right_answers(self) -> int:
@@ -69,12 +69,12 @@ class Namer:
     def names(self, *, last: bool) -> Names:
         """They are sought again when an answer refutes them, or shows something new."""
         evidence = self._evidence
-        if self._weighed < len(evidence.answers) or (last and self._left):
+        if self._weighed < len(evidence.answers) or (last and self._left and self._sought < self._weighed):
             left = evidence.unexplained(self._names)
             is_news = self._symptoms(left) - self._symptoms(self._left) or len(left) >= 2 * len(self._left)
             if left and (last or is_news or not set(left).difference(self._left).isdisjoint(evidence.right)):
                 self._seek()
-                self._left = evidence.unexplained(self._names)
+                self._left, self._sought = evidence.unexplained(self._names), len(evidence.answers)
             self._weighed = len(evidence.answers)
             excused = {
                 place for place in evidence.wrong if not evidence.answers[place].unexcused
@@ -160,7 +160,7 @@ class Namer:
         path = self._path(name, names)
         if not self._try(path[-1:], names):
             return False
-        if (lacking := _WELL_BORNE_OUT - len(evidence.explained_by(name, names))) > 0 and self._can_ask():
+        if (lacking := WELL_BORNE_OUT - len(evidence.explained_by(name, names))) > 0 and self._can_ask():
             fresh = list(islice(trials.telling(names, others), lacking))
             if not self._try([*fresh, *path[:: 1 + len(path) // lacking]][:lacking], names):
                 return False
@@ -175,7 +175,8 @@ class Namer:
                 question_key(*case[:2]) in self._asked for case in telling
             ):
                 return False
-        return len(evidence.explained_by(name, names)) >= _LEAST_BORNE_OUT
+        is_borne_out = len(evidence.explained_by(name, names)) >= _LEAST_BORNE_OUT
+        return is_borne_out and not evidence.could_be_luck(others, names)
 
     def _path(self, name: str, names: Names) -> list[Case]:
         """From a wrong answer that it explains to its smallest hand."""

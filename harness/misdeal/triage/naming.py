@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
@@ -16,6 +16,14 @@ _MOST_RIGHT, _MOST_WRONG = 2500, 2500
 _SAMPLE, _WEIGHED = 12, 80
 # To mispredict an answer counts for more than to explain one.
 _PENALTY = 3
+#: So many answers bear a name out well. Requests are made to reach it.
+WELL_BORNE_OUT = 8
+# The odds, at most, that some name in the catalogue fits a target's refusals by luck.
+_LUCK = 0.01
+# Refusals go together, as for a table too big. Where they are this common, a name must explain a third.
+_OFTEN = 0.15
+# With so many names refuted, the target does something that the catalogue does not know.
+_MOST_REFUTED = 12
 
 
 class Evidence:
@@ -26,6 +34,9 @@ class Evidence:
         self.answers: list[Observed] = []
         self.right: list[int] = []
         self.wrong: list[int] = []
+        #: Every name that has been tried in earnest.
+        self.proposed: set[str] = set()
+        self._legal: list[int] = []
         self._misses: defaultdict[Names, dict[int, Sequence[Difference]]] = defaultdict(dict)
 
     def add(self, seen: Observed, *, is_needed: bool = False) -> None:
@@ -42,6 +53,8 @@ class Evidence:
         if is_needed or len(places) < most:
             self._misses[frozenset()][len(self.answers)] = by_rules
             places.append(len(self.answers))
+            if _is_refusal(by_rules) or (seen.answer.status == "ok" and not _is_acceptance(by_rules)):
+                self._legal.append(len(self.answers))
             self.answers.append(seen)
 
     def misses(self, names: Names, place: int) -> Sequence[Difference]:
@@ -69,6 +82,20 @@ class Evidence:
         """The wrong answers that the others explain less well."""
         return [place for place in self.wrong if self.cost(names, place) < self.cost(names - {name}, place)]
 
+    def could_be_luck(self, names: Names, more: Names, *, at_least: int = 0) -> bool:
+        """A target that refuses much, for a reason of its own, bears out any name that predicts refusals.
+
+        `at_least` is how many refusals the added name may yet explain.
+        """
+        refused = [place for place in self._legal if _is_refusal(self.misses(names, place))]
+        left = sum(_is_refusal(self.misses(more, place)) for place in refused)
+        if not (explained := len(refused) - left) or not left:
+            return False
+        rate = left / (len(self._legal) - explained)
+        if rate > _OFTEN and 2 * explained < left:
+            return True
+        return rate ** max(explained, at_least) * len(MISREADINGS) > _LUCK
+
     def forget_all_but(self, names: Names) -> None:
         kept = {frozenset(), names, *(names - {name} for name in names)}
         self._misses = defaultdict(dict, {key: known for key, known in self._misses.items() if key in kept})
@@ -82,14 +109,30 @@ class Evidence:
         return list(islice(in_turn, most))
 
 
+def _is_refusal(found: Sequence[Difference]) -> bool:
+    return bool(found) and found[0].what == "refused"
+
+
+def _is_acceptance(found: Sequence[Difference]) -> bool:
+    return bool(found) and found[0].what == "accepted"
+
+
 def smallest_explanation(evidence: Evidence, start: Names, barred: Names = frozenset()) -> Names:
     """Adds what explains most, and drops what is needless or mispredicts, until nothing changes."""
     names = start - barred
-    tried = {names}
+    added = Counter[str]()
     while True:
-        best = _best_addition(evidence, names, barred)
-        if best and (more := _without_needless(evidence, names | {best}, best)) not in tried:
-            tried.add(names := more)
+        is_open = len(evidence.proposed - names) < _MOST_REFUTED
+        # A name that another made needless may be needed again, once.
+        choices = [
+            name
+            for name in MISREADINGS
+            if name not in names | barred and added[name] < 2 and (is_open or name in start)
+        ]
+        if best := _best_addition(evidence, names, choices):
+            added[best] += 1
+            evidence.proposed.add(best)
+            names = _without_needless(evidence, names | {best}, best)
             continue
         faults = {name: _mispredictions(evidence, name, names) for name in sorted(names)}
         if not any(faults.values()):
@@ -97,24 +140,33 @@ def smallest_explanation(evidence: Evidence, start: Names, barred: Names = froze
             return names
         worst = max(faults, key=lambda name: faults[name] / (1 + len(evidence.explained_by(name, names))))
         names, barred = names - {worst}, barred | {worst}
-        tried.add(names)
 
 
-def _best_addition(evidence: Evidence, names: Names, barred: Names) -> str | None:
+def _best_addition(evidence: Evidence, names: Names, choices: Sequence[str]) -> str | None:
     left = evidence.unexplained(names)
-    if not left:
+    best = _explaining_most(evidence, names, choices, left)
+    if best and evidence.could_be_luck(names, names | {best}, at_least=WELL_BORNE_OUT):
+        others = [place for place in left if not _is_refusal(evidence.misses(names, place))]
+        best = _explaining_most(evidence, names, choices, others)
+        if best and evidence.could_be_luck(names, names | {best}, at_least=WELL_BORNE_OUT):
+            return None
+    return best
+
+
+def _explaining_most(evidence: Evidence, names: Names, choices: Sequence[str], left: list[int]) -> str | None:
+    if not left or not choices:
         return None
     sample, weighed = evidence.varied(names, left, _SAMPLE), left[:: -(-len(left) // _WEIGHED)]
     weighed = sorted({*sample, *weighed})
     gains = {
         name: evidence.gain(names, names | {name}, weighed)
-        for name in MISREADINGS
-        if name not in names | barred
-        and any(evidence.cost(names | {name}, place) < evidence.cost(names, place) for place in sample)
+        for name in choices
+        if any(evidence.cost(names | {name}, place) < evidence.cost(names, place) for place in sample)
     }
-    settled = sorted(set(range(len(evidence.answers))).difference(left))
+    settled = sorted(set(range(len(evidence.answers))).difference(evidence.unexplained(names)))
     best, most = None, 0.0
-    for name in sorted(gains, key=lambda name: -gains[name]):
+    topics = {each.topic for place in sample for each in evidence.misses(names, place)}
+    for name in sorted(gains, key=lambda name: (-gains[name], MISREADINGS[name].rule.topic not in topics)):
         net = gains[name]
         for place in settled:
             if net <= most:
