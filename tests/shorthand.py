@@ -48,6 +48,12 @@ def fuzz_zoo(*faults, status_only=False, **settings):
     return fuzz_function(zoo.parser(faults, status_only=status_only), **settings)
 
 
+def miscounting_the_river(op, request):
+    """A fault that no misreading explains."""
+    verdict = zoo.parser()(op, request)
+    return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "river" else verdict
+
+
 def accepting_or_refusing(*faults):
     parser = zoo.parser(faults)
     return lambda request, handler: (200, {}) if parser("decide", request)["status"] == "ok" else (422, {})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -71,11 +72,11 @@ def _section(section: wording.Section) -> tuple[wording.Section, list[dict[str, 
     others = [finding for finding in section.findings if id(finding) not in drawn]
     # A link goes by the finding's id, so that it never leads to another one in the next run's report.
     start = f"{section.kind}-" if section.kind in ("dispute", "departure") else ""
-    views = [
-        _view(each) | {"anchor": start + re.sub(r"[^\w-]", "_", each.id, flags=re.ASCII)}
-        for each in section.findings
-        if id(each) in drawn
-    ]
+    views, taken = [], Counter[str]()
+    for each in (each for each in section.findings if id(each) in drawn):
+        anchor = start + re.sub(r"[^\w-]", "_", each.id, flags=re.ASCII)
+        taken[anchor] += 1
+        views.append(_view(each) | {"anchor": anchor if taken[anchor] == 1 else f"{anchor}.{taken[anchor]}"})
     return section, views, [(finding.id, headline(finding)) for finding in others[:MOST_LISTED]]
 
 

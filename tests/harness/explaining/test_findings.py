@@ -60,9 +60,9 @@ def test_a_wrong_minimum_is_told_with_its_arithmetic_and_rule():
         "all-in of 425 is 125 more, short of a full raise of 200. The minimum is",
         "425 + 200 = 625. The parser said 550.",
         "",
-        "Rules 3 and 4 (TDA 43): the minimum is the current bet plus the last full bet",
-        "or raise of the street, or else plus the largest blind. Only an all-in may be",
-        "less.",
+        "Rules 3 and 4 (TDA 2024 rule 43): the minimum is the current bet plus the last",
+        "full bet or raise of the street, or else plus the largest blind. Only an",
+        "all-in may be less.",
         "",
         "  field         expected  the parser",
         "  min_raise_to  625       550",
@@ -74,7 +74,7 @@ def test_an_accepted_illegal_entry_is_marked_with_what_would_have_been_legal():
     assert '> 3 BTN: {"action": "raise", "amount": 900}' in text
     assert "risen by 425 - 300 = 125. That is short of a full raise of 200" in text
     assert "BTN may fold or call 125." in text
-    assert "Rule 5 (TDA 47)" in text
+    assert "Rule 5 (TDA 2024 rule 47)" in text
 
 
 def test_a_payout_shows_each_layer_and_the_odd_chip():

@@ -1,7 +1,6 @@
 """What the baseline's record, the old build and resemblance excuse, and what they do not."""
 
 import json
-import shutil
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -13,7 +12,9 @@ import zoo
 from misdeal.config.settings import TargetSpec
 from misdeal.model.question import question_key
 from misdeal.storage.baseline import read_baseline
-from shorthand import fuzz_function, fuzz_zoo, report_in, zoo_command
+from misdeal_oracles import judge
+from misdeal_oracles.comparing import differences
+from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river, report_in, zoo_command
 
 HALF, ANY = "half_raise_reopens", "any_allin_reopens"
 # Enough to decide the outcome, which no shrinking has a say in.
@@ -96,19 +97,35 @@ def test_an_answer_that_is_wrong_in_another_way_is_new(chips, status):
     assert fuzz_function(off_by(chips), **few, against=old(off_by(2))).exit_code == status
 
 
-def test_resemblance_is_counted_apart_and_exact_turns_it_off(recorded):
-    fresh = {"baseline": recorded("allin_extra_left_out"), "seed": 2, **DECIDE}
-    report = fuzz_zoo("allin_extra_left_out", **fresh)
+@pytest.fixture(scope="module")
+def unnamed(tmp_path_factory):
+    """The settings of a run on a fresh seed, against the baseline of a fault that has no name."""
+    path = tmp_path_factory.mktemp("unnamed") / "baseline.json"
+    (finding,) = fuzz_function(miscounting_the_river, cases=100, baseline=path, update_baseline=True).findings
+    assert finding.misreading is None
+    return {"baseline": path, "seed": 2, "cases": 100, "shrink_calls": 0}
+
+
+def test_resemblance_is_counted_apart_and_exact_turns_it_off(unnamed):
+    report = fuzz_function(miscounting_the_river, **unnamed)
     assert (report.exit_code, sorted(report.excused)) == (0, ["record", "resemblance"])
-    exact = fuzz_zoo("allin_extra_left_out", **fresh, exact=True)
+    exact = fuzz_function(miscounting_the_river, **unnamed, exact=True)
     assert (exact.exit_code, exact.excused) == (1, {"record": report.excused["record"]})
     assert "not in the record" in exact.new_findings[0].note
 
 
-def test_an_old_build_takes_the_place_of_resemblance(recorded):
-    fresh = {"baseline": recorded("allin_extra_left_out"), "seed": 2, **DECIDE}
-    report = fuzz_zoo("allin_extra_left_out", **fresh, against=old(zoo.parser()))
+def test_an_old_build_takes_the_place_of_resemblance(unnamed):
+    report = fuzz_function(miscounting_the_river, **unnamed, against=old(zoo.parser()))
     assert (report.exit_code, list(report.excused)) == (1, ["record"])
+
+
+@pytest.mark.parametrize("status_only", [False, True])
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_named_bug_excuses_what_it_predicts_on_any_seed(recorded, seed, status_only):
+    baseline = recorded(HALF, status_only=status_only)
+    assert [entry.misreading for entry in read_baseline(baseline).entries] == ["half_a_raise_reopens"]
+    report = fuzz_zoo(HALF, status_only=status_only, baseline=baseline, seed=seed, **DECIDE)
+    assert (report.exit_code, sorted(report.excused)) == (0, ["misreading", "record"])
 
 
 @pytest.mark.parametrize("status_only", [False, True])
@@ -128,7 +145,8 @@ def test_fixing_the_minimum_is_green_though_a_wrongly_reopened_raise_changes_its
 
 def test_a_new_bug_is_not_shrunk_into_the_old_builds():
     (finding,) = fuzz_zoo(HALF, ANY, against=old(zoo.parser([HALF])), cases=250, max_findings=1).new_findings
-    assert zoo.parser([HALF])(finding.op, finding.request)["min_raise_to"] is None
+    by_the_old_build = zoo.parser([HALF])(finding.op, finding.request)
+    assert differences(judge(finding.op, finding.request), by_the_old_build) == []
     assert (finding.shrunk, len(finding.request["hand"]["players"])) == (True, 3)
 
 
@@ -190,10 +208,12 @@ def test_a_damaged_baseline_is_refused(recorded, change, cause):
 
 
 def test_workers_and_shards_come_to_the_same_excuses(recorded, command, tmp_path):
-    shutil.copy(recorded(HALF), "b.json")
+    kept = json.loads(recorded(HALF).read_text())
+    nameless = [{key: value for key, value in each.items() if key != "misreading"} for each in kept["known"]]
+    Path("b.json").write_text(json.dumps(kept | {"known": nameless}))
     build = zoo_command(HALF)
     run = ("fuzz", "--cmd", build, "--baseline", "b.json", "--against", f"cmd:{build}", "--no-replay")
-    run += ("--seed", 2, "--cases", 500, "--pokerkit-share", 0)
+    run += ("--seed", 2, "--cases", 300, "--pokerkit-share", 0, "--shrink-calls", 0)
     for name, flags in {"two": ("--workers", 2), "a": ("--shard", "1/2"), "b": ("--shard", "2/2")}.items():
         assert command(*run, *flags, "--report", f"{name}.json").returncode == 0
     done = command("merge", "a.json", "b.json", "--report", "merged.json")

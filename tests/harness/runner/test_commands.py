@@ -73,7 +73,7 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
         assert command(*run, *flags, "--report", f"{name}.json").returncode == 1
     assert command("merge", "a.json", "b.json", "--report", "merged.json", "--corpus", "kept").returncode == 1
     one, three, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "three", "merged"))
-    assert {**one, "seconds": 0} == {**three, "seconds": 0}
+    assert {**one, "seconds": 0, "started": 0} == {**three, "seconds": 0, "started": 0}
     assert (merged["cases"], merged["coverage"]) == (520, one["coverage"])
     assert sorted(each["topic"] for each in merged["findings"]) == ["min_raise", "reopening"]
     assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 2
@@ -95,7 +95,7 @@ def test_a_run_stops_at_max_findings(command, tmp_path):
 
 def test_a_house_rule_that_explains_the_findings_is_suggested(command):
     target = ("--cmd", zoo_command(rules=["min_raise=double"]))
-    assert "min_raise=double would explain every finding" in command("fuzz", *target, *QUICK).stdout
+    assert "run with --rule min_raise=double." in " ".join(command("fuzz", *target, *QUICK).stdout.split())
     assert command("fuzz", *target, "--rule", "min_raise=double", "--cases", 300, "--seed", 1).returncode == 0
 
 

@@ -17,7 +17,16 @@ import misdeal
 import zoo
 from misdeal.reports import terminal
 from misdeal.storage import corpus
-from shorthand import ROOT, accepting_or_refusing, eventually, findings_in, report_in, survivors, zoo_command
+from shorthand import (
+    ROOT,
+    accepting_or_refusing,
+    eventually,
+    findings_in,
+    miscounting_the_river,
+    report_in,
+    survivors,
+    zoo_command,
+)
 
 FAULT = "allin_extra_left_out"
 FEW = ("--no-replay", "--seed", 1, "--cases", 100, "--pokerkit-share", 0, "--report", "report.json")
@@ -73,18 +82,19 @@ def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report
 
 
 @pytest.mark.parametrize(
-    "step",
+    ("step", "parser"),
     [
-        *(f"triage.groups.{name}" for name in ("reduce", "polish", "generalised", "cause_of")),
-        "checking.traits.cause_of",
+        ("triage.examples.reduce", miscounting_the_river),
+        ("triage.trials.reduce", zoo.parser([FAULT])),
+        ("triage.namer.smallest_explanation", zoo.parser([FAULT])),
     ],
 )
-def test_an_error_of_our_own_while_shrinking_keeps_the_finding_and_the_run(monkeypatch, step):
+def test_an_error_of_our_own_in_triage_keeps_the_finding_and_the_run(monkeypatch, step, parser):
     monkeypatch.setattr(f"misdeal.{step}", lambda *_: 1 / 0)
-    report = fuzz()
+    report = misdeal.fuzz(py=parser, seed=1, cases=100, replay=False, max_findings=1)
     assert (report.exit_code, report.error, report.cases) == (1, None, 100)
-    assert misdeal.replay(report.findings[0].file, py=zoo.parser([FAULT])).exit_code == 1
-    assert step.startswith("checking") or "ZeroDivisionError" in report.findings[0].note
+    assert misdeal.replay(report.findings[0].file, py=parser).exit_code == 1
+    assert parser is not miscounting_the_river or "ZeroDivisionError" in report.findings[0].note
 
 
 def test_an_error_of_our_own_while_explaining_keeps_the_finding(monkeypatch):

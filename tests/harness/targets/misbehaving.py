@@ -24,7 +24,7 @@ def right(op, request):
 
 
 def triggers(request):
-    hand = request.get("hand")
+    hand = request.get("hand") if isinstance(request, dict) else None
     return isinstance(hand, dict) and type(hand.get("ante")) is int and hand["ante"] > 0
 
 
@@ -32,7 +32,8 @@ def noisy(op, request):
     verdict = right(op, request)
     print("thinking", flush=True)
     os.write(1, b'{"id": 0}\n')
-    request.clear()
+    if isinstance(request, dict):
+        request.clear()
     return verdict
 
 

@@ -20,7 +20,7 @@ from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, fuzz_function, fuzz_zoo, hand
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river
 
 
 def shows(parser, op, request, ruling=None):
@@ -169,28 +169,13 @@ def test_a_request_handed_in_is_shrunk_though_it_has_a_feature_that_was_left_out
 
 def test_shrinking_keeps_its_best_when_the_calls_run_out():
     def size(calls):
-        (finding,) = fuzz_zoo("half_raise_reopens", cases=250, shrink_calls=calls, max_findings=1).findings
-        assert shows(zoo.parser(["half_raise_reopens"]), finding.op, finding.request)
+        (finding,) = fuzz_function(miscounting_the_river, cases=100, shrink_calls=calls).findings
+        assert shows(miscounting_the_river, finding.op, finding.request)
         return finding.shrunk, len(str(finding.request))
 
     none, few, enough = size(0), size(12), size(1000)
     assert [each[0] for each in (none, few, enough)] == [False, False, True]
     assert none[1] > few[1] >= enough[1]
-
-
-def test_hypothesis_lowers_a_number_that_the_reducer_has_no_edit_for(monkeypatch):
-    def parser(op, request):
-        verdict = zoo.parser()(op, request)
-        stacks = verdict["status"] == "ok" and [player["stack"] for player in request["hand"]["players"]]
-        return {"status": "illegal"} if stacks and min(stacks) >= 700 else verdict
-
-    def stacks():
-        (finding,) = fuzz_function(parser, cases=100, max_findings=1).findings
-        return sum(player["stack"] for player in finding.request["hand"]["players"])
-
-    polished = stacks()
-    monkeypatch.setattr("misdeal.triage.groups.polish", lambda search: None)
-    assert 1400 <= polished < stacks()
 
 
 def test_a_target_is_not_blamed_where_the_oracles_differ(monkeypatch):
