@@ -22,8 +22,9 @@ from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.dealing import Deck, draw_board
 from misdeal_strategies.playing import RawEntry, Spot
 from misdeal_strategies.scope import Scope
+from misdeal_strategies.scripts import HypothesisChoices
 from misdeal_strategies.seating import draw_table
-from misdeal_strategies.strategies import HypothesisChoices, Players, checked_scope
+from misdeal_strategies.strategies import Players, checked_scope
 from misdeal_strategies.writing import write_request
 from misdeal_strategies.wrong_moves import conclude, illegal_neighbours
 

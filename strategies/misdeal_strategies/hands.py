@@ -7,6 +7,7 @@ from dataclasses import replace
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.reference import REFERENCE
+from misdeal_oracles.table import Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.loose_forms import LOOSE_FORMS, loose_form
 from misdeal_strategies.playing import Play, Spot, resize
@@ -20,11 +21,15 @@ from misdeal_strategies.wrong_moves import conclude
 def start_hand(choices: Choices, scope: Scope, *, matter: str = "", needs_decision: bool = False) -> Play:
     style = choices.vary(STYLES)
     table = draw_table(choices, scope, fewest=style.fewest_players, shallow=style.shallow, matter=matter)
-    if needs_decision and not Hand(table, scope.rules).waiting:
-        table = with_deep_stacks(table, scope.limits)
-        if not Hand(table, scope.rules).waiting:
-            table = plainest_table(scope)
-    return Play(choices, table, scope, style)
+    return Play(choices, with_a_decision(table, scope) if needs_decision else table, scope, style)
+
+
+def with_a_decision(table: Table, scope: Scope) -> Table:
+    """This table, or one like it, at which somebody gets to act."""
+    for each in (table, with_deep_stacks(table, scope.limits)):
+        if Hand(each, scope.rules).waiting:
+            return each
+    return plainest_table(scope)
 
 
 def ruled(draft: Draft, rules: Rules) -> Case:

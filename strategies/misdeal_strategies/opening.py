@@ -18,7 +18,8 @@ from misdeal_strategies.stream import Cells, Mix, Stream
 from misdeal_strategies.writing import Case
 
 _WEIGHT_OF_A_MISREADING = 6
-_MOST_SEARCHED = 1500
+# A misreading that this target's answers cannot show costs the whole search.
+_SHARE_SEARCHED = 6
 
 
 @lru_cache(maxsize=4)
@@ -29,7 +30,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     drawn = list(islice(Stream(f"{seed}/opening", rich), candidates))
     marks = [marks_of(case, cells, mix.fields) for case, cells in drawn]
     if thorough:
-        order = list(islice(most_telling(marks), _MOST_SEARCHED))
+        order = list(islice(most_telling(marks), candidates // _SHARE_SEARCHED))
         _mark_misreadings([(drawn[place][0], marks[place]) for place in order], rich)
     return [drawn[place] for place in islice(most_telling(marks), count)]
 

@@ -106,6 +106,8 @@ def with_deep_stacks(table: Table, limits: Limits) -> Table:
 
 
 def _draw_size(choices: Choices, sizes: range, fewest: int) -> int:
+    if len(sizes) == 1:
+        return sizes[0]
     size, fewest = choices.vary(_SIZES), clamped(fewest, (sizes[0], sizes[-1]))
     if size < fewest or size > sizes[-1]:
         return choices.between(fewest, clamped(choices.pick((6, 9)), (fewest, sizes[-1])))

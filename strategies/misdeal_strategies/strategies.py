@@ -4,58 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, assume, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
-from hypothesis.lowlevel import many, weighted_booleans
 
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
 from misdeal_strategies.aiming import aimed, handed_out, known_situations
 from misdeal_strategies.features import known_features
-from misdeal_strategies.hands import matter_case, ruled, start_hand
+from misdeal_strategies.hands import matter_case, ruled
 from misdeal_strategies.limits import Limits
 from misdeal_strategies.playing import Play, Spot
 from misdeal_strategies.scope import Scope
+from misdeal_strategies.scripts import HypothesisChoices, scripted_play
 from misdeal_strategies.seating import draw_table
 from misdeal_strategies.situations.decisions import decision_situations
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Case, Draft, Request, legal_case, write_request
 from misdeal_strategies.wrong_forms import wrong_form, wrong_table
 from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
-
-T = TypeVar("T")
-
-
-class HypothesisChoices:
-    def __init__(self, draw: st.DrawFn) -> None:
-        self._draw = draw
-
-    def between(self, low: int, high: int) -> int:
-        return low + self._draw(_up_to(high - low))
-
-    def chance(self, probability: float) -> bool:
-        return self._draw(_booleans(probability))
-
-    def pick(self, options: Sequence[T]) -> T:
-        return options[self._draw(_up_to(len(options) - 1))]
-
-    def vary(self, options: tuple[T, ...]) -> T:
-        return self.pick(options)
-
-
-@lru_cache
-def _booleans(probability: float) -> st.SearchStrategy[bool]:
-    return weighted_booleans(p=probability)
-
-
-@lru_cache(maxsize=512)
-def _up_to(most: int) -> st.SearchStrategy[int]:
-    return st.integers(0, most)
-
 
 Players = int | tuple[int, int] | None
 
@@ -199,16 +168,6 @@ def _cases(draw: st.DrawFn, scope: Scope, wanted: frozenset[str]) -> Case:
     return draw(HypothesisChoices(draw).pick(kinds))
 
 
-def _play_a_while(choices: HypothesisChoices, scope: Scope) -> Play:
-    play = start_hand(choices, scope, needs_decision=True)
-    with many(average_size=20) as moves:
-        for _ in moves:
-            play.step()
-            if play.finished:
-                break
-    return play
-
-
 @st.composite
 def _tables(draw: st.DrawFn, scope: Scope) -> Request:
     choices = HypothesisChoices(draw)
@@ -219,7 +178,7 @@ def _tables(draw: st.DrawFn, scope: Scope) -> Request:
 @st.composite
 def _decisions(draw: st.DrawFn, scope: Scope, wanted: frozenset[str]) -> Case:
     choices = HypothesisChoices(draw)
-    spots = _play_a_while(choices, scope).decisions
+    spots = scripted_play(draw, scope, stops=True).decisions
     fitting = [spot for spot in spots if wanted and wanted.issubset(decision_situations(spot.hand))]
     return handed_out(
         legal_case(choices, fitting[0] if fitting else _a_late_one(choices, spots), scope.without)
@@ -242,13 +201,13 @@ def _short_raises(spot: Spot) -> list[bool]:
 @st.composite
 def _finished_hands(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    return handed_out(legal_case(choices, start_hand(choices, scope).to_the_end().spot, scope.without))
+    return handed_out(legal_case(choices, scripted_play(draw, scope, stops=False).spot, scope.without))
 
 
 @st.composite
 def _illegal_requests(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    play = _play_a_while(choices, scope)
+    play = scripted_play(draw, scope, stops=True)
     case = ruled(_damaged(choices, play, scope), scope.rules)
     assume(case.ruling.status == "illegal" and scope.admits(case.request, case.ruling))
     return handed_out(case)

@@ -84,7 +84,7 @@ def drive(engine: type[Game], op: str, request: Any) -> Verdict:
 
 def _deal(table: Table, entries: list[Entry]) -> Deal:
     """The request's cards, filled up with ones that it does not use."""
-    boards = [entry.cards for entry in entries if entry.word == BOARD]
+    boards = [entry.cards for entry in entries if entry.word == BOARD][: len(_BOARD_SIZES)]
     if [len(cards) for cards in boards] != _BOARD_SIZES[: len(boards)]:
         raise Unsupported("wrong_card_count", "the engine deals three board cards, then one, then one")
     board = [card for cards in boards for card in cards]

@@ -13,7 +13,7 @@ from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings import MISREADINGS
 
 _MOST_RIGHT, _MOST_WRONG = 2500, 2500
-_SAMPLE, _WEIGHED = 12, 80
+_GLANCE, _SAMPLE, _WEIGHED = 3, 12, 80
 # To mispredict an answer counts for more than to explain one.
 _PENALTY = 3
 #: So many answers bear a name out well. Requests are made to reach it.
@@ -154,9 +154,15 @@ def _best_addition(evidence: Evidence, names: Names, choices: Sequence[str]) -> 
 
 
 def _explaining_most(evidence: Evidence, names: Names, choices: Sequence[str], left: list[int]) -> str | None:
-    if not left or not choices:
-        return None
-    sample, weighed = evidence.varied(names, left, _SAMPLE), left[:: -(-len(left) // _WEIGHED)]
+    """Each choice is held against a sample of what is left, and a small one mostly does."""
+    tries = (_best_for_a_sample(evidence, names, choices, left, size) for size in (_GLANCE, _SAMPLE))
+    return next(filter(None, tries), None) if left else None
+
+
+def _best_for_a_sample(
+    evidence: Evidence, names: Names, choices: Sequence[str], left: list[int], size: int
+) -> str | None:
+    sample, weighed = evidence.varied(names, left, size), left[:: -(-len(left) // _WEIGHED)]
     weighed = sorted({*sample, *weighed})
     gains = {
         name: evidence.gain(names, names | {name}, weighed)

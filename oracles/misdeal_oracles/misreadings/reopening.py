@@ -60,16 +60,26 @@ def _closes(
             return super().open_to_actor and not (facing.raises and when(facing))
 
 
+def _counts_as_acting(name: str, does: str, when: Callable[[Hand], bool], *, special: bool = True) -> None:
+    """What reopens the betting for a player who has acted, rightly or not, then does so for this one."""
+
+    @misreading(name, does, rulebook.ADDING_UP, special=special)
+    class Counts(Hand):
+        @property
+        def open_to_actor(self) -> bool:
+            as_if: Hand = self
+            if self.actor not in self.acted_at and when(self) and (raises := raises_of(self)):
+                as_if = self.copy()
+                as_if.acted_at[self.actor] = raises[0].bet_faced
+            return super(Counts, as_if).open_to_actor
+
+
 def _limped(it: _Facing) -> bool:
     return it.own is not None and it.own.kind == "call" and it.since == it.raises
 
 
 def _checked(it: _Facing) -> bool:
     return it.own is not None and it.own.kind == "check"
-
-
-def _is_short_in_all(it: _Facing) -> bool:
-    return it.own is None and it.risen < it.hand.increment
 
 
 def _count_starts_again(it: _Facing) -> bool:
@@ -139,10 +149,10 @@ _closes(
     lambda it: it.own and not it.any_full,
     special=False,
 )
-_closes(
+_counts_as_acting(
     "short_all_in_bars_those_yet_to_act",
     "bars a player who has yet to act from raising a short all-in",
-    _is_short_in_all,
+    lambda _: True,
     special=False,
 )
 _closes(
@@ -191,17 +201,15 @@ _closes(
     "does not reopen the betting when all-ins add up to exactly a raise",
     lambda it: it.own and it.risen == it.hand.increment and not it.any_full,
 )
-_closes(
+_counts_as_acting(
     "big_blind_counts_as_acting",
     "bars the big blind from raising a short all-in",
-    lambda it: _is_short_in_all(it) and it.hand.street == PREFLOP and it.hand.actor == it.hand.table.bb_seat,
+    lambda hand: hand.street == PREFLOP and hand.actor == hand.table.bb_seat,
 )
-_closes(
+_counts_as_acting(
     "straddle_counts_as_acting",
     "bars the straddler from raising a short all-in",
-    lambda it: (
-        _is_short_in_all(it) and it.hand.street == PREFLOP and it.hand.actor == it.hand.table.straddle_seat
-    ),
+    lambda hand: hand.street == PREFLOP and hand.actor == hand.table.straddle_seat,
 )
 
 

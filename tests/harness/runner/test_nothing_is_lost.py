@@ -7,6 +7,7 @@ import signal
 import stat
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
@@ -69,7 +70,11 @@ def test_the_shrunk_case_takes_the_place_of_the_one_that_was_found(command):
     assert (news[0][0], news[-1]) == ("found", ["shrunk", f"{path.stem}:"])
 
 
-def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report(monkeypatch):
+def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report(monkeypatch, request):
+    # A job in the background starts with interrupts ignored.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     write, tries = corpus.write_case, count()
 
     def interrupted(*arguments):

@@ -171,7 +171,7 @@ def test_shrinking_keeps_its_best_when_the_calls_run_out():
     def size(calls):
         (finding,) = fuzz_function(miscounting_the_river, cases=100, shrink_calls=calls).findings
         assert shows(miscounting_the_river, finding.op, finding.request)
-        return finding.shrunk, len(str(finding.request))
+        return finding.shrunk, size_of(ruled(Draft(finding.op, finding.request), Rules()))
 
     none, few, enough = size(0), size(12), size(1000)
     assert [each[0] for each in (none, few, enough)] == [False, False, True]

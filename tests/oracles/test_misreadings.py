@@ -1,0 +1,50 @@
+"""The catalogue of misreadings. Expected values are worked out by hand from each one's sentence."""
+
+from itertools import islice
+
+import pytest
+
+from misdeal.checking.predicting import predicted
+from misdeal_oracles import Rules, judge
+from misdeal_oracles.misreadings import MISREADINGS, misread
+from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.stream import Mix, Stream
+from shorthand import DEEP, hand
+
+RAISED = hand([DEEP] * 3, "raise:300", 1)
+SHORT_ALL_IN = hand([DEEP, 425, DEEP], "raise:300 allin:425", 2)
+BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "right", "wrong"),
+    [
+        ("minimum_is_twice_the_bet", RAISED, 500, 600),
+        ("minimum_is_one_blind_more", RAISED, 500, 400),
+        ("increment_is_raise_total", RAISED, 500, 600),
+        ("all_in_extra_left_out", SHORT_ALL_IN, 625, 500),
+        ("short_all_in_shrinks_increment", SHORT_ALL_IN, 625, 550),
+        ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
+        ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
+        ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),
+    ],
+)
+def test_a_misreading_changes_the_minimum_as_its_sentence_says(name, asked, right, wrong):
+    assert misread(frozenset([name])).judge("decide", asked, Rules()).verdict()["min_raise_to"] == wrong
+    assert judge("decide", asked).verdict()["min_raise_to"] == right
+
+
+def test_misreadings_combine():
+    both = misread(frozenset(["any_all_in_reopens", "minimum_is_twice_the_bet"]))
+    assert both.judge("decide", BACK_TO_THE_RAISER, Rules()).verdict()["min_raise_to"] == 850
+
+
+def test_every_misreading_can_rule_on_generated_cases():
+    cases = [case for case, _ in islice(Stream("misread", Mix()), 10)]
+    for name in MISREADINGS:
+        answers = [predicted(frozenset([name]), case, Rules(), FIELDS[case.op]) for case in cases]
+        assert any(answers), name
+
+
+def test_no_two_share_a_sentence():
+    assert len({each.does for each in MISREADINGS.values()}) == len(MISREADINGS)
