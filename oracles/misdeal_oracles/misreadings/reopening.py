@@ -67,11 +67,11 @@ def _counts_as_acting(name: str, does: str, when: Callable[[Hand], bool], *, spe
     class Counts(Hand):
         @property
         def open_to_actor(self) -> bool:
-            as_if: Hand = self
             if self.actor not in self.acted_at and when(self) and (raises := raises_of(self)):
                 as_if = self.copy()
                 as_if.acted_at[self.actor] = raises[0].bet_faced
-            return super(Counts, as_if).open_to_actor
+                return as_if.open_to_actor
+            return super().open_to_actor
 
 
 def _limped(it: _Facing) -> bool:
