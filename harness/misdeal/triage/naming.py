@@ -71,9 +71,11 @@ class Evidence:
             return 0
         return 2 if missed[0].what in ("accepted", "refused", "unknown") else 1 + len(missed) / 4
 
-    def gain(self, names: Names, more: Names, places: Iterable[int]) -> float:
-        changes = (self.cost(names, place) - self.cost(more, place) for place in places)
-        return sum(change if change > 0 else _PENALTY * change for change in changes)
+    def likely_gain(self, names: Names, name: str, place: int) -> float:
+        """Where the others change nothing it is judged alone, as that can be kept from search to search."""
+        others = names if self.misses(names, place) != self.misses(frozenset(), place) else frozenset()
+        change = self.cost(others, place) - self.cost(others | {name}, place)
+        return change if change > 0 else _PENALTY * change
 
     def unexplained(self, names: Names) -> list[int]:
         return [place for place in (*self.wrong, *self.right) if self.misses(names, place)]
@@ -97,8 +99,9 @@ class Evidence:
         return rate ** max(explained, at_least) * len(MISREADINGS) > _LUCK
 
     def forget_all_but(self, names: Names) -> None:
-        kept = {frozenset(), names, *(names - {name} for name in names)}
-        self._misses = defaultdict(dict, {key: known for key, known in self._misses.items() if key in kept})
+        """What differs from them by one name is asked again, and so is a name by itself."""
+        kept = {key: known for key, known in self._misses.items() if len(key) < 2 or len(key ^ names) < 2}
+        self._misses = defaultdict(dict, kept)
 
     def varied(self, names: Names, places: Iterable[int], most: int) -> list[int]:
         """The shortest of each way of being wrong, in turn."""
@@ -165,9 +168,9 @@ def _best_for_a_sample(
     sample, weighed = evidence.varied(names, left, size), left[:: -(-len(left) // _WEIGHED)]
     weighed = sorted({*sample, *weighed})
     gains = {
-        name: evidence.gain(names, names | {name}, weighed)
+        name: sum(evidence.likely_gain(names, name, place) for place in weighed)
         for name in choices
-        if any(evidence.cost(names | {name}, place) < evidence.cost(names, place) for place in sample)
+        if any(evidence.likely_gain(names, name, place) > 0 for place in sample)
     }
     settled = sorted(set(range(len(evidence.answers))).difference(evidence.unexplained(names)))
     best, most = None, 0.0
@@ -177,7 +180,8 @@ def _best_for_a_sample(
         for place in settled:
             if net <= most:
                 break
-            net -= _PENALTY * evidence.cost(names | {name}, place)
+            if evidence.likely_gain(names, name, place):
+                net -= _PENALTY * evidence.cost(names | {name}, place)
         if net > most:
             best, most = name, net
     return best

@@ -57,7 +57,9 @@ def _closes(
         @property
         def open_to_actor(self) -> bool:
             facing = _facing(self)
-            return super().open_to_actor and not (facing.raises and when(facing))
+            # What only another misreading has opened stays open, so that the two can be told apart.
+            is_rightly_open = facing.own is None or facing.risen >= self.increment or facing.any_full
+            return super().open_to_actor and not (facing.raises and is_rightly_open and when(facing))
 
 
 def _counts_as_acting(name: str, does: str, when: Callable[[Hand], bool], *, special: bool = True) -> None:
