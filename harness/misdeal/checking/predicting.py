@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cache
+from math import isclose
 
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
@@ -43,7 +44,20 @@ def misses(names: Names, asked: Draft | Case, answer: Answer, rules: Rules) -> l
 
 
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
-    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be."""
+    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be.
+
+    Nor is the last digit of a fraction of a chip foreseen.
+    """
+    if ruling.op == "settle" and ruling.status == "ok" and isinstance(stacks := verdict.get("stacks"), dict):
+        foreseen = ruling.field("stacks")
+        close = {
+            seat: chips
+            for seat, chips in foreseen.items()
+            if isinstance(given := stacks.get(seat), float)
+            and chips % 1
+            and isclose(given, chips, rel_tol=1e-12)
+        }
+        return {**verdict, "stacks": {**stacks, **close}} if close else verdict
     if (
         "pots" in verdict
         and ruling.op == "decide"

@@ -24,6 +24,8 @@ _LUCK = 0.01
 _OFTEN = 0.15
 # With so many names refuted, the target does something that the catalogue does not know.
 _MOST_REFUTED = 12
+# A target with bugs in so many topics has some with no name, and they spoil a share of any name's answers.
+_CROWDED, _SPOILT = 4, 1 / 8
 
 
 class Evidence:
@@ -104,11 +106,12 @@ class Evidence:
         self._misses = defaultdict(dict, kept)
 
     def varied(self, names: Names, places: Iterable[int], most: int) -> list[int]:
-        """The shortest of each way of being wrong, in turn."""
+        """The shortest of each way of being wrong, in turn, and the commonest way first."""
         by_symptom: defaultdict[str, list[int]] = defaultdict(list)
         for place in sorted(places, key=lambda place: len(str(self.answers[place].draft.request))):
             by_symptom[" ".join(each.symptom for each in self.misses(names, place))].append(place)
-        in_turn = (place for row in zip_longest(*by_symptom.values()) for place in row if place is not None)
+        ways = sorted(by_symptom.values(), key=len, reverse=True)
+        in_turn = (place for row in zip_longest(*ways) for place in row if place is not None)
         return list(islice(in_turn, most))
 
 
@@ -199,29 +202,36 @@ def _mispredictions(evidence: Evidence, name: str, names: Names) -> int:
 
     Where an answer is wrong anyway, what it bares may be the work of a bug that has no name.
     """
-    others, suspects = names - {name}, []
-    elsewhere: set[str] = set()
+    others, of_right, suspects = names - {name}, 0, []
+    elsewhere = Counter[str]()
     for place in evidence.unexplained(names):
         before = {(each.what, str(each.expected)) for each in evidence.misses(others, place)}
-        new = {
-            each.what
-            for each in evidence.misses(names, place)
-            if (each.what, str(each.expected)) not in before
-        }
-        if new:
-            suspects.append(new if before else {"a right answer"})
+        missed = evidence.misses(names, place)
+        if not (new := {_way(each) for each in missed if (each.what, str(each.expected)) not in before}):
+            elsewhere.update(set(map(_way, missed)))
+        elif before:
+            suspects.append(new)
         else:
-            elsewhere.update(each.what for each in evidence.misses(names, place))
+            of_right += 1
     explained = evidence.explained_by(name, names)
     mended = {
-        what
+        way
         for place in explained
-        for what in {each.what for each in evidence.misses(others, place)}.difference(
-            each.what for each in evidence.misses(names, place)
+        for way in set(map(_way, evidence.misses(others, place))).difference(
+            map(_way, evidence.misses(names, place))
         )
     }
-    is_partial = MISREADINGS[name].is_special_case and not mended.isdisjoint(elsewhere)
-    return sum(not new <= elsewhere - mended for new in suspects) + (is_partial or not explained)
+    doubts = sum(not new <= elsewhere.keys() - mended for new in suspects)
+    alike_left = sum(elsewhere[way] for way in mended) if MISREADINGS[name].is_special_case else 0
+    is_crowded = len({MISREADINGS[each].rule.topic for each in names}) >= _CROWDED
+    if explained and is_crowded and doubts + alike_left <= _SPOILT * len(explained):
+        return of_right
+    return of_right + doubts + bool(alike_left or not explained)
+
+
+def _way(found: Difference) -> str:
+    """A move that is wrongly accepted says which rule it breaks."""
+    return found.symptom if found.what == "accepted" else found.what
 
 
 def rivals(evidence: Evidence, name: str, names: Names) -> Iterator[str]:

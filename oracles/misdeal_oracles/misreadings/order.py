@@ -50,6 +50,13 @@ def _last_asked(name: str, does: str, when: Callable[[Hand], object]) -> None:
                 super()._close_if_nobody_to_bet_against()
 
 
+def _could_have_been_outbid(hand: Hand) -> bool:
+    """Whether the last player was in the queue as the round began, with an opponent who had more to bet."""
+    moves = [move for move in hand.moves if move.street == hand.street]
+    last = [seat for seat in hand.live if hand.stacks[seat]]
+    return any(hand.reach(move.seat) > hand.bets[seat] for move in moves for seat in last)
+
+
 def _is_heads_up(hand: Hand) -> bool:
     return len(hand.table.seats) == 2
 
@@ -145,6 +152,11 @@ _last_asked(
     "last_player_finishes_the_round",
     "asks the last player with chips to finish a round, unopposed",
     lambda hand: any(move.street == hand.street for move in hand.moves),
+)
+_last_asked(
+    "last_player_stays_in_the_queue",
+    "still asks the last player with chips once deeper opponents have folded",
+    _could_have_been_outbid,
 )
 
 

@@ -67,6 +67,10 @@ def _last_lift(hand: Hand) -> int:
     return next((move.lift for move in reversed(raises_of(hand))), hand.increment)
 
 
+def _highest_repeat(hand: Hand) -> int:
+    return max((move.total + move.lift for move in raises_of(hand)), default=0)
+
+
 def _has_checked(hand: Hand) -> bool:
     return (own := last_own_move(hand)) is not None and own.kind == "check"
 
@@ -100,6 +104,11 @@ _minimum(
     "all_in_extra_left_out",
     "leaves a short all-in's extra out of the minimum",
     lambda hand, right: right - sum(last_short_lifts(raises_of(hand))),
+)
+_minimum(
+    "minimum_is_highest_so_far",
+    "keeps the old minimum after a short all-in, unless twice its lift reaches higher",
+    lambda hand, right: max(right - sum(last_short_lifts(raises_of(hand))), _highest_repeat(hand)),
 )
 _minimum(
     "minimum_capped_by_opponent",
@@ -142,6 +151,11 @@ _increment(
     "short_all_in_shrinks_increment",
     "lets a short all-in set the size of a full raise",
     lambda _, move: move.lift if move.short else None,
+)
+_increment(
+    "short_all_in_shrinks_increment_to_a_blind",
+    "lets a short all-in set the size of a full raise, down to one blind",
+    lambda hand, move: max(move.lift, hand.table.largest_blind) if move.short else None,
 )
 _increment(
     "summed_all_ins_become_increment",
