@@ -49,14 +49,8 @@ def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
     Nor is the last digit of a fraction of a chip foreseen.
     """
     if ruling.op == "settle" and ruling.status == "ok" and isinstance(stacks := verdict.get("stacks"), dict):
-        foreseen = ruling.field("stacks")
-        close = {
-            seat: chips
-            for seat, chips in foreseen.items()
-            if isinstance(given := stacks.get(seat), float)
-            and chips % 1
-            and isclose(given, chips, rel_tol=1e-12)
-        }
+        foreseen = ruling.field("stacks").items()
+        close = {seat: chips for seat, chips in foreseen if _is_nearly(stacks.get(seat), chips)}
         return {**verdict, "stacks": {**stacks, **close}} if close else verdict
     if (
         "pots" in verdict
@@ -66,6 +60,10 @@ def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
     ):
         return {name: value for name, value in verdict.items() if name != "pots"}
     return verdict
+
+
+def _is_nearly(given: object, chips: float) -> bool:
+    return isinstance(given, float) and isinstance(chips, float) and isclose(given, chips, rel_tol=1e-12)
 
 
 def predicted(names: Names, case: Case, rules: Rules, fields: Collection[str]) -> Answer | None:

@@ -91,9 +91,12 @@ class Evidence:
 
         `at_least` is how many refusals the added name may yet explain.
         """
-        refused = [place for place in self._legal if _is_refusal(self.misses(names, place))]
+        refused = {place for place in self._legal if _is_refusal(self.misses(names, place))}
         left = sum(_is_refusal(self.misses(more, place)) for place in refused)
         if not (explained := len(refused) - left) or not left:
+            return False
+        otherwise = [place for place in self.wrong if self.misses(names, place) and place not in refused]
+        if sum(not self.misses(more, place) for place in otherwise) >= WELL_BORNE_OUT:
             return False
         rate = left / (len(self._legal) - explained)
         if rate > _OFTEN and 2 * explained < left:
