@@ -8,6 +8,7 @@ from misdeal.checking.examiner import Examiner
 from misdeal.model.finding import Diagnosis
 from misdeal.shrinking.sketch import reading_rules
 from misdeal_oracles import Rules
+from misdeal_oracles.misreadings.catalogue import raises_of
 from misdeal_oracles.names import Topic
 from misdeal_oracles.trace import trace_of
 from misdeal_strategies import Case
@@ -58,7 +59,7 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     for draft, diagnosis in _alternatives(spot, before[-1] if before else None):
         if accepts(draft):
             return diagnosis
-    return Diagnosis(_topic_of_last_move(spot))
+    return Diagnosis(_topic_of_last_move(spot, before[-1] if before else None))
 
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
@@ -96,9 +97,11 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
         yield conclude(choices, raised, go_on=False), Diagnosis(topic, note)
 
 
-def _topic_of_last_move(spot: Spot) -> Topic:
+def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:
     """With nothing more to go on, the first refused point of the hand is filed by what led to it."""
     if not spot.hand.moves:
         return "format"
     move = spot.hand.last_move
+    if move.kind == "raise" and before and any(each.short for each in raises_of(before.hand)[-1:]):
+        return "reopening"
     return "amounts" if move.kind == "raise" or move.all_in else "order"

@@ -69,10 +69,13 @@ class Namer:
     def names(self, *, last: bool) -> Names:
         """They are sought again when an answer refutes them, or shows something new."""
         evidence = self._evidence
-        if self._weighed < len(evidence.answers) or (last and self._left and self._sought < self._weighed):
+        is_stale = min([self._sought, *evidence.refuted.values()]) < self._weighed
+        if self._weighed < len(evidence.answers) or (last and self._left and is_stale):
             left = evidence.unexplained(self._names)
             is_news = self._symptoms(left) - self._symptoms(self._left) or len(left) >= 2 * len(self._left)
             if left and (last or is_news or not set(left).difference(self._left).isdisjoint(evidence.right)):
+                if last:
+                    evidence.refuted.clear()
                 self._seek()
                 self._left, self._sought = evidence.unexplained(self._names), len(evidence.answers)
             self._weighed = len(evidence.answers)

@@ -38,6 +38,8 @@ class Evidence:
         self.wrong: list[int] = []
         #: Every name that has been tried in earnest.
         self.proposed: set[str] = set()
+        #: Those that mispredicted, each with the number of answers that there were.
+        self.refuted: dict[str, int] = {}
         self._legal: list[int] = []
         self._misses: defaultdict[Names, dict[int, Sequence[Difference]]] = defaultdict(dict)
 
@@ -128,6 +130,8 @@ def _is_acceptance(found: Sequence[Difference]) -> bool:
 
 def smallest_explanation(evidence: Evidence, start: Names, barred: Names = frozenset()) -> Names:
     """Adds what explains most, and drops what is needless or mispredicts, until nothing changes."""
+    # What refuted a name may have been another bug, so it gets a new hearing once the evidence has doubled.
+    barred |= {name for name, answers in evidence.refuted.items() if len(evidence.answers) < 2 * answers}
     names = start - barred
     added = Counter[str]()
     while True:
@@ -149,6 +153,7 @@ def smallest_explanation(evidence: Evidence, start: Names, barred: Names = froze
             return names
         worst = max(faults, key=lambda name: faults[name] / (1 + len(evidence.explained_by(name, names))))
         names, barred = names - {worst}, barred | {worst}
+        evidence.refuted[worst] = len(evidence.answers)
 
 
 def _best_addition(evidence: Evidence, names: Names, choices: Sequence[str]) -> str | None:

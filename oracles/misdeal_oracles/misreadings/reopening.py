@@ -92,6 +92,17 @@ def _count_starts_again(it: _Facing) -> bool:
     return it.own is not None and not it.any_full and count > 0
 
 
+def _count_by_largest_lift_starts_again(it: _Facing) -> bool:
+    """The same, where a lift as large as any before it passes for a full raise."""
+    largest = count = 0
+    for move in it.raises:
+        if move.lift >= largest and move in it.since:
+            return False
+        largest = max(largest, move.lift)
+        count = count + move.lift if move.all_in and count + move.lift < largest else 0
+    return it.own is not None and count > 0
+
+
 _opens("any_all_in_reopens", "reopens the betting after any all-in", lambda _: True, special=False)
 _opens(
     "half_a_raise_reopens",
@@ -187,6 +198,11 @@ _closes(
     "later_short_all_in_closes",
     "forgets short all-ins once they add up, so one more closes the betting",
     _count_starts_again,
+)
+_closes(
+    "all_ins_forgotten_at_largest_lift",
+    "forgets short all-ins once they match the largest lift, so one more closes the betting",
+    _count_by_largest_lift_starts_again,
 )
 _closes(
     "exact_raise_does_not_reopen",
