@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import chain
 
 from conformance.finding import Finding
 
@@ -16,14 +17,21 @@ class Fault:
     rule: int
     """Its number in docs/rules.md."""
     summary: str
-    explains: Callable[[Finding], bool]
-    """Looks at the kind of hand and the symptom, never at an exact hand, which depends on the shrinker."""
+    known_by: tuple[str, ...] | Callable[[Finding], bool]
+    """The misreadings that it goes by. If there is none, a test of the kind of hand and the symptom."""
     house_rule: str = ""
     """Set if this is a defensible choice rather than a bug: what to pass to misdeal, or why nothing helps."""
 
+    def is_named(self, finding: Finding) -> bool:
+        return isinstance(self.known_by, tuple) and finding.misreading in self.known_by
 
-def attribute(finding: Finding, faults: Iterable[Fault]) -> Fault | None:
-    """The first of `faults` that explains the finding."""
-    if not finding.hands:
-        return None
-    return next((fault for fault in faults if fault.explains(finding)), None)
+    def explains(self, finding: Finding) -> bool:
+        known_by = self.known_by
+        return known_by(finding) if callable(known_by) else any(map(finding.is_mended_by, known_by))
+
+
+def attribute(finding: Finding, faults: Collection[Fault]) -> Fault | None:
+    """The fault that the run named, or else the first that explains the finding."""
+    named = (fault for fault in faults if fault.is_named(finding))
+    explaining = (fault for fault in faults if finding.hands and fault.explains(finding))
+    return next(chain(named, explaining), None)

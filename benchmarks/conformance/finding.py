@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from misdeal.checking.predicting import unexplained
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import Difference, differences
 from misdeal_oracles.names import Op
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.trace import trace_of
+from misdeal_strategies import Case
 
 
 @dataclass(frozen=True)
@@ -23,11 +27,14 @@ class Finding:
     actual: Mapping[str, Any]
     rules: Rules = DEFAULT_RULES
     file: str = ""
+    misreading: str | None = None
+    count: int = 1
 
     @classmethod
     def from_report(cls, entry: Mapping[str, Any]) -> Finding:
         rules = Rules(**entry["rules"])
-        return cls(entry["topic"], entry["op"], entry["request"], entry["actual"], rules, entry["file"])
+        asked = entry["topic"], entry["op"], entry["request"], entry["actual"]
+        return cls(*asked, rules, entry["file"], entry["misreading"], entry["count"])
 
     @cached_property
     def ruling(self) -> Ruling:
@@ -53,5 +60,8 @@ class Finding:
         starts = tuple(f"{symptom}:" for symptom in symptoms)
         return any(f"{found.symptom}:".startswith(starts) for found in self.differences)
 
-    def passes_with(self, **house_rules: str) -> bool:
-        return not differences(judge(self.op, self.request, self.rules.updated(house_rules)), self.actual)
+    def is_mended_by(self, misreading: str) -> bool:
+        """Whether the reference, so misread, is rid of one of its differences."""
+        case = Case.of(self.op, self.request, self.rules)
+        outcome = Outcome(case, Answer.of(dict(self.actual)), self.differences)
+        return len(unexplained(frozenset([misreading]), outcome, self.rules)) < len(self.differences)

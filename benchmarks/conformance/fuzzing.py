@@ -9,10 +9,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from conformance.finding import Finding
 
 ROOT = Path(__file__).resolve().parents[2]
+# poker-ts can hang, and every step of shrinking a hang waits this long.
+TIMEOUT = 1
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,21 @@ def misdeal(*arguments: str) -> bool:
 def fuzz(options: Sequence[str], seed: int, cases: int, scratch: Path) -> Run:
     """Fuzz with no help from saved cases. The findings' files are left under `scratch`."""
     scratch.mkdir(parents=True)
-    report_file = scratch / "report.json"
     started = time.monotonic()
-    misdeal(
-        *("fuzz", *options, "--no-replay", "--seed", str(seed), "--cases", str(cases), "--workers", "1"),
-        *("--max-findings", "1000", "--corpus", str(scratch / "corpus"), "--report", str(report_file)),
-    )
-    seconds = time.monotonic() - started
-    report = json.loads(report_file.read_text())
-    return Run(
-        report["cases"], report["skipped"], seconds, tuple(map(Finding.from_report, report["findings"]))
-    )
+    budget = "--seed", str(seed), "--cases", str(cases), "--workers", "1", "--max-findings", "1000"
+    report = _report_of(["fuzz", *options, "--no-replay", *budget], scratch)
+    return Run(report["cases"], report["skipped"], time.monotonic() - started, _findings(report))
+
+
+def shrink(options: Sequence[str], request: Path, scratch: Path) -> tuple[Finding, ...]:
+    return _findings(_report_of(["shrink", *options, str(request)], scratch))
+
+
+def _report_of(command: Sequence[str], scratch: Path) -> Any:
+    file, corpus = scratch / "report.json", scratch / "corpus"
+    misdeal(*command, "--timeout", str(TIMEOUT), "--corpus", str(corpus), "--report", str(file))
+    return json.loads(file.read_text())
+
+
+def _findings(report: Any) -> tuple[Finding, ...]:
+    return tuple(map(Finding.from_report, report["findings"]))

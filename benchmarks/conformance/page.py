@@ -10,7 +10,7 @@ from conformance.finding import Finding
 from conformance.survey import Survey
 from misdeal.targets.engines import ENGINES
 
-_TOPICS = ("min_raise", "reopening", "order", "amounts", "side_pots", "crash", "hang")
+_TOPICS = ("min_raise", "reopening", "order", "amounts", "side_pots", "showdown", "crash", "hang")
 _EXAMPLE = ("Shrunk hand", "The rules", "The engine")
 
 _INTRODUCTION = """\
@@ -47,8 +47,10 @@ PYTHONPATH=benchmarks python -m conformance --seed {seed}
 
 That runs `misdeal fuzz --engine NAME --no-replay --seed {seed} --cases N` for each engine and rewrites this
 page. With `--save` it also puts one finding for each fault of the four adapters in `corpus/regressions/`.
-A finding is put down to a fault by its symptom and the kind of hand, as set out in
-`benchmarks/conformance/faults/`. Times include shrinking, with one worker on: {machine}.
+A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set out in
+`benchmarks/conformance/faults/`. Bugs that a run leaves unnamed share one finding for each topic, so more of
+that run's wrong answers are put through `misdeal shrink` to tell them apart. Times are of `fuzz` alone, with
+one worker on: {machine}.
 
 {table}"""
 
@@ -96,6 +98,8 @@ def _overview(surveys: Sequence[Survey]) -> Iterator[str]:
 
 def _bugs(survey: Survey) -> Iterator[str]:
     yield f"## {_title(survey)}"
+    named = ", ".join(f"`{name}` ({count:,})" for name, count in survey.named.items())
+    yield f"Misreadings that the run named, with the wrong answers that each explains: {named or 'none'}."
     rows = [[fault.summary, fault.rule, *_example(survey.found[fault][0])] for fault in _found_bugs(survey)]
     yield notation.table(["Bug", "Rule", *_EXAMPLE], rows)
     if missed := [fault for fault, findings in survey.found.items() if not findings]:

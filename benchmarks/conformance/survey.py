@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
+from typing import cast
 
 from conformance import notation
+from conformance.digging import behind_the_findings
 from conformance.fault import Fault, attribute
 from conformance.faults import FAULTS
 from conformance.finding import Finding
@@ -16,8 +18,6 @@ from conformance.fuzzing import Run, fuzz
 from misdeal.targets.engines import ENGINES
 
 CASES = 4_000
-# poker-ts can hang, and every step of shrinking a hang waits this long.
-_TIMEOUT = ("--timeout", "1")
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,16 @@ class Survey:
     """Every confirmed fault of the engine, with its findings, smallest first."""
     unattributed: Sequence[Finding]
 
+    @property
+    def named(self) -> dict[str, int]:
+        """The misreadings of the plain run, each with the number of answers that it explains."""
+        return {each.misreading: each.count for each in self.runs[""].findings if each.misreading}
+
 
 def survey(engine: str, seed: int, scratch: Path) -> Survey:
     version = metadata.version(engine) if engine == "pokerkit" else ENGINES[engine].version()
     runs = {
-        label: fuzz([*options, *_TIMEOUT], seed, cases, scratch / f"{engine}-{index}")
+        label: fuzz(options, seed, cases, scratch / f"{engine}-{index}")
         for index, (label, options, cases) in enumerate(_plans(engine))
     }
     found: dict[Fault, list[Finding]] = {fault: [] for fault in FAULTS[engine]}
@@ -42,6 +47,8 @@ def survey(engine: str, seed: int, scratch: Path) -> Survey:
     for finding in sorted((finding for run in runs.values() for finding in run.findings), key=notation.size):
         fault = attribute(finding, found)
         (found[fault] if fault else unattributed).append(finding)
+    for finding in behind_the_findings(engine, found, seed, CASES, scratch / f"{engine}-behind"):
+        found[cast(Fault, attribute(finding, found))].append(finding)
     return Survey(engine, version, runs, found, unattributed)
 
 

@@ -12,12 +12,6 @@ def _short_blind_segfaults(finding: Finding) -> bool:
     return finding.topic == "crash" and bool(situations.short_blinds(finding))
 
 
-def _chips_are_split_into_fractions(finding: Finding) -> bool:
-    # Each pot's odd chips move a seat's share by less than one.
-    errors = situations.payout_errors(finding)
-    return bool(situations.odd_chips(finding)) and max(map(abs, errors)) < len(finding.ruling.settlement.pots)
-
-
 FAULTS = (
     Fault(
         "short_blind_segfaults",
@@ -34,7 +28,7 @@ FAULTS = (
         "side_pots",
         8,
         "A pot is split exactly, into fractions of a chip.",
-        _chips_are_split_into_fractions,
+        ("chips_split_into_fractions",),
         house_rule="No switch: its payoffs are real numbers by design",
     ),
 )

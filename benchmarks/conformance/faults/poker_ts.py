@@ -6,11 +6,7 @@ from conformance import situations
 from conformance.fault import Fault
 from conformance.faults import common
 from conformance.finding import Finding
-from misdeal_oracles.cards import QUADS, has_two_sets
-
-
-def _check_is_taken_as_call(finding: Finding) -> bool:
-    return finding.shows("accepted:check_facing_bet")
+from misdeal_oracles.cards import QUADS
 
 
 def _forced_all_in_is_asked(finding: Finding) -> bool:
@@ -38,13 +34,6 @@ def _all_in_player_is_dropped(finding: Finding) -> bool:
     )
 
 
-def _two_sets_are_no_full_house(finding: Finding) -> bool:
-    if not situations.showdown_strengths(finding):
-        return False
-    hand = finding.hand
-    return any(has_two_sets(hand.table.hole_cards[seat] + hand.board) for seat in hand.live)
-
-
 def _quads_get_the_wrong_kicker(finding: Finding) -> bool:
     return sum(strength[0] == QUADS for strength in situations.showdown_strengths(finding)) > 1
 
@@ -70,7 +59,7 @@ FAULTS = (
         "order",
         6,
         "A check facing a bet is not refused, but played as a call.",
-        _check_is_taken_as_call,
+        ("check_played_as_call",),
     ),
     Fault(
         "forced_all_in_is_asked",
@@ -103,14 +92,14 @@ FAULTS = (
     ),
     Fault(
         "two_sets_are_no_full_house",
-        "side_pots",
+        "showdown",
         8,
         "Seven cards with two sets of three rank as three of a kind, not as a full house.",
-        _two_sets_are_no_full_house,
+        ("two_sets_are_no_full_house",),
     ),
     Fault(
         "quads_get_the_wrong_kicker",
-        "side_pots",
+        "showdown",
         8,
         "Four of a kind can be given a kicker below the best.",
         _quads_get_the_wrong_kicker,

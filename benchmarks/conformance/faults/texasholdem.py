@@ -32,19 +32,8 @@ def _summed_all_ins_become_increment(finding: Finding) -> bool:
     return finding.shows("min_raise_to:high", "refused") and any(map(_short_all_in_is_summed, finding.hands))
 
 
-def _short_blind_lowers_price(finding: Finding) -> bool:
-    if finding.hand.table.bb_seat not in situations.short_blinds(finding):
-        return False
-    preflop_price = finding.hand.street == PREFLOP and finding.shows("to_call", "stacks")
-    return preflop_price or finding.passes_with(short_blind="posted")
-
-
 def _preflop_bets_linger(finding: Finding) -> bool:
     return situations.all_in_from_forced_bets(finding) and finding.hand.street != PREFLOP
-
-
-def _odd_chips_to_one_seat(finding: Finding) -> bool:
-    return finding.passes_with(odd_chips="first_winner")
 
 
 FAULTS = (
@@ -53,7 +42,7 @@ FAULTS = (
         "amounts",
         1,
         "A short big blind lowers the price to call and the minimum raise.",
-        _short_blind_lowers_price,
+        ("short_blind_lowers_price",),
         house_rule="`--rule short_blind=posted`",
     ),
     Fault(
@@ -61,7 +50,7 @@ FAULTS = (
         "side_pots",
         8,
         "Several odd chips all go to the first winner.",
-        _odd_chips_to_one_seat,
+        ("odd_chips_to_one_seat",),
         house_rule="`--rule odd_chips=first_winner`",
     ),
     Fault(

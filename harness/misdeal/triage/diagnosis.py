@@ -100,7 +100,7 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
 def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:
     """With nothing more to go on, the first refused point of the hand is filed by what led to it."""
     if not spot.hand.moves:
-        return "format"
+        return "format" if all(spot.hand.stacks.values()) else "amounts"
     move = spot.hand.last_move
     if move.kind == "raise" and before and any(each.short for each in raises_of(before.hand)[-1:]):
         return "reopening"

@@ -160,6 +160,8 @@ class Namer:
     def _withstands(self, name: str, names: Names) -> bool:
         """Whether enough bears it out, and no rival is left. It stops at the first refutation."""
         evidence, trials, others = self._evidence, self._trials, names - {name}
+        if name in self._names and len(evidence.explained_by(name, names)) >= WELL_BORNE_OUT:
+            return not evidence.could_be_luck(others, names)
         path = self._path(name, names)
         if not self._try(path[-1:], names):
             return False

@@ -93,6 +93,8 @@ class Evidence:
 
         `at_least` is how many refusals the added name may yet explain.
         """
+        if not any(_is_refusal(self.misses(more, place)) for place in self._legal):
+            return False
         refused = {place for place in self._legal if _is_refusal(self.misses(names, place))}
         left = sum(_is_refusal(self.misses(more, place)) for place in refused)
         if not (explained := len(refused) - left) or not left:
