@@ -1,4 +1,4 @@
-"""The catalogue of misreadings. Expected values are worked out by hand from each one's sentence."""
+"""The catalogue of misreadings. Expected values are worked out from each one's sentence."""
 
 from itertools import islice
 
@@ -22,6 +22,14 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("minimum_is_twice_the_bet", RAISED, 500, 600),
         ("minimum_is_one_blind_more", RAISED, 500, 400),
         ("increment_is_raise_total", RAISED, 500, 600),
+        ("minimum_is_highest_so_far", SHORT_ALL_IN, 625, 550),
+        ("minimum_is_highest_so_far", hand([DEEP, 320, DEEP], "raise:300 allin:320", 2), 520, 500),
+        (
+            "short_all_in_shrinks_increment_to_a_blind",
+            hand([DEEP, 320, DEEP], "raise:300 allin:320", 2),
+            520,
+            420,
+        ),
         ("all_in_extra_left_out", SHORT_ALL_IN, 625, 500),
         ("short_all_in_shrinks_increment", SHORT_ALL_IN, 625, 550),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
@@ -48,3 +56,13 @@ def test_every_misreading_can_rule_on_generated_cases():
 
 def test_no_two_share_a_sentence():
     assert len({each.does for each in MISREADINGS.values()}) == len(MISREADINGS)
+
+
+def test_every_sentence_fits_in_a_title():
+    assert [name for name, each in MISREADINGS.items() if len(each.does) > 70] == []
+
+
+def test_a_misreading_that_closes_leaves_open_what_another_has_opened():
+    limped = hand([DEEP, 150, DEEP], "call allin:150 call", 0)
+    both = misread(frozenset(["first_short_all_in_reopens", "later_short_all_in_closes"]))
+    assert both.judge("decide", limped).verdict()["min_raise_to"] == 250

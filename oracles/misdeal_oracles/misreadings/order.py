@@ -155,7 +155,7 @@ _last_asked(
 )
 _last_asked(
     "last_player_stays_in_the_queue",
-    "still asks the last player with chips once deeper opponents have folded",
+    "asks the last player with chips even after the deeper ones have folded",
     _could_have_been_outbid,
 )
 

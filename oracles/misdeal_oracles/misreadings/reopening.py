@@ -201,7 +201,7 @@ _closes(
 )
 _closes(
     "all_ins_forgotten_at_largest_lift",
-    "forgets short all-ins once they match the largest lift, so one more closes the betting",
+    "forgets all-ins that add up to the largest lift, and closes again",
     _count_by_largest_lift_starts_again,
 )
 _closes(

@@ -107,7 +107,7 @@ _minimum(
 )
 _minimum(
     "minimum_is_highest_so_far",
-    "keeps the old minimum after a short all-in, unless twice its lift reaches higher",
+    "adds a short all-in's lift for the minimum, or keeps a higher old one",
     lambda hand, right: max(right - sum(last_short_lifts(raises_of(hand))), _highest_repeat(hand)),
 )
 _minimum(
