@@ -13,6 +13,7 @@ from shorthand import DEEP, hand
 
 RAISED = hand([DEEP] * 3, "raise:300", 1)
 SHORT_ALL_IN = hand([DEEP, 425, DEEP], "raise:300 allin:425", 2)
+TINY_ALL_IN = hand([DEEP, 320, DEEP], "raise:300 allin:320", 2)
 BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
 
 
@@ -23,10 +24,10 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("minimum_is_one_blind_more", RAISED, 500, 400),
         ("increment_is_raise_total", RAISED, 500, 600),
         ("minimum_is_highest_so_far", SHORT_ALL_IN, 625, 550),
-        ("minimum_is_highest_so_far", hand([DEEP, 320, DEEP], "raise:300 allin:320", 2), 520, 500),
+        ("minimum_is_highest_so_far", TINY_ALL_IN, 520, 500),
         (
             "short_all_in_shrinks_increment_to_a_blind",
-            hand([DEEP, 320, DEEP], "raise:300 allin:320", 2),
+            TINY_ALL_IN,
             520,
             420,
         ),
