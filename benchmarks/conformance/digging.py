@@ -3,59 +3,77 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from conformance import notation
 from conformance.fault import Fault, attribute
 from conformance.finding import Finding
-from conformance.fuzzing import TIMEOUT, shrink
-from misdeal.checking.examiner import open_examiner
+from conformance.fuzzing import TIMEOUT, saved
+from misdeal.checking.examiner import Examiner, open_examiner
 from misdeal.config.settings import Settings, TargetSpec
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
 from misdeal.runner.batches import BATCH_SIZE
 from misdeal.runner.survey import survey
+from misdeal.shrinking.reducer import reduce
+from misdeal.shrinking.search import Search
 from misdeal.targets.engines import ENGINES
+from misdeal_strategies import Case
 
-_TRIES = 8
+_CALLS = 1000
 
 
 def behind_the_findings(
     engine: str, found: Mapping[Fault, Sequence[Finding]], seed: int, cases: int, scratch: Path
-) -> Iterator[Finding]:
-    """Shrinks those of the run's wrong answers that look like a fault with no finding, until it has one."""
+) -> dict[Fault, Sequence[Finding]]:
+    """For each fault with no finding, one of the run's wrong answers that shows it, shrunk."""
+    sought = {fault for fault, findings in found.items() if not findings}
+    more: dict[Fault, Sequence[Finding]] = {}
+    if engine not in ENGINES or not sought:
+        return more
     scratch.mkdir()
-    tries, request = Counter[Fault](), scratch / "request.json"
-
-    def is_sought(fault: Fault) -> bool:
-        return not found[fault] and tries[fault] < _TRIES
-
-    if engine not in ENGINES or not any(map(is_sought, found)):
-        return
-    for wrong in _wrong_answers(engine, seed, cases):
-        if (fault := attribute(wrong, found)) and is_sought(fault):
-            tries[fault] += 1
-            request.write_text(json.dumps({"op": wrong.op, "request": wrong.request}))
-            for shrunk in shrink(["--engine", engine], request, scratch):
-                if (shown := attribute(shrunk, found)) and not found[shown]:
-                    yield shrunk
-        if not any(map(is_sought, found)):
-            return
-
-
-def _wrong_answers(engine: str, seed: int, cases: int) -> Iterator[Finding]:
-    """The run's own, asked again. The shortest of each batch come first."""
     target, without = TargetSpec(kind="engine", value=engine), ENGINES[engine].without
     settings = Settings(target=target, seed=seed, cases=cases, timeout=TIMEOUT, without=without)
     with closing((examiner := open_examiner(settings)).target):
-        batches = commands.generated(settings, survey(examiner, settings).mix)
-        for number in range(cases // BATCH_SIZE):
-            outcomes = examiner.examine_all(case for case, _ in batches.batch(number))
-            wrong = [
-                Finding(differences[0].topic, case.op, case.request, answer.verdict)
-                for case, answer, differences in outcomes
-                if differences
-            ]
-            yield from sorted((each for each in wrong if each.hands), key=notation.size)
+        for wrong in _wrong_answers(examiner, settings, cases):
+            if (fault := _fault_of(wrong, found)) and fault in sought:
+                search = Search(
+                    _Only(examiner, fault, found), wrong, wrong.differences[0].symptom, calls=_CALLS
+                )
+                reduce(search)
+                op, request, _ = search.best.case
+                (file := scratch / "request.json").write_text(json.dumps({"op": op, "request": request}))
+                more[fault] = saved(["--engine", engine], file, scratch)[:1]
+                sought.remove(fault)
+            if not sought:
+                break
+    return more
+
+
+def _wrong_answers(examiner: Examiner, settings: Settings, cases: int) -> Iterator[Outcome]:
+    """The run's own, asked again. The shortest of each batch come first."""
+    batches = commands.generated(settings, survey(examiner, settings).mix)
+    for number in range(cases // BATCH_SIZE):
+        outcomes = examiner.examine_all(case for case, _ in batches.batch(number))
+        wrong = (each for each in outcomes if each.differences)
+        yield from sorted(wrong, key=lambda each: len(str(each.case.request)))
+
+
+def _fault_of(outcome: Outcome, faults: Collection[Fault]) -> Fault | None:
+    case, answer, differences = outcome
+    return attribute(Finding(differences[0].topic, case.op, case.request, answer.verdict), faults)
+
+
+class _Only(Examiner):
+    """Sees one fault, so that shrinking does not slide into a commoner one."""
+
+    def __init__(self, examiner: Examiner, fault: Fault, faults: Collection[Fault]) -> None:
+        super().__init__(examiner.target, examiner.scope)
+        self._fault, self._faults = fault, faults
+
+    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
+        outcome = super().ask(case, answer)
+        is_shown = outcome.differences and _fault_of(outcome, self._faults) is self._fault
+        return outcome if is_shown else outcome._replace(differences=[])

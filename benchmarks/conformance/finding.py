@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from misdeal.checking.predicting import unexplained
+from misdeal.checking.predicting import misses
 from misdeal.model.answer import Answer
-from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import Difference, differences
 from misdeal_oracles.names import Op
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.trace import trace_of
-from misdeal_strategies import Case
+from misdeal_strategies.writing import Draft
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,10 @@ class Finding:
         return any(f"{found.symptom}:".startswith(starts) for found in self.differences)
 
     def is_mended_by(self, misreading: str) -> bool:
-        """Whether the reference, so misread, is rid of one of its differences."""
-        case = Case.of(self.op, self.request, self.rules)
-        outcome = Outcome(case, Answer.of(dict(self.actual)), self.differences)
-        return len(unexplained(frozenset([misreading]), outcome, self.rules)) < len(self.differences)
+        """Whether the reference, so misread, is rid of its first symptom and has the status right."""
+        draft, answer = Draft(self.op, self.request), Answer.of(dict(self.actual))
+        left = misses(frozenset([misreading]), draft, answer, self.rules)
+        return not any(
+            each.symptom == self.differences[0].symptom or each.what in ("accepted", "refused", "unknown")
+            for each in left
+        )

@@ -47,8 +47,9 @@ def fuzz(options: Sequence[str], seed: int, cases: int, scratch: Path) -> Run:
     return Run(report["cases"], report["skipped"], time.monotonic() - started, _findings(report))
 
 
-def shrink(options: Sequence[str], request: Path, scratch: Path) -> tuple[Finding, ...]:
-    return _findings(_report_of(["shrink", *options, str(request)], scratch))
+def saved(options: Sequence[str], request: Path, scratch: Path) -> tuple[Finding, ...]:
+    """The findings on one request, as it is."""
+    return _findings(_report_of(["shrink", *options, "--shrink-calls", "0", str(request)], scratch))
 
 
 def _report_of(command: Sequence[str], scratch: Path) -> Any:

@@ -49,7 +49,7 @@ That runs `misdeal fuzz --engine NAME --no-replay --seed {seed} --cases N` for e
 page. With `--save` it also puts one finding for each fault of the four adapters in `corpus/regressions/`.
 A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set out in
 `benchmarks/conformance/faults/`. Bugs that a run leaves unnamed share one finding for each topic, so more of
-that run's wrong answers are put through `misdeal shrink` to tell them apart. Times are of `fuzz` alone, with
+that run's wrong answers are shrunk to tell them apart. Times are of `fuzz` alone, with
 one worker on: {machine}.
 
 {table}"""

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import cast
 
 from conformance import notation
 from conformance.digging import behind_the_findings
@@ -47,9 +46,8 @@ def survey(engine: str, seed: int, scratch: Path) -> Survey:
     for finding in sorted((finding for run in runs.values() for finding in run.findings), key=notation.size):
         fault = attribute(finding, found)
         (found[fault] if fault else unattributed).append(finding)
-    for finding in behind_the_findings(engine, found, seed, CASES, scratch / f"{engine}-behind"):
-        found[cast(Fault, attribute(finding, found))].append(finding)
-    return Survey(engine, version, runs, found, unattributed)
+    more = behind_the_findings(engine, found, seed, CASES, scratch / f"{engine}-behind")
+    return Survey(engine, version, runs, {**found, **more}, unattributed)
 
 
 def _plans(name: str) -> Iterator[tuple[str, list[str], int]]:

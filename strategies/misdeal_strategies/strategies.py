@@ -186,10 +186,13 @@ def _decisions(draw: st.DrawFn, scope: Scope, wanted: frozenset[str]) -> Case:
 
 
 def _a_late_one(choices: HypothesisChoices, spots: Sequence[Spot]) -> Spot:
-    """The last decision, or one that a hand soon plays past: facing a short all-in, or a raise of several."""
+    """The last decision, or a rare one that a hand soon plays past, such as facing a short all-in."""
     raised = [spot for spot in spots if _short_raises(spot)[-3:] == [True, True, False]]
     if raised and choices.chance(0.5):
         return raised[0]
+    unanswerable = [spot for spot in spots if spot.hand.may_raise and not spot.hand.raise_is_answerable]
+    if unanswerable and choices.chance(0.5):
+        return unanswerable[0]
     rare = [spot for spot in spots if spot.hand.actor in spot.hand.acted_at and any(_short_raises(spot)[-1:])]
     return choices.pick(rare) if rare and choices.chance(0.7) else spots[-1]
 

@@ -20,8 +20,8 @@ FAULTS = (
         "A stack below its blind kills the process with a segmentation fault.",
         _short_blind_segfaults,
     ),
-    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
     common.SHORT_ALL_IN_REOPENS,
+    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
     common.LAST_PLAYER_IS_ASKED,
     Fault(
         "chips_are_split_into_fractions",

@@ -51,8 +51,8 @@ def _ante_all_in_gets_no_pot(finding: Finding) -> bool:
 
 
 FAULTS = (
-    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
     common.SHORT_ALL_IN_REOPENS,
+    common.SHORT_ALL_IN_SHRINKS_INCREMENT,
     common.RAISE_AGAINST_NOBODY,
     Fault(
         "check_is_taken_as_call",
