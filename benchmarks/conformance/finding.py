@@ -60,10 +60,9 @@ class Finding:
         return any(f"{found.symptom}:".startswith(starts) for found in self.differences)
 
     def is_mended_by(self, misreading: str) -> bool:
-        """Whether the reference, so misread, is rid of its first symptom and has the status right."""
+        """Whether the reference, so misread, has the status and the first wrong field right."""
         draft, answer = Draft(self.op, self.request), Answer.of(dict(self.actual))
         left = misses(frozenset([misreading]), draft, answer, self.rules)
-        return not any(
-            each.symptom == self.differences[0].symptom or each.what in ("accepted", "refused", "unknown")
-            for each in left
+        return {each.what for each in left}.isdisjoint(
+            (self.differences[0].what, "accepted", "refused", "unknown")
         )

@@ -121,7 +121,8 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     kept: list[Finding] = []
     for finding in sorted(findings, key=lambda each: (not each.misreading, size_of(each.case()), each.id)):
         for place, other in enumerate(kept):
-            if other.known == finding.known and (other.id == finding.id or _is_same_mistake(other, finding)):
+            is_same = other.id == finding.id or _is_same_mistake(other, finding, kept)
+            if is_same and other.known == finding.known:
                 counts = {
                     name: getattr(other, name) + getattr(finding, name)
                     for name in ("count", "right_answers", "wrong_answers")
@@ -134,8 +135,12 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in kept if not (finding.known and finding.id in new)]
 
 
-def _is_same_mistake(kept: Finding, other: Finding) -> bool:
+def _is_same_mistake(kept: Finding, other: Finding, every: Iterable[Finding]) -> bool:
     if kept.misreading and not other.misreading:
-        return not misses(frozenset([kept.misreading]), other.case(), Answer.of(other.actual), other.rules)
+        # One answer can show this mistake and another.
+        alone = frozenset([kept.misreading])
+        together = frozenset(each.misreading for each in every if each.misreading)
+        tried = (alone, together) if kept.topic == other.topic else (alone,)
+        return any(not misses(names, other.case(), Answer.of(other.actual), other.rules) for names in tried)
     keys = {each.misreading or (plain_key(each.symptom, each.topic), each.flaky) for each in (kept, other)}
     return len(keys) == 1
