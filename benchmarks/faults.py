@@ -1,4 +1,4 @@
-"""How many cases and seconds each fault of the zoo takes to find, beside plain Hypothesis with pokerkit.
+"""How many cases each fault of the zoo takes to find, beside plain Hypothesis with pokerkit.
 
 Run `python benchmarks/faults.py`. It prints Markdown: a summary, and with --each a row for every fault.
 """
@@ -7,33 +7,22 @@ from __future__ import annotations
 
 import argparse
 import math
-import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import plain_hypothesis
 import zoo
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
+from misdeal.runner.batches import BATCH_SIZE
 from misdeal.runner.survey import survey
 
-MOST_CASES, MOST_SECONDS = 2000, 20.0
+WITHIN = (100, 500, 2000)
+MOST_CASES = max(WITHIN)
 MODES = {"full verdicts": False, "accept or refuse": True}
-
-
-class Sighting(NamedTuple):
-    cases: float = math.inf
-    seconds: float = math.inf
-
-
-class Shrunk(NamedTuple):
-    findings: int
-    players: int
-    entries: int
 
 
 def faults_for(status_only: bool) -> list[str]:
@@ -45,31 +34,14 @@ def settings_for(faults: Sequence[str], status_only: bool, **more: Any) -> Setti
     return Settings(target=TargetSpec(kind="py", value="zoo", function=parser), replay=False, **more)
 
 
-def first_sighting(fault: str, status_only: bool, seed: int) -> Sighting:
-    """The cases that `fuzz --no-replay --seed` sends, up to the first mismatch."""
-    settings = settings_for([fault], status_only, seed=seed)
-    examiner, began = open_examiner(settings), time.monotonic()
+def first_sighting(fault: str, status_only: bool, seed: int) -> float:
+    """How many cases `fuzz --no-replay --seed` sends, up to the first mismatch."""
+    settings = settings_for([fault], status_only, seed=seed, cases=MOST_CASES)
+    examiner = open_examiner(settings)
     source = commands.generated(settings, survey(examiner, settings).mix)
-    cases = (case for number in count() for case, _ in source.batch(number))
-    for sent, outcome in enumerate(examiner.examine_all(cases), start=1):
-        if outcome.differences:
-            return Sighting(sent, time.monotonic() - began)
-        if time.monotonic() - began > MOST_SECONDS:
-            break
-    return Sighting()
-
-
-def shrunk(fault: str, status_only: bool, cases: int) -> Shrunk | None:
-    """A whole run on seed 1. The size is that of its first finding."""
-    report = commands.fuzz(
-        settings_for([fault], status_only, seed=1, cases=cases, pokerkit_share=0), saves=False
-    )
-    if not report.findings:
-        return None
-    hand = report.findings[0].request.get("hand") or {}
-    return Shrunk(
-        len(report.findings), len(hand.get("players") or ()), len(hand.get("actions", {}).get("entries", ()))
-    )
+    cases = (case for number in range(MOST_CASES // BATCH_SIZE) for case, _ in source.batch(number))
+    outcomes = enumerate(examiner.examine_all(cases), start=1)
+    return next((sent for sent, outcome in outcomes if outcome.differences), math.inf)
 
 
 def _disagrees(parser: Callable[[str, Any], dict[str, Any]], example: plain_hypothesis.Example) -> bool:
@@ -83,7 +55,7 @@ def _disagrees(parser: Callable[[str, Any], dict[str, Any]], example: plain_hypo
     )
 
 
-def baseline(seed: int) -> tuple[dict[tuple[str, bool], Sighting], float]:
+def baseline(seed: int) -> tuple[dict[tuple[str, bool], float], float]:
     """Each fault's first sighting, and the share of cases on which the correct parser is accused.
 
     Such false alarms are set aside, as if the user had sorted them all out by hand.
@@ -94,17 +66,13 @@ def baseline(seed: int) -> tuple[dict[tuple[str, bool], Sighting], float]:
     for status_only in MODES.values():
         for fault in faults_for(status_only):
             parser = zoo.parser([fault], status_only=status_only)
-            found = (Sighting(sent, each.seconds) for sent, each in sound if _disagrees(parser, each))
-            sightings[fault, status_only] = next(found, Sighting())
+            found = (sent for sent, each in sound if _disagrees(parser, each))
+            sightings[fault, status_only] = next(found, math.inf)
     return sightings, 1 - len(sound) / len(examples)
 
 
-def measure(fault: str, status_only: bool, seeds: int) -> tuple[list[Sighting], Shrunk | None]:
-    sightings = [first_sighting(fault, status_only, seed) for seed in range(1, seeds + 1)]
-    reached = math.isfinite(sightings[0].cases)
-    return sightings, shrunk(
-        fault, status_only, max(MOST_CASES, int(sightings[0].cases))
-    ) if reached else None
+def measure(fault: str, status_only: bool, seeds: range) -> list[float]:
+    return [first_sighting(fault, status_only, seed) for seed in seeds]
 
 
 def _share(values: Iterable[bool]) -> str:
@@ -112,9 +80,9 @@ def _share(values: Iterable[bool]) -> str:
     return f"{100 * sum(listed) / len(listed):.1f}%"
 
 
-def _middle(values: Iterable[float], digits: int = 0) -> str:
+def _middle(values: Iterable[float]) -> str:
     middle = median(values)
-    return f"{middle:,.{digits}f}" if math.isfinite(middle) else "not found"
+    return f"{middle:,.0f}" if math.isfinite(middle) else "not found"
 
 
 def _row(*cells: str) -> None:
@@ -127,51 +95,34 @@ def _head(*cells: str) -> None:
     _row("---", *["--:"] * (len(cells) - 1))
 
 
-def _summary(title: str, sightings: Sequence[Sighting]) -> None:
-    _row(
-        title,
-        _share(each.cases <= 500 for each in sightings),
-        _share(each.cases <= MOST_CASES for each in sightings),
-        _share(each.seconds <= MOST_SECONDS for each in sightings),
-        _middle(each.cases for each in sightings),
-        _middle((each.seconds for each in sightings), 2),
-    )
+def _summary(title: str, sightings: Sequence[float]) -> None:
+    _row(title, *(_share(sent <= most for sent in sightings) for most in WITHIN), _middle(sightings))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=3, help="from 401")
     parser.add_argument("--workers", type=int, default=2, help="faults measured at once, each on one worker")
     parser.add_argument("--each", action="store_true")
     arguments = parser.parse_args()
     modes = {mode: [(fault, only) for fault in faults_for(only)] for mode, only in MODES.items()}
     keys = [key for chosen in modes.values() for key in chosen]
+    seeds = range(401, 401 + arguments.seeds)
     with ProcessPoolExecutor(arguments.workers) as pool:
-        plain = list(pool.map(baseline, range(1, arguments.seeds + 1)))
-        results = pool.map(measure, *zip(*keys, strict=True), [arguments.seeds] * len(keys))
-        ours = dict(zip(keys, results, strict=True))
+        plain = list(pool.map(baseline, seeds))
+        ours = dict(zip(keys, pool.map(measure, *zip(*keys, strict=True), [seeds] * len(keys)), strict=True))
 
-    _head("", "within 500 cases", "within 2,000", "within 20 s", "median cases", "median seconds")
+    _head("", *(f"within {most:,}" for most in WITHIN), "median cases")
     for mode, chosen in modes.items():
-        _summary(f"misdeal, {mode} ({len(chosen)} faults)", [s for key in chosen for s in ours[key][0]])
+        _summary(f"misdeal, {mode} ({len(chosen)} faults)", [sent for key in chosen for sent in ours[key]])
         _summary(f"baseline, {mode}", [sightings[key] for key in chosen for sightings, _ in plain])
     false_alarms = median(share for _, share in plain)
     print(f"\nThe baseline accuses the correct parser on {100 * false_alarms:.1f}% of cases.")
 
-    _head("", "findings a fault, median", "most", "players, median", "entries, median", "slowest sighting")
-    for mode, chosen in modes.items():
-        findings, players, entries = zip(*(size for key in chosen if (size := ours[key][1])), strict=True)
-        seconds, name = max((max(each.seconds for each in ours[key][0]), key[0]) for key in chosen)
-        sizes = (_middle(findings), str(max(findings)), _middle(players), _middle(entries))
-        _row(mode, *sizes, f"{seconds:.1f} s ({name})")
-
     for mode, chosen in modes.items() if arguments.each else ():
-        _head(mode, "cases", "seconds", "findings, players, entries", "baseline cases")
+        _head(mode, "cases", "baseline cases")
         for key in chosen:
-            sightings, size = ours[key]
-            cases, seconds_each = zip(*sightings, strict=True)
-            theirs = _middle(found[key].cases for found, _ in plain)
-            _row(key[0], _middle(cases), _middle(seconds_each, 2), str(tuple(size or ())), theirs)
+            _row(key[0], _middle(ours[key]), _middle(found[key] for found, _ in plain))
 
 
 if __name__ == "__main__":

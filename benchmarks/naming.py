@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations, repeat
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import zoo
@@ -20,6 +21,7 @@ from misdeal.checking.predicting import misses
 from misdeal.runner import commands
 from misdeal.storage.baseline import read_baseline
 from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_oracles.trace import trace_of
 
 CASES, CHECKING_SEED = 2000, 999
 
@@ -30,6 +32,8 @@ class Result(NamedTuple):
     names: list[str]
     is_misnamed: bool
     naming_share: float
+    sizes: list[tuple[int, int]]
+    """The players and entries of each finding's hand."""
 
 
 def findings_of(faults: Sequence[str], status_only: bool, seed: int) -> Result:
@@ -49,7 +53,9 @@ def findings_of(faults: Sequence[str], status_only: bool, seed: int) -> Result:
             if not (each.skipped or each.answer.failed)
         )
     shown = [each.misreading or f"{each.topic}/{each.symptom}" for each in report.findings]
-    return Result(faults, shown, names, is_misnamed, report.requests.get("naming", 0) / report.cases)
+    traces = filter(None, (trace_of(each.request, each.rules) for each in report.findings))
+    sizes = [(len(trace.end.table.seats), len(trace.steps)) for trace in traces]
+    return Result(faults, shown, names, is_misnamed, report.requests.get("naming", 0) / report.cases, sizes)
 
 
 def red_seeds(faults: Sequence[str], status_only: bool, seed: int, others: int) -> int:
@@ -92,6 +98,8 @@ def main() -> None:
             _tell("all faults with one finding", (len(one.findings) == 1 for one in singles), singles, each)
             _tell("all faults with no wrong name", (not one.is_misnamed for one in singles), singles, each)
             print(f"  naming adds at most {max(one.naming_share for one in singles):.1%} to the requests")
+            players, entries = map(median, zip(*(size for one in singles for size in one.sizes), strict=True))
+            print(f"  the median finding has {players:g} players and {entries:g} legal entries")
 
             names = [one.faults[0] for one in common]
             pairs = chance.sample(list(combinations(names, 2)), arguments.pairs)

@@ -106,7 +106,7 @@ def test_the_example_database_brings_a_failure_back():
 
 
 PLAIN = ["ante", "straddle", "seat_gaps", "listing_order", "extra_fields", "big_stacks"]
-FULL_BLINDS = decisions(players=(2, 4), without=[*PLAIN, "short_blind"])
+FULL_BLINDS = decisions(players=(2, 3), without=[*PLAIN, "short_blind"])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,63 @@
+"""Kinds of request that real parsers get wrong and a random mix seldom holds."""
+
+from collections import Counter
+
+import pytest
+
+import zoo
+from misdeal.runner.generating import Generated
+from misdeal_oracles import judge
+from misdeal_oracles.cards import CATEGORIES, strength
+from misdeal_oracles.comparing import differences
+from misdeal_strategies.stream import Mix
+
+
+@pytest.fixture(scope="module")
+def sent():
+    run = Generated(seed=7, mix=Mix(), cases=2000)
+    return [case for number in range(8) for case, _ in run.batch(number)]
+
+
+def hands(sent):
+    requests = (case.request for case in sent if isinstance(case.request, dict))
+    return [request["hand"] for request in requests if isinstance(request.get("hand"), dict)]
+
+
+def test_a_street_has_more_than_twelve_raises(sent):
+    legal = (case.ruling.hand for case in sent if case.ruling.status == "ok")
+    wars = (Counter(move.street for move in hand.moves if move.kind == "raise") for hand in legal)
+    assert max(max(war.values(), default=0) for war in wars) > 12
+
+
+def test_a_decision_is_asked_for_when_all_but_one_have_folded(sent):
+    asked = (case for case in sent if case.op == "decide" and case.ruling.reason == "nobody_to_act")
+    assert any(
+        judge("settle", case.request).status == "ok" and len(case.ruling.hand.live) == 1 for case in asked
+    )
+
+
+def test_each_category_meets_the_next_with_and_without_the_board_playing(sent):
+    met = set()
+    for case in (case for case in sent if case.op == "settle" and case.ruling.status == "ok"):
+        best, second, *_ = [*sorted(set(case.ruling.settlement.strengths.values()), reverse=True), None, None]
+        if second:
+            met.add((second[0], best[0], second == strength(case.ruling.hand.board)))
+    lower = range(len(CATEGORIES) - 1)
+    assert {(each, each + 1, False) for each in lower} <= met
+    # A board of two pair allows no mere trips, a flush no full house, and quads no straight flush.
+    assert {(each, each + 1, True) for each in lower if each not in (2, 5, 7)} | {(8, 8, True)} <= met
+
+
+def test_each_bound_is_overstepped(sent):
+    players = [
+        each for hand in hands(sent) if isinstance(hand.get("players"), list) for each in hand["players"]
+    ]
+    assert any(isinstance(each, dict) and each.get("seat_no") == -1 for each in players)
+    assert any(hand.get("ante") == -1 for hand in hands(sent))
+    assert any(not isinstance(case.request, dict) for case in sent)
+
+
+def test_every_decision_and_its_branches_are_ruled_as_an_independent_parser_does():
+    parser, late = zoo.parser(), Generated(seed=7, mix=Mix(), cases=None, thrifty=False)
+    for op, request, ruling in (case for number in (20, 21) for case, _ in late.batch(number)):
+        assert differences(ruling, parser(op, request)) == []
