@@ -50,7 +50,7 @@ page. With `--save` it also puts one finding for each fault of the four adapters
 A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set out in
 `benchmarks/conformance/faults/`. Bugs that a run leaves unnamed share one finding for each topic, so more of
 that run's wrong answers are shrunk to tell them apart. Times are of `fuzz` alone, with
-one worker on: {machine}.
+one worker on a shared machine: {machine}.
 
 {table}"""
 
