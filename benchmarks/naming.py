@@ -6,12 +6,12 @@ import argparse
 import dataclasses
 import random
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import combinations, repeat
+from itertools import combinations, compress, repeat
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import zoo
 from faults import MODES, faults_for, settings_for
@@ -20,8 +20,10 @@ from misdeal.checking.examiner import open_examiner
 from misdeal.checking.predicting import misses
 from misdeal.runner import commands
 from misdeal.storage.baseline import read_baseline
+from misdeal_oracles.names import Op
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.trace import trace_of
+from misdeal_strategies import Case
 
 CASES, CHECKING_SEED = 2000, 999
 
@@ -58,6 +60,21 @@ def findings_of(faults: Sequence[str], status_only: bool, seed: int) -> Result:
     return Result(faults, shown, names, is_misnamed, report.requests.get("naming", 0) / report.cases, sizes)
 
 
+def both_show(pair: Sequence[str], status_only: bool, seed: int) -> bool:
+    """One fault can shut out another, as any all-in reopening does a limper's being let to raise."""
+    cases = [case for case, _ in requests_of(status_only, seed).cases if case.ruling.status != "open"]
+    together = zoo.parser(pair, status_only=status_only)
+
+    def said(parser: Callable[[Op, Any], dict[str, Any]], case: Case) -> object:
+        try:
+            return {**parser(case.op, case.request), "reason": None}
+        except Exception as crash:
+            return type(crash)
+
+    alone = (zoo.parser([fault], status_only=status_only) for fault in pair)
+    return all(any(said(one, case) != said(together, case) for case in cases) for one in alone)
+
+
 def red_seeds(faults: Sequence[str], status_only: bool, seed: int, others: int) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "baseline.json")
@@ -79,7 +96,7 @@ def _tell(title: str, good: Iterable[bool], results: Sequence[Result], each: boo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=201)
+    parser.add_argument("--seed", type=int, default=202)
     parser.add_argument("--pairs", type=int, default=40)
     parser.add_argument("--baselines", type=int, default=15, help="parsers with one to three faults")
     parser.add_argument("--fresh", type=int, default=20, help="seeds for each baseline")
@@ -102,7 +119,9 @@ def main() -> None:
             print(f"  the median finding has {players:g} players and {entries:g} legal entries")
 
             names = [one.faults[0] for one in common]
-            pairs = chance.sample(list(combinations(names, 2)), arguments.pairs)
+            drawn = chance.sample(list(combinations(names, 2)), arguments.pairs)
+            pairs = list(compress(drawn, pool.map(both_show, drawn, repeat(only), repeat(seed))))
+            print(f"  pairs in which a fault does not show: {len(drawn) - len(pairs)} of {len(drawn)}")
             doubles = list(pool.map(findings_of, pairs, repeat(only), repeat(seed)))
             _tell("pairs with two findings", (len(two.findings) == 2 for two in doubles), doubles, each)
 

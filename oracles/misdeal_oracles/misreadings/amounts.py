@@ -200,7 +200,12 @@ class _CallOverdraws(Hand):
         self.bets[seat] = self.current_bet
 
 
-class _NoPriceBelowNothing(Hand):
+class _BetHasFallen(Hand):
+    @property
+    def raise_is_answerable(self) -> bool:
+        others = (seat for seat in self.live if seat != self.actor and self.stacks[seat])
+        return any(self.reach(seat) > self.current_bet for seat in others)
+
     @property
     def to_call(self) -> int:
         return max(0, super().to_call)
@@ -213,7 +218,7 @@ class _NoPriceBelowNothing(Hand):
     "all_in_call_lowers_bet",
     "makes an allin entry for less the current bet",
     rulebook.STACK,
-    also=(_NoPriceBelowNothing,),
+    also=(_BetHasFallen,),
 )
 class _AllInLowersBet(Reference):
     def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
