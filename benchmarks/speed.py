@@ -22,7 +22,7 @@ from misdeal.text.json_writing import pretty
 from misdeal_oracles.reference import expectation
 from misdeal_strategies.stream import Mix, Stream
 
-SECONDS = "15"
+SECONDS = "40"
 PARSER = shlex.join([sys.executable, str(Path(__file__).parent.parent / "examples" / "python_parser.py")])
 TRIVIAL = "def answer(op, request):\n    return {'status': 'unsupported'}\n"
 
@@ -31,6 +31,8 @@ class Measured(NamedTuple):
     cases: int
     seconds: float
     megabytes: float
+    own_cpu: float
+    target_cpu: float
 
     @property
     def rate(self) -> float:
@@ -42,8 +44,15 @@ def timed(folder: Path, *arguments: str) -> Measured:
     began = time.monotonic()
     command = [sys.executable, "-m", "misdeal", *arguments]
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    # Once it is reaped, its own CPU time and its children's come only as a sum.
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    user, system, child_user, child_system = (
+        int(ticks) / os.sysconf("SC_CLK_TCK")
+        for ticks in Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    )
     _, _, usage = os.wait4(process.pid, 0)
-    return Measured(0, time.monotonic() - began, usage.ru_maxrss / 1024)
+    seconds = time.monotonic() - began
+    return Measured(0, seconds, usage.ru_maxrss / 1024, user + system, child_user + child_system)
 
 
 def misdeal(folder: Path, *arguments: str) -> Measured:
@@ -90,7 +99,7 @@ def main() -> None:
             return misdeal(folder, "fuzz", "--seed", "1", "--no-replay", *arguments)
 
         # Memory goes first: a child's peak starts from that of this process, which is still small.
-        short, long = (fuzz("--engine", "reference", "--cases", cases) for cases in ("100000", "1000000"))
+        short, long = (fuzz("--engine", "reference", "--cases", cases) for cases in ("20000", "200000"))
         checked = list(large_inputs(folder))
         examples = plain_hypothesis.examples(1, 1500)
         plain = len({json.dumps(example[:2]) for example in examples}) / examples[-1].seconds
@@ -100,13 +109,15 @@ def main() -> None:
             ("a trivial `--py` target", ("--py", "trivial:answer")),
             ("the example Python parser by `--cmd`", ("--cmd", PARSER)),
         ):
-            rate = distinct * fuzz(*target, "--time", SECONDS).rate
+            run = fuzz(*target, "--time", SECONDS)
+            own = distinct * run.cases / run.own_cpu
             print(
-                f"| One worker into {title} | {rate:,.0f} a second, {rate / plain:.0f} times the baseline |"
+                f"| One worker into {title} | {distinct * run.rate:,.0f} a second; {own:,.0f} a second of its"
+                f" own CPU, {own / plain:.0f} times the baseline; {run.target_cpu / run.seconds:.0%} busy |"
             )
         one, two = (fuzz("--engine", "reference", "--time", SECONDS, "--workers", n).rate for n in "12")
         print(f"| Two workers against one, in-process | {two:,.0f} to {one:,.0f}, {two / one:.2f} times |")
-        print(f"| Memory at 100,000 and 1,000,000 cases | {short.megabytes:.0f}, {long.megabytes:.0f} MB |")
+        print(f"| Memory at 20,000 and 200,000 cases | {short.megabytes:.0f}, {long.megabytes:.0f} MB |")
         write_corpus(folder / "large" / "golden", 10_000)
         replay = misdeal(folder, "replay", "--py", "trivial:answer", "--corpus", "large")
         print(f"| Replaying {replay.cases:,} saved cases into the trivial target | {replay.seconds:.1f} s |")
