@@ -48,6 +48,19 @@ def test_misreadings_combine():
     assert both.judge("decide", BACK_TO_THE_RAISER, Rules()).verdict()["min_raise_to"] == 850
 
 
+def test_an_amount_is_misread_before_it_is_held_to_the_stack():
+    both = misread(frozenset(["amount_read_as_chips_added", "overbet_cut_to_stack"]))
+    # The small blind adds 400 to its 50, and has only 425 in all. The big blind has 100 in.
+    asked = hand([DEEP, 425, DEEP], "raise:300 raise:400", 2)
+    assert both.judge("decide", asked).verdict()["to_call"] == 325
+
+
+def test_a_blind_is_charged_twice_however_the_call_is_then_paid():
+    both = misread(frozenset(["blind_charged_twice", "short_call_overdraws"]))
+    asked = hand([DEEP] * 3, "raise:300 call", 2)
+    assert both.judge("decide", asked).verdict()["pot"] == 300 + (50 + 300) + 100
+
+
 def test_every_misreading_can_rule_on_generated_cases():
     cases = [case for case, _ in islice(Stream("misread", Mix()), 10)]
     for name in MISREADINGS:

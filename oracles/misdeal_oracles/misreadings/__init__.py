@@ -3,7 +3,7 @@
 Baselines and reports store the names, so a name keeps its meaning in every release.
 """
 
-# Importing a module adds its misreadings. Those that come first are applied first.
+# Importing a module adds its misreadings. A later one overrides an earlier one's step.
 from misdeal_oracles.misreadings import house, sizing, reopening, order, amounts, payouts, ranking, forms  # noqa: F401, I001
 from misdeal_oracles.misreadings.catalogue import MISREADINGS, Misreading, misread
 

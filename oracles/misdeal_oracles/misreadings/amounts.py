@@ -9,17 +9,17 @@ from typing import Any
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, last_own_move, misreading
+from misdeal_oracles.misreadings.catalogue import last_own_move, misreading
 from misdeal_oracles.objections import Illegal, Matters
 from misdeal_oracles.reference import Reference
 from misdeal_oracles.rules import Rules
 from misdeal_oracles.table import Table
 
 
-def _amount(name: str, does: str, total: Callable[[Hand, int], int], rule: Rule = rulebook.AMOUNTS) -> None:
+def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
     """`total` gives the street total that a bet's or raise's amount is taken to mean."""
 
-    @misreading(name, does, rule)
+    @misreading(name, does, rulebook.AMOUNTS, first=True)
     class Amount(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
             if hand.waiting and entry.word in ("bet", "raise"):
@@ -46,7 +46,7 @@ def _entry(
 
 
 def _charged_twice(name: str, does: str, when: Callable[[Hand], object]) -> None:
-    @misreading(name, does, rulebook.AMOUNTS)
+    @misreading(name, does, rulebook.AMOUNTS, first=True)
     class ChargedTwice(Hand):
         def _pay_call(self, seat: int) -> None:
             if self.to_call and when(self):
@@ -107,13 +107,12 @@ _amount(
     "reads an amount as all that was put in, with the ante",
     lambda hand, amount: amount - hand.paid[hand.actor],
 )
-_amount(
+
+_entry(
     "overbet_cut_to_stack",
     "takes a bet of more than the stack for an all-in",
-    lambda hand, amount: min(amount, hand.all_in),
-    rulebook.STACK,
+    lambda hand, entry: entry._replace(amount=min(entry.amount, hand.all_in)) if _is_wager(entry) else entry,
 )
-
 _entry(
     "all_in_call_refused",
     "refuses an allin entry that is only a call",

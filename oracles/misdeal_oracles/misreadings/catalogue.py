@@ -30,6 +30,8 @@ class Misreading(NamedTuple):
     """Whether it is a part of some wider mistake, and so no answer while like mismatches are unexplained."""
     house_rule: str = ""
     """The `NAME=VALUE` under which it is right."""
+    goes_first: bool = False
+    """Whether it changes what a step starts from, so that other misreadings of the step must see that."""
 
 
 MISREADINGS: dict[str, Misreading] = {}
@@ -43,12 +45,13 @@ def misreading(
     special: bool = False,
     house_rule: str = "",
     also: tuple[type, ...] = (),
+    first: bool = False,
 ) -> Callable[[Step], Step]:
     """Lists a subclass of `Hand`, `Dealer` or `Reference`. It keeps no state, as hands are copied."""
 
     def add(step: Step) -> Step:
         assert name not in MISREADINGS
-        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), special, house_rule)
+        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), special, house_rule, first)
         return step
 
     return add
@@ -56,7 +59,8 @@ def misreading(
 
 @lru_cache(maxsize=2048)
 def misread(names: frozenset[str]) -> Reference:
-    steps = [step for name in reversed(MISREADINGS) if name in names for step in MISREADINGS[name].steps]
+    chosen = (each for each in reversed(MISREADINGS.values()) if each.name in names)
+    steps = [step for each in sorted(chosen, key=lambda each: not each.goes_first) for step in each.steps]
 
     def joined(base: type, **parts: type) -> type:
         return type(
