@@ -61,6 +61,15 @@ def test_a_blind_is_charged_twice_however_the_call_is_then_paid():
     assert both.judge("decide", asked).verdict()["pot"] == 300 + (50 + 300) + 100
 
 
+@pytest.mark.parametrize(
+    ("small_blind", "posters", "first"), [(5, [0], 0), (5, [4, 0], 4), (5, [4], 3), (DEEP, [0], 3)]
+)
+def test_posters_open_only_in_a_row_up_to_the_button_with_no_blind_out(small_blind, posters, first):
+    asked = hand([DEEP, small_blind, 5, DEEP, DEEP], "", first, ante=5, post_seats=posters)
+    ruling = misread(frozenset(["poster_opens"])).judge("decide", asked, Rules(posts="accept"))
+    assert ruling.verdict()["actor"] == first
+
+
 def test_every_misreading_can_rule_on_generated_cases():
     cases = [case for case, _ in islice(Stream("misread", Mix()), 10)]
     for name in MISREADINGS:

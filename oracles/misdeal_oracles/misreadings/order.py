@@ -66,10 +66,14 @@ def _before_last_aggressor(hand: Hand) -> int | None:
     return hand.table.after(raisers[-1])[-2] if raisers else None
 
 
-def _last_poster(hand: Hand) -> int | None:
-    posted = [seat for seat in hand.table.seats if hand.bets[seat] and seat in hand.table.post_seats]
-    is_unmarked = hand.street == PREFLOP and not hand.bets[hand.table.largest_blind_seat]
-    return hand.table.after(posted[0])[-2] if posted and is_unmarked else None
+def _last_seat_without_a_post(hand: Hand) -> int | None:
+    """Where no blind has chips out, only the posters in a row up to the button jump the queue."""
+    table = hand.table
+    blinds = (table.sb_seat, table.bb_seat, table.straddle_seat)
+    if hand.street != PREFLOP or any(hand.bets.get(seat) for seat in blinds):
+        return None
+    last = next(seat for seat in reversed(table.seats) if not hand.bets[seat])
+    return None if last == table.button else last
 
 
 _opener(
@@ -111,7 +115,7 @@ _opener("last_aggressor_opens", "has the last raiser act first on the next stree
 _opener(
     "poster_opens",
     "has a poster act first when the blinds are all-in on the ante",
-    _last_poster,
+    _last_seat_without_a_post,
     special=True,
 )
 
