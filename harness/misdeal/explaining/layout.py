@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rich.cells import cell_len, set_cell_size
+
 from misdeal.text.safe import inert, printable
 
 WIDTH = 78
@@ -16,7 +18,10 @@ _OPERATOR = re.compile(r"(?<=[\d)]) ([-+x/=]) (?=[\d(])")
 
 
 def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 3] + "..."
+    """To `most` columns, of which a wide character takes two."""
+    if len(text) <= most and cell_len(text) <= most:
+        return text
+    return set_cell_size(text[: most - 3], min(most - 3, cell_len(text[: most - 3]))) + "..."
 
 
 def in_one_line(text: object, most: int = 400) -> str:

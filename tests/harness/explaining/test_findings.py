@@ -19,6 +19,7 @@ from harness.explaining.hands import (
 )
 from misdeal.explaining import Story, explain, explain_ruling, headline
 from misdeal.explaining.findings import Account
+from misdeal.explaining.layout import clipped
 from misdeal.explaining.story import positions
 from misdeal.serve import call
 from misdeal_oracles import Rules, judge
@@ -31,6 +32,11 @@ OK = {"status": "ok"}
 
 def told(*arguments, **fields):
     return " ".join(" ".join(explain(finding(*arguments, **fields))).split())
+
+
+def test_a_title_in_wide_characters_fits_its_line():
+    title = clipped("is " + "漢" * 60, 78)
+    assert title == "is " + "漢" * 36 + "..."
 
 
 def assert_safe(lines):
