@@ -193,6 +193,8 @@ class Namer:
                 (
                     each.topic != topic,
                     each.what in ("offer", "refused"),
+                    # A wrong field shows one move before a wrong move is accepted.
+                    each.what == "accepted",
                     len(str(seen.draft.request)),
                     place,
                     each.symptom,

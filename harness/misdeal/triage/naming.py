@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
+from math import comb
 
 from misdeal.checking.predicting import Names, misses
 from misdeal.model.outcome import Observed
@@ -102,10 +103,11 @@ class Evidence:
         otherwise = [place for place in self.wrong if self.misses(names, place) and place not in refused]
         if sum(not self.misses(more, place) for place in otherwise) >= WELL_BORNE_OUT:
             return False
-        rate = left / (len(self._legal) - explained)
-        if rate > _OFTEN and 2 * explained < left:
+        others, drawn = len(self._legal) - explained, max(explained, at_least)
+        if left / others > _OFTEN and 2 * explained < left:
             return True
-        return rate ** max(explained, at_least) * len(MISREADINGS) > _LUCK
+        # Fisher's exact test: the chance that so many legal requests, drawn blindly, were all refused.
+        return comb(left + drawn, drawn) / comb(others + drawn, drawn) * len(MISREADINGS) > _LUCK
 
     def forget_all_but(self, names: Names) -> None:
         """What differs from them by one name is asked again, and so is a name by itself."""
@@ -215,9 +217,9 @@ def _mispredictions(evidence: Evidence, name: str, names: Names) -> int:
     others, of_right, suspects = names - {name}, 0, []
     elsewhere = Counter[str]()
     for place in evidence.unexplained(names):
-        before = {(each.what, str(each.expected)) for each in evidence.misses(others, place)}
+        before = set(map(_claim, evidence.misses(others, place)))
         missed = evidence.misses(names, place)
-        if not (new := {_way(each) for each in missed if (each.what, str(each.expected)) not in before}):
+        if not (new := {_way(each) for each in missed if _claim(each) not in before}):
             elsewhere.update(set(map(_way, missed)))
         elif before:
             suspects.append(new)
@@ -237,6 +239,11 @@ def _mispredictions(evidence: Evidence, name: str, names: Names) -> int:
     if explained and is_crowded and doubts + alike_left <= _SPOILT * len(explained):
         return of_right
     return of_right + doubts + bool(alike_left or not explained)
+
+
+def _claim(found: Difference) -> tuple[str, str]:
+    """A target that offers no raise says nothing for or against any size of one."""
+    return found.what, found.how if found.what == "may_raise" else str(found.expected)
 
 
 def _way(found: Difference) -> str:
