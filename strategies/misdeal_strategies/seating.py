@@ -58,6 +58,8 @@ def draw_table(
     stacks = _draw_stacks(choices, table, listed, shallow, depths)
     if "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
+    elif "short_blind" not in without and table.has_antes and choices.chance(0.04):
+        _leave_no_stack(choices, table, stacks)
     elif (
         "short_blind" not in without
         and table.has_antes
@@ -168,6 +170,13 @@ def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> 
     for seat in table.seats:
         if seat not in (rich, table.straddle_seat):
             stacks[seat] = choices.between(1, most) if choices.chance(0.6) else most + choices.pick((0, 1))
+
+
+def _leave_no_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> None:
+    """The forced bets put everyone all-in, so that the pots are cut with no move made."""
+    for seat, owed in table.forced_bets().items():
+        is_in_full = seat == table.straddle_seat or choices.chance(0.5)
+        stacks[seat] = owed if is_in_full else choices.between(1, owed)
 
 
 def _post_no_blind(choices: Choices, table: Table, stacks: dict[int, int]) -> None:

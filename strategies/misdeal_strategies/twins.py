@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from misdeal_oracles.betting import Hand
@@ -28,7 +29,7 @@ def _amounts(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
     for place in wagers[-1:]:
         amount, step = entries[place]["amount"], 4 * hand.table.big_blind
         short = [move.bet_faced + move.increment_faced - 1 for move in raises[-1:]]
-        for other in (amount + step, amount + 1, *short, amount - 1, hand.minimum):
+        for other in (amount + step, amount + 1, *short, amount - 1, hand.minimum, hand.all_in):
             yield [(("actions", "entries", place, "amount"), other)]
 
 
@@ -49,6 +50,17 @@ def _antes(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
     ante = fields["ante"]
     for other in (ante + max(1, hand.table.big_blind // 10), ante - 1, 0):
         yield [(("ante",), other)]
+
+
+def _making_it_all_in(fields: JsonObject, hand: Hand, kind: str) -> Iterator[Edit]:
+    """An illegal wager is often a legal all-in with another stack or ante."""
+    entry = fields["actions"]["entries"][len(hand.moves) + hand.street]
+    spare = hand.all_in - entry["amount"]
+    if kind == "ante":
+        yield [(("ante",), fields["ante"] + spare)]
+    else:
+        place = [player["seat_no"] for player in fields["players"]].index(hand.actor)
+        yield [(("players", place, "stack"), hand.table.stacks[hand.actor] - spare)]
 
 
 def _blinds(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
@@ -96,10 +108,14 @@ def twins_of(case: Case, kind: str, scope: Scope) -> Iterator[Case]:
     ruling = case.ruling
     if ruling.hand is None or ruling.status == "open":
         return
-    try:
-        edits = list(_EDITS[kind](case.request["hand"], ruling.hand))
-    except (LookupError, TypeError):
-        return
+    edits: list[Edit] = []
+    with suppress(LookupError, TypeError):
+        edits += list(_EDITS[kind](case.request["hand"], ruling.hand))
+        if ruling.reason in ("below_minimum", "over_stack", "wrong_allin_amount") and kind in (
+            "stack",
+            "ante",
+        ):
+            edits += _making_it_all_in(case.request["hand"], ruling.hand, kind)
     for edit in edits:
         twin = ruled(
             Draft(case.op, {**case.request, "hand": _edited(case.request["hand"], edit)}), scope.rules
@@ -149,16 +165,21 @@ def with_twins(cases: Iterable[tuple[Case, Cells]], mix: Mix, every: int) -> Ite
         if place < due or case.ruling.status != "ok":
             continue
         kind, rounds = KINDS[turn % len(KINDS)], turn // len(KINDS)
-        twin, tries = (
-            next((each for each in twins_of(case, kind, mix) if _is_told(case, each, mix)), None),
-            tries + 1,
-        )
+        twins = twins_of(case, kind, mix) if kind != "amount" or _last_amount_is_free(case) else ()
+        twin, tries = next((each for each in twins if _is_told(case, each, mix)), None), tries + 1
         if twin or tries > every:
             turn, due, tries = turn + 1, place + every, 0
         if twin and rounds % 2:
             held.append((place + _HELD_FOR, twin))
         elif twin:
             yield twin, cells_of(twin)
+
+
+def _last_amount_is_free(case: Case) -> bool:
+    """Then its twin catches a key that lacks the last amount, as well as one that lacks them all."""
+    entries = case.request["hand"].get("actions", {}).get("entries", ())
+    words = [entry["action"] for entry in entries if "amount" in entry]
+    return words[-1:] in (["bet"], ["raise"])
 
 
 def _is_told(case: Case, twin: Case, mix: Mix) -> bool:

@@ -33,6 +33,12 @@ def test_a_decision_is_asked_for_when_all_but_one_have_folded(sent):
     assert any(len(case.ruling.hand.live) == 1 for case in asked)
 
 
+def test_the_forced_bets_put_everyone_all_in_for_more_than_one_pot(sent):
+    settled = (case.ruling for case in sent if case.op == "settle" and case.ruling.status == "ok")
+    unplayed = (each for each in settled if not each.hand.moves and not any(each.hand.stacks.values()))
+    assert sum(each.hand.table.has_antes and len(each.settlement.pots) > 1 for each in unplayed) >= 3
+
+
 def test_each_category_meets_the_next_with_and_without_the_board_playing(sent):
     met = set()
     for case in (case for case in sent if case.op == "settle" and case.ruling.status == "ok"):

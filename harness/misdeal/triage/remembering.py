@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
@@ -47,13 +48,15 @@ class Memory:
         """The shortest run of requests that always brings it back, or else the one `found` before."""
         case, symptom = mismatch.outcome(examiner.rules).case, mismatch.symptom
         restarts = examiner.target.can_restart
+        outline = _without_numbers(mismatch.draft)
+        alike = [ruled(draft, examiner.rules) for draft in history if _without_numbers(draft) == outline]
         history = history if restarts else history[-_LONGEST_WITHOUT_RESTART:]
         earlier = [ruled(draft, examiner.rules) for draft in history]
 
         def brings_back(before: Sequence[Case] | None) -> bool:
             return bool(before) and self._fails(examiner, before or (), case, symptom, restarts)
 
-        leads = _leads(examiner, case, earlier, brings_back)
+        leads = _leads(examiner, case, alike, earlier, brings_back)
         lead = next((each for each in leads if all(brings_back(each(case)) for _ in range(_REPEATS))), None)
         if lead is None or any(self.fails_alone(examiner, case, symptom) for _ in range(_REPEATS - 1)):
             return None
@@ -112,13 +115,26 @@ class Memory:
         return [examiner.examine(each) for each in run][-1].difference(symptom) is not None
 
 
+def _without_numbers(draft: Draft) -> str:
+    return re.sub(r"-?\d+", "", str(draft))
+
+
 def _leads(
-    examiner: Examiner, case: Case, earlier: list[Case], brings_back: Callable[[Sequence[Case]], bool]
+    examiner: Examiner,
+    case: Case,
+    alike: list[Case],
+    earlier: list[Case],
+    brings_back: Callable[[Sequence[Case]], bool],
 ) -> Iterator[Lead]:
-    """A twin comes first, as it can follow the case while that shrinks."""
+    """A twin comes first, as it can follow the case while that shrinks.
+
+    Those `alike` were sent before it, however long ago, and differ from it only in their numbers.
+    """
     for kind in KINDS:
         for status in dict.fromkeys(twin.ruling.status for twin in twins_of(case, kind, examiner.scope)):
             yield _twin_lead(examiner, kind, status)
+    if alike:
+        yield lambda _: alike[:1]
     yield lambda _: earlier[-1:]
     if len(earlier) > 1 and brings_back(earlier):
         needed = _fewest(earlier, brings_back)

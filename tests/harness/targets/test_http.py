@@ -30,7 +30,8 @@ def test_a_service_that_only_accepts_or_refuses_gives_its_fault_away_on_one_conn
     assert "Compared: decide status." in done.stdout
     assert "Not tested: side_pots" in done.stdout
     assert len({address for _, address, _ in server.seen}) == 1
-    assert len({request["request_id"] for *_, request in server.seen}) == len(server.seen)
+    objects = [request for *_, request in server.seen if isinstance(request, dict)]
+    assert len({request["request_id"] for request in objects}) == len(objects)
 
 
 @pytest.mark.parametrize("status", [401, 403, 404, 302, 405, 500])

@@ -32,7 +32,7 @@ def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
 
 
 def test_two_bugs_in_one_rule_come_apart():
-    report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=250)
+    report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=2000)
     assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
 
 

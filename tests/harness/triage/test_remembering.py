@@ -8,9 +8,15 @@ from pathlib import Path
 import pytest
 
 import misdeal
-from misdeal_oracles import judge
+from misdeal.checking.examiner import open_examiner
+from misdeal.checking.mismatches import mismatches_in
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.triage.remembering import Memory
+from misdeal_oracles import Rules, judge
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.writing import Draft
 from remembering_parsers import parser, right
-from shorthand import ROOT, fuzz_function
+from shorthand import DEEP, ROOT, fuzz_function, hand
 
 RUN = {"seed": 1, "cases": 250, "replay": False}
 
@@ -31,6 +37,22 @@ def test_a_memory_is_one_finding_with_the_request_before_it(kind):
     assert len(finding.request["hand"]["players"]) <= 3
     assert misdeal.replay(finding.file, py=parser(kind)).exit_code == 1
     assert misdeal.replay(finding.file, py=right).exit_code == 0
+
+
+def test_a_cache_is_traced_to_a_request_that_came_long_before():
+    def asked(ante):
+        # With an ante of 37 the call is all-in and seat 1 has no move on the flop. No twin guesses that.
+        asked = hand([DEEP, 500, DEEP], "raise:463 call call 2c3d7h", 2, ante=ante)
+        return ruled(Draft("decide", asked), Rules())
+
+    others = [
+        ruled(Draft("decide", hand([DEEP] * 3, f"raise:{300 + more}", 1)), Rules()) for more in range(20)
+    ]
+    examiner = open_examiner(Settings(target=TargetSpec(kind="py", value="cache", function=parser("ante"))))
+    *earlier, last = [examiner.examine(case) for case in (asked(37), *others, asked(0))]
+    history = [Draft(each.case.op, each.case.request) for each in earlier]
+    group = Memory(300, None).recalled(examiner, mismatches_in(last)[0], history, None)
+    assert (group.diagnosis.topic, len(group.after)) == ("state", 1)
 
 
 def test_the_printed_replay_of_a_process_fails_until_it_is_fixed(command):
