@@ -70,6 +70,16 @@ def test_posters_open_only_in_a_row_up_to_the_button_with_no_blind_out(small_bli
     assert ruling.verdict()["actor"] == first
 
 
+@pytest.mark.parametrize("value", [{}, [], ""])
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [("straddle_on_seat_zero_ignored", "straddle_seat"), ("negative_ante_read_as_none", "ante")],
+)
+def test_a_misreading_of_a_number_still_refuses_what_is_no_number(name, field, value):
+    asked = hand([DEEP] * 3, "", 0, **{field: value})
+    assert misread(frozenset([name])).judge("decide", asked).status == "illegal"
+
+
 def test_every_misreading_can_rule_on_generated_cases():
     cases = [case for case, _ in islice(Stream("misread", Mix()), 10)]
     for name in MISREADINGS:

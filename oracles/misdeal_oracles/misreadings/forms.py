@@ -53,8 +53,13 @@ def _cut_fractions(hand: JsonObject) -> None:
 
 def _drop_signs(hand: JsonObject) -> None:
     for entry in _entries(hand):
-        if entry["action"] in WAGERS:
+        if entry["action"] in WAGERS and entry["amount"] < 0:
             entry["amount"] = abs(entry["amount"])
+
+
+def _no_straddle_on_seat_zero(hand: JsonObject) -> None:
+    if hand["straddle_seat"] == 0 and hand["straddle_seat"] is not False:
+        hand["straddle_seat"] = NO_SEAT
 
 
 def _forget_all_in_amounts(hand: JsonObject, *, only_whole: bool) -> None:
@@ -124,7 +129,7 @@ _reads(
     "negative_ante_read_as_none",
     "reads a negative ante as none",
     rulebook.FORM,
-    lambda hand: hand.update(ante=max(0, hand["ante"])),
+    lambda hand: hand["ante"] < 0 and hand.update(ante=0),
 )
 _reads(
     "unknown_words_skipped", "passes over an entry with an unknown word", rulebook.FORM, _skip_unknown_words
@@ -157,7 +162,7 @@ _reads(
     "straddle_on_seat_zero_ignored",
     "reads a straddle on seat 0 as none",
     rulebook.SEATING,
-    lambda hand: hand.update(straddle_seat=hand["straddle_seat"] or NO_SEAT),
+    _no_straddle_on_seat_zero,
 )
 _reads(
     "button_seat_used_as_index",
