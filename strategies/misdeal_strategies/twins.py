@@ -52,13 +52,12 @@ def _antes(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
         yield [(("ante",), other)]
 
 
-def _making_it_all_in(fields: JsonObject, hand: Hand, kind: str) -> Iterator[Edit]:
+def _making_it_all_in(fields: JsonObject, hand: Hand, entry: int, kind: str) -> Iterator[Edit]:
     """An illegal wager is often a legal all-in with another stack or ante."""
-    entry = fields["actions"]["entries"][len(hand.moves) + hand.street]
-    spare = hand.all_in - entry["amount"]
+    spare = hand.all_in - fields["actions"]["entries"][entry]["amount"]
     if kind == "ante":
         yield [(("ante",), fields["ante"] + spare)]
-    else:
+    elif kind == "stack":
         place = [player["seat_no"] for player in fields["players"]].index(hand.actor)
         yield [(("players", place, "stack"), hand.table.stacks[hand.actor] - spare)]
 
@@ -101,6 +100,7 @@ _EDITS: Mapping[str, Callable[[JsonObject, Hand], Iterator[Edit]]] = {
 }
 KINDS = tuple(_EDITS)
 _HELD_FOR = 40
+_OF_A_WRONG_SIZE = ("below_minimum", "over_stack", "wrong_allin_amount")
 
 
 def twins_of(case: Case, kind: str, scope: Scope) -> Iterator[Case]:
@@ -110,12 +110,9 @@ def twins_of(case: Case, kind: str, scope: Scope) -> Iterator[Case]:
         return
     edits: list[Edit] = []
     with suppress(LookupError, TypeError):
-        edits += list(_EDITS[kind](case.request["hand"], ruling.hand))
-        if ruling.reason in ("below_minimum", "over_stack", "wrong_allin_amount") and kind in (
-            "stack",
-            "ante",
-        ):
-            edits += _making_it_all_in(case.request["hand"], ruling.hand, kind)
+        edits = list(_EDITS[kind](case.request["hand"], ruling.hand))
+        if ruling.entry is not None and ruling.reason in _OF_A_WRONG_SIZE:
+            edits += _making_it_all_in(case.request["hand"], ruling.hand, ruling.entry, kind)
     for edit in edits:
         twin = ruled(
             Draft(case.op, {**case.request, "hand": _edited(case.request["hand"], edit)}), scope.rules

@@ -21,7 +21,8 @@ def clipped(text: str, most: int) -> str:
     """To `most` columns, of which a wide character takes two."""
     if len(text) <= most and cell_len(text) <= most:
         return text
-    return set_cell_size(text[: most - 3], min(most - 3, cell_len(text[: most - 3]))) + "..."
+    kept = text[: most - 3]
+    return set_cell_size(kept, min(most - 3, cell_len(kept))) + "..."
 
 
 def in_one_line(text: object, most: int = 400) -> str:

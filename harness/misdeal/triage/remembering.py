@@ -49,7 +49,7 @@ class Memory:
         case, symptom = mismatch.outcome(examiner.rules).case, mismatch.symptom
         restarts = examiner.target.can_restart
         outline = _without_numbers(mismatch.draft)
-        alike = [ruled(draft, examiner.rules) for draft in history if _without_numbers(draft) == outline]
+        alike = (ruled(draft, examiner.rules) for draft in history if _without_numbers(draft) == outline)
         history = history if restarts else history[-_LONGEST_WITHOUT_RESTART:]
         earlier = [ruled(draft, examiner.rules) for draft in history]
 
@@ -122,7 +122,7 @@ def _without_numbers(draft: Draft) -> str:
 def _leads(
     examiner: Examiner,
     case: Case,
-    alike: list[Case],
+    alike: Iterator[Case],
     earlier: list[Case],
     brings_back: Callable[[Sequence[Case]], bool],
 ) -> Iterator[Lead]:
@@ -133,8 +133,8 @@ def _leads(
     for kind in KINDS:
         for status in dict.fromkeys(twin.ruling.status for twin in twins_of(case, kind, examiner.scope)):
             yield _twin_lead(examiner, kind, status)
-    if alike:
-        yield lambda _: alike[:1]
+    if first := next(alike, None):
+        yield lambda _: [first]
     yield lambda _: earlier[-1:]
     if len(earlier) > 1 and brings_back(earlier):
         needed = _fewest(earlier, brings_back)

@@ -22,7 +22,7 @@ def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
     @misreading(name, does, rulebook.AMOUNTS, first=True)
     class Amount(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-            if hand.waiting and entry.word in ("bet", "raise"):
+            if hand.waiting and _is_wager(entry):
                 entry = entry._replace(amount=total(hand, entry.amount))
             super().play(hand, entry, matters)
 

@@ -132,8 +132,11 @@ def test_a_short_all_in_after_a_reraise_does_not_explain_two_short_all_ins():
 def test_a_shrunk_request_that_breaks_the_format_does_so_once_on_a_plain_table():
     findings = fuzz_zoo("blind_seats_unchecked", "text_number_crashes", cases=2000).findings
     assert {"crash", "format"} == {finding.topic for finding in findings}
-    for fields in (finding.request["hand"] for finding in findings):
-        assert [entry for entry in fields["actions"]["entries"] if type(entry.get("amount")) is not str] == []
+    for finding in findings:
+        fields = finding.request["hand"]
+        # The text that crashes it is an amount, which needs an entry to stand in.
+        entries = [{"action": "allin", "amount": "many"}] if finding.topic == "crash" else []
+        assert fields["actions"] == {"entries": entries}
         assert all(player.keys() >= {"seat_no", "stack"} for player in fields["players"])
         seats = [player["seat_no"] for player in fields["players"]]
         assert all(seat < len(seats) for seat in seats if type(seat) is int)
