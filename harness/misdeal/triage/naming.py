@@ -243,7 +243,7 @@ def _mispredictions(evidence: Evidence, name: str, names: Names) -> int:
 
 def _claim(found: Difference) -> tuple[str, str]:
     """A target that offers no raise says nothing for or against any size of one."""
-    return found.what, found.how if found.what == "may_raise" else str(found.expected)
+    return found.what, "some" if found.symptom == "may_raise:denied" else str(found.expected)
 
 
 def _way(found: Difference) -> str:
