@@ -19,5 +19,5 @@ lint: .venv/installed
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "misdeal needs Python 3.11 or newer: set PYTHON")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q --no-compile --disable-pip-version-check -e .
+	$(BIN)/pip install -q --no-compile --disable-pip-version-check -e '.[test]'
 	@touch $@
