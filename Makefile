@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/misdeal fuzz --time 5
+	$(BIN)/misdeal fuzz --oracles --time 5
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --dist worksteal

@@ -17,7 +17,7 @@ import zoo
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
-from misdeal.runner.batches import BATCH_SIZE
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal.runner.survey import survey
 from misdeal_oracles.rules import DEFAULT_RULES
 

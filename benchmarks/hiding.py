@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import random
 import tempfile
 import zlib
 from collections import Counter, defaultdict
@@ -19,8 +20,7 @@ from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import TargetSpec
 from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
-from misdeal.runner.batches import BATCH_SIZE
-from misdeal.runner.run import Run
+from misdeal.runner.plan import BATCH_SIZE, Plan
 from misdeal.runner.survey import survey
 from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal_strategies import Case
@@ -28,6 +28,7 @@ from misdeal_strategies.stream import Cells
 
 CASES, BASELINE_SEED, FRESH_SEEDS = 2000, 1, 10
 _LEAST_OWN_CASES = 5
+_CROWDS, _IN_A_CROWD = 8, 6
 
 Faults = Sequence[str]
 
@@ -101,7 +102,7 @@ def record(fault: str, status_only: bool) -> Baseline:
 
 def is_green(faults: Faults, requests: Requests, known: Baseline | Faults) -> bool:
     """A run with a baseline, or against an old build. It ends at its first finding, which is not shrunk."""
-    baseline, against = None, None
+    baseline, against = Baseline(), None
     if isinstance(known, Baseline):
         baseline = known
     else:
@@ -109,13 +110,11 @@ def is_green(faults: Faults, requests: Requests, known: Baseline | Faults) -> bo
             kind="py", value="old", function=zoo.parser(known, status_only=requests.status_only)
         )
     quick = {"pokerkit_share": 0, "max_findings": 1, "shrink_calls": 0}
-    with Run(
-        "fuzz", settings_for(faults, requests.status_only, against=against, **quick), baseline=baseline
-    ) as run:
-        run.replay_record()
-        run.work_through(requests, None)
-    assert run.ledger.error is None or "accepts no legal" in run.ledger.error, run.ledger.error
-    return not run.report.new_findings
+    settings = settings_for(faults, requests.status_only, against=against, **quick)
+    plan = Plan(command="fuzz", settings=settings, baseline=baseline, source=lambda mix: requests)
+    report = commands.carry_out(plan, None)
+    assert report.error is None or "accepts no legal" in report.error, report.error
+    return not report.new_findings
 
 
 def spoils(old: Faults, new: Faults, requests: Requests) -> bool:
@@ -136,8 +135,6 @@ def trials(status_only: bool, first_seed: int, known: str, others: Faults) -> li
     note("baseline, unchanged", known, is_green([known], fresh, baseline), True)
     note("--against, unchanged", known, is_green([known], fresh, [known]), True)
     note("--against, fixed", known, is_green([], fresh, [known]), True)
-    # A right answer needs no excuse, so a build with just the known fault is asked only these.
-    telling = fresh.only(fresh.wrong_answers([known]))
     for other in others:
         both = [known, other]
         note("baseline, a second fault", " + ".join(both), is_green(both, fresh, baseline), False)
@@ -149,10 +146,21 @@ def trials(status_only: bool, first_seed: int, known: str, others: Faults) -> li
             green,
             unseen,
         )
-        green = is_green([known], telling, both)
-        bared = not green and spoils(both, [known], telling)
-        question = "--against, one of two fixed" + ", which bares a wrong answer" * bared
-        note(question, f"{known}, without {other}", green, not bared)
+        note("--against, one of two fixed", f"{known}, without {other}", is_green([known], fresh, both), True)
+    return done
+
+
+def crowd_trials(status_only: bool, first_seed: int, number: int) -> list[Trial]:
+    """Six faults at once. Each one that the requests show is fixed, and that fix is then reverted."""
+    fresh = requests_of(status_only, first_seed + number % FRESH_SEEDS)
+    crowd = random.Random(first_seed + number).sample(sorted(faults_for(status_only)), _IN_A_CROWD)
+    done = []
+    for fault in crowd:
+        rest, name = [each for each in crowd if each != fault], f"{fault} in {' + '.join(crowd)}"
+        if spoils(rest, crowd, fresh):
+            fixed, reverted = is_green(rest, fresh, crowd), is_green(crowd, fresh, rest)
+            done.append(Trial("--against, one of six fixed", name, fixed, fixed))
+            done.append(Trial("--against, that fix reverted", name, reverted, not reverted))
     return done
 
 
@@ -172,7 +180,8 @@ def main() -> None:
         print(f"\n{mode}: {len(pairs)} pairs of {len(partners)} faults, each pair both ways", flush=True)
         with ProcessPoolExecutor(arguments.workers) as pool:
             results = pool.map(partial(trials, status_only, arguments.seed), partners, partners.values())
-            done = [trial for result in results for trial in result]
+            crowds = pool.map(partial(crowd_trials, status_only, arguments.seed), range(_CROWDS))
+            done = [trial for result in (*results, *crowds) for trial in result]
         for question, count in sorted(Counter(trial.question for trial in done).items()):
             asked = [trial for trial in done if trial.question == question]
             print(f"{question}: {sum(trial.green for trial in asked)} of {count} green", flush=True)

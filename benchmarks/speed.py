@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import plain_hypothesis
-from misdeal.runner.batches import BATCH_SIZE
 from misdeal.runner.generating import Generated
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal.storage.cases import SavedCase
 from misdeal.text.json_writing import pretty
 from misdeal_oracles.reference import expectation

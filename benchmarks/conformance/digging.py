@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from conformance.fault import Fault, attribute
@@ -12,13 +13,12 @@ from conformance.finding import Finding
 from conformance.fuzzing import TIMEOUT, saved
 from misdeal.checking.examiner import Examiner, open_examiner
 from misdeal.config.settings import Settings, TargetSpec
-from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
-from misdeal.runner.batches import BATCH_SIZE
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal.runner.survey import survey
-from misdeal.shrinking.reducer import reduce
-from misdeal.shrinking.search import Search
+from misdeal.shrinking.reducer import shrink
+from misdeal.shrinking.search import Terms
 from misdeal.targets.engines import ENGINES
 from misdeal_strategies import Case
 
@@ -39,11 +39,8 @@ def behind_the_findings(
     with closing((examiner := open_examiner(settings)).target):
         for wrong in _wrong_answers(examiner, settings, cases):
             if (fault := _fault_of(wrong, found)) and fault in sought:
-                search = Search(
-                    _Only(examiner, fault, found), wrong, wrong.differences[0].symptom, calls=_CALLS
-                )
-                reduce(search)
-                op, request, _ = search.best.case
+                terms = Terms(scope=examiner.scope, calls=_CALLS, may_become_legal=wrong.answer.failed)
+                op, request, _ = shrink(wrong.case, partial(_shows, examiner, wrong, found), terms).case
                 (file := scratch / "request.json").write_text(json.dumps({"op": op, "request": request}))
                 more[fault] = saved(["--engine", engine], file, scratch)[:1]
                 sought.remove(fault)
@@ -66,14 +63,8 @@ def _fault_of(outcome: Outcome, faults: Collection[Fault]) -> Fault | None:
     return attribute(Finding(differences[0].topic, case.op, case.request, answer.verdict), faults)
 
 
-class _Only(Examiner):
-    """Sees one fault, so that shrinking does not slide into a commoner one."""
-
-    def __init__(self, examiner: Examiner, fault: Fault, faults: Collection[Fault]) -> None:
-        super().__init__(examiner.target, examiner.scope)
-        self._fault, self._faults = fault, faults
-
-    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        outcome = super().ask(case, answer)
-        is_shown = outcome.differences and _fault_of(outcome, self._faults) is self._fault
-        return outcome if is_shown else outcome._replace(differences=[])
+def _shows(examiner: Examiner, like: Outcome, faults: Collection[Fault], case: Case) -> bool:
+    """The same fault, so that shrinking does not slide into a commoner one."""
+    symptom = like.differences[0].symptom
+    outcome = examiner.examine(case, symptom)
+    return bool(outcome.difference(symptom)) and _fault_of(outcome, faults) is _fault_of(like, faults)

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from misdeal.checking.findings import finding_of
-from misdeal.config.loading import load_settings
+from misdeal.config.loading import for_the_oracles, load_settings
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import explain, headline
 from misdeal.model import finding, report
 from misdeal.model.answer import Answer
+from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
 from misdeal_oracles.comparing import differences
@@ -65,6 +66,7 @@ def fuzz(
     generator: str | None = None,
     game: str | Iterable[str] | None = None,
     with_: str | Iterable[str] | None = None,
+    oracles: bool = False,
 ) -> Report:
     """Do what `misdeal fuzz` does, without printing. Check `exit_code`: no findings is not always a pass.
 
@@ -90,7 +92,7 @@ def fuzz(
     }
     gate = {"baseline": baseline, "against": against, "exact": exact}
     settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **budget, **scope)
-    return _handed_out(commands.fuzz(settings))
+    return _handed_out(commands.fuzz(for_the_oracles(settings) if oracles else settings))
 
 
 def replay(
@@ -136,12 +138,8 @@ def assert_verdict(case: Case, verdict: Any) -> None:
     __tracebackhide__ = True
     if found := differences(case.ruling, verdict):
         answer = Answer.of(verdict if isinstance(verdict, dict) else {"status": verdict})
-        wrong = finding_of(
-            Outcome(case, answer, found),
-            found[0].symptom,
-            finding.Diagnosis(found[0].topic),
-            case.ruling.rules,
-        )
+        judged = Judgement(Outcome(case, answer, found), faults=found)
+        wrong = finding_of(judged, found[0].symptom, finding.Diagnosis(found[0].topic))
         raise AssertionError("\n".join([f"The parser {headline(wrong)}", "", *explain(wrong)]))
 
 

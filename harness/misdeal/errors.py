@@ -22,6 +22,15 @@ class OutOfRequests(MisdealError):
     """`--max-requests` allows no more. That ends a run, and is no fault unless something had to be asked."""
 
 
+@contextmanager
+def owing(requests: str) -> Iterator[None]:
+    """Around requests that a pass cannot do without."""
+    try:
+        yield
+    except OutOfRequests as error:
+        raise MisdealError(f"{error} on {requests}: raise it") from None
+
+
 def own_error(error: Exception) -> str:
     """An unforeseen exception in one line, with its place, for a bug report."""
     *_, frame = traceback.extract_tb(error.__traceback__)

@@ -13,9 +13,42 @@ import pkgutil
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
 Function = Callable[[str, Any], Any]
+OLD_BUILD = "MISDEAL_OLD_BUILD"
+"""An environment variable with the arguments of `_OwnModules`, as JSON."""
+_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
+
+
+class _OwnModules:
+    """An import hook for an old build, which must not take the new build's modules for its own."""
+
+    def __init__(self, new: str, folders: list[str], is_whole: bool) -> None:
+        """Each of `folders` may mirror the folder `new`. A copy that `is_whole` borrows nothing from it."""
+        self._new, self._folders, self._is_whole = new, folders, is_whole
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if path is not None:
+            return None
+        others = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not self)
+        if (usual := next(filter(None, others), None)) is None:
+            return PathFinder.find_spec(name, self._folders)
+        place = next(iter(usual.submodule_search_locations or ()), usual.has_location and usual.origin)
+        if not (place and self._is_the_new_builds(place := os.path.realpath(place))):
+            return usual
+        inside = os.path.relpath(os.path.dirname(place), self._new)
+        own = PathFinder.find_spec(name, [os.path.join(folder, inside) for folder in self._folders])
+        if own is None and self._is_whole:
+            raise ImportError(f"only the new build has {name}. If it is generated, set build in the config")
+        return own or usual
+
+    def _is_the_new_builds(self, place: str) -> bool:
+        is_installed = {"site-packages", "dist-packages"}.intersection(place.split(os.sep))
+        not_new = tuple(folder + os.sep for folder in (*self._folders, _STANDARD_LIBRARY))
+        is_old = (place + os.sep).startswith(not_new)
+        return place.startswith(self._new + os.sep) and not (is_installed or is_old)
 
 
 def load(name: str) -> Callable[..., Any]:
@@ -122,6 +155,8 @@ def main(name: str = "", *illegal_on: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    if OLD_BUILD in os.environ:
+        sys.meta_path.insert(0, _OwnModules(*json.loads(os.environ[OLD_BUILD])))
     try:
         function = adapted(load(name), illegal_on)
     except ImportError as error:

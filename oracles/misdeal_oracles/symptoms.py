@@ -26,8 +26,10 @@ WrongField = Literal[
 ]
 OwnCheck = Literal["invariant", "outside"]
 """What the user asks beyond the rules: an invariant, or that a table outside the limits be refused."""
-What = Literal[WrongField, "accepted", "refused", Failure, OwnCheck, "departure", "dispute", "unknown"]
-"""`departure` and `dispute` are pokerkit's. `unknown` is whatever else a file may hold."""
+What = Literal[
+    WrongField, "accepted", "refused", Failure, OwnCheck, "silenced", "departure", "dispute", "unknown"
+]
+"""`silenced` is the gate's, `departure` and `dispute` pokerkit's. `unknown` is whatever else a file holds."""
 
 _KNOWN: dict[str, What] = {what: what for what in get_args(What)}
 

@@ -7,8 +7,9 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from misdeal.checking.crashes import Crash, crash_in
+from misdeal.checking.health_check import HealthCheck, last_words
+from misdeal.checking.hiding import without_secrets
 from misdeal.checking.own_checks import OwnChecks
-from misdeal.checking.pulse import Pulse, last_words
 from misdeal.config.settings import Settings
 from misdeal.errors import Outage, OutOfRequests
 from misdeal.model.answer import Answer
@@ -16,13 +17,16 @@ from misdeal.model.outcome import Outcome
 from misdeal.targets.base import Target, Wire
 from misdeal.targets.meter import Meter
 from misdeal.targets.opening import open_target
-from misdeal_oracles.comparing import Difference, differences
+from misdeal_oracles.comparing import Difference, differences, wrong_fields
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.scope import Scope
 
 _MOST_IN_DOUBT = 3
+
+Foreseen = Callable[[Outcome], bool]
+"""Whether a mistake was to be expected, and so raises no doubt that the target is up."""
 
 
 class Examiner:
@@ -35,17 +39,15 @@ class Examiner:
         self.scope, self.rules = scope, scope.rules
         self.meter = target.wire.meter
         self._checks = checks or None
-        self.pulse = Pulse(target, name)
-        #: Whether a mistake was to be expected, and so raises no doubt that the target is up.
-        self.foreseen: Callable[[Outcome], bool] = lambda outcome: False
-        #: Single questions asked, which is what shrinking costs.
-        self.calls = 0
+        self.health = HealthCheck(target, name)
 
     def may_ask(self, case: Case) -> bool:
         """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
         return self.scope.admits(case.request, case.ruling)
 
-    def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+    def examine_all(
+        self, cases: Iterable[Case], foreseen: Foreseen = lambda outcome: False
+    ) -> Generator[Outcome, None, None]:
         """In order. An outcome that may be an outage's waits until the target has shown that it is up."""
         waiting: list[Outcome] = []
         unaccepted: Case | None = None
@@ -54,8 +56,8 @@ class Examiner:
                 for case, answer in answers:
                     outcome = self.outcome(case, answer)
                     if case.ruling.status == "ok":
-                        unaccepted = self._note_acceptance(outcome)
-                    doubtful = self._is_doubtful(outcome)
+                        unaccepted = self._note_acceptance(outcome, foreseen)
+                    doubtful = self._is_doubtful(outcome) and not foreseen(outcome)
                     if doubtful and not self._can_wait(outcome, waiting):
                         outcome = self._vouched_for(outcome, waiting[0].case if waiting else case)
                     elif doubtful or (waiting and answer.status != "ok"):
@@ -70,7 +72,7 @@ class Examiner:
         except Outage as outage:
             raise Outage(str(outage), last_words(waiting[0].case) if waiting else outage.note) from None
         if last := waiting[0].case if waiting else unaccepted:
-            self.pulse.check(last)
+            self.health.check(last)
         yield from waiting
 
     def expect(self, cases: Iterable[Case]) -> None:
@@ -80,36 +82,40 @@ class Examiner:
                 self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
+        """The answer is compared as it came. Only then is it made fit to be shown."""
         outcome = _by_the_rules(case, answer)
-        return self._checks.applied(outcome) if self._checks else outcome
+        outcome = self._checks.applied(outcome) if self._checks else outcome
+        return self.shown(outcome) if outcome.differences or outcome.skipped else outcome
+
+    def shown(self, outcome: Outcome) -> Outcome:
+        return without_secrets(outcome, self.target.wire.secrets)
 
     def examine(self, case: Case, symptom: Symptom | None = None) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
         careful = symptom is not None and symptom.is_failure
-        return self.ask(case, self.target.answer_carefully if careful else self.target.answer)
+        return self._ask(case, self.target.answer_carefully if careful else self.target.answer)
 
     def examine_afresh(self, case: Case) -> Outcome:
-        return self.ask(case, self.target.answer_afresh)
+        return self._ask(case, self.target.answer_afresh)
 
-    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        self.calls += 1
+    def _ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
         outcome = self.outcome(case, answer(case))
         return self._vouched_for(outcome, case) if self._is_doubtful(outcome) else outcome
 
-    def _note_acceptance(self, legal: Outcome) -> Case | None:
+    def _note_acceptance(self, legal: Outcome, foreseen: Foreseen) -> Case | None:
         """The case, if it was not accepted and that is news."""
         if legal.answer.status != "ok":
-            return None if self.foreseen(legal) else legal.case
-        if self.pulse.canary and not self.pulse.canary[1]:
-            self.pulse.trust(legal.case, accepted=True)
+            return None if foreseen(legal) else legal.case
+        if self.health.canary and not self.health.canary[1]:
+            self.health.trust(legal.case, accepted=True)
         return None
 
     def _is_doubtful(self, outcome: Outcome) -> bool:
-        if not (outcome.differences and self.pulse.canary):
+        if not (outcome.differences and self.health.canary):
             return False
         # A service whose engine is down may well report that as an error in the request.
         refusing = self.target.remote and outcome.difference(Symptom("refused")) is not None
-        return (refusing or outcome.answer.failed) and not self.foreseen(outcome)
+        return refusing or outcome.answer.failed
 
     def _can_wait(self, outcome: Outcome, waiting: list[Outcome]) -> bool:
         """Whether a later answer may show that the target is up, which saves a request."""
@@ -120,13 +126,13 @@ class Examiner:
 
     def _vouched_for(self, outcome: Outcome, first_in_doubt: Case) -> Outcome:
         case = outcome.case
-        self.pulse.check(first_in_doubt)
+        self.health.check(first_in_doubt)
         if self.target.may_have_passed(outcome.answer) and self.meter.left:
             # It is up now, but may have come back only just.
             with self.meter.on("rechecks"):
                 outcome = self.outcome(case, self.target.answer_as_canary(case, afresh=False))
             if outcome.answer.failed:
-                self.pulse.check(case)
+                self.health.check(case)
         return outcome
 
 
@@ -145,12 +151,22 @@ class OracleExaminer(Examiner):
     def __init__(self, scope: Scope) -> None:
         super().__init__(Target(), scope)
 
-    def examine_all(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+    def examine_all(
+        self, cases: Iterable[Case], foreseen: Foreseen = lambda outcome: False
+    ) -> Generator[Outcome, None, None]:
         return (self._opinion(case) for case in cases)
 
-    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        self.calls += 1
+    def _ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
         return self._opinion(case)
+
+    def opinion_on(self, case: Case) -> Outcome:
+        """Its only difference is a dispute: one that no known departure explains."""
+        try:
+            opinion = self._opinion(case)
+        except Exception:
+            # A second oracle that breaks has no opinion, and a finding stands.
+            return Outcome(case, Answer.of({"status": "unsupported"}), [])
+        return opinion._replace(differences=[each for each in opinion.differences if each.what == "dispute"])
 
     def _opinion(self, case: Case) -> Outcome:
         # Importing pokerkit takes a second, which a run that never asks it should not pay.
@@ -164,6 +180,13 @@ class OracleExaminer(Examiner):
         return Outcome(case, Answer.of(opinion.verdict or {"status": "unsupported"}), found)
 
 
+def disputed_fields(dispute: Outcome) -> set[str]:
+    ruling, answer = dispute.case.ruling, dispute.answer
+    if answer.status in ("ok", "illegal") and answer.status != ruling.status:
+        return {"status"}
+    return set(wrong_fields(ruling, answer.verdict))
+
+
 def open_examiner(settings: Settings) -> Examiner:
     if settings.target is None:
         return OracleExaminer(settings.scope)
@@ -171,10 +194,9 @@ def open_examiner(settings: Settings) -> Examiner:
     return Examiner(open_target(settings.target, settings, wire), settings.scope, checks=checks)
 
 
-def open_old_build(settings: Settings, meter: Meter) -> Examiner | None:
-    if settings.against is None:
-        return None
+def open_old_build(settings: Settings, meter: Meter) -> Examiner:
+    assert settings.against
     # A debugger is meant to stop in the build under test.
-    old = replace(settings, target=settings.against, in_process=False)
-    target = open_target(settings.against, old, Wire(meter, settings.additions, "old build"))
-    return Examiner(target, old.scope, "the old build", OwnChecks(old))
+    wire = Wire(meter, settings.additions, "old build")
+    target = open_target(settings.against, replace(settings, in_process=False), wire)
+    return Examiner(target, settings.scope, "the old build", OwnChecks(settings))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from misdeal.checking.traits import safe_cause_of
 from misdeal.model.finding import Diagnosis, Finding
-from misdeal.model.outcome import Outcome
+from misdeal.model.judgement import Judgement
 from misdeal.model.question import Question, digest, without_request_id
-from misdeal_oracles import Rules
 from misdeal_oracles.reference import expectation
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
@@ -17,9 +17,11 @@ _OUTSIDE = {"status": "illegal", "reason": "outside_limits"}
 
 
 def finding_of(
-    outcome: Outcome, symptom: Symptom, diagnosis: Diagnosis, rules: Rules, after: Sequence[Draft] = ()
+    judged: Judgement, symptom: Symptom, diagnosis: Diagnosis, after: Sequence[Draft] = ()
 ) -> Finding:
+    outcome = judged.outcome
     op, request, ruling = outcome.case
+    rules = ruling.rules
     earlier = [Question(op=each.op, request=without_request_id(each.request)) for each in after]
     name = f"{diagnosis.topic}-{digest(op, request, rules, earlier)}"
     if isinstance(request, dict):
@@ -39,7 +41,12 @@ def finding_of(
         actual=actual,
         rules=rules,
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
+        traits=sorted(safe_cause_of(outcome.case, symptom).traits),
         note=diagnosis.note,
         assertion=broken,
         after=earlier,
+        known=not judged.faults,
+        result="new" if judged.is_accepted else judged.result,
+        old_answer=judged.old_answer,
+        was_wrong=sorted(judged.precedent.wrong) if judged.precedent else [],
     )

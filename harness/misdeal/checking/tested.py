@@ -7,17 +7,24 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from misdeal.checking.grading import fields_given
 from misdeal.model.outcome import Outcome
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.objections import REASONS
-from misdeal_oracles.replies import is_given
-from misdeal_oracles.verdicts import COMPARED
+from misdeal_strategies.features import FEATURES, features_of
 from misdeal_strategies.stream import Cells
 
 LEGAL = "ok"
 ILLEGAL_MOVES = ("min_raise", "reopening", "order", "amounts")
 _MOST_REASONS, _REASONS_SHOWN = 50, 3
+# A parser that has no antes may well refuse a broken request before it sees the ante.
+_FEATURES_OF = {
+    "ok": FEATURES.keys() - {"illegal", "format", "open"},
+    "illegal": {"illegal", "format"},
+    "open": {"open"},
+    "unsupported": set(),
+}
 _NUMBER = re.compile(r"\b\d+\b")
 
 
@@ -36,18 +43,27 @@ class Tested:
     skip_reasons: Counter[str] = field(default_factory=Counter)
     lookalikes: dict[str, str] = field(default_factory=dict)
     """Fields of the target's that are not compared, to those of ours that they look like."""
+    answered: set[str] = field(default_factory=set)
+    """The features that were answered, and the situations whose silence has a precedent."""
+    unanswered: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """The skipped requests by their features, as a sorted list of words, and by situation."""
     _shapes: set[tuple[str, ...]] = field(default_factory=set)
     _wordings: dict[str, str] = field(default_factory=dict)
 
-    def add(self, outcome: Outcome, cells: Cells) -> None:
-        (op, _, ruling), (status, verdict, *_), _ = outcome
+    def add(self, outcome: Outcome, cells: Cells, *, has_precedent: bool) -> None:
+        (op, request, ruling), (status, verdict, *_), _ = outcome
         kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
         self.asked[op, kind, status == "unsupported"] += 1
         if kind == LEGAL and (hand := ruling.hand):
             self.by_game[BB_ANTE if hand.table.bb_ante else hand.table.variant.name, status] += 1
         if status == "unsupported":
             self._count_reason(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
+            features = " ".join(sorted(features_of(request, ruling)))
+            self.unanswered.update((features, situation) for situation in cells.situations)
+            self.answered.update(cells.situations if has_precedent else ())
             return
+        if not self.answered.issuperset(_FEATURES_OF[ruling.status]):
+            self.answered |= features_of(request, ruling) & _FEATURES_OF[ruling.status]
         self.situations[cells.contexts] += cells.situations
         if kind != LEGAL:
             return
@@ -57,7 +73,7 @@ class Tested:
             shape = (op, *verdict, *[name for name, value in verdict.items() if not value])
             if shape not in self._shapes:
                 self._shapes.add(shape)
-                self.compared.update(f"{op}.{name}" for name in fields_given(outcome))
+                self.compared.update(f"{op}.{name}" for name in fields_given(outcome) if verdict[name] != [])
                 self.lookalikes |= lookalikes_in(op, verdict)
 
     def update(self, other: Tested) -> None:
@@ -65,6 +81,8 @@ class Tested:
         self.accepted += other.accepted
         self.by_game.update(other.by_game)
         self.compared |= other.compared
+        self.answered |= other.answered
+        self.unanswered.update(other.unanswered)
         for contexts, names in other.situations.items():
             self.counted[contexts].update(names)
         self.lookalikes |= other.lookalikes
@@ -96,10 +114,3 @@ class Tested:
         pattern = _NUMBER.sub("", reason)
         if pattern in self._wordings or len(self._wordings) < _MOST_REASONS:
             self.skip_reasons[self._wordings.setdefault(pattern, reason)] += count
-
-
-def fields_given(outcome: Outcome) -> list[str]:
-    """The fields that were compared. An empty list of offers is always right, and so tests nothing."""
-    verdict = outcome.answer.verdict
-    given = (name for name in COMPARED[outcome.case.op] if is_given(verdict, name))
-    return [name for name in given if name not in ("offers", "past_moves") or verdict[name]]

@@ -15,6 +15,7 @@ from misdeal.runner import commands
 
 @click.command("fuzz", cls=ReportingCommand, short_help="Generate hands, and shrink and save each mismatch.")
 @options.target_options
+@options.oracles_option
 @click.option("--time", type=float, metavar="SECONDS", help="Generate for this long. [default: 10]")
 @click.option("--cases", type=int, metavar="N", help="Generate N cases. With --seed, the run is repeatable.")
 @click.option("--seed", type=int, metavar="N", help="[default: a fresh one]")
@@ -33,10 +34,7 @@ from misdeal.runner import commands
 @click.option("--update-baseline", "updates", is_flag=True, help="Record this run, and accept its findings.")
 @options.report_options
 def command(no_replay: bool, updates: bool, outputs: Outputs, **flags: Any) -> int:
-    """Replay the corpus, then generate hands, compare, and shrink and save each kind of mismatch.
-
-    With no target, the two oracles (the reference and pokerkit) are checked against each other.
-    """
+    """Replay the corpus, then generate hands, compare, and shrink and save each kind of mismatch."""
     settings = options.settings_from(replay=False if no_replay else None, **flags)
     settings = replace(settings, update_baseline=updates)
     return outputs.hand_in(watched(lambda listener: commands.fuzz(settings, listener), outputs))

@@ -29,8 +29,8 @@ from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> int:
     """Work out the target's limits, house rules and decisions on the open matters, and write the config.
 
-    A house rule and a bug can look alike, so each departure from the defaults must be confirmed: at the
-    prompt, with --rule, or with --yes. The others are written as comments.
+    A limit or a house rule can look like a bug, so each departure from the defaults must be confirmed: at
+    the prompt, with --rule, or with --yes. The others are written as comments.
     """
     if pyproject and Path(CONFIG_NAME).exists():
         raise MisdealError(f"{CONFIG_NAME} exists, and would be read in place of pyproject.toml")
@@ -43,15 +43,13 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
     refuse_secrets(settings)
 
     edges, house_rules, matters = probe(settings)
+    doubtful_limits = {edge.name: edge.span for edge in edges}
     if edges:
         spans = [Evidence(edge.name, f"{edge.span[0]} to {edge.span[1]}", edge.evidence) for edge in edges]
-        _show("Limits", spans, "")
-        if (
-            yes
-            or not sys.stdin.isatty()
-            or click.confirm("Is it meant to serve only these tables?", default=True)
-        ):
-            settings = replace(settings, limits=with_edges(settings.limits, edges))
+        _show("Limits, each of which may be a bug", spans, "")
+        question = "Is it meant to serve only these tables, and is that no bug?"
+        if yes or (sys.stdin.isatty() and click.confirm(question, default=False)):
+            settings, doubtful_limits = replace(settings, limits=with_edges(settings.limits, edges)), {}
     _show("House rules", house_rules, "unclear")
     _show("Open matters", matters, "left open")
     departures = {
@@ -61,14 +59,18 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
     }
     confirmed = departures if yes else _confirmed(departures)
     doubtful = {name: value for name, value in departures.items() if name not in confirmed}
-    write_config(path, settings, {**settings.rule_flags, **confirmed}, doubtful)
+    write_config(path, settings, {**settings.rule_flags, **confirmed}, doubtful, doubtful_limits)
 
     for title, rules in (("Confirmed", confirmed), ("Not confirmed, so written as comments", doubtful)):
         if rules:
             click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in rules.items()))
     if doubtful.keys() & HOUSE_RULES:
         click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
-    if edges and settings.limits.ranges:
+    if doubtful_limits:
+        click.echo(
+            "The limits are written as comments. Uncomment one only if it is meant. If not, it is a bug."
+        )
+    elif edges:
         click.echo("No table outside [limits] is tested. If the parser should serve one, remove that line.")
     click.echo(f"Wrote {path}. Next: misdeal fuzz")
     return 0

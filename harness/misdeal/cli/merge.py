@@ -9,7 +9,7 @@ import click
 from misdeal.cli import options
 from misdeal.cli.outputs import Outputs, ReportingCommand
 from misdeal.config.settings import Settings
-from misdeal.runner.keeper import Keeper
+from misdeal.runner.corpus_writer import CorpusWriter
 from misdeal.runner.merging import merge
 from misdeal.storage.report_file import read_report
 
@@ -23,5 +23,5 @@ def command(files: tuple[Path, ...], corpus: Path | None, outputs: Outputs) -> i
 
     A missing shard, or one of another run, is exit 2.
     """
-    keeper = Keeper(Settings(corpus=corpus)) if corpus else None
-    return outputs.hand_in(merge([read_report(file) for file in files], keeper))
+    writer = CorpusWriter(Settings(corpus=corpus)) if corpus else None
+    return outputs.hand_in(merge([read_report(file) for file in files], writer))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from misdeal.config.loading import load_settings
+from misdeal.config.loading import for_the_oracles, load_settings
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.targets.opening import ENGINE_NAMES
@@ -102,6 +102,10 @@ target_options = _together(
     config_option,
 )
 
+oracles_option = click.option(
+    "--oracles", is_flag=True, help="Test no parser: check the reference and pokerkit against each other."
+)
+
 in_process_option = click.option(
     "--in-process", is_flag=True, default=None, help="Call a --py target here, for a debugger or coverage.py."
 )
@@ -115,15 +119,18 @@ report_options = _together(
 
 gate_options = _together(
     click.option(
-        "--baseline", type=_PATH, metavar="FILE", help="Known bugs, which are shown but do not fail the run."
+        "--baseline",
+        type=_PATH,
+        metavar="FILE",
+        help="A record of answers. Only what got worse fails the run.",
     ),
     click.option(
         "--against",
         metavar="KIND:VALUE",
-        help="An old build (cmd:, py:, url: or engine:). A mistake that it makes too does not fail the run.",
+        help="An old build (git:REV, cmd:, py:, url: or engine:). Only what got worse fails the run.",
     ),
     click.option(
-        "--exact/--no-exact", default=None, help="Excuse nothing for merely resembling a bug in the baseline."
+        "--exact/--no-exact", default=None, help="Let no changed answer pass, and none for a named bug."
     ),
 )
 
@@ -165,7 +172,10 @@ shrink_options = _together(
 )
 
 
-def settings_from(config: Path | None = None, *, upwards: bool = True, **flags: Any) -> Settings:
+def settings_from(
+    config: Path | None = None, *, upwards: bool = True, oracles: bool = False, **flags: Any
+) -> Settings:
     """The config file's settings, overridden by each flag that was given."""
     given = {name: value for name, value in flags.items() if value is not None and value not in ((), {})}
-    return load_settings(config, given, upwards=upwards)
+    settings = load_settings(config, given, upwards=upwards)
+    return for_the_oracles(settings) if oracles else settings

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,16 +13,19 @@ from typing import Any
 
 import click
 
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, cause_in_words, own_error
 from misdeal.model.report import UNFINISHED, Report
 from misdeal.reports import terminal
-from misdeal.text.files import check_writable, write_text
+from misdeal.reports.concealing import for_a_file
+from misdeal.text.files import check_writable, read_text, write_text
 
 _RENDERERS = {
     "report": "storage.report_file",
     **{kind: f"reports.{kind}" for kind in ("junit", "markdown", "html")},
 }
-_INPUTS = ("files", "file", "names", "baseline", "config")
+_INPUTS = ("files", "file", "names", "config")
+_OF_A_BASELINE = re.compile(r'"known"\s*:\s*\[')
 
 
 class Outputs:
@@ -37,10 +41,18 @@ class Outputs:
             for kind, path in self._paths.items()
             if not os.path.exists(path) or (_is_plain_file(path) and not _is_among(path, inputs))
         ]
+        self._precious = [kind for kind, path in self._paths.items() if _is_precious(path)]
+        self._replaceable = [kind for kind in self._replaceable if kind not in self._precious]
+        #: Of the run, once they are known.
+        self.settings = Settings()
         self._latest = Report(command=command, target="", error=UNFINISHED)
         self._handed_in = False
 
     def check(self) -> None:
+        for kind in self._precious:
+            raise MisdealError(
+                f"--{kind} would overwrite {self._paths[kind]}, a baseline or config: name another file"
+            )
         for path in self._paths.values():
             check_writable(path)
 
@@ -68,7 +80,7 @@ class Outputs:
 
     def _write(self, report: Report, kinds: Iterable[str]) -> list[str]:
         """One file that cannot be made does not cost the others."""
-        failures = []
+        failures, report = [], for_a_file(report, self.settings)
         for kind in kinds:
             path = self._paths[kind]
             try:
@@ -111,6 +123,15 @@ class ReportingCommand(click.Command):
 def _is_plain_file(path: Path) -> bool:
     """/dev/stdout may lead to one, which must be written to just once."""
     return path.is_file() and not os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+
+
+def _is_precious(path: Path) -> bool:
+    """It goes by the file itself, as a config that names it may be one that cannot be read."""
+    with suppress(MisdealError):
+        return _is_plain_file(path) and (
+            path.suffix == ".toml" or bool(_OF_A_BASELINE.search(read_text(path)))
+        )
+    return False
 
 
 def _is_among(path: Path, others: Iterable[Any]) -> bool:

@@ -15,6 +15,7 @@ from misdeal_strategies.sweep import Bounds
 
 @click.command("sweep", cls=ReportingCommand, short_help="Try every betting state on small tables.")
 @options.target_options
+@options.oracles_option
 @click.option(
     "--players", type=click.IntRange(2, 9), default=Bounds.players, show_default=True, help="At most."
 )
@@ -33,8 +34,7 @@ from misdeal_strategies.sweep import Bounds
 def command(players: int, chips: int, ante: int, straddle: bool, outputs: Outputs, **flags: Any) -> int:
     """Try every stack assignment and betting sequence at blinds of 1 and 2, and the illegal moves nearby.
 
-    States from which the betting must go on alike are merged. With no target, the two oracles are checked
-    against each other.
+    States from which the betting must go on alike are merged.
     """
     settings = options.settings_from(**flags)
     bounds = Bounds(players, chips, ante, straddle)

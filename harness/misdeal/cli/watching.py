@@ -18,6 +18,7 @@ from misdeal.model.report import Report
 from misdeal.reports import terminal
 from misdeal.runner import events
 from misdeal.runner.ledger import Ledger
+from misdeal.runner.plan import Command
 from misdeal.text.safe import inert
 
 if TYPE_CHECKING:
@@ -42,11 +43,11 @@ class _Watcher:
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.Began):
-            self._ledger = Ledger(event)
+            self._ledger = Ledger(event.plan)
         self._ledger.hear(event)
         match event:
-            case events.Began(command, settings):
-                self._began(command, settings)
+            case events.Began(plan):
+                self._began(plan.command, plan.settings)
             case events.Progressed(cases, seconds):
                 self._progressed(cases, seconds)
             case events.Found(findings):
@@ -54,8 +55,11 @@ class _Watcher:
             case events.Concluded():
                 _ignore_signals()
 
-    def _began(self, command: events.Command, settings: Settings) -> None:
-        self._outputs.so_far(self._ledger.report(unfinished=True))
+    def _began(self, command: Command, settings: Settings) -> None:
+        self._outputs.settings = settings
+        if settings.config_found:
+            click.echo(f"config: {inert(str(settings.config_found))}")
+        self._outputs.so_far(self._ledger.unfinished())
         if command == "fuzz":
             tested = inert(settings.target.flags()) if settings.target else "the reference against pokerkit"
             click.echo(f"seed {settings.seed}: fuzzing {tested}\n")
@@ -79,7 +83,7 @@ class _Watcher:
                 click.echo(f"... {text}", err=True)
 
     def _tell_of(self, findings: Sequence[Finding]) -> None:
-        self._outputs.so_far(self._ledger.report(unfinished=True))
+        self._outputs.so_far(self._ledger.unfinished())
         self._found = len(findings)
         for finding in findings:
             if (finding.id, finding.shrunk) not in self._shown:

@@ -96,6 +96,8 @@ class ConfigFile(_With, total=False):
     baseline: Text
     against: Text
     """The old build, as KIND:VALUE."""
+    build: Text
+    """A shell command that builds the copy of the repository that against = "git:REV" runs in."""
     exact: bool
     seed: int
     generator: Literal["steered", "hypothesis"]

@@ -7,11 +7,18 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 from misdeal.config.keys import SHARD, ReplyKeys, RequestKeys, checked_keys
 from misdeal.config.locating import PYPROJECT, config_in, find_config, refuse_misnamed_config, section_of
-from misdeal.config.settings import DEFAULT_CORPUS, TARGET_KINDS, ReplyMapping, Settings, TargetSpec
+from misdeal.config.settings import (
+    DEFAULT_CORPUS,
+    TARGET_KINDS,
+    OldBuildKind,
+    ReplyMapping,
+    Settings,
+    TargetSpec,
+)
 from misdeal.errors import MisdealError
 from misdeal.storage.declared import Misfit, fitted, rules_from
 from misdeal_oracles import Ruling
@@ -24,26 +31,6 @@ from misdeal_strategies.limits import Limits
 from misdeal_strategies.seating import plainest_table
 from misdeal_strategies.writing import write_request
 
-_FOR_A_TARGET = {
-    "headers",
-    "rate",
-    "retries",
-    "reply",
-    "request",
-    "concurrency",
-    "wait",
-    "ca_cert",
-    "client_cert",
-    "illegal_on",
-    "invariant",
-    "in_process",
-    "timeout",
-    "baseline",
-    "against",
-    "exact",
-    "pytest",
-}
-
 
 def _shard(text: str) -> tuple[int, int]:
     place, total = map(int, text.split("/"))
@@ -54,12 +41,12 @@ def _shard(text: str) -> tuple[int, int]:
 
 def _old_build(text: str) -> TargetSpec:
     kind, _, name = text.partition(":")
-    if kind not in TARGET_KINDS or not name.strip():
+    if kind not in get_args(OldBuildKind) or not name.strip():
         # The value is not repeated, as a URL may hold a key.
         raise ValueError(
-            "must be KIND:VALUE, where KIND is cmd, py, url or engine, as in py:old_parser:parse"
+            "must be KIND:VALUE, where KIND is git, cmd, py, url or engine, as in git:origin/main"
         )
-    return TargetSpec(kind=kind, value=name.strip())
+    return TargetSpec(kind=cast(OldBuildKind, kind), value=name.strip())
 
 
 def _listed(names: str | list[str]) -> tuple[str, ...]:
@@ -184,6 +171,9 @@ def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: boo
     if "cases" in given or "time" in given:
         # A budget on the command line replaces the file's, whichever kind that is.
         values |= {"cases": None, "time": None}
+    given["config_headers"] = frozenset(values.get("headers", {}).keys() - given.get("headers", {}).keys())
+    own = (values[key] for key in ("target", "against") if key in values)
+    given["config_urls"] = tuple(each.value for each in own if each.kind == "url")
     given["headers"] = values.get("headers", {}) | given.get("headers", {})
     given["rule_flags"] = given.get("rules", {})
     given["rules"] = rules_from(given["rule_flags"], "--rule", rules)
@@ -219,18 +209,26 @@ def _default_corpus(config: Path | None, *, at_home: bool) -> Path:
     return next((place for place in places if place.is_dir()), places[0])
 
 
-def refuse_a_lost_target(settings: Settings) -> None:
-    """With no target the oracles are compared. That must not pass for the gate that somebody meant to run."""
+def require_a_target(settings: Settings, command: str) -> None:
+    """A run with nothing to test must not pass for the gate that somebody meant to run."""
+    if settings.target or settings.oracles:
+        return
     path = settings.config_found
     way_out = "give --cmd, --py, --url or --engine, or run misdeal init"
+    way_out += ". To check the two oracles against each other, give --oracles" * (
+        command in ("fuzz", "sweep")
+    )
     if path is None:
         refuse_misnamed_config(Path())
-    else:
-        keys = set(section_of(path) or ())
-        beside = path.with_name(PYPROJECT)
-        if path != beside and not settings.config and beside.is_file() and section_of(beside):
-            raise MisdealError(f"{path} names no target, and hides the settings in {beside}: remove one")
-        if not keys or keys & _FOR_A_TARGET:
-            raise MisdealError(f"{path} names no target, so no parser would be tested: {way_out}")
-    if settings.baseline or settings.against or settings.headers:
-        raise MisdealError(f"there is no target, so no parser would be tested: {way_out}")
+        raise MisdealError(f"{command} needs a target, and no config was found here: {way_out}")
+    beside = path.with_name(PYPROJECT)
+    if path != beside and not settings.config and beside.is_file() and section_of(beside):
+        raise MisdealError(f"{path} names no target, and hides the settings in {beside}: remove one")
+    raise MisdealError(f"{command} needs a target, and {path} names no target: {way_out}")
+
+
+def for_the_oracles(settings: Settings) -> Settings:
+    """The config's target and precedents are no part of that check."""
+    if given := settings.flagged.intersection((*TARGET_KINDS, "baseline", "against")):
+        raise MisdealError(f"--oracles tests no parser, so it does not go with --{min(given)}")
+    return replace(settings, oracles=True, target=None, baseline=None, against=None, concurrency=1)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import tomllib
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -55,7 +54,7 @@ def config_in(folder: Path) -> Path | None:
 
 
 def find_config(start: Path) -> Path | None:
-    """The nearest config in `start` or above it."""
+    """The nearest config in `start`, or above it in the same repository."""
     return next(filter(None, map(config_in, _upwards(start))), None)
 
 
@@ -71,12 +70,15 @@ def refuse_misnamed_config(start: Path) -> None:
                 )
 
 
-def _upwards(start: Path) -> Iterator[Path]:
-    """`start` and its parents, as far as the root of a repository. They are relative if it is."""
-    for folder in (start.resolve(), *start.resolve().parents):
-        yield folder if start.is_absolute() else Path(os.path.relpath(folder))
-        if any(os.path.exists(folder / mark) for mark in (".git", ".hg")):
-            return
+def _upwards(start: Path) -> list[Path]:
+    """`start`, and inside a repository its parents up to the root. They are relative if it is.
+
+    Outside one, a config further up may be anybody's, and it names a command to run.
+    """
+    folders = [start.resolve(), *start.resolve().parents]
+    is_root = (any(os.path.exists(folder / mark) for mark in (".git", ".hg")) for folder in folders)
+    depth = next((place for place, found in enumerate(is_root) if found), 0)
+    return [each if start.is_absolute() else Path(os.path.relpath(each)) for each in folders[: depth + 1]]
 
 
 def _is_like_misdeal(name: str) -> bool:

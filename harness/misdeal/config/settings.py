@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +19,7 @@ from misdeal_strategies.limits import NO_LIMITS, Limits
 from misdeal_strategies.scope import Scope
 
 TargetKind = Literal["cmd", "py", "url", "engine"]
+OldBuildKind = Literal[TargetKind, "git"]
 
 Generator = Literal["steered", "hypothesis"]
 TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
@@ -42,13 +45,17 @@ class ReplyMapping:
 
 @dataclass(frozen=True, kw_only=True)
 class TargetSpec:
-    kind: TargetKind
+    kind: OldBuildKind
     value: str
     from_config: bool = False
     folder: Path | None = None
     """Where it runs, if not in the working directory."""
     function: Callable[..., Any] | None = None
     """Given through the Python API in place of its name."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Added to the environment of its process."""
+    revision: str = ""
+    """For an old build that runs in a copy of the repository, what `git:` named."""
 
     def shown_value(self) -> str:
         """Of a URL, only variables are kept from where a key could be."""
@@ -58,19 +65,42 @@ class TargetSpec:
         return re.sub(r"(?<=[?&])([^=&]*=)(?!\$)[^&]*", r"\1...", value)
 
     def flags(self) -> str:
-        """The flag that names this target, free of secrets."""
+        """The flag that names this target, as the terminal shows it."""
         return f"--{self.kind} {shlex.quote(self.shown_value())}"
 
     def as_old_build(self) -> str:
-        """The value of `--against` that names it, free of secrets."""
-        return f"{self.kind}:{self.shown_value()}"
+        """The value of `--against` that names it, as the terminal shows it."""
+        return f"git:{self.revision}" if self.revision else f"{self.kind}:{self.shown_value()}"
+
+    def written_value(self) -> str:
+        """What a file may say of it. A key can be anywhere in a command, or in a URL but for its origin."""
+        if self.kind == "url":
+            origin = re.match(r"\w+://[^/?#]*/?|\$\{?\w+\}?$|", self.shown_value())
+            return (
+                self.shown_value()
+                if origin and origin[0] == self.shown_value()
+                else f"{origin and origin[0]}..."
+            )
+        return "..." if self.kind == "cmd" else self.value
+
+    def written_flags(self) -> str:
+        return f"--{self.kind} {shlex.quote(self.written_value())}"
+
+    def digest(self) -> str:
+        """Tells two targets apart, and is too short to give a key away."""
+        return f"{zlib.crc32(self.as_old_build().encode(errors='replace')) % 16**5:05x}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     target: TargetSpec | None = None
+    oracles: bool = False
+    """Whether the two oracles are to be checked against each other, in place of a target."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """Values may name environment variables, which are read only when a request is sent."""
+    config_headers: frozenset[str] = frozenset()
+    """The names of those that the config gave."""
+    config_urls: tuple[str, ...] = ()
     rate: float | None = None
     retries: int = 3
     reply: ReplyMapping = ReplyMapping()
@@ -99,6 +129,7 @@ class Settings:
     baseline: Path | None = None
     update_baseline: bool = False
     against: TargetSpec | None = None
+    build: str | None = None
     exact: bool = False
 
     seed: int | None = None
@@ -131,8 +162,17 @@ class Settings:
             rules=self.rules, without=self.without, limits=self.limits, games=self.games, options=self.options
         )
 
-    def replay_command(self, case: str, *, is_carried: bool = False) -> str:
-        """The shell command that runs one case as this run did. One that `is_carried` needs no file."""
+    def headers_for(self, service: TargetSpec) -> Mapping[str, str]:
+        """The config's headers hold its own service's credentials, so no other origin gets them."""
+        if not self.config_urls or _origin(service.value) in map(_origin, self.config_urls):
+            return self.headers
+        return {name: value for name, value in self.headers.items() if name not in self.config_headers}
+
+    def replay_command(self, case: str, *, is_carried: bool = False, gated: bool = False) -> str:
+        """The shell command that runs one case as this run did.
+
+        One that `is_carried` needs no file. One that is `gated` fails only beside its precedent.
+        """
         words = ["misdeal replay"]
         if self.config:
             words.append(f"--config {shlex.quote(str(self.config))}")
@@ -141,7 +181,7 @@ class Settings:
         elif not self.target.from_config:
             words.append(self.target.flags())
         if self.target and self.target.kind == "url" and "headers" in self.flagged:
-            for name, value in self.headers.items():
+            for name, value in self.headers_for(self.target).items():
                 words.append(
                     "--header " + shlex.quote(f"{name}: {value if PLACEHOLDER.search(value) else '...'}")
                 )
@@ -159,9 +199,19 @@ class Settings:
         words += [f"--rule {name}={value}" for name, value in self.rule_flags.items() if not is_carried]
         if self.timeout != Settings.timeout:
             words.append(f"--timeout {self.timeout:g}")
+        if gated and self.against:
+            words.append(f"--against {shlex.quote(self.against.as_old_build())}")
+        elif gated and "baseline" in self.flagged:
+            words.append(f"--baseline {shlex.quote(str(self.baseline))}")
         if self.baseline and (self.exact or self.against):
-            # Or the config's baseline could excuse the case for looking like a known bug.
+            # Or a name in the config's baseline could let the case pass.
             words.append("--exact")
         if self.corpus != DEFAULT_CORPUS and not is_carried:
             words.append(f"--corpus {shlex.quote(str(self.corpus))}")
         return " ".join([*words, shlex.quote(case)])
+
+
+def _origin(url: str) -> tuple[str, str]:
+    scheme, _, rest = os.path.expandvars(url).lower().partition("://")
+    host = re.split(r"[/?#]", rest)[0].rpartition("@")[2]
+    return scheme, host.removesuffix(":443" if scheme == "https" else ":80")

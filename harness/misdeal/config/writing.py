@@ -14,6 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 from misdeal.config.settings import PLACEHOLDER, TARGET_KINDS, Settings
 from misdeal.errors import MisdealError
 from misdeal.text.files import read_text, write_text
+from misdeal_strategies.limits import Dimension, Span
 
 
 def refuse_secrets(settings: Settings) -> None:
@@ -30,9 +31,13 @@ def refuse_secrets(settings: Settings) -> None:
 
 
 def write_config(
-    path: Path, settings: Settings, confirmed: Mapping[str, str], doubtful: Mapping[str, str]
+    path: Path,
+    settings: Settings,
+    confirmed: Mapping[str, str],
+    doubtful: Mapping[str, str],
+    doubtful_limits: Mapping[Dimension, Span],
 ) -> None:
-    """Rules that nobody confirmed are written as comments, so that they change nothing."""
+    """Rules and limits that nobody confirmed are written as comments, so that they change nothing."""
     text = read_text(path) if path.exists() else ""
     try:
         document = tomlkit.parse(text)
@@ -60,18 +65,31 @@ def write_config(
         section["illegal_on"] = list(settings.illegal_on)
     if "invariant" in settings.flagged:
         section["invariant"] = [each.value for each in settings.invariants]
-    if ranges := settings.limits.ranges:
-        known = section.setdefault("limits", tomlkit.table())
-        known.update({name: [tidy(end) for end in span] for name, span in ranges.items()})
-    if settings.headers:
-        section.setdefault("headers", tomlkit.table()).update(settings.headers)
+    if settings.limits.ranges or doubtful_limits:
+        limits = section.setdefault("limits", tomlkit.table())
+        limits.update({name: [tidy(end) for end in span] for name, span in settings.limits.ranges.items()})
+        _add_as_comments(
+            limits, {name: [tidy(end) for end in span] for name, span in doubtful_limits.items()}, text
+        )
+    # They would go to the new URL from now on.
+    headers = settings.headers_for(settings.target) if settings.target.kind == "url" else settings.headers
+    for name in settings.headers.keys() - headers.keys():
+        raise MisdealError(
+            f"{path} has the header {name} for another origin: remove it, or give it with --header"
+        )
+    if headers:
+        section.setdefault("headers", tomlkit.table()).update(headers)
     rules = section.setdefault("rules", tomlkit.table())
     rules.update(confirmed)
-    for name, value in doubtful.items():
-        comment = f'{name} = "{value}"  # seen, but not confirmed'
-        if comment not in text and isinstance(rules, tomlkit.items.Table):
-            rules.add(tomlkit.comment(comment))
+    _add_as_comments(rules, doubtful, text)
     write_text(path, tomlkit.dumps(document))
+
+
+def _add_as_comments(table: Any, values: Mapping[str, Any], text: str) -> None:
+    for name, value in values.items():
+        comment = f"{name} = {tomlkit.item(value).as_string()}  # seen, but not confirmed"
+        if comment not in text and isinstance(table, tomlkit.items.Table):
+            table.add(tomlkit.comment(comment))
 
 
 def tidy(number: float) -> float:

@@ -12,9 +12,10 @@ from misdeal.explaining.story import Story
 from misdeal.model.finding import Finding
 from misdeal.model.question import Question
 from misdeal.text.safe import inert
-from misdeal_oracles.comparing import every_difference
+from misdeal_oracles.comparing import every_difference, wrong_fields
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import FAILURES
+from misdeal_oracles.verdicts import Verdict
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
@@ -46,6 +47,10 @@ class Account:
                 f"  verdict = {as_json(finding.actual, 400)}",
             ]
             self.point = Point(f"breaks the invariant {self.detail}: {said}", lines)
+        elif self.kind == "silenced":
+            does = "answers unsupported" if self.detail == "unsupported" else f"leaves out {self.detail}"
+            line = f"The parser {does} here, so a bug in this hand would go unseen."
+            self.point = Point(f"{does}, where it used to answer", [line])
         elif self.kind == "outside":
             line = f'This table is outside the limit {self.detail}, and outside = "reject" forbids an ok.'
             self.point = Point(f"serves a table outside the limit {self.detail}", [line])
@@ -153,7 +158,34 @@ class Account:
             remarks.append("No known departure of pokerkit explains this, so either oracle may be wrong.")
         if self.finding.note and not any(self.finding.note in remark for remark in remarks):
             remarks.append(in_one_line(self.finding.note, 1000))
-        return remarks
+        return remarks + self._precedent()
+
+    def _precedent(self) -> list[str]:
+        """How the same request fared before. An old build's answer is given in the fields that matter."""
+        finding, old = self.finding, self.finding.old_answer
+        if old is None and finding.result in (None, "new", "known"):
+            return []
+        was = f"wrong ({', '.join(finding.was_wrong[:4])})" if finding.was_wrong else "right"
+        if old is None:
+            return [f"In the baseline's record, the answer to this request was {was}."]
+        if old.get("status") == "unsupported" or finding.result == "known":
+            return ["The old build " + ("is wrong here too." if finding.known else "answered unsupported.")]
+        wrong = list(wrong_fields(self.story.ruling, self.reply))
+        # Offers take many lines, and mostly follow from the other fields.
+        at_stake = {
+            "status",
+            *([each for each in wrong if each != "offers"] or wrong),
+            *self.detail.split(", "),
+        }
+
+        def brief(verdict: Verdict) -> str:
+            return as_json({name: verdict[name] for name in verdict if name in at_stake}, 300)
+
+        return [
+            f"The old build was {was}.",
+            f"  old build: {brief(old)}",
+            f"  new build: {brief(self.reply)}",
+        ]
 
     def _changes(self) -> list[str]:
         found = [] if self.failed else list(changes(self.story.ruling, self.reply))

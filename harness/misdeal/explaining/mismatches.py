@@ -260,7 +260,17 @@ def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Po
             return _accepted(story, who)
         case "refused":
             return _refused(story, topic, who)
-        case "crash" | "hang" | "protocol" | "invariant" | "outside" | "departure" | "dispute" | "unknown":
+        case (
+            "crash"
+            | "hang"
+            | "protocol"
+            | "invariant"
+            | "outside"
+            | "silenced"
+            | "departure"
+            | "dispute"
+            | "unknown"
+        ):
             raise ValueError(f"{what} is no difference between two verdicts")
     assert story.ruling.hand is not None
     return _wording_for(what)(_Mismatch(story.ruling, story.ruling.hand, difference, who))

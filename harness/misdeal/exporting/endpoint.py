@@ -34,7 +34,9 @@ def endpoint_of(settings: Settings, op: str) -> Endpoint:
     url = re.sub(r"(?<=[?&])([^=&]*)=([^&]*)", lambda match: f"{match[1]}={_hidden(*match.groups())}", url)
 
     headers = {}
-    for name, value in settings.headers.items():
+    for name, value in (
+        settings.headers_for(settings.target) if settings.target else settings.headers
+    ).items():
         if not re.fullmatch(r"[\w.-]+", name, re.ASCII) or not value.isprintable():
             raise MisdealError(f"the header {name!r} has a character that HTTP does not allow")
         # A file that is shared runs nobody's command.

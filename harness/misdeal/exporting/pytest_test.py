@@ -13,7 +13,7 @@ from typing import Any
 
 import jinja2
 
-from misdeal.config.settings import Settings, TargetKind
+from misdeal.config.settings import OldBuildKind, Settings
 from misdeal.errors import MisdealError
 from misdeal.exporting.endpoint import endpoint_of
 from misdeal.exporting.subject import Subject
@@ -73,7 +73,7 @@ def _literal(value: Any, margin: int = 0) -> str:
     return LOG_COMMAND.sub(r"\\x23", text).replace("\n", "\n" + " " * margin)
 
 
-def _target(kind: TargetKind, value: str, settings: Settings, op: str) -> Any:
+def _target(kind: OldBuildKind, value: str, settings: Settings, op: str) -> Any:
     if kind == "url":
         return endpoint_of(settings, op)
     if kind == "cmd":

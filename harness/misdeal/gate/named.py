@@ -1,40 +1,24 @@
-"""The excuse of a named misreading: the reference, so misread, gives this very answer."""
+"""Whether the misreadings that a baseline names give an answer."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-
 from misdeal.checking.predicting import Names, misses
-from misdeal.gate.resemblance import is_fixed
 from misdeal.model.answer import Answer
-from misdeal.model.outcome import Outcome
-from misdeal.storage.baseline import Entry
 from misdeal_oracles import Rules
-from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
 from misdeal_strategies.writing import Draft
 
 
-class NamedBugs:
-    """The baseline's misreadings. One whose own case passes now excuses nothing."""
+def misreadings_giving(answer: Answer, asked: Draft | Case, names: Names, rules: Rules) -> Names:
+    """As few of `names` as give this very answer. Empty if they do not."""
 
-    def __init__(self, rechecked: Iterable[tuple[Entry, Outcome]] = (), rules: Rules = DEFAULT_RULES) -> None:
-        self.rules = rules
-        self._ids = {
-            entry.misreading: entry.id
-            for entry, outcome in rechecked
-            if entry.misreading and not is_fixed(entry, outcome)
-        }
-        self.names: Names = frozenset(self._ids)
+    def gives(some: Names) -> bool:
+        return bool(some) and not misses(some, asked, answer, rules)
 
-    def predict(self, asked: Draft | Case, answer: Answer) -> bool:
-        return any(not misses(names, asked, answer, self.rules) for names in self._together_or_not())
-
-    def entry_for(self, asked: Draft | Case, answer: Answer) -> str | None:
-        """The id under which to count an answer that they predict."""
-        needed = (name for name in self._ids if misses(self.names - {name}, asked, answer, self.rules))
-        return self._ids[next(needed, min(self.names))] if self.predict(asked, answer) else None
-
-    def _together_or_not(self) -> Iterator[Names]:
-        alone = [frozenset([name]) for name in self._ids]
-        yield from filter(None, dict.fromkeys((self.names, *alone, *(self.names - each for each in alone))))
+    alone = [frozenset([name]) for name in sorted(names)]
+    # In a real parser one bug can shut another out.
+    choices = dict.fromkeys((*alone, names, *(names - each for each in alone)))
+    found = next(filter(gives, choices), frozenset[str]())
+    for each in alone if len(found) > 1 else ():
+        found = found - each if gives(found - each) else found
+    return found

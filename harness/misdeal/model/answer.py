@@ -17,7 +17,7 @@ class Answer(NamedTuple):
     verdict: Verdict
     """As the target gave it. A failure has just a status and a reason."""
     stderr: str = ""
-    hasty: bool = False
+    unconfirmed: bool = False
     """Whether it is a failure that was not given the full timeout, or that other requests may have caused."""
     body: Any = None
     """A service's whole reply, if an invariant may want it."""

@@ -1,4 +1,4 @@
-"""What a baseline knows of a bug that has no name: its symptom, and what its smallest case could not lose."""
+"""What a mistake is known by without a name: its symptom, and what its smallest case could not lose."""
 
 from __future__ import annotations
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from misdeal.model.cause import Cause
 from misdeal.model.counts import Count
+from misdeal.model.judgement import Result
 from misdeal.model.question import Question
 from misdeal_oracles import Rules
 from misdeal_oracles.names import Op, Topic
@@ -43,7 +43,7 @@ class Finding:
     """The shell command that runs the case again. It carries the case, unless that was read from a file."""
     stderr: str = ""
     traits: list[str] = field(default_factory=list)
-    """What a hand needs for this to happen, such as `straddle`. A baseline's resemblance looks at them."""
+    """What a hand needs for this to happen, such as `straddle`."""
     note: str = ""
     """A sentence more, such as what further requests showed about a refusal."""
     assertion: str = ""
@@ -51,7 +51,13 @@ class Finding:
     count: Count = 1
     """How many of the run's cases are put down to this cause."""
     known: bool = False
-    """Whether the baseline or the old build excuses it, so that it does not fail the run."""
+    """Whether the gate lets it pass, beside the baseline or the old build."""
+    result: Result | None = None
+    """What the gate made of it: `new`, `worse`, `silenced`, `changed` or `known`."""
+    old_answer: Verdict | None = None
+    """The old build's verdict on the same request."""
+    was_wrong: list[str] = field(default_factory=list)
+    """The values that were wrong in the precedent, such as `min_raise_to=550`."""
     flaky: bool = False
     shrunk: bool = True
     misreading: str | None = None
@@ -66,10 +72,6 @@ class Finding:
     def __post_init__(self) -> None:
         # A user's program may give a plain string.
         object.__setattr__(self, "symptom", Symptom.named(self.symptom))
-
-    @property
-    def cause(self) -> Cause:
-        return Cause(self.symptom, frozenset(self.traits))
 
     @property
     def is_laxness(self) -> bool:

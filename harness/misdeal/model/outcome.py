@@ -1,12 +1,11 @@
-"""An answer held against the reference, and a wrong one as it is counted with its like."""
+"""An answer held against the reference."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from misdeal.model.answer import Answer
-from misdeal.model.cause import Cause
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import Difference, every_difference
 from misdeal_oracles.symptoms import Symptom
@@ -19,6 +18,7 @@ class Outcome(NamedTuple):
     case: Case
     answer: Answer
     differences: list[Difference]
+    """Empty if the answer is right."""
 
     @property
     def answered(self) -> bool:
@@ -30,38 +30,15 @@ class Outcome(NamedTuple):
         return self.answer.status == "unsupported"
 
     def difference(self, symptom: Symptom | None, *, however_deep: bool = False) -> Difference | None:
-        """With `however_deep`, also one that seems to follow from another."""
+        """The difference with this symptom. With `however_deep`, it may be one that follows from another."""
         deep = every_difference(self.case.ruling, self.answer.verdict) if however_deep else ()
         return next((each for each in (*self.differences, *deep) if each.symptom == symptom), None)
 
-
-class Mismatch(NamedTuple):
-    """The shortest of `seen` cases with one cause. It has no ruling, and so is cheap to send to a process."""
-
-    cause: Cause
-    draft: Draft
-    answer: Answer
-    difference: Difference
-    length: int
-    seen: int = 1
-
-    @property
-    def symptom(self) -> Symptom:
-        return self.cause.symptom
-
-    def outcome(self, rules: Rules) -> Outcome:
-        return Outcome(ruled(self.draft, rules), self.answer, [self.difference])
+    def __reduce__(self) -> tuple[Callable[..., Outcome], tuple[Any, ...]]:
+        # A ruling is quicker to work out again than to send to another process.
+        op, request, ruling = self.case
+        return _ruled_again, (Draft(op, request), ruling.rules, self.answer, self.differences)
 
 
-class Observed(NamedTuple):
-    """One answer of a run, right or wrong. It is as cheap to send as a `Mismatch`."""
-
-    draft: Draft
-    answer: Answer
-    differences: Sequence[Difference] = ()
-    unexcused: Sequence[Mismatch] = ()
-    is_open: bool = False
-    before: Sequence[Draft] = ()
-    """What the same target was asked just before, oldest first."""
-    needs: Sequence[Draft] = ()
-    """For a saved case, the requests that it was saved with."""
+def _ruled_again(draft: Draft, rules: Rules, answer: Answer, differences: list[Difference]) -> Outcome:
+    return Outcome(ruled(draft, rules), answer, differences)

@@ -16,7 +16,6 @@ from misdeal_strategies.games import DEFAULT_GAMES
 SavedResult = Literal["passed", "failed", "skipped"]
 
 FINDING_LISTS = ("findings", "disputes", "departures")
-MOST_SKIPPED = 0.9
 UNFINISHED = "the run did not finish"
 """The error of a report that is written before the end, in case the run is killed."""
 
@@ -35,8 +34,9 @@ class Report:
     """Features that were left out, by request or because the target cannot express them."""
     shard: str = "1/1"
     cases: Count = 0
-    """Requests generated and sent, or for `replay`, saved cases chosen. It includes `skipped`."""
+    """Requests generated and sent, or for `replay`, saved cases chosen."""
     skipped: Count = 0
+    """Those of them, and of the `recorded` requests, that went unanswered."""
     seconds: Annotated[float, Meta(ge=0)] = 0.0
     saved: dict[str, SavedResult] = field(default_factory=dict)
     """How each saved case that was replayed fared, by id."""
@@ -44,7 +44,7 @@ class Report:
     disputes: list[Finding] = field(default_factory=list)
     """Where the oracles differ without explanation. `actual` is pokerkit's verdict; no target is blamed."""
     departures: list[Finding] = field(default_factory=list)
-    """pokerkit's known departures from the rules, in a run with no target."""
+    """pokerkit's known departures from the rules, in a run that checks the oracles."""
     fixed: list[str] = field(default_factory=list)
     """Baseline entries that now pass."""
     second_opinions: Count = 0
@@ -56,7 +56,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     """Sentences for the reader: house rules that would explain findings, topics not tested, and so on."""
     error: str | None = None
-    """Why the run could not finish, or tested too little."""
+    """Why the run could not finish, tested too little, or needs its baseline updated."""
     outage: bool = False
     """Whether that is because the target went down."""
     against: str = ""
@@ -65,7 +65,7 @@ class Report:
     recorded: Count = 0
     """How many requests of the baseline's record were asked."""
     excused: dict[str, Count] = field(default_factory=dict)
-    """Wrong answers by their excuse: `record`, `against`, `misreading` or `resemblance`."""
+    """Wrong answers by their excuse: `record`, `against` or `misreading`."""
     unchecked: list[str] = field(default_factory=list)
     """The saved cases that count as skipped because the target lacks the fields that they are about."""
     unseen: list[str] = field(default_factory=list)
@@ -81,29 +81,34 @@ class Report:
     """The target's commonest reasons for answering `unsupported`."""
     games: list[str] = field(default_factory=lambda: list(DEFAULT_GAMES))
     """What `--game` and `--with` chose."""
+    gate: dict[str, Count] = field(default_factory=dict)
+    """Requests by their result: `fixed`, `changed`, `worse`, `silenced`, `new` and `known`."""
+    baseline: str = ""
+    """The baseline's file."""
+    answers: Count = 0
+    """How many requests were answered and judged."""
+    cut_short: bool = False
+    """Whether `max_requests` ended the run before its own budget did."""
+    answered: list[str] = field(default_factory=list)
+    """The features and situations that got an answer, or whose silence has a precedent."""
+    unanswered: dict[str, dict[str, Count]] = field(default_factory=dict)
+    """The skipped requests by their features, and then by situation."""
+    setup: dict[str, str] = field(default_factory=dict)
+    """What the shards of one run have in common beside the keys above: the budget, and digests."""
 
     @property
     def new_findings(self) -> list[Finding]:
+        """Those that fail the run. There is one exactly if the gate failed some request."""
         return [finding for finding in self.findings if not finding.known]
 
     @property
     def problem(self) -> str | None:
         """Why a run without findings is still no pass."""
-        if self.error:
-            return self.error
-        # An unchecked case was at least accepted, and a corpus of real hands may be nearly all such.
-        skipped = self.skipped - (len(self.unchecked) if self.command == "replay" else 0)
-        if self.max_requests and self.recorded and not self.cases:
-            return None
-        if self.cases == skipped or skipped > MOST_SKIPPED * self.cases:
-            return f"tested {'next to ' if self.cases > skipped else ''}nothing: " + (
-                f"{skipped:,} of {self.cases:,} cases were skipped"
-            )
-        return None
+        return self.error
 
     @property
     def exit_code(self) -> int:
-        """0 for a pass, 1 for findings outside the baseline, 2 for an outage or if nothing was tested."""
+        """0 for a pass, 1 for a failure, and 2 for no result."""
         if self.new_findings and not self.outage:
             return 1
         return 2 if self.problem else 0

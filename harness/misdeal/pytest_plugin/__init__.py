@@ -21,10 +21,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--misdeal-against",
         metavar="KIND:VALUE",
-        help="run the gate, and excuse what this old build gets wrong too",
+        help="run the gate, and fail only what is worse than in this old build",
     )
     group.addoption(
-        "--misdeal-exact", action="store_true", help="run the gate, and excuse nothing by mere resemblance"
+        "--misdeal-exact",
+        action="store_true",
+        help="run the gate, and let no changed answer or named bug pass",
     )
 
 

@@ -23,6 +23,9 @@ class Gate:
         self._path = path
         self._reports: list[Report] = []
         self._merged: Report | None = None
+        named = _places(config) if config.args_source == pytest.Config.ArgsSource.ARGS else []
+        are_test_files = bool(named) and all(each.is_file() and each != path.resolve() for each in named)
+        self._is_left_out = are_test_files and not is_asked_for(config)
         briefing = getattr(config, "workerinput", {}).get("misdeal")
         self._is_worker = briefing is not None
         self._plan = SharedRun(path.parent, settings, briefing)
@@ -33,15 +36,15 @@ class Gate:
         node.workerinput["misdeal"] = self._plan.briefing()
 
     def pytest_report_header(self) -> str:
-        return f"misdeal: seed {self._plan.settings.seed}"
+        return f"misdeal: {self._path}, seed {self._plan.settings.seed}"
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
-        """Make sure that the config file is visited, unless the user named other tests."""
+        """The config file is visited whatever paths were named, unless they are all test files."""
         config = session.config
-        named_tests = config.args_source == pytest.Config.ArgsSource.ARGS and not is_asked_for(config)
-        places = [(config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in config.args]
-        if not named_tests and not any(self._path.resolve().is_relative_to(place) for place in places):
+        if not self._is_left_out and not any(
+            self._path.resolve().is_relative_to(place) for place in _places(config)
+        ):
             config.args = [*config.args, str(self._path)]
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -61,13 +64,24 @@ class Gate:
         if not self._is_worker and (text := getattr(report, "misdeal_report", None)):
             self._reports.append(report_file.report_from(json.loads(text), report.nodeid))
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         self._merged = self._plan.conclude(
             self._reports, interrupted=exitstatus == pytest.ExitCode.INTERRUPTED
         )
+        # Some results can be judged only once every share is in.
+        if self._merged and self._merged.exit_code and exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._is_left_out:
+            terminalreporter.write_line(
+                "misdeal: the gate was not run, as only files were named. --misdeal adds it."
+            )
         if self._merged:
             terminalreporter.section(f"misdeal, seed {self._merged.seed}")
             for line in terminal.lines(self._merged):
                 terminalreporter.write_line(line)
+
+
+def _places(config: pytest.Config) -> list[Path]:
+    return [(config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in config.args]

@@ -44,13 +44,18 @@ class CaseItem(_Item):
 
     def problem(self) -> str | None:
         result, finding = self.plan.replay(self.case)
+        if finding and not (finding.known or finding.result == "changed"):
+            return "\n".join(terminal.finding_lines(finding))
+        if result is None:
+            pytest.skip("the baseline's record is the run, and does not have this case")
         if result == "skipped":
             pytest.skip("the case does not hold under these rules, or the target cannot express it")
         if result == "unchecked":
             pytest.skip("the target does not give the fields that the case is about")
-        if finding and finding.known:
-            pytest.xfail(f"known: {headline(finding)}")
-        return "\n".join(terminal.finding_lines(finding)) if finding else None
+        if finding:
+            # Whether a changed answer passes is decided for the whole run, at the end.
+            pytest.xfail(f"{'known' if finding.known else 'changed'}: {headline(finding)}")
+        return None
 
 
 class FuzzItem(_Item):
@@ -63,7 +68,10 @@ class FuzzItem(_Item):
         self.report = self.plan.fuzz(self.share)
         if self.report.error == "interrupted":
             raise KeyboardInterrupt
-        found = [f"{finding.topic}: {headline(finding)}" for finding in self.report.new_findings]
+        failing = [
+            each for each in self.report.new_findings if each.result != "changed" or self.plan.shares == 1
+        ]
+        found = [f"{finding.topic}: {headline(finding)}" for finding in failing]
         return "\n".join([*found, "See the misdeal section below."]) if found else self.report.problem
 
 

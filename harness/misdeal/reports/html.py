@@ -53,6 +53,7 @@ def render(report: Report) -> str:
         report=report,
         outcome=wording.outcome(report),
         facts=wording.facts(report),
+        notes=wording.notes(report),
         sections=[_section(each) for each in wording.sections(report)],
         missed=[*wording.missed_situations(report), *report.unseen],
         groups=groups_within(report.without, report.games, report.rules),

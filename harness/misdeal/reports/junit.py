@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.reports.wording import Section, facts, sections, tags
+from misdeal.reports.wording import Section, facts, notes, sections, tags
 from misdeal.text.safe import inert
 
 
@@ -24,8 +24,8 @@ def render(report: Report) -> str:
         for finding in section.findings:
             _add_finding(suite, section, finding)
     _add_saved_cases(suite, report)
-    if report.notes:
-        SubElement(suite, "system-out").text = "\n".join(report.notes)
+    if said := notes(report):
+        SubElement(suite, "system-out").text = "\n".join(said)
 
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     totals = {name: str(len(suite.findall(path))) for name, path in counted.items()}
@@ -46,12 +46,14 @@ def _case(suite: Element, group: str, name: str, seconds: float = 0.0) -> Elemen
 
 
 def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
-    case = _case(suite, finding.topic if section.kind in ("new", "known") else section.kind, finding.id)
+    case = _case(
+        suite, finding.topic if section.kind in ("new", "changed", "known") else section.kind, finding.id
+    )
     lines = [*explain(finding), "", "; ".join(tags(finding))]
     if finding.file:
         lines.append(f"Saved: {finding.file}")
     lines += [f"Replay: {finding.replay}"] if finding.replay else []
-    if section.kind == "new":
+    if section.kind in ("new", "lax", "changed"):
         SubElement(case, "failure", type=finding.symptom, message=headline(finding)).text = "\n".join(lines)
     else:
         SubElement(case, "skipped", message=f"{section.kind}: {headline(finding)}")
@@ -71,6 +73,6 @@ def _add_saved_cases(suite: Element, report: Report) -> None:
         elif result == "failed" and report.new_findings:
             SubElement(case, "failure", type="saved", message="it fails, for the cause of another finding")
         elif result == "failed":
-            SubElement(case, "skipped", message="known: it fails, for a cause that is excused")
+            SubElement(case, "skipped", message="known: it fails, for a cause that the gate lets pass")
         if name in report.fixed:
             SubElement(case, "system-out").text = "Fixed: it passes now, and can leave the baseline."

@@ -9,7 +9,7 @@ from misdeal.explaining import explain, headline
 from misdeal.explaining.layout import clipped
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.reports.wording import Section, facts, missed_situations, outcome, sections, tags
+from misdeal.reports.wording import Section, facts, missed_situations, notes, outcome, sections, tags
 from misdeal.text.safe import inert
 
 # GitHub drops a job summary of more than 1 MiB, so a section is cut short, and says so.
@@ -22,7 +22,7 @@ def render(report: Report) -> str:
     if report.problem:
         blocks.append(f"**This run is no pass:** {_code(report.problem)}")
     blocks.append("\n".join(f"- {name}: {_code(value)}" for name, value in facts(report).items()))
-    blocks += _list("Notes", report.notes)
+    blocks += _list("Notes", notes(report))
     for section in sections(report):
         blocks += _section(section)
     blocks += _list("Fixed: these pass now, and can leave the baseline", report.fixed)
@@ -74,7 +74,11 @@ def _section(section: Section) -> list[str]:
     for finding in section.findings[:_MOST_EXPLAINED]:
         blocks.append(f"#### {_code(finding.topic)} {_code(headline(finding))}")
         blocks.append(f"{_code(finding.id)}, {'; '.join(tags(finding))}")
-        blocks += [_account(finding)] if section.kind == "new" else _folded("The hand", _account(finding))
+        blocks += (
+            [_account(finding)]
+            if section.kind in ("new", "changed")
+            else _folded("The hand", _account(finding))
+        )
     if rest := section.findings[_MOST_EXPLAINED:]:
         blocks += [f"#### {len(rest):,} more", _bullets([f"{each.id}: {headline(each)}" for each in rest])]
     return blocks

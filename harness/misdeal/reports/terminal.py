@@ -9,13 +9,17 @@ from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.wording import (
-    excuses,
+    changed,
     folded_laxness,
     games_chosen,
+    known,
     known_from,
     missed_situations,
+    notes,
+    regressions,
     requests_sent,
     situations_reached,
+    tally,
     unseen_situations,
 )
 from misdeal.text.safe import inert
@@ -27,6 +31,7 @@ _MOST_MISSED = 8
 
 def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
     marks = [
+        finding.result if finding.result in ("worse", "silenced", "changed") else "",
         f"seen {finding.count:,} times" if finding.count > 1 else "",
         "flaky: it did not happen again" if finding.flaky else "",
         "" if finding.shrunk or finding.flaky else "not fully shrunk",
@@ -48,19 +53,29 @@ def news_lines(finding: Finding) -> list[str]:
 
 
 def lines(report: Report) -> Iterator[str]:
+    results = f"Gate: {tally(report)}." if tally(report) else ""
+    if results and report.exit_code == 1:
+        yield from (*_wrapped(results), "")
     for departure in report.departures:
         yield from finding_lines(departure, "KNOWN DEPARTURE")
     for dispute in report.disputes:
         yield from finding_lines(dispute, "ORACLES DIFFER")
     lax = folded_laxness(report)
-    new = [each for each in report.new_findings if each not in lax]
+    new = [each for each in regressions(report) if each not in lax]
     in_full = 3 if report.command == "replay" else _MOST_IN_FULL
     for finding in new[:in_full]:
         yield from finding_lines(finding)
     yield from _briefly("More findings:", new[in_full:])
     yield from _briefly("Malformed requests that it accepts:", lax)
-    yield from _briefly(f"Known from {known_from(report)}:", [each for each in report.findings if each.known])
-    for sentence in _summary(report):
+    kind, title, remark, findings = changed(report)
+    if kind == "changed" and not new:
+        yield from (*_wrapped(f"{title}. {remark}"), "")
+        yield from (line for finding in findings[:in_full] for line in finding_lines(finding))
+        yield from _briefly("More findings:", findings[in_full:])
+    else:
+        yield from _briefly(f"{title}. {remark}", findings)
+    yield from _briefly(f"Known from {known_from(report)}:", known(report))
+    for sentence in filter(None, (*_summary(report), results, _outcome(report))):
         # A note may end with lines for the config.
         text, table, keys = sentence.partition("\n[")
         yield from _wrapped(text)
@@ -69,7 +84,7 @@ def lines(report: Report) -> Iterator[str]:
 
 def _briefly(title: str, findings: Sequence[Finding]) -> Iterator[str]:
     if findings:
-        yield title
+        yield from _wrapped(title)
         for finding in findings:
             yield from _wrapped(f"{finding.id}: {headline(finding)}", "  ")
             if finding.replay and not finding.known:
@@ -84,12 +99,11 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"Saved cases: {', '.join(counts)}."
     if report.unchecked:
         yield f"Of those skipped, {len(report.unchecked):,} are about fields that the target does not give."
-    if report.recorded:
-        yield f"Recorded requests asked again: {report.recorded:,}."
-    if report.excused:
-        yield f"Wrong answers excused: {excuses(report)}."
-    if report.command != "replay":
-        yield f"Cases: {report.cases:,} in {report.seconds:.1f} s, {report.skipped:,} skipped."
+    if report.command == "replay":
+        yield f"Recorded requests asked again: {report.recorded:,}." if report.recorded else ""
+    else:
+        recorded = f", and {report.recorded:,} recorded requests," if report.recorded else ""
+        yield f"Cases: {report.cases:,}{recorded} in {report.seconds:.1f} s, {report.skipped:,} skipped."
     if sent := requests_sent(report):
         yield f"Requests sent: {sent}."
     if games := games_chosen(report):
@@ -108,11 +122,10 @@ def _summary(report: Report) -> Iterator[str]:
     if report.disputes:
         yield f"The oracles differ on {len(report.disputes)} case(s), for which no target is blamed."
     for entry in report.fixed:
-        yield f"Baseline entry {entry} now passes: remove it, or run with --update-baseline."
-    yield from report.notes
+        yield f"Baseline entry {entry} now passes."
+    yield from notes(report)
     if report.departures:
         yield f"pokerkit showed {len(report.departures)} known departures from the rules."
-    yield _outcome(report)
 
 
 def _coverage(report: Report) -> str:
@@ -137,8 +150,8 @@ def _outcome(report: Report) -> str:
         return f"NO RESULT: {report.problem}." + (f" Until then: {found}." if new else "")
     if not report.target:
         return "PASSED: the oracles agree. No parser was tested."
-    known = f" beyond the {len(report.findings)} in {known_from(report)}" if report.findings else ""
-    return f"PASSED: no findings{known}."
+    old = f" beyond the {len(report.findings)} in {known_from(report)}" if report.findings else ""
+    return f"PASSED: no findings{old}."
 
 
 def _line(text: str) -> str:

@@ -6,7 +6,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from misdeal.explaining.layout import counted
+from misdeal.gate.sufficiency import features_unanswered
 from misdeal.model.finding import Finding
+from misdeal.model.judgement import RESULTS
 from misdeal.model.report import Report
 from misdeal_oracles.names import TOPICS
 from misdeal_strategies.games import DEFAULT_GAMES
@@ -35,22 +37,46 @@ def outcome(report: Report) -> tuple[str, str]:
 
 
 def known_from(report: Report) -> str:
-    if not report.against:
-        return "the baseline"
-    return "the baseline or the old build" if report.recorded else "the old build"
+    return "the old build" if report.against else "the baseline"
 
 
-def excuses(report: Report) -> str:
-    """Resemblance is no proof, so it is counted apart."""
-    names = {
-        "record": "by the baseline's record",
-        "against": "by the old build",
-        "misreading": "by a named misreading",
-        "resemblance": "by resemblance alone",
-    }
-    return ", ".join(
-        f"{report.excused[kind]:,} {name}" for kind, name in names.items() if kind in report.excused
+def tally(report: Report) -> str:
+    """The gate's results. Said only where there was a precedent."""
+    if not (report.gate and (report.against or report.baseline)):
+        return ""
+    named = report.excused.get("misreading")
+    counts = (
+        f"{report.gate.get(result, 0):,} {result}"
+        + (f" ({named:,} of them named in the baseline)" if named and result == "new" else "")
+        for result in RESULTS
     )
+    return ", ".join(counts)
+
+
+def changed(report: Report) -> Section:
+    """Answers that were wrong before too. They are kept apart from regressions."""
+    findings = [each for each in report.findings if each.result == "changed"]
+    if all(each.known for each in findings):
+        return Section(
+            "bared", "Old bugs that a fix bared", "They pass, as other requests are fixed.", findings
+        )
+    why = "--exact lets none pass" if report.exact else "no request is fixed"
+    return Section(
+        "changed", "Wrong before, and now in another way", f"These fail the run, as {why}.", findings
+    )
+
+
+def regressions(report: Report) -> list[Finding]:
+    return [each for each in report.new_findings if each.result != "changed"]
+
+
+def known(report: Report) -> list[Finding]:
+    return [each for each in report.findings if each.known and each.result != "changed"]
+
+
+def notes(report: Report) -> list[str]:
+    lacking = ", ".join(features_unanswered(report)) if report.target else ""
+    return [f"Not tested: {lacking}, as the target answered no such request."] * bool(lacking) + report.notes
 
 
 def games_chosen(report: Report) -> str:
@@ -69,7 +95,7 @@ def requests_sent(report: Report) -> str:
 
 def folded_laxness(report: Report) -> list[Finding]:
     """The new findings that are shown in brief, after the others. A lone finding is shown in full."""
-    new = report.new_findings
+    new = regressions(report)
     return [each for each in new if each.is_laxness] if len(new) > 1 else []
 
 
@@ -77,13 +103,14 @@ def sections(report: Report) -> list[Section]:
     """The kinds of finding that the run has, the most pressing first, each in the order of topics."""
     lax = folded_laxness(report)
     every = (
-        Section("new", "Findings", "", [each for each in report.new_findings if each not in lax]),
+        Section("new", "Findings", "", [each for each in regressions(report) if each not in lax]),
         Section("lax", "Malformed requests that it accepts", "These fail the run too.", lax),
+        changed(report),
         Section(
             "known",
             "Known findings",
             f"These are known from {known_from(report)}, so they do not fail the run.",
-            [finding for finding in report.findings if finding.known],
+            known(report),
         ),
         Section(
             "dispute",
@@ -108,7 +135,8 @@ def _topic_order(finding: Finding) -> tuple[int, str]:
 
 
 def tags(finding: Finding) -> list[str]:
-    said = [counted(finding.count, "case")]
+    said = [str(finding.result)] if finding.result in ("worse", "silenced", "changed") else []
+    said += [counted(finding.count, "case")]
     said += [f"misreading {finding.misreading}"] if finding.misreading else []
     said += ["flaky: it did not fail every time"] if finding.flaky else []
     return said + ([] if finding.shrunk else ["not shrunk"])
@@ -137,6 +165,7 @@ def facts(report: Report) -> dict[str, str]:
     """The run's settings and figures, leaving out those that say nothing."""
     saved, topics = Counter(report.saved.values()), Counter(each.topic for each in report.new_findings)
     every = {
+        "Gate": tally(report),
         "Target": report.target or ("none: the reference against pokerkit" if report.cases else "none"),
         "Old build": report.against,
         "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
@@ -154,7 +183,6 @@ def facts(report: Report) -> dict[str, str]:
         "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
         "Skipped for want of fields": f"{len(report.unchecked):,}" if report.unchecked else "",
         "Recorded requests": f"{report.recorded:,}" if report.recorded else "",
-        "Wrong answers excused": excuses(report),
         "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
         "Situations": f"{situations_reached(report)} reached" if report.coverage else "",
         "Situations that its fields cannot show": str(len(unseen_situations(report)) or ""),

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import math
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-from misdeal.config.loading import refuse_a_lost_target
-from misdeal.config.locating import refuse_misnamed_config
+from misdeal.config.loading import require_a_target
 from misdeal.config.settings import DEFAULT_SECONDS, Settings
 from misdeal.errors import MisdealError
-from misdeal.model.question import question_key
+from misdeal.gate.sufficiency import concluded
 from misdeal.model.report import Report
-from misdeal.runner.events import Listener, Noted, Stopped
+from misdeal.runner.choosing import of_chosen_games
+from misdeal.runner.corpus_writer import CorpusWriter, Origin
+from misdeal.runner.events import Began, Concluded, Event, Found, Listener, Stopped
 from misdeal.runner.generating import DrawnByHypothesis, Generated
-from misdeal.runner.keeper import Keeper
-from misdeal.runner.replaying import of_chosen_games
-from misdeal.runner.run import Run
+from misdeal.runner.ledger import Ledger
+from misdeal.runner.plan import Plan
+from misdeal.runner.run import run
 from misdeal.runner.sweeping import Swept, statement
+from misdeal.runner.updating import Updater
 from misdeal.storage import corpus
 from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal.storage.cases import SavedCase
@@ -37,18 +39,70 @@ from misdeal_strategies.writing import Draft
 
 _SHRINK_SECONDS = 15.0
 _LEAST_FOR_CHOOSING = 100
+_CASES_OF_AN_UPDATE = 2000
+_THE_RECORD_IS_THE_RUN = (
+    "The baseline has bugs with no name, so its record was the run, and nothing was generated. "
+    "--against tests new hands too."
+)
 
 
-def ready_to_fuzz(settings: Settings) -> Settings:
-    """With a seed and a budget. A run of so many cases shrinks by calls alone, so that it can be repeated."""
-    seconds = settings.time or (
-        None if settings.cases or (settings.max_requests and settings.target) else DEFAULT_SECONDS
+def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | None) -> Report:
+    """Does the run. Its events go through the `writer`, which saves the findings, to the report."""
+    settings, ledger = plan.settings, Ledger(plan)
+    target = settings.target.written_flags() if settings.target else ""
+    origin = Origin(plan.command, settings.seed if plan.command == "fuzz" else None, target)
+
+    def emit(event: Event) -> None:
+        if writer and isinstance(event, Found):
+            # A full disk is told of at the end, if it is still full.
+            event = Found(writer.write(origin, event.findings).findings)
+        elif writer and isinstance(event, Concluded):
+            findings, disputes, error = writer.write(origin, event.findings, event.disputes)
+            event = event._replace(findings=findings, disputes=disputes)
+            if error:
+                emit(Stopped(error))
+        for hear in filter(None, (ledger.hear, *listeners)):
+            hear(event)
+
+    emit(Began(plan))
+    if writer and plan.command != "replay":
+        check_writable(settings.corpus, folder=True)
+    if plan.baseline.needs_a_record and not settings.update_baseline:
+        emit(Stopped(lacks_a_record(settings)))
+    else:
+        run(plan, emit)
+    return ledger.report()
+
+
+def lacks_a_record(settings: Settings) -> str:
+    return (
+        f"{settings.baseline} has format 1, with no record of requests, so nothing can be held against it: "
+        "run misdeal fuzz --update-baseline once, on a build that you accept"
     )
+
+
+def baseline_of(settings: Settings) -> Baseline:
+    return read_baseline(settings.baseline) if settings.baseline else Baseline()
+
+
+def is_the_record(settings: Settings, baseline: Baseline) -> bool:
+    """On new hands an old bug with no name could not be told from a new one."""
+    is_gated = not (settings.against or settings.update_baseline)
+    return is_gated and settings.seed in (None, baseline.seed or 0) and baseline.has_unnamed_bugs
+
+
+def ready_to_fuzz(settings: Settings, baseline: Baseline) -> Settings:
+    """With a seed and a budget. A run of so many cases shrinks by calls alone, so that it can be repeated."""
+    has_budget = settings.time or settings.cases or (settings.max_requests and settings.target)
+    if not has_budget and settings.update_baseline:
+        settings = replace(settings, cases=_CASES_OF_AN_UPDATE)
+    elif not has_budget:
+        settings = replace(settings, time=DEFAULT_SECONDS)
+    seed = (baseline.seed or 0) if is_the_record(settings, baseline) else settings.seed
     return replace(
         settings,
-        seed=secrets.randbelow(10**9) if settings.seed is None else settings.seed,
-        time=seconds,
-        shrink_time=settings.shrink_time or (_SHRINK_SECONDS if seconds else None),
+        seed=secrets.randbelow(10**9) if seed is None else seed,
+        shrink_time=settings.shrink_time or (_SHRINK_SECONDS if settings.time else None),
     )
 
 
@@ -69,59 +123,56 @@ def generated(settings: Settings, mix: Mix) -> Generated:
     )
 
 
-def fuzz(
-    settings: Settings,
-    listener: Listener | None = None,
-    *,
-    keeper: Keeper | None = None,
-    saves: bool = True,
-    asked_elsewhere: Iterable[SavedCase] = (),
-) -> Report:
-    """`asked_elsewhere` are saved cases that another part of the same gate replays."""
-    if settings.target is None:
-        refuse_a_lost_target(settings)
-    baseline = None
-    if settings.update_baseline:
-        settings, baseline = _ready_to_update(settings)
-    settings = ready_to_fuzz(settings)
-    notes = check_corpus(settings.corpus) if settings.replay else []
+def fuzz(settings: Settings, listener: Listener | None = None, *, saves: bool = True) -> Report:
+    require_a_target(settings, "fuzz")
+    writer = CorpusWriter(settings) if saves else None
     is_new = settings.replay and settings.usual_corpus is not None and not settings.corpus.exists()
-    # A corpus that contradicts the reference is refused here, before a target is started or a report begun.
+    if settings.update_baseline:
+        report = _update(settings, writer, listener)
+    else:
+        report = concluded(carry_out(plan_to_fuzz(settings, baseline_of(settings)), writer, listener))
+    return (
+        _with_a_new_corpus(report, settings)
+        if is_new and report.exit_code == 0 and settings.target
+        else report
+    )
+
+
+def plan_to_fuzz(settings: Settings, baseline: Baseline) -> Plan:
+    """A corpus that contradicts the reference is refused here, before a target is started."""
+    settings = ready_to_fuzz(settings, baseline)
+    notes = check_corpus(settings.corpus) if settings.replay else []
     saved, left_out = of_chosen_games(
         corpus.load_all(settings.corpus) if settings.replay else (), settings.scope
     )
-    keeper = keeper or (Keeper(settings) if saves else None)
-    with Run("fuzz", settings, listener, keeper=keeper, baseline=baseline) as run:
-        for note in (*notes, *left_out):
-            run.emit(Noted(note))
-        if settings.baseline:
-            run.asked.update(question_key(case.op, case.request) for case in asked_elsewhere)
-        run.step_outside()
-        run.replay_and_group(saved)
-        run.replay_record()
-        run.work_through(generated(settings, run.mix), settings.time)
-    if is_new and run.report.exit_code == 0 and settings.target:
-        run.emit(_start_a_corpus(settings))
-    return run.report
+    plan = Plan(command="fuzz", settings=settings, baseline=baseline, saved=saved, notes=[*notes, *left_out])
+    if is_the_record(settings, baseline):
+        return replace(plan, is_the_record=True, notes=[*plan.notes, _THE_RECORD_IS_THE_RUN])
+    return replace(plan, source=partial(generated, settings))
 
 
-def _ready_to_update(settings: Settings) -> tuple[Settings, Baseline]:
+def _update(settings: Settings, writer: CorpusWriter | None, listener: Listener | None) -> Report:
     """An update keeps to the baseline's seed, so that the file changes only where the answers did."""
     if settings.baseline is None:
         raise MisdealError("--update-baseline needs --baseline FILE, or baseline in the config")
     check_writable(settings.baseline)
-    baseline = read_baseline(settings.baseline) if settings.baseline.exists() else Baseline()
-    seed = baseline.seed if settings.seed is None else settings.seed
-    return replace(settings, seed=seed, against=None, exact=False), baseline
+    updater = Updater(settings.baseline)
+    seed = updater.old.seed if settings.seed is None else settings.seed
+    plan = plan_to_fuzz(replace(settings, seed=seed, against=None, exact=False), updater.old)
+    return updater.update(carry_out(plan, writer, updater.hear, listener))
 
 
-def _start_a_corpus(settings: Settings) -> Noted | Stopped:
+def _with_a_new_corpus(report: Report, settings: Settings) -> Report:
     """A corpus that does not exist yet is no fault, unless the pass was had by leaving the usual one out."""
     if missed := _cases_left_out(settings):
-        return Stopped(missed)
+        return replace(report, error=missed)
     with suppress(OSError):
         settings.corpus.mkdir(parents=True, exist_ok=True)
-    return Noted(f"The corpus {settings.corpus} is new, so only the bundled cases were replayed.")
+    return _noting(report, [f"The corpus {settings.corpus} is new, so only the bundled cases were replayed."])
+
+
+def _noting(report: Report, notes: Iterable[str]) -> Report:
+    return replace(report, notes=[*report.notes, *notes])
 
 
 def _cases_left_out(settings: Settings) -> str | None:
@@ -135,7 +186,7 @@ def _cases_left_out(settings: Settings) -> str | None:
 
 
 def replay(settings: Settings, names: Sequence[str] = (), listener: Listener | None = None) -> Report:
-    _require_target(settings, "replay")
+    require_a_target(settings, "replay")
     notes = [] if names else check_corpus(settings.corpus)
     if not names and settings.corpus_flag and not settings.corpus.exists():
         raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
@@ -149,43 +200,51 @@ def replay(settings: Settings, names: Sequence[str] = (), listener: Listener | N
         if len(carried_rules) > 1:
             raise MisdealError("these cases carry different rules: replay them one at a time")
         settings = replace(settings, rules=carried_rules.pop().updated(settings.rule_flags))
-    with Run("replay", replace(settings, shard=(1, 1)), listener, keeper=Keeper(settings)) as run:
-        for note in notes:
-            run.emit(Noted(note))
-        run.purpose = run.purpose._replace(is_gate=not names)
-        run.replay(saved)
-        if not names:
-            run.replay_record()
-            run.finish_shrinking()
-    for case in saved if names else ():
+    baseline = baseline_of(settings)
+    plan = Plan(
+        command="replay",
+        settings=replace(settings, shard=(1, 1), time=None),
+        baseline=baseline,
+        saved=saved,
+        is_gate=not names,
+        is_the_record=not names and is_the_record(replace(settings, seed=None), baseline),
+        notes=notes,
+    )
+    report = concluded(carry_out(plan, CorpusWriter(settings), listener))
+    return _noting(report, _why_skipped(saved if names else (), settings, report))
+
+
+def _why_skipped(cases: Iterable[SavedCase], settings: Settings, report: Report) -> Iterator[str]:
+    for case in cases:
         if lacking := settings.scope.not_chosen(case.request, case.checked_ruling()):
             flags = " ".join(f"--{'with' if name in OPTIONS else 'game'} {name}" for name in sorted(lacking))
-            run.emit(Noted(f"{case.id} is sent only with {flags}."))
-        elif run.ledger.saved.get(case.id) in ("skipped", "unchecked") and case.rules != settings.rules:
+            yield f"{case.id} is sent only with {flags}."
+        elif report.saved.get(case.id) == "skipped" and case.rules != settings.rules:
             flags = " ".join(f"--rule {name}={value}" for name, value in case.rules.changes().items())
-            run.emit(Noted(f"{case.id} was saved under {flags or 'the default rules'}."))
-    return run.report
+            yield f"{case.id} was saved under {flags or 'the default rules'}."
 
 
 def sweep(settings: Settings, bounds: Bounds, listener: Listener | None = None) -> Report:
-    if settings.target is None:
-        refuse_a_lost_target(settings)
-    complete = False
+    require_a_target(settings, "sweep")
     limits, antes = settings.limits, settings.limits.antes(BIG_BLIND)
     if limits.nearest_big_blind(BIG_BLIND) != BIG_BLIND or not antes[0] <= bounds.ante <= antes[1]:
         raise MisdealError(
             f"a sweep plays blinds of 1 and 2 with an ante of {bounds.ante}, outside the [limits]"
         )
-    with Run("sweep", settings, listener, keeper=Keeper(settings)) as run:
-        run.replay_record()
-        complete = run.work_through(Swept(bounds, run.mix), None)
-    if not run.report.problem or not complete:
-        run.emit(Noted(statement(bounds, run.mix, run.report, complete=complete)))
-    return run.report
+    untimed = replace(settings, time=None)
+    plan = Plan(
+        command="sweep", settings=untimed, baseline=baseline_of(settings), source=partial(Swept, bounds)
+    )
+    report = carry_out(plan, CorpusWriter(settings), listener)
+    has_the_most = settings.max_findings is not None and len(report.new_findings) >= settings.max_findings
+    is_complete = not (report.error or report.cut_short or has_the_most)
+    report = concluded(report)
+    is_said = not (is_complete and report.problem)
+    return _noting(report, [statement(bounds, report, complete=is_complete)] if is_said else [])
 
 
 def shrink(settings: Settings, drafts: Sequence[Draft], listener: Listener | None = None) -> Report:
-    _require_target(settings, "shrink")
+    require_a_target(settings, "shrink")
     # A request that was handed in may keep what it has.
     without = settings.without
     for op, request in drafts if without else ():
@@ -202,17 +261,7 @@ def shrink(settings: Settings, drafts: Sequence[Draft], listener: Listener | Non
             options=tuple(name for name in OPTIONS if name in needed),
             flagged=settings.flagged | {"game", "with"},
         )
-    with Run("shrink", ungated, listener, keeper=Keeper(ungated)) as run:
-        run.shrink(drafts)
-    if run.report.exit_code == 0:
-        run.emit(Noted("The target agrees with the reference, so there is nothing to shrink."))
-    return run.report
-
-
-def _require_target(settings: Settings, command: str) -> None:
-    if settings.target is None:
-        if settings.config_found is None:
-            refuse_misnamed_config(Path())
-        raise MisdealError(
-            f"{command} needs a target: give --cmd, --py, --url or --engine, or run misdeal init"
-        )
+    plan = Plan(command="shrink", settings=ungated, handed_in=drafts, is_gate=False)
+    report = concluded(carry_out(plan, CorpusWriter(ungated), listener))
+    agrees = ["The target agrees with the reference, so there is nothing to shrink."]
+    return _noting(report, agrees if report.exit_code == 0 else [])

@@ -5,21 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from misdeal.config.settings import Settings
 from misdeal.model.finding import Finding
 from misdeal.model.report import SavedResult
-from misdeal.runner.batches import Tally
+from misdeal.runner.plan import Plan
+from misdeal.runner.tally import Tally
 
-Command = Literal["fuzz", "replay", "sweep", "shrink"]
 ReplayResult = Literal[SavedResult, "unchecked"]
 """`unchecked` means that the target does not give the fields that the case is about."""
 
 
 class Began(NamedTuple):
-    command: Command
-    settings: Settings
-    without: frozenset[str]
-    """What the settings leave out, and what the target cannot express."""
+    plan: Plan
 
 
 class Progressed(NamedTuple):
@@ -41,7 +37,7 @@ class Noted(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The findings have changed, and are saved as they now stand."""
+    """The findings have changed."""
 
     findings: Sequence[Finding]
 
@@ -53,18 +49,20 @@ class Stopped(NamedTuple):
     outage: bool = False
 
 
+class CutShort(NamedTuple):
+    """`--max-requests` ended the run before its own budget did."""
+
+
 class Concluded(NamedTuple):
-    """All is saved, so there is nothing left to interrupt."""
+    """The last event."""
 
     findings: Sequence[Finding] = ()
     disputes: Sequence[Finding] = ()
     departures: Sequence[Finding] = ()
     fixed: Sequence[str] = ()
-    remarks: Sequence[str] = ()
-    """On what was and was not tested. They come before the other notes."""
-    second_opinions: int = 0
-    """Those given on findings."""
+    refuses_probes: bool = False
+    """Whether the target refused the plain requests at the start."""
 
 
-Event = Began | Progressed | Tallied | Replayed | Noted | Found | Stopped | Concluded
+Event = Began | Progressed | Tallied | Replayed | Noted | Found | Stopped | CutShort | Concluded
 Listener = Callable[[Event], None]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from misdeal.runner.batches import BATCH_SIZE
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal_strategies import Case
 from misdeal_strategies.opening import opening
 from misdeal_strategies.stream import Cells, Mix, Stream, cells_of

@@ -1,91 +1,72 @@
-"""The bugs that the gate excused, as findings that do not fail the run."""
+"""The wrong answers that the gate let pass, as findings that do not fail the run."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 
-from misdeal.checking.examiner import Examiner
 from misdeal.checking.findings import finding_of
-from misdeal.gate.named import NamedBugs
-from misdeal.gate.resemblance import Likenesses, is_fixed, still_fails
-from misdeal.model.cause import Cause
 from misdeal.model.finding import Diagnosis, Finding
-from misdeal.model.outcome import Mismatch, Outcome
-from misdeal.model.question import question_key
-from misdeal.runner.batches import Tally
-from misdeal.runner.format_1 import Tracer
-from misdeal.storage.baseline import Entry
-from misdeal_oracles.names import TOPICS, Topic
-from misdeal_strategies.hands import ruled
-from misdeal_strategies.writing import Draft
+from misdeal.model.judgement import Judgement
+from misdeal.runner.tally import Example, Examples, Kind
+from misdeal.storage.baseline import Baseline, Entry
+from misdeal.triage import plain_key
+from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.names import FAILURES, TOPICS, Topic
 
 
-class KnownBugs:
-    """One for each baseline entry that still fails, and one for each symptom that has no entry."""
+def known_findings(baseline: Baseline, asked: Mapping[bytes, Judgement], examples: Examples) -> list[Finding]:
+    """One for each entry that still shows, and one for each topic that has no entry.
 
-    def __init__(self, entries: Iterable[Entry], examiner: Examiner, *, traces: bool = False) -> None:
-        """Asks each entry's own case. Only a format 1 baseline `traces` mismatches back to its entries."""
-        #: By `question_key`. The run may want them again, and asks nothing twice.
-        self.answered: dict[bytes, Outcome] = {}
-        self._rechecked: list[tuple[Entry, Outcome]] = []
-        self._rules = examiner.rules
-        cases = [(entry, ruled(Draft(entry.op, entry.request), examiner.rules)) for entry in entries]
-        cases = [(entry, case) for entry, case in cases if examiner.scope.plays(case.request, case.ruling)]
-        examiner.expect(case for _, case in cases)
-        for entry, case in cases:
-            if (key := question_key(entry.op, entry.request)) not in self.answered:
-                self.answered[key] = examiner.examine(case, entry.cause.symptom)
-            self._rechecked.append((entry, self.answered[key]))
-        self.likenesses = Likenesses(self._rechecked)
-        self.named = NamedBugs(self._rechecked, examiner.rules)
-        self.tracer = Tracer(examiner, self.likenesses) if traces and self._rechecked else None
-        self._counts: Counter[str] = Counter()
-        self._unlisted: dict[str, Mismatch] = {}
+    `asked` has the entries' own cases, by `question_key`.
+    """
+    by_owner: dict[str, Example] = {}
+    for kind, example in (each for each in examples.items() if each[0].result == "known"):
+        key = plain_key(kind.symptom, example.judged.outcome.differences[0].topic)
+        owner = next((entry.id for entry in baseline.entries if _owns(entry, kind, key)), key)
+        by_owner[owner] = by_owner[owner].joined(example) if owner in by_owner else example
+    findings = []
+    for entry in baseline.entries:
+        own, elsewhere = asked.get(entry.key), by_owner.pop(entry.id, None)
+        if own and not own.faults and own.outcome.difference(entry.symptom, however_deep=True):
+            finding = finding_of(own, entry.symptom, Diagnosis(_topic(entry)))
+            count = elsewhere.seen if elsewhere else 1
+            findings.append(replace(finding, id=entry.id, misreading=entry.misreading, count=count))
+        elif elsewhere:
+            findings.append(replace(_as_seen(elsewhere), id=entry.id))
+    return [*findings, *map(_as_seen, by_owner.values())]
 
-    def trace(self, tally: Tally, *, asking: bool) -> None:
-        """If asking is cut short, the rest of the tally is sifted without."""
-        if self.tracer is None:
-            return
-        try:
-            self.receive(self.tracer.sift(tally, asking=asking))
-        except BaseException:
-            self.receive(self.tracer.sift(tally, asking=False))
-            raise
 
-    def fixed(self) -> list[str]:
-        return [entry.id for entry, outcome in self._rechecked if is_fixed(entry, outcome)]
+def fixed_entries(baseline: Baseline, asked: Mapping[bytes, Judgement]) -> list[str]:
+    return [
+        entry.id for entry in baseline.entries if entry.key in asked and _is_fixed(entry, asked[entry.key])
+    ]
 
-    def unnamed(self) -> list[tuple[Entry, Outcome]]:
-        """The entries with no misreading that still fail."""
-        return [each for each in self._rechecked if not each[0].misreading and still_fails(*each)]
 
-    def receive(self, excused: Iterable[Mismatch]) -> None:
-        for mismatch in excused:
-            cause = mismatch.cause
-            name = self.named.entry_for(mismatch.draft, mismatch.answer) or self.likenesses.nearest(cause)
-            self._counts[name or cause.symptom] += mismatch.seen
-            if name is None:
-                shortest = self._unlisted.get(cause.symptom, mismatch)
-                self._unlisted[cause.symptom] = min(shortest, mismatch, key=lambda each: each.length)
+def _is_fixed(entry: Entry, judged: Judgement) -> bool:
+    """A bug whose case now crashes, is refused or lacks the field has not been fixed: it cannot be seen."""
+    outcome = judged.outcome
+    is_hidden = any(each.what in ("refused", *FAILURES) for each in outcome.differences)
+    is_silent = outcome.skipped or judged.result == "silenced"
+    return not (is_hidden or is_silent or outcome.difference(entry.symptom, however_deep=True))
 
-    def findings(self) -> list[Finding]:
-        findings = []
-        for entry, outcome in self._rechecked:
-            if difference := outcome.difference(entry.cause.symptom, however_deep=True):
-                topics = (entry.extra.get("topic"), entry.id.partition("-")[0], difference.topic)
-                topic = next(topic for each in topics for topic in TOPICS if topic == each)
-                finding = self._finding(outcome, entry.cause, topic, entry.id)
-                findings.append(replace(finding, id=entry.id, misreading=entry.misreading))
-        for symptom, mismatch in self._unlisted.items():
-            outcome = mismatch.outcome(self._rules)
-            finding = self._finding(outcome, mismatch.cause, mismatch.difference.topic, symptom)
-            findings.append(replace(finding, shrunk=False))
-        return findings
 
-    def _finding(self, outcome: Outcome, cause: Cause, topic: Topic, counted_as: str) -> Finding:
-        finding = finding_of(outcome, cause.symptom, Diagnosis(topic), self._rules)
-        return replace(
-            finding, known=True, traits=sorted(cause.traits), count=max(1, self._counts[counted_as])
-        )
+def _owns(entry: Entry, kind: Kind, key: str) -> bool:
+    if kind.misreading or entry.misreading:
+        return entry.misreading == kind.misreading
+    return entry.symptom == kind.symptom or plain_key(entry.symptom, _topic(entry)) == key
+
+
+def _topic(entry: Entry) -> Topic:
+    said = (entry.extra.get("topic"), entry.id.partition("-")[0], "format")
+    return next(topic for each in said for topic in TOPICS if topic == each)
+
+
+def _as_seen(example: Example) -> Finding:
+    judged, seen = example
+    difference = judged.outcome.differences[0]
+    name = min(judged.misreadings) if len(judged.misreadings) == 1 else None
+    topic = MISREADINGS[name].rule.topic if name else difference.topic
+    return replace(
+        finding_of(judged, difference.symptom, Diagnosis(topic)), count=seen, shrunk=False, misreading=name
+    )

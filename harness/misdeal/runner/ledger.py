@@ -3,62 +3,88 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import assert_never
 
+from misdeal.checking.tested import Tested
 from misdeal.checking.visibility import unseen_situations
+from misdeal.config.settings import Settings
+from misdeal.gate.sufficiency import gap_in_a_gate, gap_in_a_trial
 from misdeal.model.counts import Coverage
+from misdeal.model.judgement import RESULTS
 from misdeal.model.report import UNFINISHED, Report, SavedResult
 from misdeal.runner import events
-from misdeal.runner.batches import Tally
 from misdeal.runner.limits import in_words
+from misdeal.runner.plan import Plan
+from misdeal.runner.remarks import remarks_on
+from misdeal.runner.tally import Counts
 from misdeal.targets.meter import PURPOSES
+from misdeal.targets.opening import features_beyond
 
 
 class Ledger:
-    def __init__(self, began: events.Began) -> None:
-        self._began = began
-        self._started, self._ended = time.monotonic(), 0.0
-        self._date = datetime.now(UTC).isoformat(timespec="seconds")
-        self.total = Tally()
-        self.saved: dict[str, events.ReplayResult] = {}
-        self.error: str | None = None
-        self._outage = False
-        self._notes: dict[str, None] = {}
-        self._standing = events.Concluded()
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._setup = plan, _setup_of(plan)
+        self._started, self._date = time.monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
+        self._total = Counts()
+        self._saved: dict[str, events.ReplayResult] = {}
+        self._stopped: events.Stopped | None = None
+        self._is_cut_short = False
+        self._notes = dict.fromkeys(plan.notes)
+        self._end = events.Concluded()
 
     def hear(self, event: events.Event) -> None:
         match event:
             case events.Tallied(tally):
-                self.total.add_counts(tally)
+                self._total.add(tally)
             case events.Replayed(name, result):
                 # Two folders may each have a case of this name.
-                self.saved[name] = "failed" if self.saved.get(name) == "failed" else result
+                self._saved[name] = "failed" if self._saved.get(name) == "failed" else result
             case events.Noted(sentence):
                 self._notes[sentence] = None
             case events.Found(findings):
-                self._standing = events.Concluded(findings)
+                self._end = events.Concluded(findings)
             case events.Stopped(cause, outage):
-                self.error, self._outage = cause, self._outage or outage
+                self._stopped = events.Stopped(cause, outage or bool(self._stopped and self._stopped.outage))
+            case events.CutShort():
+                self._is_cut_short = True
             case events.Concluded():
-                self._standing, self._ended = event, time.monotonic()
+                self._end = event
             case events.Began() | events.Progressed():
                 pass
             case _:
                 assert_never(event)
 
-    def report(self, *, unfinished: bool = False) -> Report:
-        """`unfinished` makes the report that is to be found if the process is killed now."""
-        (command, settings, without), standing = self._began, self._standing
-        total, tested = self.total, self.total.tested
+    def unfinished(self) -> Report:
+        """What is to be found if the process is killed now."""
+        return replace(self._figures(), error=UNFINISHED)
+
+    def report(self) -> Report:
+        report, settings, tested = self._figures(), self._plan.settings, self._total.tested
+        # A run that stops at its first findings has had no chance to test everything.
+        if settings.target and not report.error and not (report.new_findings and settings.max_findings):
+            gap = (
+                gap_in_a_gate(report, settings, tested)
+                if self._plan.is_gate
+                else gap_in_a_trial(report, settings, tested, refuses_probes=self._end.refuses_probes)
+            )
+            report = replace(report, error=gap)
+        return replace(report, notes=[*remarks_on(report, self._total), *report.notes])
+
+    def _figures(self) -> Report:
+        command, settings, end = self._plan.command, self._plan.settings, self._end
+        total, tested = self._total, self._total.tested
         saved: dict[str, SavedResult] = {
-            name: "skipped" if result == "unchecked" else result for name, result in self.saved.items()
+            name: "skipped" if result == "unchecked" else result for name, result in self._saved.items()
         }
+        without = settings.without | features_beyond(settings.target)
         refusals_tested = "illegal" not in without
         unseen = (
             unseen_situations(tested.compared, refusals_tested=refusals_tested) if tested.accepted else []
         )
-        opinions = total.second_opinions if settings.target else total.cases - total.skipped
+        coverage = tested.coverage()
         return Report(
             command=command,
             target=settings.target.flags() if settings.target else "",
@@ -69,27 +95,60 @@ class Ledger:
             shard="{}/{}".format(*settings.shard),
             cases=len(saved) if command == "replay" else total.cases,
             skipped=list(saved.values()).count("skipped") if command == "replay" else total.skipped,
-            seconds=(self._ended or time.monotonic()) - self._started,
+            seconds=time.monotonic() - self._started,
             saved=saved,
-            findings=list(standing.findings),
-            disputes=list(standing.disputes),
-            departures=list(standing.departures),
-            fixed=list(standing.fixed),
-            second_opinions=opinions + standing.second_opinions,
+            findings=list(end.findings),
+            disputes=list(end.disputes),
+            departures=list(end.departures),
+            fixed=list(end.fixed),
+            second_opinions=total.second_opinions if settings.target else total.cases - total.skipped,
             compared=sorted(tested.compared),
-            coverage=Coverage({cell: n for cell, n in tested.coverage().items() if cell[0] not in unseen}),
-            notes=[*standing.remarks, *self._notes],
-            error=UNFINISHED if unfinished else self.error,
-            outage=self._outage,
+            coverage=Coverage({cell: n for cell, n in coverage.items() if cell[0] not in unseen}),
+            notes=list(self._notes),
+            error=self._stopped.cause if self._stopped else None,
+            outage=bool(self._stopped and self._stopped.outage),
             against=settings.against.as_old_build() if settings.against else "",
+            baseline=str(settings.baseline or ""),
             exact=settings.exact,
             recorded=total.recorded,
-            excused={str(excuse): count for excuse, count in sorted(total.excuses.items())},
-            unchecked=[name for name, result in self.saved.items() if result == "unchecked"],
+            gate={result: total.results[result] if settings.target else 0 for result in RESULTS},
+            excused=_excused(total, settings),
+            unchecked=[name for name, result in self._saved.items() if result == "unchecked"],
             unseen=unseen,
             limits=in_words(settings.limits),
             requests={purpose: total.requests[purpose] for purpose in PURPOSES if total.requests[purpose]},
             max_requests=settings.max_requests,
             started=self._date,
             skip_reasons=dict(tested.skip_reasons.most_common(5)),
+            answers=sum(count for (_, _, skipped), count in tested.asked.items() if not skipped),
+            cut_short=self._is_cut_short,
+            answered=sorted(tested.answered.union(situation for situation, _ in coverage) - without),
+            unanswered=_unanswered(tested),
+            setup=self._setup,
         )
+
+
+def _excused(total: Counts, settings: Settings) -> dict[str, int]:
+    counts = {"against" if settings.against else "record": total.results["known"], "misreading": total.named}
+    return {excuse: count for excuse, count in counts.items() if count}
+
+
+def _unanswered(tested: Tested) -> dict[str, dict[str, int]]:
+    by_features: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for (features, situation), count in sorted(tested.unanswered.items()):
+        by_features[features][situation] = count
+    return dict(by_features)
+
+
+def _setup_of(plan: Plan) -> dict[str, str]:
+    settings = plan.settings
+    if settings.shard[1] == 1:
+        return {}
+    budget = {"--cases": settings.cases, "--time": settings.time, "--max-requests": settings.max_requests}
+    return {
+        "budgets": " ".join(f"{flag} {value}" for flag, value in budget.items() if value),
+        "generators": settings.generator,
+        "baselines": plan.baseline.digest() if settings.baseline else "none",
+        "targets": settings.target.digest() if settings.target else "none",
+        "--against": settings.against.digest() if settings.against else "none",
+    }

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from misdeal.checking.predicting import misses
 from misdeal.errors import MisdealError
+from misdeal.gate.judging import with_changes_judged
+from misdeal.gate.sufficiency import concluded, shortfall
 from misdeal.model.answer import Answer
 from misdeal.model.counts import Coverage
 from misdeal.model.finding import Finding
+from misdeal.model.judgement import RESULTS
 from misdeal.model.report import Report, SavedResult
-from misdeal.runner.keeper import Keeper, Kept
+from misdeal.runner.corpus_writer import CorpusWriter, Origin, Written
 from misdeal.shrinking.order import size_of
 from misdeal.triage import plain_key
 
@@ -30,9 +33,16 @@ _ALIKE_IN = {
 
 
 def merge(
-    every: Sequence[Report], keeper: Keeper | None = None, *, notes: Iterable[str] = (), of_all: bool = True
+    every: Sequence[Report],
+    writer: CorpusWriter | None = None,
+    *,
+    notes: Iterable[str] = (),
+    of_all: bool = True,
 ) -> Report:
-    """With a `keeper`, the findings are saved. Unless it is `of_all` the shards, one may be missing."""
+    """The whole is judged afresh. With a `writer`, the findings are saved.
+
+    Unless it is `of_all` the shards, one may be missing.
+    """
     # A run that failed before it knew its settings can be compared with nothing.
     unborn = [
         each for each in every if each.error and not (each.target or each.cases or each.seed is not None)
@@ -43,16 +53,24 @@ def merge(
     problems = [f"a shard did not start: {each.error}" for each in unborn]
     problems += [
         *_missing_shards(reports),
-        *(f"shard {each.shard}: {each.problem}" for each in reports if each.problem),
+        *(f"shard {each.shard}: {each.error}" for each in reports if _has_own_error(each)),
     ]
-    problems = problems if of_all else [each.problem for each in every if each.problem]
-    findings = distinct(finding for each in reports for finding in each.findings)
+    problems = problems if of_all else [each.error for each in every if each.error and _has_own_error(each)]
+    results: dict[str, int] = {
+        result: sum(each.gate.get(result, 0) for each in reports) for result in RESULTS
+    }
+    of_shards = (finding for each in reports for finding in each.findings)
+    findings = distinct(with_changes_judged(of_shards, results, first.exact))
     disputes = distinct(finding for each in reports for finding in each.disputes)
-    kept = keeper.keep(first, findings, disputes) if keeper else Kept(findings, disputes)
+    origin = Origin(first.command, first.seed, first.target)
+    kept = writer.write(origin, findings, disputes) if writer else Written(findings, disputes)
+    unanswered: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for features, situations in (pair for each in reports for pair in each.unanswered.items()):
+        unanswered[features].update(situations)
     saved: dict[str, SavedResult] = {}
     for each in reports:
         saved |= {id: result for id, result in each.saved.items() if saved.get(id) != "failed"}
-    return Report(
+    whole = Report(
         command=first.command,
         target=first.target,
         seed=first.seed,
@@ -66,7 +84,7 @@ def merge(
         findings=kept.findings,
         disputes=kept.disputes,
         departures=distinct(finding for each in reports for finding in each.departures),
-        fixed=[id for id in first.fixed if all(id in each.fixed for each in reports)],
+        fixed=list(dict.fromkeys(id for each in reports for id in each.fixed)),
         second_opinions=sum(each.second_opinions for each in reports),
         compared=sorted({name for each in reports for name in each.compared}),
         coverage=Coverage(sum((each.coverage for each in reports), Counter())),
@@ -86,15 +104,29 @@ def merge(
             dict.fromkeys(id for each in reports for id in each.unchecked if saved.get(id) == "skipped")
         ),
         unseen=[name for name in first.unseen if all(name in each.unseen for each in reports)],
+        gate=results,
+        baseline=first.baseline,
+        answers=sum(each.answers for each in reports),
+        cut_short=any(each.cut_short for each in reports),
+        answered=sorted({name for each in reports for name in each.answered}),
+        unanswered={features: dict(situations) for features, situations in unanswered.items()},
     )
+    return concluded(whole)
+
+
+def _has_own_error(shard: Report) -> bool:
+    """Not one that follows from its figures, as those of the whole may say otherwise."""
+    return shard.error not in (None, shortfall(shard))
 
 
 def _refuse_strangers(reports: Sequence[Report]) -> None:
     """Shards add up to a run only if each is a different part of that same run."""
     first = reports[0]
-    for name, plural in _ALIKE_IN.items():
-        for other in reports:
-            if (one := getattr(first, name)) != (two := getattr(other, name)):
+    for other in reports:
+        pairs = [(plural, getattr(first, name), getattr(other, name)) for name, plural in _ALIKE_IN.items()]
+        pairs += [(plural, one, other.setup.get(plural, one)) for plural, one in first.setup.items()]
+        for plural, one, two in pairs:
+            if one != two:
                 raise MisdealError(
                     f"these reports have different {plural} ({one!r} and {two!r}), so they are not shards of "
                     "one run: give each shard the same flags and the same --seed"
@@ -124,7 +156,7 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=lambda each: (not each.misreading, size_of(each.case()), each.id)):
         for place, other in enumerate(kept):
             is_same = other.id == finding.id or _is_same_mistake(other, finding, kept)
-            if is_same and other.known == finding.known:
+            if is_same and _standing(other) == _standing(finding):
                 counts = {
                     name: getattr(other, name) + getattr(finding, name)
                     for name in ("count", "right_answers", "wrong_answers")
@@ -135,6 +167,11 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
             kept.append(finding)
     new = {finding.id for finding in kept if not finding.known}
     return [finding for finding in kept if not (finding.known and finding.id in new)]
+
+
+def _standing(finding: Finding) -> tuple[bool, bool]:
+    """A regression is never shown by an old bug that a fix bared."""
+    return finding.known, finding.result == "changed"
 
 
 def _is_same_mistake(kept: Finding, other: Finding, every: Iterable[Finding]) -> bool:

@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner, open_examiner
-from misdeal.checking.tested import fields_given
+from misdeal.checking.grading import fields_given
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, OutOfRequests
 from misdeal.runner.limits import Edge, discover_limits, with_edges

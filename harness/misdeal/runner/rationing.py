@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from misdeal.runner.batches import BATCH_SIZE, Source
+from misdeal.runner.bench import Bench
+from misdeal.runner.plan import BATCH_SIZE, Source
 from misdeal.targets.meter import Meter
 from misdeal_strategies import Case
 from misdeal_strategies.marks import marks_of
@@ -18,7 +19,7 @@ _FIRST_WAVE, _LAST_WAVE = 32, 16
 
 class Rations:
     def __init__(self, meter: Meter, *, asks_twice: bool) -> None:
-        """With an old build, any request may need a second one."""
+        """With an old build, every request takes two."""
         assert meter.cap is not None
         self.cap, self._meter, self._cost = meter.cap, meter, 1 + asks_twice
         #: Enough to tell an outage from a finding at the very end.
@@ -36,6 +37,11 @@ class Rations:
     def telling(self, cases: Sequence[Case], most: int, fields: Collection[str]) -> list[Case]:
         order = most_telling([marks_of(case, cells_of(case), fields) for case in cases])
         return [cases[place] for place in sorted(islice(order, max(0, most)))]
+
+
+def rations_for(bench: Bench) -> Rations | None:
+    is_capped = bench.settings.max_requests and bench.settings.target
+    return Rations(bench.gate.examiner.meter, asks_twice=bool(bench.gate.old_build)) if is_capped else None
 
 
 class Rationed:

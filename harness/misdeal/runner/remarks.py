@@ -2,34 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from misdeal.checking.examiner import Examiner
 from misdeal.checking.tested import ILLEGAL_MOVES, Tested
-from misdeal.config.locating import CONFIG_NAME, PYPROJECT
-from misdeal.config.settings import Settings
-from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.runner.batches import Tally
-from misdeal.runner.limits import discover_limits
-from misdeal.runner.probing import probe_house_rules
-from misdeal.storage.baseline import Baseline
-from misdeal_oracles import judge
-from misdeal_oracles.comparing import differences
+from misdeal.runner.tally import Counts
 from misdeal_oracles.names import OPS
-from misdeal_oracles.rules import house_rules_in, other_value
 
 _LARGE_SHARE = 0.2
 _MOST_LOOKALIKES = 10
 _POT_FIELDS = {"decide.pots", "settle.pots", "settle.stacks", "settle.knockouts"}
 
 
-def remarks_on(run: Report, settings: Settings, baseline: Baseline, total: Tally) -> list[str]:
-    if settings.target is None:
+def remarks_on(report: Report, total: Counts) -> list[str]:
+    if not report.target:
         return []
-    untested = _untested_topics(run, total.tested)
-    return [*untested, *_skipped_share(total.tested), *_gate_remarks(run, settings, baseline, total)]
+    return [*_untested_topics(report, total.tested), *_skipped_share(total.tested), *_of_the_old_build(total)]
 
 
 def _untested_topics(report: Report, tested: Tested) -> list[str]:
@@ -70,56 +56,8 @@ def _skipped_share(tested: Tested) -> list[str]:
     ]
 
 
-def _gate_remarks(report: Report, settings: Settings, baseline: Baseline, total: Tally) -> list[str]:
-    notes = []
-    if baseline.format == 1 and not settings.update_baseline:
-        notes.append(
-            f"{settings.baseline} has format 1, with no record of requests, so a new bug can hide behind a "
-            "known one. To upgrade it, run misdeal fuzz --cases 2000 --update-baseline on a build that you "
-            "accept."
-        )
-    if total.newly_skipped:
-        notes.append(
-            f"The target now skips {total.newly_skipped:,} recorded requests that it used to answer."
-        )
-    if settings.target and report.against == settings.target.as_old_build() and not settings.target.function:
-        notes.append("--against names the target itself, so every wrong answer is excused.")
-    return notes
-
-
-def house_rule_hints(examiner: Examiner, findings: Sequence[Finding]) -> list[str]:
-    """House rules under which findings would vanish, if the target plays them throughout."""
-    hints = []
-    played: dict[str, str | None] = {}
-    for name in house_rules_in(examiner.scope.chosen):
-        other = other_value(examiner.rules, name)
-        rules = examiner.rules.updated({name: other})
-        explained = sum(
-            not differences(judge(each.op, each.request, rules), each.actual) for each in findings
-        )
-        if explained and not played:
-            played = {each.name: each.value for each in probe_house_rules(examiner)}
-        if explained and played[name] == other:
-            which = (
-                "every finding"
-                if explained == len(findings)
-                else f"{explained} of the {len(findings)} findings"
-            )
-            hints.append(
-                f"The house rule {name}={other} would explain {which}. "
-                f"If the target is meant to play it, run with --rule {name}={other}."
-            )
-    return hints
-
-
-def limit_hints(examiner: Examiner, settings: Settings) -> list[str]:
-    if not (edges := discover_limits(examiner)):
+def _of_the_old_build(total: Counts) -> list[str]:
+    if not total.old_failures:
         return []
-    config = settings.config_found or Path(CONFIG_NAME)
-    table = "tool.misdeal.limits" if config.name == PYPROJECT else "limits"
-    evidence = "; ".join(edge.evidence for edge in edges)
-    lines = "".join(f"\n{edge.name} = [{edge.span[0]}, {edge.span[1]}]" for edge in edges)
-    return [
-        f"The target seems to serve only some tables: {evidence}. "
-        f"If that is meant, add to {config}:\n[{table}]{lines}"
-    ]
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in total.old_failures.most_common())
+    return [f"The old build gave no verdict on {total.old_failures.total():,} requests ({kinds})."]

@@ -1,92 +1,178 @@
-"""Saved cases as a run asks them, and as findings when they fail."""
+"""Asking the saved cases."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from misdeal.checking.examiner import Examiner
 from misdeal.checking.findings import finding_of
+from misdeal.checking.grading import fields_given
 from misdeal.checking.predicting import misses
-from misdeal.checking.tested import fields_given
-from misdeal.checking.traits import safe_cause_of
 from misdeal.checking.visibility import can_check
-from misdeal.config.settings import Settings
-from misdeal.errors import surviving
-from misdeal.gate.excuses import Gate
+from misdeal.errors import owing, surviving
 from misdeal.model.finding import Diagnosis, Finding
+from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
-from misdeal.runner.events import ReplayResult
+from misdeal.model.question import question_key
+from misdeal.runner.batches import BatchRunner
+from misdeal.runner.bench import Bench
+from misdeal.runner.choosing import as_asked, is_bundled, is_own_regression
+from misdeal.runner.events import CutShort, Listener, Noted, Replayed, ReplayResult, Stopped
+from misdeal.runner.plan import Plan
+from misdeal.runner.rationing import rations_for
+from misdeal.runner.tally import Tally
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.triage import diagnose_refusal
-from misdeal_oracles import Rules
 from misdeal_oracles.misreadings import MISREADINGS
-from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
-from misdeal_strategies.fitting import fitted, written_out
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.scope import Scope
+from misdeal_strategies.stream import cells_of
 from misdeal_strategies.writing import Draft
 
+_SHARE_OF_A_CAP = 10
 
-def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[SavedCase], list[str]]:
-    """Other games' cases are no part of a run, and do not count as skipped. The note is of the user's own."""
-    left_out = Counter[str]()
-    cases = []
-    for saved in every:
-        lacking = scope.not_chosen(saved.request, saved.checked_ruling())
-        if not lacking:
-            cases.append(saved)
-        elif saved.path and not saved.path.is_relative_to(corpus.bundled_root()):
-            left_out[lacking[0]] += 1
-    counts = ", ".join(f"{name} {count:,}" for name, count in left_out.most_common())
-    return cases, [f"Saved cases of games that were not chosen were left out: {counts}."] if counts else []
+_Waiting = dict[bytes, tuple[Case, list[SavedCase]]]
+"""By `question_key`. Several files may ask the same."""
 
 
-def chosen_cases(
-    cases: Sequence[SavedCase], scope: Scope, settings: Settings
-) -> Iterator[tuple[SavedCase, Case | None]]:
-    """None for one whose ruling does not hold under the run's rules, or that cannot be brought into scope."""
-    for saved in cases:
-        own, what = saved.checked_ruling(), saved.symptom and saved.symptom.what
-        request = saved.request if _needs_its_omissions(saved) else written_out(saved.request, scope.rules)
-        same = saved.rules == scope.rules and not (_needs_its_omissions(saved) or saved.is_outdated)
-        case = Case(saved.op, request, own) if same else ruled(Draft(saved.op, request), scope.rules)
-        # A crash is a finding on an open matter too.
-        failed = (
-            saved.is_outdated and case.ruling.status == "open" and saved.symptom and saved.symptom.is_failure
+class Replayer:
+    """`fuzz` groups the cases that fail, so that a fault is one finding. `replay` shows each as it is."""
+
+    def __init__(self, plan: Plan, bench: Bench, runner: BatchRunner, emit: Listener) -> None:
+        self._plan, self._bench, self._runner, self._emit = plan, bench, runner, emit
+        self._settings, self._examiner = bench.settings, bench.gate.examiner
+
+    def replay(self, cases: Sequence[SavedCase], tally: Tally) -> set[bytes]:
+        """Fills `tally`, and gives the keys of the requests that were asked."""
+        asked, start, wrong = set[bytes](), len(tally.as_saved), list[tuple[SavedCase, Judgement]]()
+        with owing("your saved regressions"), self._examiner.meter.on("saved cases"):
+            for files, judged in self._judged(cases, tally):
+                asked.add(question_key(*judged.case[:2]))
+                self._runner.count(judged, cells_of(judged.case), tally)
+                for saved in files:
+                    self._tell_of(saved, judged)
+                if self._plan.command != "replay":
+                    self._keep(files[0], judged, tally)
+                elif judged.result not in (None, "fixed"):
+                    wrong += [(saved, judged) for saved in files]
+                    tally.as_saved += [self._finding(saved, judged) for saved in files]
+        # Under a debugger every further call would stop at the breakpoint again.
+        for place, (saved, judged) in enumerate(() if self._settings.in_process else wrong, start):
+            if judged.is_regression and not saved.after:
+                with self._examiner.meter.on("rechecks"):
+                    tally.as_saved[place] = self._confirmed(saved, judged)
+        return asked
+
+    def _judged(
+        self, cases: Sequence[SavedCase], tally: Tally
+    ) -> Iterator[tuple[list[SavedCase], Judgement]]:
+        waiting: _Waiting = {}
+        for saved in cases:
+            case = as_asked(saved, self._bench.survey.mix, self._settings)
+            if (
+                self._plan.is_the_record
+                and is_bundled(saved)
+                and not (case and self._bench.gate.recorded(case))
+            ):
+                continue
+            if case is None:
+                self._emit(Replayed(saved.id, "skipped"))
+            elif saved.after:
+                yield [saved], self._after_others(saved, case, tally)
+            else:
+                waiting.setdefault(question_key(case.op, case.request), (case, []))[1].append(saved)
+        history: list[Draft] = []
+        for outcome in self._runner.outcomes(self._affordable(waiting)):
+            _, files = waiting.pop(question_key(*outcome.case[:2]))
+            yield files, self._runner.judged(outcome, tally, () if self._was_shrunk(files[0]) else history)
+            history.append(Draft(*outcome.case[:2]))
+        if left_out := [saved for _, files in waiting.values() for saved in files]:
+            self._emit(Noted(f"{len(left_out):,} saved cases were skipped, to keep within --max-requests."))
+            if self._plan.command == "replay":
+                self._emit(CutShort())
+        for saved in left_out:
+            self._emit(Replayed(saved.id, "skipped"))
+
+    def _after_others(self, saved: SavedCase, case: Case, tally: Tally) -> Judgement:
+        """A cache may spoil the answer to any request of the run."""
+        run = [
+            *(ruled(Draft(each["op"], each["request"]), self._settings.rules) for each in saved.after),
+            case,
+        ]
+        outcomes = [self._examiner.examine(each) for each in run]
+        shown = next((each for each in reversed(outcomes) if each.differences), outcomes[-1])
+        return self._runner.judged(shown, tally, [Draft(*each[:2]) for each in run if each is not shown.case])
+
+    def _affordable(self, waiting: _Waiting) -> list[Case]:
+        """The user's regressions and what the record has anyway, then the most telling of the others."""
+        if (rations := rations_for(self._bench)) is None or not self._plan.is_gate:
+            return [case for case, _ in waiting.values()]
+        record = self._plan.baseline.record
+        needed = {
+            key: case
+            for key, (case, files) in waiting.items()
+            if key in record or any(is_own_regression(each, self._settings) for each in files)
+        }
+        room = rations.room() - len(needed.keys() | record.keys())
+        if self._plan.source:
+            room = min(room, rations.cap // _SHARE_OF_A_CAP - len(needed))
+        others = [case for key, (case, _) in waiting.items() if key not in needed]
+        return [*needed.values(), *rations.telling(others, room, self._bench.survey.mix.fields)]
+
+    def _tell_of(self, saved: SavedCase, judged: Judgement) -> None:
+        result, settings = _result_of(saved, judged.outcome), self._settings
+        self._emit(Replayed(saved.id, result))
+        is_unheard = result in ("skipped", "unchecked") and judged.precedent is None and settings.target
+        if is_unheard and is_own_regression(saved, settings) and not settings.update_baseline:
+            does = (
+                "answers unsupported to" if result == "skipped" else "leaves out the field that was wrong in"
+            )
+            self._emit(
+                Stopped(f"the target {does} your regression {saved.id}, so that bug may still be there")
+            )
+
+    def _was_shrunk(self, saved: SavedCase) -> bool:
+        is_own = is_own_regression(saved, self._settings)
+        return is_own and saved.symptom is not None and (saved.found or {}).get("shrunk", True)
+
+    def _keep(self, saved: SavedCase, judged: Judgement, tally: Tally) -> None:
+        self._runner.keep(judged, tally)
+        if judged.faults and saved.symptom and self._was_shrunk(saved):
+            symptom = judged.faults[0].symptom if saved.after else saved.symptom
+            tally.shrunk_before.add((question_key(*judged.case[:2]), symptom))
+
+    def _confirmed(self, saved: SavedCase, judged: Judgement) -> Finding:
+        first = self._finding(saved, judged)
+        again = self._examiner.examine(judged.case, first.symptom)
+        if not again.difference(first.symptom, however_deep=True):
+            return replace(first, flaky=True)
+        diagnosis = None
+        if first.symptom.what == "refused" and not first.misreading:
+            with surviving():
+                diagnosis = diagnose_refusal(self._examiner, judged.case)
+        return self._finding(saved, judged._replace(outcome=again), diagnosis)
+
+    def _finding(self, saved: SavedCase, judged: Judgement, diagnosis: Diagnosis | None = None) -> Finding:
+        found = judged.faults or judged.outcome.differences
+        shown = next((each for each in found if each.symptom == saved.symptom), found[0])
+        name = _misreading_in(saved, judged.outcome)
+        topic = "state" if saved.after else MISREADINGS[name].rule.topic if name else shown.topic
+        in_corpus = saved.path is None or saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
+        case_name = saved.id if in_corpus else str(saved.path)
+        return replace(
+            finding_of(
+                judged, shown.symptom, diagnosis or Diagnosis(topic), judged.earlier if saved.after else ()
+            ),
+            id=saved.id,
+            request=judged.case.request,
+            misreading=name,
+            file=str(saved.path) if saved.path else None,
+            replay=self._settings.replay_command(case_name, gated=judged.result == "silenced"),
         )
-        if not (same or saved.holds_under(case.ruling) or case.ruling.reason == "omitted_fields" or failed):
-            yield saved, None
-        elif saved.after:
-            yield saved, case if scope.admits(case.request, case.ruling) else None
-        elif what == "outside":
-            yield saved, case if scope.limits.outside == "reject" and scope.limits.breach(request) else None
-        else:
-            yield saved, fitted(case, scope) if what != "invariant" or settings.invariants else None
 
 
-def _needs_its_omissions(saved: SavedCase) -> bool:
-    """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
-    failed = saved.symptom is not None and saved.symptom.is_failure
-    return saved.is_about_omitted_fields or (
-        failed and written_out(saved.request, DEFAULT_RULES) is not saved.request
-    )
-
-
-def _misreading_in(saved: SavedCase, outcome: Outcome, rules: Rules) -> str | None:
-    """The one that the case was saved for, if it still gives this very answer."""
-    name = (saved.found or {}).get("misreading", "")
-    return (
-        name
-        if name in MISREADINGS and not misses(frozenset([name]), outcome.case, outcome.answer, rules)
-        else None
-    )
-
-
-def result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
+def _result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
     if outcome.skipped:
         return "skipped"
     if any(each.what != "departure" for each in outcome.differences):
@@ -94,43 +180,10 @@ def result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
     return "passed" if can_check(saved, fields_given(outcome)) else "unchecked"
 
 
-def finding_for(
-    saved: SavedCase,
-    outcome: Outcome,
-    unexcused: Outcome,
-    gate: Gate,
-    settings: Settings,
-    examiner: Examiner | None = None,
-) -> Finding:
-    """A failing case as a finding, as it stands. With an `examiner`, a new one is confirmed and diagnosed."""
-    known = not unexcused.differences
-    shown = outcome if known else unexcused
-    difference = shown.difference(saved.symptom) or shown.differences[0]
-    symptom, diagnosis, flaky = difference.symptom, Diagnosis(difference.topic), False
-    name = _misreading_in(saved, outcome, settings.rules)
-    if saved.after:
-        diagnosis = Diagnosis("state")
-    elif name:
-        diagnosis = Diagnosis(MISREADINGS[name].rule.topic)
-    if examiner and not (known or saved.after):
-        again = examiner.examine(outcome.case, symptom)
-        flaky = again.difference(symptom, however_deep=True) is None
-        shown = shown if flaky else again
-        if symptom.what == "refused" and not (flaky or name):
-            with surviving():
-                diagnosis = diagnose_refusal(examiner, outcome.case)
-    finding = finding_of(shown, symptom, diagnosis, settings.rules)
-    in_corpus = saved.path is None or saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
-    return replace(
-        finding,
-        id=saved.id,
-        request=outcome.case.request,
-        traits=sorted(safe_cause_of(outcome.case, symptom).traits),
-        note=f"{finding.note} {'' if known else gate.why_not(outcome.case, symptom)}".strip(),
-        flaky=flaky,
-        misreading=name,
-        after=saved.after,
-        known=known,
-        file=str(saved.path) if saved.path else None,
-        replay=settings.replay_command(saved.id if in_corpus else str(saved.path)),
+def _misreading_in(saved: SavedCase, outcome: Outcome) -> str | None:
+    """The one that the case was saved for, if it still gives this very answer."""
+    name, (case, answer, found) = (saved.found or {}).get("misreading", ""), outcome
+    gives_it = (
+        found and name in MISREADINGS and not misses(frozenset([name]), case, answer, case.ruling.rules)
     )
+    return name if gives_it else None

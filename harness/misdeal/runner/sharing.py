@@ -6,22 +6,28 @@ import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from misdeal.config.settings import DEFAULT_CORPUS, Settings
 from misdeal.errors import MisdealError
+from misdeal.gate.sufficiency import concluded
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.runner import commands
-from misdeal.runner.batches import BATCH_SIZE
-from misdeal.runner.events import ReplayResult
-from misdeal.runner.keeper import Keeper
+from misdeal.runner.batches import BatchRunner
+from misdeal.runner.bench import Bench, open_bench
+from misdeal.runner.choosing import of_chosen_games
+from misdeal.runner.corpus_writer import CorpusWriter
+from misdeal.runner.events import Event, Replayed, ReplayResult, Stopped
 from misdeal.runner.merging import merge
-from misdeal.runner.replaying import of_chosen_games
-from misdeal.runner.run import Run
+from misdeal.runner.plan import BATCH_SIZE, Plan
+from misdeal.runner.replaying import Replayer
+from misdeal.runner.tally import Tally
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus_place import check_corpus
+from misdeal.targets.old_builds import old_build_ready
 
 _DEFAULT_CASES = 4000
 _MOST_SHARES = 8
@@ -46,49 +52,71 @@ class SharedRun:
             self.cases, left_out = of_chosen_games(corpus.load_all(folder / settings.corpus), settings.scope)
             self._notes += left_out
         budget = settings.cases or (None if settings.time or settings.max_requests else _DEFAULT_CASES)
-        self.settings = commands.ready_to_fuzz(replace(settings, cases=budget, workers=1, config=None))
+        with contextlib.chdir(folder):
+            self._baseline = commands.baseline_of(settings)
+        if self._baseline.needs_a_record:
+            raise MisdealError(commands.lacks_a_record(settings))
+        settings = replace(settings, cases=budget, workers=1, config=None)
+        self.settings = commands.ready_to_fuzz(settings, self._baseline)
         self.shares = min(_MOST_SHARES, -(-budget // BATCH_SIZE)) if budget else _MOST_SHARES
         if settings.max_requests:
             # One process keeps the count, so the whole run is one share.
             self.shares = 1
-        self._keepers: list[Keeper] = []
-        self._replaying: Run | MisdealError | None = None
+        self._writers: list[CorpusWriter] = []
+        self._open = contextlib.ExitStack()
+        self._bench: Bench | MisdealError | None = None
+
+    @cached_property
+    def _ready(self) -> Settings:
+        """One copy of an old revision serves all of this process's parts."""
+        return self._open.enter_context(old_build_ready(self.settings))
 
     def briefing(self) -> str:
         return json.dumps([self.settings.seed, [(str(case.path), case.to_json()) for case in self.cases]])
 
-    def replay(self, case: SavedCase) -> tuple[ReplayResult, Finding | None]:
+    def replay(self, case: SavedCase) -> tuple[ReplayResult | None, Finding | None]:
         """The saved cases share one target. If it does not start, it is not tried again for each."""
+        events, tally = list[Event](), Tally()
+        is_the_record = commands.is_the_record(self.settings, self._baseline)
         with contextlib.chdir(self._folder):
-            if self._replaying is None:
+            plan = Plan(
+                command="replay", settings=self._ready, baseline=self._baseline, is_the_record=is_the_record
+            )
+            if self._bench is None:
                 try:
-                    self._replaying = Run("replay", self.settings).__enter__()
+                    self._bench = self._open.enter_context(open_bench(plan))
                 except MisdealError as error:
-                    self._replaying = error
-            if isinstance(run := self._replaying, MisdealError):
-                raise run
-            findings = run.replay([case])
-        return run.ledger.saved[case.id], findings[0] if findings else None
+                    self._bench = error
+            if isinstance(bench := self._bench, MisdealError):
+                raise bench
+            runner = BatchRunner(bench.gate, bench.settings, lambda judged: None)
+            Replayer(plan, bench, runner, events.append).replay([case], tally)
+        for stopped in (each for each in events if isinstance(each, Stopped)):
+            raise MisdealError(stopped.cause)
+        results = (each.result for each in events if isinstance(each, Replayed))
+        return next(results, None), next(iter(tally.as_saved), None)
 
     def fuzz(self, share: int) -> Report:
-        seconds = self.settings.time and self.settings.time / self.shares
-        own = replace(self.settings, shard=(share, self.shares), time=seconds)
-        own = replace(own, replay=own.replay and bool(own.max_requests))
-        self._keepers.append(Keeper(own))
+        """Beside a precedent the first share asks the saved cases too, as they count towards the whole."""
+        settings = self.settings
+        is_whole = settings.max_requests or (share == 1 and (settings.baseline or settings.against))
         with contextlib.chdir(self._folder):
-            return commands.fuzz(own, keeper=self._keepers[-1], asked_elsewhere=self.cases)
+            seconds = settings.time and settings.time / self.shares
+            own = replace(self._ready, shard=(share, self.shares), time=seconds)
+            self._writers.append(CorpusWriter(own))
+            plan = commands.plan_to_fuzz(replace(own, replay=own.replay and bool(is_whole)), self._baseline)
+            report = commands.carry_out(plan, self._writers[-1])
+        return concluded(report) if self.shares == 1 else report
 
     def conclude(self, reports: Sequence[Report], *, interrupted: bool) -> Report | None:
         """Each share kept its findings where it ran. Those files give way to the controller's."""
-        if isinstance(self._replaying, Run):
-            self._replaying.close()
+        self._open.close()
         with contextlib.chdir(self._folder):
             shares = list({report.shard: report for report in reports}.values())
             # A share that was deselected is no fault.
-            whole = merge(shares, Keeper(self.settings), notes=self._notes, of_all=False) if shares else None
-            kept = (
-                [Path(each.file) for each in (*whole.findings, *whole.disputes) if each.file] if whole else []
-            )
-            for keeper in () if interrupted else self._keepers:
-                keeper.remove_all_but(kept)
+            writer = CorpusWriter(self.settings)
+            whole = merge(shares, writer, notes=self._notes, of_all=False) if shares else None
+            saved = [*whole.new_findings, *whole.disputes] if whole else []
+            for each_writer in () if interrupted else self._writers:
+                each_writer.remove_all_but(Path(each.file) for each in saved if each.file)
         return whole

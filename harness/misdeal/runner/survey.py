@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.tested import fields_given
-from misdeal.config.settings import Settings
+from misdeal.checking.grading import fields_given
+from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import never_matches
 from misdeal.model.outcome import Outcome
@@ -24,20 +24,24 @@ from misdeal_strategies.writing import Draft, write_request
 
 class Survey(NamedTuple):
     mix: Mix
-    refuses_all: bool
+    refuses_all: bool = False
     """Whether it refused every plain request."""
 
 
-def survey(examiner: Examiner, settings: Settings) -> Survey:
+def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False) -> Survey:
     """Raises `MisdealError` if no plain request gets a verdict, or the reply mapping misses a raise limit."""
-    outcome = _best_answer(examiner, settings)
+    spec = settings.against if is_old_build else settings.target
+    assert spec
+    outcome = _best_answer(
+        examiner, spec, f"--against {spec.as_old_build()}" if is_old_build else spec.flags()
+    )
     accepted = outcome.answer.status == "ok"
-    examiner.pulse.trust(outcome.case, accepted)
+    examiner.health.trust(outcome.case, accepted)
     for name, path in examiner.target.unmatched_fields().items() if accepted else ():
         # Null there means that no raise is allowed, so a wrong path would look like a bug in reopening.
         if name in ("min_raise_to", "max_raise_to"):
             raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))
-    without = settings.without | features_beyond(settings.target)
+    without = settings.without | features_beyond(spec)
     settles = "settle" in without or not examiner.examine(_folded_round(examiner.scope)).skipped
     reveals_minimum = "min_raise_to" in outcome.answer.verdict
     mix = Mix.of(
@@ -54,7 +58,7 @@ def survey(examiner: Examiner, settings: Settings) -> Survey:
     return Survey(mix, outcome.answer.status == "illegal")
 
 
-def _best_answer(examiner: Examiner, settings: Settings) -> Outcome:
+def _best_answer(examiner: Examiner, spec: TargetSpec, name: str) -> Outcome:
     """An acceptance, or else a skip, or else a refusal."""
     answers = []
     for outcome in _probes(examiner):
@@ -63,18 +67,12 @@ def _best_answer(examiner: Examiner, settings: Settings) -> Outcome:
         answers += [outcome] if outcome.answered else []
     if answers:
         return max(answers, key=lambda each: each.skipped)
-    assert settings.target
     broken = outcome.answer.reason or outcome.differences[0].actual
     said = [line.strip() for line in outcome.answer.stderr.splitlines() if line.strip()]
     cause = next((line for line in reversed(said) if "Error" in line), said[-1] if said else "")
     if outcome.answer.status == "hang":
-        cause = "does it flush its output after each line?" if settings.target.kind == "cmd" else ""
+        cause = "does it flush its output after each line?" if spec.kind == "cmd" else ""
     detail = f" ({cause[:300]})" if cause and cause != broken else ""
-    name = (
-        f"--against {settings.target.as_old_build()}"
-        if settings.target is settings.against
-        else settings.target.flags()
-    )
     raise MisdealError(f"{name} does not work: {broken}{detail}")
 
 

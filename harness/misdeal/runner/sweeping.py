@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from misdeal.model.report import Report
-from misdeal.runner.batches import BATCH_SIZE
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.games import DEFAULT_GAMES
@@ -37,18 +37,18 @@ class Swept:
         return ((case, cells_of(case)) for case in cases)
 
 
-def statement(bounds: Bounds, mix: Mix, report: Report, *, complete: bool) -> str:
+def statement(bounds: Bounds, report: Report, *, complete: bool) -> str:
     """What the sweep has shown, and no more."""
     space = f"up to {bounds.players} players and {bounds.chips} chips each, at blinds of 1 and 2"
     if bounds.ante:
         space += f" with an ante of {bounds.ante}"
     if bounds.straddle:
         space += ", with a straddle where there are four"
-    if mix.chosen != set(DEFAULT_GAMES):
-        space += f", in {' and '.join((*mix.games, *mix.options))}"
+    if tuple(report.games) != DEFAULT_GAMES:
+        space += f", in {' and '.join(report.games)}"
     if not complete:
         return f"The sweep stopped early, so it shows nothing about every state with {space}."
-    left_out = sorted(mix.without & {"heads_up", "short_blind", "settle", "illegal"})
+    left_out = sorted(set(report.without) & {"heads_up", "short_blind", "settle", "illegal"})
     limits = [f"without {', '.join(left_out)}"] if left_out else []
     limits += [f"within {report.limits}"] if report.limits else []
     if report.skipped:
@@ -58,6 +58,6 @@ def statement(bounds: Bounds, mix: Mix, report: Report, *, complete: bool) -> st
     if report.departures:
         result += " beyond pokerkit's known departures"
     whose = "Every" if report.shard == "1/1" else f"Shard {report.shard} of this claim is done: every"
-    tried = "each legal move" + ("" if "illegal" in mix.without else " and its illegal neighbours")
+    tried = "each legal move" + ("" if "illegal" in report.without else " and its illegal neighbours")
     said = f"{whose} betting state with {space}, was reached by one path, and {tried} tried, with {result}"
     return said + (f" ({'; '.join(limits)})." if limits else ".")

@@ -2,76 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
-from misdeal.gate.updating import Recording, updated
+from misdeal.gate.named import misreadings_giving
+from misdeal.gate.sufficiency import too_little
+from misdeal.model.answer import Answer
 from misdeal.model.finding import Finding
-from misdeal.runner.casebook import Casebook
-from misdeal.runner.events import Concluded, Listener, Noted, Stopped
-from misdeal.runner.known import KnownBugs
-from misdeal.storage.baseline import MOST_RECORDED, Baseline, Entry, write_baseline
+from misdeal.model.report import Report
+from misdeal.runner.events import Event, Tallied
+from misdeal.storage.baseline import MOST_RECORDED, Baseline, Entry, Recorded, read_baseline, write_baseline
+from misdeal.text.files import locked, stamp_of
+from misdeal_oracles.symptoms import Symptom
 
 _LARGE_RECORD = 5000
 
 
 class Updater:
-    def __init__(self, old: Baseline, settings: Settings, emit: Listener) -> None:
-        self._old, self._settings, self._emit = old, settings, emit
-        self._recording = Recording()
+    def __init__(self, path: Path) -> None:
+        self._path, self._stamp = path, stamp_of(path)
+        self.old = read_baseline(path) if self._stamp else Baseline()
+        self._lines: dict[bytes, tuple[Recorded, Answer | None]] = {}
+        self._added = self._left_out = 0
 
-    def record(self, answers: Recording) -> None:
-        self._recording.extend(answers, self._old.record)
+    def hear(self, event: Event) -> None:
+        if not isinstance(event, Tallied):
+            return
+        for key, line in event.tally.recording.items():
+            is_new = key not in self._lines and key not in self.old.record
+            # The last tally has the findings' own cases, which must be recorded.
+            if is_new and len(self.old.record) + self._added >= MOST_RECORDED and not event.tally.is_last:
+                self._left_out += 1
+            else:
+                self._lines[key], self._added = line, self._added + is_new
 
-    def update(self, end: Concluded, casebook: Casebook, known: KnownBugs, problem: str | None) -> Concluded:
-        """The run's `end` as it is once the baseline is written. A run with a `problem` writes none."""
-        path = self._settings.baseline
-        assert path is not None
-        if problem:
-            self._emit(Noted(f"{path} was not updated, as this run gave no full result."))
-            return end
-        traced = casebook.traced()
-        for name, symptom in known.tracer.shared if known.tracer else ():
-            traced.setdefault(name, set()).add(symptom)
-        for outcome in casebook.shown_outcomes():
-            # These are saved cases from now on, and the record must excuse them.
-            self._recording.add(outcome)
-        added = [_entry(finding) for finding in end.findings if not finding.known and _repeats(finding)]
-        names = {entry.id: its for entry, outcome in known.unnamed() if (its := casebook.name_of(outcome))}
-        new = updated(
-            self._old,
-            self._recording,
-            fixed=end.fixed,
-            added=added,
-            traced=traced,
-            names=names,
-            seed=self._settings.seed,
-        )
+    def update(self, report: Report) -> Report:
+        """The report as it is once the baseline is written. A run with no full result writes none."""
+        if problem := report.error or too_little(report):
+            note = f"{self._path} was not updated, as this run gave no full result."
+            return replace(report, error=problem, notes=[*report.notes, note])
         try:
-            write_baseline(path, new)
+            with locked(self._path):
+                # Another update may have finished since this one began.
+                stamp = stamp_of(self._path)
+                old = read_baseline(self._path) if stamp and stamp != self._stamp else self.old
+                new = self._updated(old, report)
+                write_baseline(self._path, new)
         except MisdealError as error:
-            self._emit(Stopped(str(error)))
-            return end
-        for note in self._notes(path, new, f"{len(added)} added, {len(end.fixed)} removed"):
-            self._emit(Noted(note))
-        findings = [replace(each, known=each.known or _repeats(each)) for each in end.findings]
-        return end._replace(findings=findings, fixed=())
+            return replace(report, error=str(error))
+        findings = [replace(each, known=_repeats(each)) for each in report.findings]
+        return replace(report, findings=findings, fixed=[], notes=[*report.notes, *self._notes(old, new)])
 
-    def _notes(self, path: Path, new: Baseline, changes: str) -> Iterator[str]:
-        wrong = sum(bool(each.wrong) for each in new.record.values())
-        recorded = f"{len(new.record):,} requests, {wrong:,} of them answered wrongly"
-        yield f"{path}: {changes}. It records {recorded}."
-        if left_out := self._recording.left_out:
-            yield f"A run records at most {MOST_RECORDED:,} requests, so {left_out:,} were left out."
+    def _updated(self, old: Baseline, report: Report) -> Baseline:
+        """Requests that this run did not ask stay as they were."""
+        kept = [entry for entry in old.entries if entry.id not in report.fixed]
+        new = Baseline(entries=_with_findings(kept, report.findings))
+        record = dict(old.record)
+        for key, (line, wrong) in self._lines.items():
+            is_by_rules = not any(Symptom.named(value).is_own_check for value in line.grade.wrong)
+            names = wrong and is_by_rules and misreadings_giving(wrong, line.draft(), new.names, report.rules)
+            record[key] = line._replace(misreadings=names) if names else line
+        return replace(new, record=record, seed=report.seed, extra=old.extra)
+
+    def _notes(self, old: Baseline, new: Baseline) -> Iterator[str]:
+        before, after = ({entry.id for entry in each.entries} for each in (old, new))
+        wrong = sum(bool(each.grade.wrong) for each in new.record.values())
+        yield (
+            f"{self._path}: {len(after - before)} added, {len(before - after)} removed. "
+            f"It records {len(new.record):,} requests, {wrong:,} of them answered wrongly."
+        )
+        if new.has_unnamed_bugs:
+            yield "Some fit no named misreading, so later runs ask the record and generate nothing."
+        if self._left_out:
+            yield f"A baseline holds at most {MOST_RECORDED:,} requests, so {self._left_out:,} were left out."
         if len(new.record) > _LARGE_RECORD:
             yield (
-                f"That is {path.stat().st_size / 10**6:.0f} MB, and every run asks them all. For a smaller "
-                'baseline, empty its "record" list and update it with --cases 2000.'
+                f"That is {self._path.stat().st_size / 10**6:.0f} MB, and every run asks them all. For a "
+                'smaller baseline, empty its "record" list and update it with --cases 2000.'
             )
+
+
+def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[Entry, ...]:
+    """An entry keeps its id and what a team added. It may gain a name."""
+    entries = list(kept)
+    for entry in map(_entry, filter(_repeats, findings)):
+        same = (
+            place
+            for place, each in enumerate(entries)
+            if (each.key, each.symptom) == (entry.key, entry.symptom)
+            or each.id == entry.id
+            or (each.misreading and each.misreading == entry.misreading)
+        )
+        if (place := next(same, None)) is None:
+            entries.append(entry)
+        elif entry.misreading not in (None, *(each.misreading for each in entries)):
+            entries[place] = replace(entries[place], misreading=entry.misreading)
+    return tuple(entries)
 
 
 def _repeats(finding: Finding) -> bool:
@@ -80,12 +109,11 @@ def _repeats(finding: Finding) -> bool:
 
 
 def _entry(finding: Finding) -> Entry:
-    extra = {"title": headline(finding), "topic": finding.topic}
     return Entry(
         id=finding.id,
         op=finding.op,
         request=finding.request,
-        cause=finding.cause,
+        symptom=finding.symptom,
         misreading=finding.misreading,
-        extra=extra,
+        extra={"title": headline(finding), "topic": finding.topic},
     )

@@ -16,16 +16,18 @@ from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
-from misdeal.checking.examiner import open_examiner, open_old_build
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, own_error
-from misdeal.gate.excuses import Gate, Precedents
 from misdeal.memory import collect_garbage_seldom
-from misdeal.model.outcome import Mismatch
-from misdeal.runner.batches import BatchRunner, Job, Tally
+from misdeal.model.judgement import Judgement
+from misdeal.runner.batches import BatchRunner, Job
+from misdeal.runner.bench import examiners_of, open_gate
+from misdeal.runner.tally import Tally
+from misdeal.storage.baseline import Baseline
 from misdeal.targets import children
 from misdeal_strategies import Case
 
+_OWN = -1
 _QUEUED = 3
 _MOST_AHEAD = 32
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -33,8 +35,8 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 class Briefing(NamedTuple):
     settings: Settings
-    precedents: Precedents
-    canaries: tuple[tuple[Case, bool] | None, ...]
+    baseline: Baseline
+    canaries: list[tuple[Case, bool] | None]
     """The target's and the old build's."""
 
 
@@ -55,6 +57,13 @@ class Pool:
         self._workers: list[_Worker] = []
         #: Batches that are done or under way, and not yet handed on.
         self.pending: dict[int, Tally] = {}
+
+    def begin(self) -> Tally:
+        """A tally that the controller fills by itself. Until its `end` it is pending like any other."""
+        return self.pending.setdefault(_OWN, Tally())
+
+    def end(self) -> Tally:
+        return self.pending.pop(_OWN)
 
     def tallies(
         self,
@@ -109,8 +118,8 @@ class Pool:
                 done.remove(order[0])
                 yield self.pending.pop(order.popleft())
 
-    def close(self) -> None:
-        """Stop the workers. What they had done so far ends up in `pending`."""
+    def close(self) -> list[Tally]:
+        """Stops the workers, and gives the batches that were not handed on, as far as they had got."""
         for worker in self._workers:
             worker.process.terminate()
         for worker in self._workers:
@@ -121,6 +130,7 @@ class Pool:
             worker.connection.close()
             children.stop_worker(worker.process, grace=2)
         self._workers.clear()
+        return [self.pending.pop(number) for number in sorted(self.pending)]
 
     def _collect(self, seconds: float) -> Iterator[int]:
         if self._workers:
@@ -133,7 +143,7 @@ class Pool:
                     raise MisdealError(f"a worker {children.ending(worker.process.wait())}") from None
                 if isinstance(result, MisdealError):
                     raise result
-                if isinstance(result, Mismatch):
+                if isinstance(result, Judgement):
                     self._runner.glimpse(result)
                 else:
                     self.pending[worker.queued[0]] = result
@@ -146,16 +156,12 @@ def _deadline(seconds: float | None) -> float | None:
 
 
 def _serve(connection: Connection) -> None:
-    settings, precedents, canaries = connection.recv()
-    examiner = open_examiner(settings)
-    old_build = open_old_build(settings, examiner.meter)
-    with contextlib.ExitStack() as targets:
-        for each, canary in zip((examiner, old_build), canaries, strict=True):
-            if each:
-                targets.callback(each.target.close)
-            if each and canary:
-                each.pulse.trust(*canary)
-        runner = BatchRunner(examiner, Gate(precedents, old_build), connection.send)
+    settings, baseline, canaries = connection.recv()
+    with open_gate(settings, baseline) as gate:
+        for examiner, canary in zip(examiners_of(gate), canaries, strict=True):
+            if canary:
+                examiner.health.trust(*canary)
+        runner = BatchRunner(gate, settings, connection.send)
         job = connection.recv()
         while True:
             if isinstance(message := connection.recv(), Job):
@@ -170,7 +176,7 @@ def _serve(connection: Connection) -> None:
                 connection.send(error if isinstance(error, MisdealError) else MisdealError(own_error(error)))
                 return
             finally:
-                tally.requests = examiner.meter.take_spent()
+                tally.requests = gate.examiner.meter.take_spent()
                 connection.send(tally)
 
 

@@ -2,23 +2,39 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from misdeal.checking.prefixes import reading_rules
 from misdeal.shrinking.json_edits import json_edits
 from misdeal.shrinking.replaying import AS_IS, drafts_of
-from misdeal.shrinking.search import Enough, Search
-from misdeal.shrinking.sketch import Sketch, reading_rules, sketch_of
+from misdeal.shrinking.search import OutOfBudget, Search, Terms
+from misdeal.shrinking.sketch import Sketch, sketch_of
 from misdeal.shrinking.sketch_edits import PASSES, Edits
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_strategies.writing import Case, Draft
 
 
-def reduce(search: Search) -> None:
-    """Leaves the smallest failing case found in `search.best`, also when the budget runs out."""
-    with contextlib.suppress(Enough):
+class Shrunk(NamedTuple):
+    case: Case
+    is_least: bool
+    """False if the budget ran out first."""
+
+
+def shrink(
+    case: Case,
+    still_fails: Callable[[Case], bool],
+    terms: Terms,
+    on_smaller: Callable[[Case], None] = lambda case: None,
+) -> Shrunk:
+    """The smallest case that can be reached from a failing one. `on_smaller` hears of each on the way."""
+    search = Search(case, still_fails, terms, on_smaller)
+    try:
         _to_a_fixed_point(search)
+    except OutOfBudget:
+        return Shrunk(search.best, is_least=False)
+    return Shrunk(search.best, is_least=True)
 
 
 def _to_a_fixed_point(search: Search) -> None:
@@ -28,10 +44,10 @@ def _to_a_fixed_point(search: Search) -> None:
         sketched = _faithful_sketch(search) is not None
         place = 0 if sketched else None
         while place is not None:
-            place = search.first_to_improve(_from_pass(place, search.best.case, search.rules))
+            place = search.first_to_improve(_from_pass(place, search.best, search.rules))
         if search.best is before or not sketched:
             while search.first_to_improve(
-                (True, each) for each in json_edits(search.best.case, sketched=sketched)
+                (True, each) for each in json_edits(search.best, sketched=sketched)
             ):
                 pass
 
@@ -44,7 +60,7 @@ def _from_pass(first: int, case: Case, rules: Rules) -> Iterator[tuple[int, Draf
 
 def _faithful_sketch(search: Search) -> Sketch | None:
     """The best case as a sketch, unless what makes it fail is lost in the sketching."""
-    sketch = sketch_of(search.best.case, search.rules)
+    sketch = sketch_of(search.best, search.rules)
     return sketch if sketch and any(map(search.fails, drafts_of(sketch, AS_IS, search.rules))) else None
 
 

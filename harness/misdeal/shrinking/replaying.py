@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from misdeal.shrinking.sketch import Sketch, Step, reading_rules
+from misdeal.checking.prefixes import reading_rules
+from misdeal.shrinking.sketch import Sketch, Step
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WORDS, Entry

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from misdeal.checking.prefixes import reading_rules
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.entries import WAGERS
@@ -21,7 +21,6 @@ from misdeal_oracles.trace import trace_of
 from misdeal_oracles.variants import Variant
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS, plain_fields
-from misdeal_strategies.loose_forms import LOOSE_FORMS
 from misdeal_strategies.plain_cards import plain_board
 from misdeal_strategies.playing import RawEntry
 
@@ -127,12 +126,6 @@ class Sketch:
     request_extras: Mapping[str, Any]
     hand_extras: Mapping[str, Any]
     left_out: tuple[str, ...]
-
-
-@cache
-def reading_rules(rules: Rules) -> Rules:
-    """A sketch follows a hand through any open matter but those of spelling, which it cannot write."""
-    return rules.permissive().updated({matter: rules[matter] for matter in LOOSE_FORMS})
 
 
 def sketch_of(case: Case, rules: Rules) -> Sketch | None:

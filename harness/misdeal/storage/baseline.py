@@ -2,52 +2,54 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 from misdeal.errors import MisdealError
-from misdeal.model.cause import Cause
-from misdeal.model.question import Question, question_key
+from misdeal.model.judgement import Grade
+from misdeal.model.question import Question, question_key, without_request_id
 from misdeal.storage.declared import format_of, read_saved
+from misdeal.storage.older_baselines import line_of_format_2
 from misdeal.text.files import write_text
 from misdeal.text.json_reading import read_json
 from misdeal.text.json_writing import flat, pretty
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies.writing import Draft
 
-FORMAT = 2
-"""Format 1 has entries and no record."""
+FORMAT = 3
 MOST_RECORDED = 50_000
-"""About 40 MB, which is still within what misdeal reads."""
+"""About 45 MB, which is still within what misdeal reads."""
 
 
-class Form(TypedDict):
-    symptom: str
-    traits: list[str]
-
-
-class _KnownCase(Question, Form):
+class _KnownCase(Question):
     id: str
+    symptom: str
 
 
 class Known(_KnownCase, total=False):
     """A known bug, by its smallest case. Other keys are kept."""
 
     misreading: str | None
-    """If it has one, it excuses exactly the answers that this predicts, and none by resemblance."""
-    other_forms: list[Form]
-    """Other ways in which it showed."""
+    """If it has one, a request outside the record passes where this gives the target's very answer."""
 
 
 class Line(Question, total=False):
-    """A request of the recorded run."""
+    """A request of the recorded run, and how it fared."""
 
     wrong: list[str]
     """What was wrong in the answer, such as `min_raise_to=550`."""
+    misreadings: list[str]
+    """Those that together give that answer."""
     skipped: bool
+    fields: str
+    """For an `ok`, the fields that it gave, parted by spaces."""
 
 
 class _Format1(TypedDict):
@@ -66,9 +68,23 @@ class BaselineFile(_Format2, total=False):
 
 class Recorded(NamedTuple):
     op: Op
-    request: Any
-    wrong: frozenset[str] = frozenset()
-    skipped: bool = False
+    request: str
+    """As JSON, which takes a tenth of the memory."""
+    grade: Grade
+    misreadings: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, op: Op, request: Any, grade: Grade, misreadings: frozenset[str] = frozenset()) -> Recorded:
+        return cls(op, flat(without_request_id(request), tight=True), _shared(grade), misreadings)
+
+    def draft(self) -> Draft:
+        return Draft(self.op, json.loads(self.request))
+
+
+@lru_cache(maxsize=256)
+def _shared(grade: Grade) -> Grade:
+    """Most lines of a record have one of a few grades."""
+    return grade
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,17 +94,14 @@ class Entry:
     id: str
     op: Op
     request: Any
-    cause: Cause
-    """It is read, not worked out again: a new bug could widen what an old case seems to need."""
+    symptom: Symptom
     misreading: str | None = None
-    also: tuple[Cause, ...] = ()
-    """Other forms in which it showed."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """The title, the topic, and whatever a team added."""
 
-    @property
-    def forms(self) -> tuple[Cause, ...]:
-        return (self.cause, *self.also)
+    @cached_property
+    def key(self) -> bytes:
+        return question_key(self.op, self.request)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,8 +110,32 @@ class Baseline:
     record: Mapping[bytes, Recorded] = field(default_factory=dict)
     """By `question_key`."""
     seed: int | None = None
-    format: int = FORMAT
+    needs_a_record: bool = False
+    """Whether it comes from before there were records."""
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(entry.misreading for entry in self.entries if entry.misreading)
+
+    @cached_property
+    def has_unnamed_bugs(self) -> bool:
+        """Whether it holds a wrong answer that its names do not explain."""
+        wrong = (line for line in self.record.values() if line.grade.wrong)
+        return not all(line.misreadings and line.misreadings <= self.names for line in wrong)
+
+    def with_entries(self) -> dict[bytes, Recorded]:
+        """The record, and a blank line for each entry whose case it lacks."""
+        return {entry.key: Recorded.of(entry.op, entry.request, Grade()) for entry in self.entries} | {
+            **self.record
+        }
+
+    def digest(self) -> str:
+        """Equal for baselines that judge alike, however their files were saved."""
+        whole = hashlib.sha256(repr((sorted(self.names), self.seed)).encode())
+        for key in sorted(self.record):
+            whole.update(key + flat(_answer_json(self.record[key])).encode())
+        return whole.hexdigest()[:12]
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -109,40 +146,42 @@ def read_baseline(path: Path) -> Baseline:
     file = read_saved(
         data if number > 1 else {**data, "record": [], "seed": None}, BaselineFile, str(path), "baseline"
     )
-    record: dict[bytes, Recorded] = {}
-    for place, line in enumerate(file["record"]):
-        recorded = Recorded(
-            line["op"], line["request"], frozenset(line.get("wrong", ())), line.get("skipped", False)
-        )
-        if record.setdefault(question_key(line["op"], line["request"]), recorded).wrong != recorded.wrong:
-            raise MisdealError(f"{path}: record[{place}] repeats a request with another answer: keep one")
-    for name in (known.get("misreading") for known in file["known"]):
+    entries = tuple(map(_entry, file["known"], data["known"]))
+    for name in (entry.misreading for entry in entries):
         if name is not None and name not in MISREADINGS:
             raise MisdealError(f"{path} names the misreading {name!r}, which this release does not know")
+    record: dict[bytes, Recorded] = {}
+    for place, line in enumerate(file["record"]):
+        if number == 2:
+            line = {**line, **line_of_format_2(line.get("wrong", []), [each.misreading for each in entries])}
+        recorded = _recorded(line)
+        first = record.setdefault(question_key(line["op"], line["request"]), recorded)
+        if first.grade != recorded.grade:
+            raise MisdealError(f"{path}: record[{place}] repeats a request with another answer: keep one")
     return Baseline(
-        entries=tuple(map(_entry, file["known"], data["known"])),
+        entries=entries,
         record=record,
         seed=file.get("seed"),
-        format=number,
+        needs_a_record=number == 1,
         extra={key: value for key, value in data.items() if key not in (*file, "format")},
     )
 
 
 def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
-    cause, *also = (
-        Cause(Symptom.named(form["symptom"]), frozenset(form["traits"]))
-        for form in (known, *known.get("other_forms", ()))
-    )
-    extra = {key: value for key, value in whole.items() if key not in known}
     return Entry(
         id=known["id"],
         op=known["op"],
         request=known["request"],
-        cause=cause,
+        symptom=Symptom.named(known["symptom"]),
         misreading=known.get("misreading"),
-        also=tuple(also),
-        extra=extra,
+        extra={key: value for key, value in whole.items() if key not in known},
     )
+
+
+def _recorded(line: Line) -> Recorded:
+    fields = frozenset(line["fields"].split()) if "fields" in line else None
+    grade = Grade(frozenset(line.get("wrong", ())), line.get("skipped", False), fields)
+    return Recorded.of(line["op"], line["request"], grade, frozenset(line.get("misreadings", ())))
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
@@ -154,18 +193,19 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     write_text(path, "{\n" + "".join(fields) + f'  "record": [\n{lines}\n  ]\n}}\n')
 
 
-def _form_json(cause: Cause) -> Form:
-    return {"symptom": cause.symptom, "traits": sorted(cause.traits)}
-
-
 def _entry_json(entry: Entry) -> dict[str, object]:
-    others = {"other_forms": [_form_json(form) for form in entry.also]} if entry.also else {}
     question = {"op": entry.op, "request": entry.request}
     named = {"misreading": entry.misreading} if entry.misreading else {}
-    return {"id": entry.id, **named, **entry.extra, **_form_json(entry.cause), **others, **question}
+    return {"id": entry.id, **named, **entry.extra, "symptom": entry.symptom, **question}
+
+
+def _answer_json(recorded: Recorded) -> dict[str, object]:
+    wrong, skipped, fields = recorded.grade
+    said = {"wrong": sorted(wrong), "misreadings": sorted(recorded.misreadings), "skipped": skipped}
+    given = {} if fields is None else {"fields": " ".join(sorted(fields))}
+    return {key: value for key, value in said.items() if value} | given
 
 
 def _line(recorded: Recorded) -> str:
-    answer: dict[str, object] = {"wrong": sorted(recorded.wrong)} if recorded.wrong else {}
-    answer |= {"skipped": True} if recorded.skipped else {}
-    return flat({**answer, "op": recorded.op, "request": recorded.request}, tight=True)
+    start = flat({**_answer_json(recorded), "op": recorded.op}, tight=True)
+    return f'{start[:-1]},"request":{recorded.request}}}'

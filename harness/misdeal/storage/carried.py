@@ -10,6 +10,7 @@ import zlib
 from misdeal.errors import MisdealError
 from misdeal.model.question import without_request_id
 from misdeal.storage.cases import FORMAT, SavedCase
+from misdeal.text.json_reading import one_value
 
 PREFIX = "case1."
 # zlib refers to this text, which halves a word's length. Words that were printed need it as it is.
@@ -21,6 +22,7 @@ _COMMON = (
     b'"stack":100},{"seat_no":0,"stack":100,"hole_cards":"AhKh"}],"actions":{"entries":[{"action":"raise",'
     b'"amount":20}]}}},"expected":{"status":"ok"},"found":{"symptom":"min_raise_to:low"}}'
 )
+_WHERE = "the case in the command"
 _LONGEST = 2**22
 
 
@@ -42,12 +44,12 @@ def is_word(name: str) -> bool:
 def from_word(word: str) -> SavedCase:
     try:
         unpacker = zlib.decompressobj(zdict=_COMMON)
-        text = unpacker.decompress(base64.urlsafe_b64decode(word.removeprefix(PREFIX) + "=="), _LONGEST)
+        packed = unpacker.decompress(base64.urlsafe_b64decode(word.removeprefix(PREFIX) + "=="), _LONGEST)
         if not unpacker.eof:
             raise ValueError
-        data = json.loads(text)
-    except (ValueError, zlib.error, RecursionError):
+        text = packed.decode()
+    except (ValueError, zlib.error):
         raise MisdealError(
             f"{word[:20]}... is cut short or damaged: copy the whole word, on one line"
         ) from None
-    return SavedCase.from_json(data, "the case in the command")
+    return SavedCase.from_json(one_value(text, _WHERE), _WHERE)

@@ -13,6 +13,8 @@ from misdeal.errors import MisdealError
 from misdeal.model.question import Question, digest
 from misdeal.storage.declared import Misfit, fitted, format_of, read_saved, rules_from
 from misdeal.storage.outdated import FORMER_REASONS, as_it_was_read, was_ruled_otherwise
+from misdeal.text.json_reading import MOST_ENTRIES
+from misdeal.text.request_paths import nearest_object
 from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.fields import JsonObject
@@ -157,6 +159,7 @@ class SavedCase:
         """A slip in what is said about a case does not keep it from running. `corpus verify` tells of it."""
         format_of(data, where, "case", FORMAT)
         read_saved(data, _Essentials, where, "case")
+        check_length(data["request"], where)
         rest = {key: value for key, value in data.items() if key != "format"}
         return cls(
             title=str(rest.pop("title", "")),
@@ -169,3 +172,10 @@ class SavedCase:
             extra=rest,
             path=path,
         )
+
+
+def check_length(request: Any, where: str) -> None:
+    path, actions = nearest_object(request, "hand.actions.entries")
+    entries = actions.get("entries") if path == "hand.actions" else None
+    if isinstance(entries, list) and len(entries) > MOST_ENTRIES:
+        raise MisdealError(f"{where}: {len(entries):,} entries are over the limit of {MOST_ENTRIES:,}")

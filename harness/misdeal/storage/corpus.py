@@ -12,7 +12,7 @@ from misdeal.errors import MisdealError
 from misdeal.storage import carried
 from misdeal.storage.cases import SavedCase
 from misdeal.text.files import write_text
-from misdeal.text.json_reading import read_json
+from misdeal.text.json_reading import one_value, read_json
 from misdeal.text.json_writing import pretty
 
 GOLDEN, REGRESSIONS = "golden", "regressions"
@@ -39,7 +39,7 @@ def case_files(root: Path) -> list[Path]:
 
 
 def load_case(path: Path) -> SavedCase:
-    return SavedCase.from_json(read_json(path), str(path), path)
+    return SavedCase.from_json(read_json(path, of_requests=True), str(path), path)
 
 
 def load_all(root: Path) -> list[SavedCase]:
@@ -104,5 +104,8 @@ def save(root: Path, folder: str, case: SavedCase) -> SavedCase:
 
 
 def write_case(path: Path, case: SavedCase) -> SavedCase:
-    write_text(path, pretty(case.to_json()) + "\n")
+    text = pretty(case.to_json()) + "\n"
+    # A file that cannot be read would stop every later run.
+    one_value(text, f"cannot save {path}")
+    write_text(path, text)
     return replace(case, path=path)

@@ -8,16 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from misdeal.errors import MisdealError
-from misdeal.storage.cases import FORMAT
+from misdeal.storage.cases import FORMAT, check_length
 from misdeal.storage.declared import format_of, rules_from
 from misdeal.text.files import STDIN, read_text
 from misdeal.text.json_reading import documents
-from misdeal.text.request_paths import nearest_object
 from misdeal_oracles import Rules
 from misdeal_oracles.names import OPS, Op
 
 MOST_REQUESTS = 500_000
-MOST_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ def read_requests(path: Path | str) -> Iterator[RequestItem]:
         if count > MOST_REQUESTS:
             raise MisdealError(f"{name} has more than the limit of {MOST_REQUESTS:,} requests: split it")
         item = _item(document.value, f"{name}:{document.line}")
-        _check_length(item)
+        check_length(item.request, item.where)
         yield item
     if not count:
         raise MisdealError(f"{name} holds no request")
@@ -55,10 +53,3 @@ def _item(value: Any, where: str) -> RequestItem:
     has_rules = "format" in value or "rules" in value
     rules = rules_from(value.get("rules", {}), where) if has_rules else None
     return RequestItem(where, value["request"], op, rules)
-
-
-def _check_length(item: RequestItem) -> None:
-    path, actions = nearest_object(item.request, "hand.actions.entries")
-    entries = actions.get("entries") if path == "hand.actions" else None
-    if isinstance(entries, list) and len(entries) > MOST_ENTRIES:
-        raise MisdealError(f"{item.where}: {len(entries):,} entries are over the limit of {MOST_ENTRIES:,}")

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
-
 from misdeal.model.answer import Answer
 from misdeal.targets.meter import Meter, Purpose
+from misdeal.targets.secrets import Secrets
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Failure
 from misdeal_strategies import Case
@@ -24,9 +22,9 @@ _LEAST_PATIENCE = 0.2
 class NoVerdict(Exception):
     """The target crashed, hung or broke the protocol. That is passed on as its answer."""
 
-    def __init__(self, status: Failure, reason: str, *, hasty: bool = False) -> None:
+    def __init__(self, status: Failure, reason: str, *, unconfirmed: bool = False) -> None:
         super().__init__(reason)
-        self.answer = Answer(status, {"status": status, "reason": reason}, hasty=hasty)
+        self.answer = Answer(status, {"status": status, "reason": reason}, unconfirmed=unconfirmed)
 
 
 @dataclass
@@ -38,6 +36,10 @@ class Wire:
     purpose: Purpose | None = None
     """Whatever the run is doing, requests to the old build are counted as such."""
     sent: int = 0
+    secrets: Secrets = field(default_factory=Secrets)
+
+    def __post_init__(self) -> None:
+        self.secrets.add_values(self.additions)
 
     def send(self, request: Any) -> Any:
         """Counts the request, and gives it as it is to be sent, with an id that no cache has seen."""
@@ -119,7 +121,7 @@ class Patience:
 
     A target that hangs once tends to hang often, and the full timeout each time would use up the run. So
     after a real hang the wait is cut to well above the slowest reply seen. A hang seen that way is marked
-    `hasty`, and counts only if it repeats with the full timeout.
+    `unconfirmed`, and counts only if it repeats with the full timeout.
     """
 
     def __init__(self, timeout: float) -> None:
@@ -134,7 +136,7 @@ class Patience:
 
     def hang(self, waited: float) -> NoVerdict:
         self.has_hung = True
-        return NoVerdict("hang", f"no reply within {self.timeout:g} s", hasty=waited < self.timeout)
+        return NoVerdict("hang", f"no reply within {self.timeout:g} s", unconfirmed=waited < self.timeout)
 
 
 def with_additions(value: Any, additions: JsonObject) -> Any:
@@ -150,11 +152,3 @@ def with_additions(value: Any, additions: JsonObject) -> Any:
         elif isinstance(added, dict):
             merged[key] = with_additions(value[key], added)
     return merged
-
-
-def to_bytes(value: Any) -> bytes:
-    try:
-        return orjson.dumps(value)
-    except orjson.JSONEncodeError:
-        # Numbers beyond 64 bits and lone surrogates, which only a user's own file can hold.
-        return json.dumps(value).encode()

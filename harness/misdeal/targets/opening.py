@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import shlex
+import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, cast
 
 from misdeal import serve
@@ -38,24 +41,51 @@ def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
     if spec.kind == "engine":
         return _engine(spec.value, settings, wire)
     if spec.kind == "cmd":
-        try:
-            return ProcessTarget(shlex.split(spec.value), settings, wire, spec.folder)
-        except ValueError as error:
-            raise MisdealError(f"--cmd cannot be split into words: {error}") from None
+        argv = words_of(spec.value)
+        wire.secrets.add_parts(_possible_keys(argv, spec.folder or Path()))
+        return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
     if not (settings.in_process or spec.function):
         argv = [
-            settings.python or sys.executable,
+            _interpreter(settings, spec),
             "-c",
             _SERVE,
             serve.__file__,
             spec.value,
             *settings.illegal_on,
         ]
-        return ProcessTarget(argv, settings, wire, spec.folder)
+        return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
     try:
         return InProcessTarget(serve.adapted(function_of(spec), settings.illegal_on), wire)
     except ImportError as error:
         raise MisdealError(str(error)) from None
+
+
+def _interpreter(settings: Settings, spec: TargetSpec) -> str:
+    """A copy of the repository has no virtual environment, unless its build made one."""
+    python = settings.python or os.environ.get("MISDEAL_PYTHON") or sys.executable
+    if (
+        spec.revision
+        and settings.target
+        and os.sep in python
+        and not Path(spec.folder or "", python).exists()
+    ):
+        return os.path.abspath(Path(settings.target.folder or "", python))
+    return python
+
+
+def words_of(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError as error:
+        raise MisdealError(f"--cmd cannot be split into words: {error}") from None
+
+
+def _possible_keys(argv: list[str], folder: Path) -> Iterator[str]:
+    """The arguments, but for the names of flags and files, without which a stack trace would be no use."""
+    for word in (word for argument in argv[1:] for word in argument.split()):
+        value = word.partition("=")[2] or word
+        if not (value.startswith("--") or os.path.exists(folder / value) or shutil.which(value)):
+            yield value
 
 
 def function_of(spec: TargetSpec) -> Callable[..., Any]:

@@ -8,7 +8,7 @@ import select
 import subprocess
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from misdeal.errors import MisdealError
@@ -20,11 +20,11 @@ _CHUNK = 2**16
 
 
 class Pipes:
-    def __init__(self, argv: Sequence[str], folder: Path | None) -> None:
-        pipe = subprocess.PIPE
+    def __init__(self, argv: Sequence[str], folder: Path | None, variables: Mapping[str, str]) -> None:
+        pipe, env = subprocess.PIPE, {**os.environ, **variables}
         try:
             self._child = children.Supervised(
-                argv, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0
+                argv, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0
             )
         except OSError as error:
             raise MisdealError(f"cannot start {argv[0]}: {error.strerror}") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -13,8 +13,10 @@ import orjson
 from misdeal.config.settings import Settings
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
-from misdeal.targets.base import NoVerdict, Patience, Target, Wire, to_bytes
+from misdeal.targets.base import NoVerdict, Patience, Target, Wire
 from misdeal.targets.pipes import Pipes
+from misdeal.targets.secrets import Secrets
+from misdeal.text.json_writing import to_bytes
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
@@ -29,10 +31,15 @@ class ProcessTarget(Target):
     can_restart = True
 
     def __init__(
-        self, argv: Sequence[str], settings: Settings, wire: Wire, folder: Path | None = None
+        self,
+        argv: Sequence[str],
+        settings: Settings,
+        wire: Wire,
+        folder: Path | None = None,
+        variables: Mapping[str, str] = {},
     ) -> None:
         super().__init__(wire)
-        self._argv, self._folder = argv, folder
+        self._argv, self._folder, self._variables = argv, folder, variables
         self._patience = Patience(settings.timeout)
         self._pipes: Pipes | None = None
         #: Starting is not answering, so the first reply of each process is given this much longer.
@@ -113,8 +120,8 @@ class ProcessTarget(Target):
             case = suspects.popleft()
             tried.append((case, self.answer_carefully(case)))
             if self._pipes is None:
-                if failure.status == "hang" and not failure.hasty:
-                    tried[-1] = case, tried[-1][1]._replace(hasty=False)
+                if failure.status == "hang" and not failure.unconfirmed:
+                    tried[-1] = case, tried[-1][1]._replace(unconfirmed=False)
                 yield from tried
                 return
         # It did not happen again. It still happened, so it is reported, and will be found to be flaky.
@@ -146,7 +153,7 @@ class ProcessTarget(Target):
         if not cases:
             return []
         if self._pipes is None:
-            self._pipes, self._starting = Pipes(self._argv, self._folder), True
+            self._pipes, self._starting = Pipes(self._argv, self._folder, self._variables), True
         numbered = list(enumerate(cases, start=self.wire.sent + 1))
         lines = [
             to_bytes({"id": number, "op": case.op, "request": self.wire.send(case.request)})
@@ -172,7 +179,7 @@ class ProcessTarget(Target):
             self._window = min(self._most_ahead, self._window + 1 if quick else max(2, self._window // 2))
         if line is None:
             raise self._patience.hang(seconds)
-        return Answer.of(_verdict_in(line, number))
+        return Answer.of(_verdict_in(line, number, self.wire.secrets))
 
     def trust(self, case: Case) -> None:
         self._canary = case
@@ -189,15 +196,14 @@ class ProcessTarget(Target):
             pipes.close(grace)
 
 
-def _verdict_in(line: bytes, number: int) -> Verdict:
+def _verdict_in(line: bytes, number: int, secrets: Secrets) -> Verdict:
     try:
         verdict = orjson.loads(line)
     except orjson.JSONDecodeError:
         verdict = None
     if not isinstance(verdict, dict):
-        raise NoVerdict(
-            "protocol", f"the reply is not a JSON object: {line[:200].decode('utf-8', 'replace')}"
-        )
+        said = secrets.hide(line.decode("utf-8", "replace"))[:200]
+        raise NoVerdict("protocol", f"the reply is not a JSON object: {said}")
     given = verdict.pop("id", None)
     if given != number or isinstance(given, bool):
         raise NoVerdict("protocol", "the reply has no id" if given is None else "the reply has the wrong id")

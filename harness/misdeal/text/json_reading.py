@@ -6,6 +6,7 @@ import contextlib
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,9 @@ from misdeal.text.files import read_text
 MOST_NESTING = 64
 MOST_DIGITS = 100
 MOST_ITEMS = 500_000
+MOST_ENTRIES = 10_000
+# Decoded, a request of millions of entries takes gigabytes, so the decoder gives up long before.
+_MOST_OBJECTS = 10 * MOST_ENTRIES
 # Even the tersest request spends more than this on each comma and opening bracket.
 _LEAST_CHARACTERS_A_VALUE = 6
 
@@ -53,27 +57,31 @@ class _DuplicateKey(Exception):
     pass
 
 
-def documents(text: str, name: str, *, unpack: bool = False) -> Iterator[Document]:
+def documents(text: str, name: str, *, unpack: bool = False, of_requests: bool = True) -> Iterator[Document]:
     """Each JSON value in `text`, with the line on which it starts. `name` is for error messages.
 
     With `unpack`, an array gives its items instead, if it is all that the text holds or holds only objects.
+    Unless it is `of_requests`, a value may have any number of objects.
     """
     _refuse_crumbs(text, name)
     text = _plain_json(text, name)
     line, counted = 1, 0
-    for start, value in _values(text, name, unpack):
+    for start, value in _values(text, name, unpack, of_requests):
         line += text.count("\n", counted, start)
         counted = start
         yield Document(value, line)
 
 
-def read_json(path: Path) -> Any:
-    """The one JSON value in a file."""
-    found = documents(read_text(path), str(path))
+def read_json(path: Path, *, of_requests: bool = False) -> Any:
+    return one_value(read_text(path), str(path), of_requests=of_requests)
+
+
+def one_value(text: str, name: str, *, of_requests: bool = True) -> Any:
+    found = documents(text, name, of_requests=of_requests)
     if (first := next(found, None)) is None:
-        raise MisdealError(f"{path} must hold one JSON value, but is empty")
+        raise MisdealError(f"{name} must hold one JSON value, but is empty")
     if (second := next(found, None)) is not None:
-        raise MisdealError(f"{path} must hold one JSON value, but a second starts on line {second.line}")
+        raise MisdealError(f"{name} must hold one JSON value, but a second starts on line {second.line}")
     return first.value
 
 
@@ -102,7 +110,7 @@ def _blank(match: re.Match[str]) -> str:
     return " " * len(match[1]) if match[1] else match[0]
 
 
-def _values(text: str, name: str, unpack: bool) -> Iterator[tuple[int, Any]]:
+def _values(text: str, name: str, unpack: bool, of_requests: bool) -> Iterator[tuple[int, Any]]:
     first = start = _after_gap(text, 0)
     while start < len(text):
         items, end = _items(text, start, name) if unpack and text[start] == "[" else ([], start)
@@ -111,7 +119,9 @@ def _values(text: str, name: str, unpack: bool) -> Iterator[tuple[int, Any]]:
         if items and (alone or all(type(item) is dict for _, item in items)):
             yield from items
         else:
-            value, end = _decode(text, start, name)
+            value, end = _decode(
+                text, start, name, is_request=of_requests and not (unpack and text[start] == "[")
+            )
             following = _after_gap(text, end)
             if not (unpack and value == [] and start == first and following == len(text)):
                 yield start, value
@@ -125,7 +135,7 @@ def _items(text: str, start: int, name: str) -> tuple[list[tuple[int, Any]], int
     place = space.end() if space else start + 1
     with contextlib.suppress(ValueError, RecursionError, _DuplicateKey):
         while len(items) < MOST_ITEMS:
-            item, end = _DECODER.raw_decode(text, place)
+            item, end = _raw_decode(text, place, name, is_request=True)
             _check_nesting(item, text, place, end, MOST_NESTING - 1)
             items.append((place, item))
             if not (separator := _AFTER_ITEM.match(text, end)):
@@ -143,9 +153,9 @@ def _after_gap(text: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _decode(text: str, start: int, name: str) -> tuple[Any, int]:
+def _decode(text: str, start: int, name: str, *, is_request: bool) -> tuple[Any, int]:
     try:
-        value, end = _DECODER.raw_decode(text, start)
+        value, end = _raw_decode(text, start, name, is_request=is_request)
         _check_nesting(value, text, start, end, MOST_NESTING)
         return value, end
     except json.JSONDecodeError as error:
@@ -201,11 +211,20 @@ def _unreadable_number(text: str, start: int) -> int:
     return start
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        raise _DuplicateKey
-    return found
+def _raw_decode(text: str, start: int, name: str, *, is_request: bool) -> tuple[Any, int]:
+    objects = count()
+
+    def checked(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if is_request and next(objects) > _MOST_OBJECTS:
+            raise _error(text, start, name, f"a request is far over the limit of {MOST_ENTRIES:,} entries")
+        if len(found := dict(pairs)) < len(pairs):
+            raise _DuplicateKey
+        return found
+
+    decoder = json.JSONDecoder(
+        object_pairs_hook=checked, parse_int=_integer, parse_float=_float, parse_constant=_float
+    )
+    return decoder.raw_decode(text, start)
 
 
 def _integer(digits: str) -> int:
@@ -231,8 +250,3 @@ def _check_nesting(value: Any, text: str, start: int, end: int, most: int) -> No
         if not level:
             return
     raise RecursionError
-
-
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_unique_keys, parse_int=_integer, parse_float=_float, parse_constant=_float
-)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
+import orjson
+
 from misdeal.text.safe import LOG_COMMAND
 
 _WIDTH = 100
@@ -16,6 +18,15 @@ def flat(value: Any, *, tight: bool = False) -> str:
     if not text.isprintable():
         text = "".join(char if char.isprintable() else _escaped(char) for char in text)
     return LOG_COMMAND.sub(r"\\u0023", text) if "##" in text else text
+
+
+def to_bytes(value: Any) -> bytes:
+    """Compact JSON, as it is sent."""
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        # Numbers beyond 64 bits and lone surrogates, which only a user's own file can hold.
+        return json.dumps(value).encode()
 
 
 def _escaped(char: str) -> str:

@@ -5,38 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.prefixes import decision_at, spots_of
 from misdeal.model.finding import Diagnosis
-from misdeal.shrinking.sketch import reading_rules
-from misdeal_oracles import Rules
 from misdeal_oracles.misreadings.catalogue import raises_of
 from misdeal_oracles.names import Topic
-from misdeal_oracles.trace import trace_of
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.dealing import Deck
 from misdeal_strategies.hands import ruled
-from misdeal_strategies.plain_cards import actor_cards
 from misdeal_strategies.playing import Spot, resize
-from misdeal_strategies.writing import Draft, plain_entry, write_request
+from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import conclude
-
-
-def spots_of(case: Case, rules: Rules) -> list[Spot]:
-    """The hand before the first entry and after each legal one, without any extra fields."""
-    if (trace := trace_of(case.request, reading_rules(rules))) is None:
-        return []
-    dealt, entries = trace.end.board, tuple(plain_entry(step.entry) for step in trace.steps)
-    variant = trace.end.table.variant
-    deck = Deck([*dealt, *actor_cards(variant)], variant)
-    board = (*dealt, *(deck.take(3 * place, place) for place in range(len(dealt), 5)))
-    return [Spot(hand, entries[:count], board) for count, hand in enumerate(trace.hands)]
-
-
-def decision_at(spot: Spot, seat: int) -> Draft:
-    table = spot.hand.table
-    deck = Deck(spot.board, table.variant)
-    cards = tuple(deck.take(12 - place, 2) for place in range(table.variant.hole_cards))
-    return Draft("decide", write_request(table, spot.entries, {seat: cards}))
 
 
 def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:

@@ -1,4 +1,4 @@
-"""The mismatches that make one finding, and how those that no misreading explains are grouped."""
+"""The wrong answers that make one finding, and how those that no misreading explains are grouped."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from misdeal.model.finding import Diagnosis
-from misdeal.model.outcome import Mismatch, Outcome
-from misdeal_oracles import Rules
+from misdeal.model.judgement import Judgement
+from misdeal_oracles.comparing import Difference
 from misdeal_oracles.names import Topic
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
@@ -16,26 +16,22 @@ from misdeal_strategies.writing import Draft
 @dataclass(kw_only=True)
 class Group:
     symptom: Symptom
-    outcome: Outcome
+    shown: Judgement
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
     symptoms: set[Symptom] = field(default_factory=set)
-    """Of all its mismatches."""
+    """Of all its wrong answers."""
     misreading: str | None = None
     after: Sequence[Draft] = ()
     flaky: bool = False
     shrunk: bool = False
-    barred: bool = False
-    """Whether smaller cases were off limits, because they could not be told from a known bug's."""
 
 
-def group_of(mismatch: Mismatch, rules: Rules) -> Group:
-    """A mismatch as it was seen, with nothing more asked."""
-    symptom, diagnosis = mismatch.symptom, Diagnosis(mismatch.difference.topic)
-    return Group(
-        symptom=symptom, outcome=mismatch.outcome(rules), diagnosis=diagnosis, count=1, symptoms={symptom}
-    )
+def group_of(judged: Judgement, fault: Difference) -> Group:
+    """A wrong answer as it was seen, with nothing more asked."""
+    symptom = fault.symptom
+    return Group(symptom=symptom, shown=judged, diagnosis=Diagnosis(fault.topic), count=1, symptoms={symptom})
 
 
 def plain_key(symptom: Symptom, topic: Topic) -> str:

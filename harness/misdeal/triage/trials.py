@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, tee
 
-from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import Names, misses, predicted
 from misdeal.model.answer import Answer
-from misdeal.model.outcome import Observed, Outcome
-from misdeal.shrinking.reducer import reduce
-from misdeal.shrinking.search import Search
-from misdeal.targets.base import Target
+from misdeal.model.outcome import Outcome
+from misdeal.shrinking.reducer import shrink
+from misdeal.shrinking.search import Terms
 from misdeal_oracles.comparing import differences, every_difference
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
@@ -33,9 +31,9 @@ class Trials:
         stream = Stream("trials", replace(mix, without=mix.without | {"open"}))
         self._candidates: Iterator[Case] = (case for case, _ in islice(stream, _CANDIDATES))
 
-    def note(self, seen: Observed) -> None:
+    def note(self, seen: Outcome) -> None:
         if seen.answer.status == "ok":
-            self._fields[seen.draft.op].update(seen.answer.verdict)
+            self._fields[seen.case.op].update(seen.answer.verdict)
 
     def answer(self, names: Names, case: Case) -> Answer | None:
         return predicted(names, case, self._rules, self._fields[case.op]) if case.op in self._fields else None
@@ -50,27 +48,21 @@ class Trials:
 
     def shrinking(self, name: str, names: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading. Empty if `case` should not."""
-        examiner = _Imagined(self, name, names, self._mix)
-        if not (start := examiner.examine(case)).difference(symptom):
-            return []
-        path = [case]
-        reduce(Search(examiner, start, symptom, calls=_OFFLINE_CALLS, good_enough=path.append))
+
+        def shows(each: Case) -> bool:
+            return symptom in self._symptoms(frozenset([name]), names, each)
+
+        path = [case] if shows(case) else []
+        if path:
+            shrink(case, shows, Terms(scope=self._mix, calls=_OFFLINE_CALLS), path.append)
         return path
 
-
-class _Imagined(Examiner):
-    """The misread reference as a target. It shows what one misreading does, and the others leave standing."""
-
-    def __init__(self, trials: Trials, name: str, names: Names, mix: Mix) -> None:
-        super().__init__(Target(), mix)
-        self._trials, self._alone, self._names = trials, frozenset([name]), names
-
-    def ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        trials, alone, names = self._trials, self._alone, self._names
-        own = trials.answer(alone, case)
+    def _symptoms(self, alone: Names, names: Names, case: Case) -> list[Symptom]:
+        """What one misreading does to a case, and the others leave standing."""
+        own = self.answer(alone, case)
         found = differences(case.ruling, own.verdict) if own else []
         if found and names != alone:
-            whole = trials.answer(names, case) if trials.tell_apart(names, names - alone, case) else None
+            whole = self.answer(names, case) if self.tell_apart(names, names - alone, case) else None
             standing = every_difference(case.ruling, whole.verdict) if whole else []
             found = [each for each in found if each in standing]
-        return Outcome(case, own or Answer.of({"status": "unsupported"}), found)
+        return [each.symptom for each in found]

@@ -95,12 +95,12 @@ def test_exported_tests_pass_and_fail_with_each_kind_of_target(export, service):
         "import time\nwrong = lambda *_: {'status': 'ok', 'pot': 1}\nslow = lambda *_: time.sleep(9)"
     )
     Path("solver.toml").write_text('[reply]\npreset = "solver"\n[headers]\nX-Key = "${KEY}"\n')
-    Path("hasty.toml").write_text('timeout = 0.05\npy = "bad:slow"\n')
+    Path("unconfirmed.toml").write_text('timeout = 0.05\npy = "bad:slow"\n')
     python = shlex.quote(sys.executable)
     targets = {
         "passed_py": ["--py", "good:parse"],
         "failed_py": ["--py", "bad:wrong"],
-        "failed_hang": ["--config", "hasty.toml"],
+        "failed_hang": ["--config", "unconfirmed.toml"],
         "passed_cmd": ["--cmd", f"{python} good.py"],
         "failed_cmd": ["--cmd", f"{python} -c 'input()'"],
         "passed_url": ["--config", "solver.toml", "--url", f"http://me:$KEY@{service.place}/625"],

@@ -91,7 +91,7 @@ def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report
     [
         ("triage.examples.reduce", miscounting_the_river),
         ("triage.trials.reduce", zoo.parser([FAULT])),
-        ("triage.namer.smallest_explanation", zoo.parser([FAULT])),
+        ("triage.confirm.smallest_explanation", zoo.parser([FAULT])),
     ],
 )
 def test_an_error_of_our_own_in_triage_keeps_the_finding_and_the_run(monkeypatch, step, parser):

@@ -5,7 +5,7 @@ import pytest
 import zoo
 from misdeal.explaining import explain, headline
 from misdeal.reports import terminal
-from misdeal.triage.naming import _claim
+from misdeal.triage.search import _claim
 from misdeal_oracles.comparing import Difference
 from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river
 

@@ -6,12 +6,12 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from misdeal.checking.mismatches import mismatches_in
 
 import misdeal
 from misdeal.checking.examiner import open_examiner
-from misdeal.checking.mismatches import mismatches_in
 from misdeal.config.settings import Settings, TargetSpec
-from misdeal.triage.remembering import Memory
+from misdeal.triage.order_dependence import Memory
 from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft

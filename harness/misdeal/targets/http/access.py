@@ -16,20 +16,20 @@ import httpx
 
 from misdeal.config.settings import PLACEHOLDER, Settings, TargetSpec
 from misdeal.errors import MisdealError
-from misdeal.targets.http.secrets import Secrets
+from misdeal.targets.secrets import Secrets
 
 _SECONDS_FOR_A_COMMAND = 60
 _PROXY_VARIABLES = ("https_proxy", "http_proxy", "all_proxy", "no_proxy")
 
 
 class Access:
-    def __init__(self, spec: TargetSpec, settings: Settings) -> None:
-        self.secrets = Secrets()
-        self._settings = settings
+    def __init__(self, spec: TargetSpec, settings: Settings, secrets: Secrets) -> None:
+        self.secrets, self._settings = secrets, settings
+        self._templates = settings.headers_for(spec)
         self._folder = settings.config_found.parent if settings.config_found else None
         self.url = self._checked_url(spec)
         self.is_renewable = any(
-            match[3] for each in settings.headers.values() for match in PLACEHOLDER.finditer(each)
+            match[3] for each in self._templates.values() for match in PLACEHOLDER.finditer(each)
         )
         self.headers = self.fresh_headers()
         self._trusts_env = not _is_loopback(self.url.host)
@@ -54,7 +54,7 @@ class Access:
 
     def fresh_headers(self) -> httpx.Headers:
         headers = httpx.Headers({"Content-Type": "application/json", "User-Agent": "misdeal"})
-        for name, template in self._settings.headers.items():
+        for name, template in self._templates.items():
             value = self._filled(template, f"the header {name}").strip()
             if not PLACEHOLDER.search(template):
                 # The shell may have filled it in before we saw it.
@@ -78,6 +78,10 @@ class Access:
         basic = base64.b64encode(f"{url.username}:{url.password}".encode()).decode() if url.username else ""
         for secret in (url.password, basic, *url.params.values()):
             self.secrets.add(secret)
+        query = url.query.decode()
+        self.secrets.add_parts(
+            [url.raw_path.decode(), url.path, query, *url.path.split("/"), *query.split("&")]
+        )
         return url
 
     def _filled(self, template: str, where: str) -> str:

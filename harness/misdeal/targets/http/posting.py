@@ -91,7 +91,7 @@ class Poster:
             await client.aclose()
 
     def unusable(self, why: str) -> MisdealError:
-        return MisdealError(self._access.secrets.hide(f"{self._name}: {why}"))
+        return MisdealError(f"{self._name}: {self._access.secrets.hide(why)}")
 
     async def _with_retries(self, client: httpx.AsyncClient, body: bytes, manner: Manner) -> Reply:
         dropped: _Dropped | None = None

@@ -19,10 +19,11 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
-from misdeal.targets.base import NoVerdict, Target, Wire, to_bytes
+from misdeal.targets.base import NoVerdict, Target, Wire
 from misdeal.targets.http.access import Access
 from misdeal.targets.http.mapping import Mapper
 from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
+from misdeal.text.json_writing import to_bytes
 from misdeal_strategies import Case
 
 _NO_ACCESS = {
@@ -49,7 +50,8 @@ class HttpTarget(Target):
         # Ids differ from run to run, as the service outlives them.
         wire.sent = secrets.randbelow(10**9) * 10**6
         self._settings = settings
-        self._access = Access(spec, settings)
+        self._access = Access(spec, settings, wire.secrets)
+        self._withholds_headers = settings.headers_for(spec) != settings.headers
         self._mapper = Mapper(settings.reply)
         self._poster = Poster(spec.flags(), self._access, settings, wire.meter, lambda: self.deadline)
         self.width = settings.concurrency
@@ -165,16 +167,16 @@ class HttpTarget(Target):
             answer = failure.answer
             if reply is None and answer.status != "protocol" and not alone and self._settings.concurrency > 1:
                 self._crowds[question_key(case.op, case.request)] = self._poster.lanes.width
-                answer = answer._replace(hasty=True)
-        return answer._replace(verdict=self._access.secrets.hide_in(answer.verdict))
+                answer = answer._replace(unconfirmed=True)
+        return answer
 
     def _answer_in(self, reply: Reply, case: Case) -> Answer:
-        secrets, mapping = self._access.secrets, self._settings.reply
-        # Secrets go before the text is cut, or half of one could be left.
-        text = secrets.hide(reply.body.decode("utf-8", "replace"))[:300]
+        mapping = self._settings.reply
+        # This text is only shown. Secrets go before it is cut, or half of one could be left.
+        text = self.wire.secrets.hide(reply.body.decode("utf-8", "replace"))[:300]
         said = f"HTTP {reply.status} {text}".strip()
         try:
-            body = secrets.hide_in(orjson.loads(reply.body)) if reply.body.strip() else None
+            body = orjson.loads(reply.body) if reply.body.strip() else None
         except (orjson.JSONDecodeError, RecursionError):
             body = None
             if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
@@ -183,6 +185,8 @@ class HttpTarget(Target):
         if reply.status not in (*mapping.unsupported_status, *mapping.illegal_status):
             if reply.status in _NO_ACCESS or 300 <= reply.status < 400:
                 advice = _NO_ACCESS.get(reply.status, "give the final URL")
+                if self._withholds_headers and reply.status in (401, 403):
+                    advice = "the config's headers go only to its own URL, so give them with --header"
                 raise self._poster.unusable(f"HTTP {reply.status}: {advice}")
             if reply.status >= 400:
                 raise NoVerdict("crash" if reply.status >= 500 else "protocol", said)

@@ -10,7 +10,7 @@ from misdeal_strategies import Case
 _TRIES = 3
 
 
-class Pulse:
+class HealthCheck:
     def __init__(self, target: Target, name: str) -> None:
         self._target, self._name = target, name
         #: A legal request that the target has answered, and whether it accepted it.
@@ -39,7 +39,7 @@ class Pulse:
             if (answer.status == "hang" and tries > 1) or not meter.left:
                 break
             afresh = answer.failed
-        said = " ".join((answer.reason or "no reason given").split())[:200]
+        said = " ".join(self._target.wire.secrets.hide(answer.reason or "no reason given").split())[:200]
         if answer.status == "unsupported":
             raise MisdealError(
                 f"{self._name} has stopped testing: it now answers unsupported to a request that it "

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 from math import comb
 
 from misdeal.checking.predicting import Names, misses
-from misdeal.model.outcome import Observed
+from misdeal.model.outcome import Outcome
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
 from misdeal_strategies.scope import Scope
@@ -35,7 +35,7 @@ class Evidence:
     def __init__(self, scope: Scope) -> None:
         self._rules = scope.rules
         self.catalogue = misreadings_in(scope.chosen)
-        self.answers: list[Observed] = []
+        self.answers: list[Outcome] = []
         self.right: list[int] = []
         self.wrong: list[int] = []
         #: Every name that has been tried in earnest.
@@ -45,11 +45,11 @@ class Evidence:
         self._legal: list[int] = []
         self._misses: defaultdict[Names, dict[int, Sequence[Difference]]] = defaultdict(dict)
 
-    def add(self, seen: Observed, *, is_needed: bool = False) -> None:
+    def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
         by_rules = [each for each in seen.differences if not each.symptom.is_own_check]
         is_outside = any(each.what == "outside" for each in seen.differences)
         if (
-            seen.is_open
+            seen.case.ruling.status == "open"
             or is_outside
             or seen.answer.status not in ("ok", "illegal")
             or any(each.symptom.is_failure for each in by_rules)
@@ -67,7 +67,7 @@ class Evidence:
         known = self._misses[names]
         if place not in known:
             seen = self.answers[place]
-            known[place] = misses(names, seen.draft, seen.answer, self._rules) or ()
+            known[place] = misses(names, seen.case, seen.answer, self._rules) or ()
         return known[place]
 
     def cost(self, names: Names, place: int) -> float:
@@ -118,7 +118,7 @@ class Evidence:
     def varied(self, names: Names, places: Iterable[int], most: int) -> list[int]:
         """The shortest of each way of being wrong, in turn, and the commonest way first."""
         by_symptom: defaultdict[str, list[int]] = defaultdict(list)
-        for place in sorted(places, key=lambda place: len(str(self.answers[place].draft.request))):
+        for place in sorted(places, key=lambda place: len(str(self.answers[place].case.request))):
             by_symptom[" ".join(each.symptom for each in self.misses(names, place))].append(place)
         ways = sorted(by_symptom.values(), key=len, reverse=True)
         in_turn = (place for row in zip_longest(*ways) for place in row if place is not None)

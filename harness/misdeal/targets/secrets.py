@@ -1,16 +1,16 @@
-"""Keeping credentials out of all that we write."""
+"""The values that we give a target, and must not write down when it echoes them."""
 
 from __future__ import annotations
 
 import base64
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
 _HIDDEN = "[hidden]"
-# Anything shorter is no secret, and hiding it would mangle words and cards.
+# Anything shorter is hidden only where it stands as a word, or it would mangle other words and cards.
 _SHORTEST = 6
 _MOST_LAYERS = 8
 # The escapes of JSON, JavaScript, Python, Go, Rust and C, and `%u002B`.
@@ -23,20 +23,38 @@ _ESCAPE = re.compile(
 class Secrets:
     def __init__(self) -> None:
         self._forms: set[str] = set()
+        self._words: set[str] = set()
         self._pattern: re.Pattern[str] | None = None
 
     def add(self, secret: str) -> None:
         # A service may echo a credential without its scheme.
-        for part in (secret, secret.rpartition(" ")[2]):
-            if len(part) >= _SHORTEST:
+        for part in filter(str.strip, (secret, secret.rpartition(" ")[2])):
+            if len(part) < _SHORTEST:
+                self._words = self._words | {part}
+            else:
                 forms = (part, *_unescapings(part), *_base64_cores(part))
                 self._forms = self._forms | {form for form in forms if len(form) >= _SHORTEST}
         # In a query string, + and a space stand for each other.
-        patterns = (
+        patterns = [
             "".join("[+ ]" if char in "+ " else re.escape(char) for char in form)
             for form in sorted(self._forms, key=len, reverse=True)
-        )
-        self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if self._forms else None
+        ]
+        patterns += [rf"(?<![^\W_]){re.escape(word)}(?![^\W_])" for word in sorted(self._words)]
+        self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if patterns else None
+
+    def add_values(self, value: Any) -> None:
+        """Each string and number in a JSON value."""
+        if isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                self.add_values(item)
+        elif value is not None and not isinstance(value, bool):
+            self.add(str(value))
+
+    def add_parts(self, parts: Iterable[str]) -> None:
+        """The words of a command or of a URL's path. Short ones, such as `v1`, are taken for names."""
+        for part in parts:
+            if len(part) >= _SHORTEST:
+                self.add(part)
 
     def hide(self, text: str) -> str:
         """Escapings mix and nest without end, so they are undone rather than listed.
@@ -52,15 +70,6 @@ class Secrets:
                 return text
             text = revealing
         return _HIDDEN
-
-    def hide_in(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.hide(value)
-        if isinstance(value, list):
-            return [self.hide_in(item) for item in value]
-        if isinstance(value, dict):
-            return {self.hide(key): self.hide_in(item) for key, item in value.items()}
-        return value
 
 
 def _unescapings(text: str) -> Iterator[str]:

@@ -5,43 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import Names, misses, unexplained
 from misdeal.model.finding import Diagnosis
-from misdeal.model.outcome import Mismatch, Observed, Outcome
+from misdeal.model.judgement import Judgement
+from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
-from misdeal.triage.examples import Known
+from misdeal.triage.examples import Member
 from misdeal.triage.group import Group, group_of
-from misdeal.triage.naming import WELL_BORNE_OUT, Evidence, rivals, smallest_explanation
+from misdeal.triage.retesting import Retests
+from misdeal.triage.search import WELL_BORNE_OUT, Evidence, rivals, smallest_explanation
 from misdeal.triage.trials import Trials
-from misdeal_oracles.comparing import every_difference
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
-from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
-from misdeal_strategies.writing import Draft
 
 _LEAST_BORNE_OUT = 3
 _ANSWERS_FOR_A_TRIAL = 6
 _TRIALS_FOR_A_RIVAL = 2
-_KEPT_OF_A_CAP = 6
 
 
 class Namer:
-    def __init__(
-        self,
-        examiner: Examiner,
-        known: Known,
-        mix: Mix,
-        *,
-        start: Names,
-        spare: int | None,
-        is_updating: bool,
-    ) -> None:
+    def __init__(self, retests: Retests, mix: Mix, *, start: Names, spare: int | None) -> None:
         """Its requests are at most a sixth of the run's, and `spare` more. With None it makes none."""
-        self._examiner, self._known, self._rules = examiner, known, mix.rules
-        self.is_updating = is_updating
+        self._retests, self._rules = retests, mix.rules
         self._evidence, self._trials = Evidence(mix), Trials(mix)
         self._start, self._spare = start, spare
         self._names: Names = frozenset()
@@ -49,9 +36,9 @@ class Namer:
         self._asked: dict[bytes, Outcome] = {}
         self._paths: dict[str, tuple[Symptom, list[Case]]] = {}
         self._alike: dict[str, list[str]] = {}
-        #: The misreadings behind answers that the gate excused, and the places of our own requests.
+        #: The places of the run's wrong answers that the gate let pass, and the misreadings behind them.
+        self._passed: set[int] = set()
         self._old: set[str] = set()
-        self._made: set[int] = set()
         #: What was left unexplained when names were last sought, and how many answers there were.
         self._left: list[int] = []
         self._weighed = self._sought = 0
@@ -60,11 +47,14 @@ class Namer:
     def right_answers(self) -> int:
         return sum(place < self._weighed for place in self._evidence.right)
 
-    def receive(self, seen: Observed, *, is_rare: bool) -> None:
-        self._received += seen.answer.status != "unsupported"
+    def receive(self, judged: Judgement, *, is_rare: bool) -> None:
+        seen, place = judged.outcome, len(self._evidence.answers)
+        self._received += not seen.skipped
         self.wrong_answers += bool(seen.differences)
         self._trials.note(seen)
         self._evidence.add(seen, is_needed=is_rare)
+        if seen.differences and not judged.is_regression and len(self._evidence.answers) > place:
+            self._passed.add(place)
 
     def names(self, *, last: bool) -> Names:
         """They are sought again when an answer refutes them, or shows something new."""
@@ -79,44 +69,31 @@ class Namer:
                 self._seek()
                 self._left, self._sought = evidence.unexplained(self._names), len(evidence.answers)
             self._weighed = len(evidence.answers)
-            excused = {
-                place for place in evidence.wrong if not evidence.answers[place].unexcused
-            } - self._made
             self._old = {
                 name
                 for name in self._names
-                if excused and not excused.isdisjoint(evidence.explained_by(name, self._names))
+                if self._passed and not self._passed.isdisjoint(evidence.explained_by(name, self._names))
             }
         return self._names
 
-    def account_for(self, seen: Observed, names: Names) -> tuple[list[str], set[Symptom] | None]:
+    def account_for(self, seen: Outcome, names: Names) -> tuple[list[str], set[Symptom] | None]:
         """The misreadings that an answer is put down to, and the symptoms that are left. None means all."""
 
         def missed(some: Names) -> list[str]:
             return [
-                f"{each.what} {each.expected}" for each in misses(some, seen.draft, seen.answer, self._rules)
+                f"{each.what} {each.expected}" for each in misses(some, seen.case, seen.answer, self._rules)
             ]
 
         left = {each.symptom for each in seen.differences if each.symptom.is_own_check}
-        if seen.is_open:
+        if seen.case.ruling.status == "open":
             return [], None
         if whole := missed(names):
-            outcome = Outcome(ruled(seen.draft, self._rules), seen.answer, list(seen.differences))
-            left = {each.symptom for each in unexplained(names, outcome, self._rules)}
+            left = {each.symptom for each in unexplained(names, seen, self._rules)}
         ordered = [name for name in MISREADINGS if name in names]
         needed = [name for name in ordered if len(names) == 1 or missed(names - {name}) != whole]
         owners = [name for name in needed if name not in self._old] or needed
         owners = owners or [name for name in ordered if missed(frozenset([name])) == whole][:1]
         return owners, left if owners else None
-
-    def name_of(self, outcome: Outcome) -> str | None:
-        """The one misreading that gives this very answer, if there is one."""
-        alone = (
-            name
-            for name in sorted(self._names)
-            if not misses(frozenset([name]), outcome.case, outcome.answer, self._rules)
-        )
-        return next(alone, None) if outcome.differences else None
 
     def diagnosis(self, name: str) -> Diagnosis:
         alike = " or ".join(f'"{MISREADINGS[each].does}"' for each in self._alike.get(name, ())[:2])
@@ -124,22 +101,17 @@ class Namer:
             MISREADINGS[name].rule.topic, alike and f"No request was found that tells this from {alike}."
         )
 
-    def example(self, name: str, members: Sequence[Mismatch]) -> Group | None:
-        """The smallest hand, which is found without the target. None if the gate would excuse it."""
+    def example(self, name: str, first: Member) -> Group | None:
+        """The smallest hand, which is found without the target. None if the gate would let it pass."""
         symptom, path = self._paths.get(name, (None, []))
-        if symptom is None or self._spare is None:
+        if symptom is None or self._spare is None or not self._retests.may_shrink(first[0]):
             return None
         outcome = self._asked.get(question_key(*path[-1][:2]))
         if outcome is None:
-            return group_of(members[0], self._rules)
-        if self._known.unexcused(outcome).differences and outcome.difference(symptom, however_deep=True):
-            deep = [
-                each
-                for each in every_difference(outcome.case.ruling, outcome.answer.verdict)
-                if each.symptom == symptom
-            ]
-            shown = outcome._replace(differences=deep[:1])
-            return Group(symptom=symptom, outcome=shown, diagnosis=self.diagnosis(name), shrunk=True)
+            return group_of(*first)
+        judged = self._retests.judged(outcome)
+        if judged.faults and outcome.difference(symptom, however_deep=True):
+            return Group(symptom=symptom, shown=judged, diagnosis=self.diagnosis(name), shrunk=True)
         return None
 
     def _symptoms(self, places: Iterable[int]) -> set[Symptom]:
@@ -195,7 +167,7 @@ class Namer:
                     each.what in ("offer", "refused"),
                     # A wrong field shows one move before a wrong move is accepted.
                     each.what == "accepted",
-                    len(str(seen.draft.request)),
+                    len(str(seen.case.request)),
                     place,
                     each.symptom,
                 )
@@ -204,9 +176,7 @@ class Namer:
                 for each in evidence.misses(names - {name}, place)
             ]
             for *_, place, symptom in sorted(starts)[:20]:
-                if path := self._trials.shrinking(
-                    name, names, ruled(evidence.answers[place].draft, self._rules), symptom
-                ):
+                if path := self._trials.shrinking(name, names, evidence.answers[place].case, symptom):
                     self._paths[name] = symptom, path
                     break
         return self._paths[name][1] if name in self._paths else []
@@ -216,19 +186,16 @@ class Namer:
             self._spare is not None
             and len(self._asked) < self._received // _ANSWERS_FOR_A_TRIAL + self._spare
         )
-        return is_allowed and self._examiner.meter.left > _KEPT_OF_A_CAP
+        return is_allowed and self._retests.has_room
 
     def _try(self, cases: Sequence[Case], names: Names) -> bool:
         """False at a right answer that should have been wrong. The answers join the evidence."""
         for case in cases:
             if (key := question_key(case.op, case.request)) in self._asked or not self._can_ask():
                 continue
-            with self._examiner.meter.on("naming"):
-                outcome = self._asked[key] = self._examiner.examine(case)
-            self._made.add(len(self._evidence.answers))
-            self._evidence.add(
-                Observed(Draft(case.op, case.request), outcome.answer, outcome.differences), is_needed=True
-            )
+            with self._retests.examiner.meter.on("naming"):
+                outcome = self._asked[key] = self._retests.examiner.examine(case)
+            self._evidence.add(outcome, is_needed=True)
             if (
                 outcome.answer.status in ("ok", "illegal")
                 and not outcome.differences

@@ -12,17 +12,25 @@ from typing import NamedTuple
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
-from misdeal.model.cause import Cause
 from misdeal.model.finding import Finding
-from misdeal.model.report import Report
 from misdeal.storage import carried, corpus
 from misdeal.storage.cases import Found, SavedCase
 from misdeal_oracles.reference import expectation
 
-_Form = tuple[str, Cause, bool, str]
+_Form = tuple[str, str, bool, str]
+"""A finding's id, its symptom, whether it is shrunk, and its folder."""
 
 
-class Kept(NamedTuple):
+class Origin(NamedTuple):
+    """The run that a saved case says it came from."""
+
+    command: str
+    seed: int | None
+    target: str
+    """Fit for a file. Empty for a check of the oracles."""
+
+
+class Written(NamedTuple):
     """The findings and disputes, each with its file and replay command unless an `error` came first."""
 
     findings: list[Finding]
@@ -30,7 +38,7 @@ class Kept(NamedTuple):
     error: str | None = None
 
 
-class Keeper:
+class CorpusWriter:
     """Makes the corpus hold a run's findings, again and again as they change.
 
     A file that it wrote for an earlier form of a finding goes, once the later form is safe. It never
@@ -42,42 +50,42 @@ class Keeper:
         self._written: set[Path] = set()
         self._files: dict[_Form, Path] = {}
 
-    def keep(self, run: Report, findings: Sequence[Finding], disputes: Sequence[Finding] = ()) -> Kept:
-        """Of `run`, only the command, target and seed count. Known findings are in the baseline instead."""
-        every = [*findings, *disputes]
-        forms: dict[int, _Form] = {}
-        for place, each in enumerate(every):
-            # With no target, a finding is a dispute between the oracles.
-            blamed = place < len(findings) and run.target
-            if not (each.known or (blamed and run.command == "replay" and each.file)):
-                forms[place] = (
-                    each.id,
-                    each.cause,
-                    each.shrunk,
-                    corpus.REGRESSIONS if blamed else corpus.DISPUTES,
-                )
+    def write(self, origin: Origin, findings: Sequence[Finding], disputes: Sequence[Finding] = ()) -> Written:
+        # In a check of the oracles, every finding is a dispute.
+        folder = corpus.REGRESSIONS if origin.target else corpus.DISPUTES
+        every = [self._with_replay(each, origin) for each in findings] + list(disputes)
+        folders = [folder] * len(findings) + [corpus.DISPUTES] * len(disputes)
+        forms: dict[int, _Form] = {
+            place: (each.id, each.symptom, each.shrunk, folders[place])
+            for place, each in enumerate(every)
+            # Silence is no wrong answer, so it makes no case.
+            if _lacks_a_file(each, origin) and each.symptom.what != "silenced"
+        }
         self._files = {form: self._files[form] for form in forms.values() if form in self._files}
-        for place in (place for place, form in forms.items() if form[-1] == corpus.REGRESSIONS):
-            word = carried.as_word(_case_of(every[place], run, corpus.REGRESSIONS))
-            # The flags of a run that is being merged are known only from its own commands.
-            command = self._settings.replay_command(word, is_carried=True) if self._settings.target else ""
-            every[place] = replace(every[place], replay=command or every[place].replay)
         error = None
         try:
             for place, form in forms.items():
                 if form not in self._files:
-                    self._files[form] = self._save(_case_of(every[place], run, form[-1]), form[-1])
+                    self._files[form] = self._save(_case_of(every[place], origin, form[-1]), form[-1])
                 every[place] = _located(every[place], self._files[form], form[-1])
             self.remove_all_but(self._files.values())
         except MisdealError as failure:
             error = str(failure)
-        return Kept(every[: len(findings)], every[len(findings) :], error)
+        return Written(every[: len(findings)], every[len(findings) :], error)
 
     def remove_all_but(self, kept: Iterable[Path]) -> None:
         for path in self._written.difference(kept):
             with suppress(OSError):
                 path.unlink()
             self._written.remove(path)
+
+    def _with_replay(self, finding: Finding, origin: Origin) -> Finding:
+        """The flags of a run that is being merged are known only from its own commands."""
+        if not (self._settings.target and _lacks_a_file(finding, origin)):
+            return finding
+        word = carried.as_word(_case_of(finding, origin, corpus.REGRESSIONS))
+        gated = finding.symptom.what == "silenced"
+        return replace(finding, replay=self._settings.replay_command(word, is_carried=True, gated=gated))
 
     def _save(self, case: SavedCase, folder: str) -> Path:
         root, outdated = self._settings.corpus, self._written.difference(self._files.values())
@@ -91,14 +99,19 @@ class Keeper:
         return path
 
 
+def _lacks_a_file(finding: Finding, origin: Origin) -> bool:
+    """A known finding is in the baseline instead."""
+    return not (finding.known or (origin.command == "replay" and finding.file))
+
+
 def _located(finding: Finding, path: Path, folder: str) -> Finding:
     check = f"misdeal check {shlex.quote(str(path))}"
     return replace(finding, file=str(path), replay=check if folder == corpus.DISPUTES else finding.replay)
 
 
-def _case_of(finding: Finding, run: Report, folder: str) -> SavedCase:
+def _case_of(finding: Finding, origin: Origin, folder: str) -> SavedCase:
     found: Found = {
-        "target": run.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
+        "target": origin.target if folder == corpus.REGRESSIONS else "--engine pokerkit",
         "symptom": finding.symptom,
         "traits": finding.traits,
         "actual": finding.actual,
@@ -109,7 +122,7 @@ def _case_of(finding: Finding, run: Report, folder: str) -> SavedCase:
     return SavedCase(
         title=headline(finding),
         topic=finding.topic,
-        source=f"misdeal {run.command}" + ("" if run.seed is None else f", seed {run.seed}"),
+        source=f"misdeal {origin.command}" + ("" if origin.seed is None else f", seed {origin.seed}"),
         op=finding.op,
         request=finding.request,
         # The limits are the config's. By the rules alone such a table is legal.

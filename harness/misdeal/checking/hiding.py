@@ -1,0 +1,57 @@
+"""An outcome fit to be shown: only the verdict's own fields, and no echo of a secret."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
+from misdeal.targets.secrets import Secrets
+from misdeal.text.json_writing import flat
+from misdeal_oracles.entries import WORDS
+from misdeal_oracles.names import FAILURES, STREETS
+from misdeal_oracles.verdicts import COMPARED
+
+# These stay even if a configured value spells one, so that the verdict compares as it did.
+_OUR_WORDS = {"ok", "illegal", "unsupported", *FAILURES, *STREETS, *WORDS}
+_SEAT = re.compile(r"-?\d{1,3}")
+_KEYS_OF_ITEMS = ("action", "amount", "pot_size", "seat_no", "seats")
+_DEEPEST, _LARGEST = 8, 1e99
+
+
+def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
+    case, answer, found = outcome
+    kept = ("status", *COMPARED[case.op])
+    verdict = {name: _hidden(value, secrets) for name, value in answer.verdict.items() if name in kept}
+    if reason := answer.verdict.get("reason") or _keys_in_words(answer):
+        verdict["reason"] = secrets.hide(reason if isinstance(reason, str) else flat(reason))
+    said = [
+        each._replace(actual=secrets.hide(each.actual)) if isinstance(each.actual, str) else each
+        for each in found
+    ]
+    return Outcome(
+        case, Answer(answer.status, verdict, secrets.hide(answer.stderr), answer.unconfirmed), said
+    )
+
+
+def _keys_in_words(answer: Answer) -> str:
+    """Of a reply that is no verdict, nothing else would be left to go by."""
+    return "" if "status" in answer.verdict else f"it has the keys {', '.join(answer.verdict) or 'none'}"
+
+
+def _hidden(value: Any, secrets: Secrets, depth: int = 0, *, is_item: bool = False) -> Any:
+    """It also keeps within what a saved case can hold."""
+    if isinstance(value, str):
+        return value if value.lower() in _OUR_WORDS else secrets.hide(value)
+    if not isinstance(value, list | dict):
+        return value if value is None or abs(value) < _LARGEST else _LARGEST
+    if depth > _DEEPEST:
+        return "..."
+    if isinstance(value, list):
+        return [_hidden(item, secrets, depth + 1, is_item=True) for item in value]
+    return {
+        key if is_item or _SEAT.fullmatch(key) else secrets.hide(key): _hidden(item, secrets, depth + 1)
+        for key, item in value.items()
+        if key in _KEYS_OF_ITEMS or not is_item
+    }

@@ -1,0 +1,63 @@
+"""Which saved cases a run asks, and in what form."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from misdeal.config.settings import Settings
+from misdeal.storage import corpus
+from misdeal.storage.cases import SavedCase
+from misdeal_oracles.rules import DEFAULT_RULES
+from misdeal_strategies import Case
+from misdeal_strategies.fitting import fitted, written_out
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Draft
+
+
+def is_bundled(saved: SavedCase) -> bool:
+    return saved.path is not None and saved.path.is_relative_to(corpus.bundled_root())
+
+
+def is_own_regression(saved: SavedCase, settings: Settings) -> bool:
+    return saved.path is not None and saved.path.is_relative_to(settings.corpus / corpus.REGRESSIONS)
+
+
+def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[SavedCase], list[str]]:
+    """Other games' cases are no part of a run, and do not count as skipped. The note is of the user's own."""
+    left_out = Counter[str]()
+    cases = []
+    for saved in every:
+        lacking = scope.not_chosen(saved.request, saved.checked_ruling())
+        if not lacking:
+            cases.append(saved)
+        elif not is_bundled(saved):
+            left_out[lacking[0]] += 1
+    counts = ", ".join(f"{name} {count:,}" for name, count in left_out.most_common())
+    return cases, [f"Saved cases of games that were not chosen were left out: {counts}."] if counts else []
+
+
+def as_asked(saved: SavedCase, scope: Scope, settings: Settings) -> Case | None:
+    """None if its ruling does not hold under the run's rules, or it cannot be brought into scope."""
+    own, what = saved.checked_ruling(), saved.symptom and saved.symptom.what
+    request = saved.request if _needs_its_omissions(saved) else written_out(saved.request, scope.rules)
+    same = saved.rules == scope.rules and not (_needs_its_omissions(saved) or saved.is_outdated)
+    case = Case(saved.op, request, own) if same else ruled(Draft(saved.op, request), scope.rules)
+    # A crash is a finding on an open matter too.
+    failed = saved.is_outdated and case.ruling.status == "open" and saved.symptom and saved.symptom.is_failure
+    if not (same or saved.holds_under(case.ruling) or case.ruling.reason == "omitted_fields" or failed):
+        return None
+    if saved.after:
+        return case if scope.admits(case.request, case.ruling) else None
+    if what == "outside":
+        return case if scope.limits.outside == "reject" and scope.limits.breach(request) else None
+    return fitted(case, scope) if what != "invariant" or settings.invariants else None
+
+
+def _needs_its_omissions(saved: SavedCase) -> bool:
+    """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
+    failed = saved.symptom is not None and saved.symptom.is_failure
+    return saved.is_about_omitted_fields or (
+        failed and written_out(saved.request, DEFAULT_RULES) is not saved.request
+    )

@@ -1,0 +1,67 @@
+"""Asking the target about further cases, once it has got one wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from misdeal.checking.examiner import Examiner
+from misdeal.checking.predicting import Names, unexplained
+from misdeal.model.judgement import Judgement
+from misdeal.model.outcome import Outcome
+from misdeal.shrinking.search import OutOfBudget, Terms
+from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies import Case
+
+# So much of a cap is kept for confirming what shrinking has reached.
+_KEPT_TO_CONFIRM = 6
+
+
+def without_a_gate(outcome: Outcome) -> Judgement:
+    return Judgement(outcome, "new", outcome.differences)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retests:
+    """Sees only what fails the gate and has no other explanation, so that no bug is shrunk into another."""
+
+    examiner: Examiner
+    calls: int
+    """For each shrink."""
+    seconds: float | None = None
+    judge: Callable[[Outcome], Judgement] = without_a_gate
+    may_shrink: Callable[[Judgement], bool] = lambda judged: True
+    explained: Names = frozenset()
+    """The misreadings that other findings are about."""
+
+    @property
+    def has_room(self) -> bool:
+        return self.examiner.meter.left > _KEPT_TO_CONFIRM
+
+    def ask(self, case: Case, symptom: Symptom | None = None) -> Judgement:
+        return self.judged(self.examiner.examine(case, symptom))
+
+    def ask_afresh(self, case: Case) -> Judgement:
+        return self.judged(self.examiner.examine_afresh(case))
+
+    def judged(self, outcome: Outcome) -> Judgement:
+        if not (outcome.differences and (judged := self.judge(outcome)).is_regression):
+            return Judgement(outcome)
+        news = outcome._replace(differences=list(judged.faults))
+        return judged._replace(faults=unexplained(self.explained, news, self.examiner.rules))
+
+    def check_room(self) -> None:
+        if not self.has_room:
+            raise OutOfBudget
+
+    def terms(self, symptom: Symptom) -> Terms:
+        examiner = self.examiner
+        return Terms(
+            scope=examiner.scope,
+            calls=self.calls,
+            seconds=self.seconds,
+            may_become_legal=symptom.is_failure or symptom.what in ("departure", "dispute"),
+            # What is left of a cap must not depend on the concurrency.
+            ahead=examiner.target.width if examiner.meter.cap is None else 1,
+            announce=examiner.expect,
+        )
