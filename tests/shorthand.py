@@ -54,6 +54,16 @@ def miscounting_the_river(op, request):
     return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "river" else verdict
 
 
+def off_by(chips, faults=()):
+    parse = zoo.parser(faults)
+
+    def parser(op, request):
+        verdict = parse(op, request)
+        return {**verdict, "pot": verdict["pot"] + chips} if "pot" in verdict else verdict
+
+    return parser
+
+
 def accepting_or_refusing(*faults):
     parser = zoo.parser(faults)
     return lambda request, handler: (200, {}) if parser("decide", request)["status"] == "ok" else (422, {})

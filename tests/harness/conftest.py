@@ -13,10 +13,14 @@ class Ran(NamedTuple):
     err: str
 
 
-@pytest.fixture
-def misdeal(tmp_path, monkeypatch, capsys):
-    """Runs the command line in this process, in an empty folder."""
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def misdeal(monkeypatch, capsys):
+    """Runs the command line in this process."""
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["misdeal", *map(str, arguments)])

@@ -48,7 +48,7 @@ _PARTS = (
     baseline.Known,
     baseline.Line,
 )
-_FORMATS = {"case": cases.FORMAT, "report": report_file.FORMAT, "baseline": baseline.FORMAT}
+_FORMATS = {"case": [cases.FORMAT], "report": [report_file.FORMAT], "baseline": [2, baseline.FORMAT]}
 # msgspec sorts a choice of values. Here the first is the default, or the order says something.
 _ORDERS = {frozenset(values): list(values) for values in (JUDGED, STREETS, TOPICS, *CHOICES.values())}
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -62,7 +62,7 @@ def schema(name: str) -> Schema:
     whole = parts.pop(_DECLARED[name].__name__.lower())
     keys = whole["properties"]
     if name in _FORMATS:
-        whole["properties"] = keys = {"format": {"const": _FORMATS[name]}, **keys}
+        whole["properties"] = keys = {"format": {"enum": _FORMATS[name]}, **keys}
         whole["required"].insert(0, "format")
     if name == "report":
         keys["exit_code"] = {"enum": [0, 1, 2]}

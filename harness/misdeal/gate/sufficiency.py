@@ -74,6 +74,8 @@ def _silent_situation(report: Report) -> str | None:
 
 def gap_in_a_gate(report: Report, settings: Settings, tested: Tested) -> str | None:
     """What a run has left wholly untested, with the way out."""
+    if game := _game_left_out(tested, report):
+        return game
     answered_ops = [op for op in OPS if tested.count([op], [LEGAL], skipped=False)]
     if tested.count(OPS, [LEGAL]) and not answered_ops:
         return f"tested nothing: the target answered no legal request{tested.why_skipped()}"
@@ -89,7 +91,7 @@ def gap_in_a_gate(report: Report, settings: Settings, tested: Tested) -> str | N
     for name, path in settings.reply.fields.items() if is_mapped else ():
         if name not in settings.reply.optional and f"decide.{name}" not in tested.compared:
             return never_matches(name, path, f"{tested.accepted:,} accepted requests")
-    return _game_left_out(tested, report)
+    return None
 
 
 def gap_in_a_trial(report: Report, settings: Settings, tested: Tested, *, refuses_probes: bool) -> str | None:

@@ -96,7 +96,7 @@ class BatchRunner:
                 yield case
                 # While the target works.
                 if int((place + 1) * job.pokerkit_share) > int(place * job.pokerkit_share):
-                    self._dispute_over(case, tally)
+                    tally.second_opinions += not self._opinion_on(case, tally).skipped
 
         is_slow = number < _BATCHES_OF_EVIDENCE or self._examiner.target.remote
         purpose: Purpose = "generation" if job.generates else "record"
@@ -132,7 +132,7 @@ class BatchRunner:
                 with self._examiner.meter.on("rechecks"):
                     judged = self._gate.judge(self._examiner.examine_afresh(outcome.case))
             is_of_rules = self._settings.target and judged.outcome.answered and judged.result != "silenced"
-            if is_of_rules and (dispute := self._dispute_over(outcome.case, tally)):
+            if is_of_rules and (dispute := self._opinion_on(outcome.case, tally)).differences:
                 judged = self._gate.judge(judged.outcome, disputed_fields(dispute))
             else:
                 self._borne_out.add(_gist(judged))
@@ -170,11 +170,10 @@ class BatchRunner:
     def _is_news(self, judged: Judgement) -> bool:
         return bool(judged.faults or judged.result == "fixed") and _gist(judged) not in self._borne_out
 
-    def _dispute_over(self, case: Case, tally: Tally) -> Outcome | None:
+    def _opinion_on(self, case: Case, tally: Tally) -> Outcome:
         opinion = self._second_oracle.opinion_on(case)
-        tally.second_opinions += not opinion.skipped
         tally.disputes += [opinion] if opinion.differences else []
-        return opinion if opinion.differences else None
+        return opinion
 
 
 def _gist(judged: Judgement) -> tuple[object, ...]:

@@ -68,7 +68,7 @@ class Findings:
             self._examples.add(kind, example)
         self._triage.adopt(tally.shrunk_before)
         if self._settings.update_baseline:
-            self._triage.adopt((entry.key, entry.symptom) for entry in self._plan.baseline.entries)
+            self._triage.adopt({(entry.key, entry.symptom): () for entry in self._plan.baseline.entries})
         self._triage.receive(tally.answers)
         self._disputes.receive(map(without_a_gate, tally.disputes))
 

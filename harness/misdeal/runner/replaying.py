@@ -85,7 +85,7 @@ class Replayer:
         history: list[Draft] = []
         for outcome in self._runner.outcomes(self._affordable(waiting)):
             _, files = waiting.pop(question_key(*outcome.case[:2]))
-            yield files, self._runner.judged(outcome, tally, () if self._was_shrunk(files[0]) else history)
+            yield files, self._runner.judged(outcome, tally, history)
             history.append(Draft(*outcome.case[:2]))
         if left_out := [saved for _, files in waiting.values() for saved in files]:
             self._emit(Noted(f"{len(left_out):,} saved cases were skipped, to keep within --max-requests."))
@@ -140,7 +140,9 @@ class Replayer:
         self._runner.keep(judged, tally)
         if judged.faults and saved.symptom and self._was_shrunk(saved):
             symptom = judged.faults[0].symptom if saved.after else saved.symptom
-            tally.shrunk_before.add((question_key(*judged.case[:2]), symptom))
+            tally.shrunk_before[question_key(*judged.case[:2]), symptom] = (
+                judged.earlier if saved.after else ()
+            )
 
     def _confirmed(self, saved: SavedCase, judged: Judgement) -> Finding:
         first = self._finding(saved, judged)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from misdeal.storage.baseline import Recorded
 from misdeal.targets.meter import Purpose
 from misdeal.text.json_writing import to_bytes
 from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies.writing import Draft
 
 
 class Example(NamedTuple):
@@ -95,8 +97,8 @@ class Tally(Counts):
     examples: Examples = field(default_factory=Examples)
     entries: dict[bytes, Judgement] = field(default_factory=dict)
     """The cases of the baseline's entries, by `question_key`."""
-    shrunk_before: set[tuple[bytes, Symptom]] = field(default_factory=set)
-    """Requests that were shrunk and saved for a symptom."""
+    shrunk_before: dict[tuple[bytes, Symptom], Sequence[Draft]] = field(default_factory=dict)
+    """Requests that were shrunk and saved for a symptom, each with those that must come before it."""
     as_saved: list[Finding] = field(default_factory=list)
     """For `replay`, where each saved case that is answered wrongly is a finding as it stands."""
     disputes: list[Outcome] = field(default_factory=list)

@@ -14,6 +14,7 @@ from misdeal.triage.retesting import Retests
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
+from misdeal_strategies.writing import Draft
 
 _MOST_TRIED = 3
 _LEFT_AS_RECORDED = (
@@ -55,10 +56,10 @@ class Examples:
         first.flaky = True
         return None if first.shown.outcome.answer.unconfirmed else remembers if is_unrepeated else first
 
-    def as_saved(self, member: Member, retests: Retests, *, diagnose: bool) -> Group:
+    def as_saved(self, member: Member, after: Sequence[Draft], retests: Retests, *, diagnose: bool) -> Group:
         """With the requests that it was saved with, if it only fails after them."""
         group = group_of(*member)
-        if after := group.shown.earlier:
+        if after:
             group.after, group.diagnosis = after, Diagnosis("state")
         elif not retests.ask_afresh(group.shown.case).fault(group.symptom):
             group.flaky = True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from misdeal.checking.predicting import Names, unexplained
@@ -17,6 +17,7 @@ from misdeal.triage.group import Group, group_of, plain_key
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies.writing import Draft
 
 _MOST_KEPT, _MOST_OF_A_SYMPTOM = 2500, 20
 
@@ -36,7 +37,7 @@ class Triage:
         self._uncounted: Counter[str] = Counter()
         #: Each group, and how many members it had when it was made.
         self._shown: dict[str, tuple[Group | None, int]] = {}
-        self._saved: set[tuple[bytes, Symptom]] = set()
+        self._saved: dict[tuple[bytes, Symptom], Sequence[Draft]] = {}
 
     @property
     def groups(self) -> list[Group]:
@@ -51,8 +52,11 @@ class Triage:
                 whole.symptoms.update(fault.symptom for _, fault in members)
         return list(joined.values())
 
-    def adopt(self, saved: Iterable[tuple[bytes, Symptom]]) -> None:
-        """A request that was shrunk and saved for a symptom is shown as it is, and so keeps its id."""
+    def adopt(self, saved: Mapping[tuple[bytes, Symptom], Sequence[Draft]]) -> None:
+        """A request that was shrunk and saved for a symptom is shown as it is, and so keeps its id.
+
+        Each comes with the requests that must be sent before it.
+        """
         self._saved.update(saved)
 
     def receive(self, answers: Iterable[Judgement]) -> None:
@@ -136,7 +140,7 @@ class Triage:
             judged, fault = member
             is_aside = topic is not None and fault.topic != topic
             return (
-                not self._is_saved(member),
+                self._saved_after(member) is None,
                 judged.outcome.answer.unconfirmed,
                 is_aside,
                 fault.what == "offer",
@@ -145,17 +149,17 @@ class Triage:
 
         return sorted(self._members[key], key=rank)
 
-    def _is_saved(self, member: Member) -> bool:
+    def _saved_after(self, member: Member) -> Sequence[Draft] | None:
         judged, fault = member
-        return bool(self._saved) and (question_key(*judged.case[:2]), fault.symptom) in self._saved
+        return self._saved.get((question_key(*judged.case[:2]), fault.symptom)) if self._saved else None
 
     def _group_for(self, key: str) -> Group | None:
         """An error of our own leaves the case as small as it had got, and the run goes on."""
         members, errors = self._best_first(key), list[str]()
         retests = replace(self._retests, explained=self._names - {key})
         with surviving(errors.append):
-            if self._is_saved(members[0]):
-                saved = self._examples.as_saved(members[0], retests, diagnose=key not in MISREADINGS)
+            if (after := self._saved_after(members[0])) is not None:
+                saved = self._examples.as_saved(members[0], after, retests, diagnose=key not in MISREADINGS)
                 return self._named(key, saved)
             if self._namer and key in self._names and (shown := self._namer.example(key, members[0])):
                 return self._named(key, shown)

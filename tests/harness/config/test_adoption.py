@@ -18,11 +18,6 @@ from shorthand import zoo_command
 QUICK = ("--cases", 400, "--pokerkit-share", 0)
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def config_in(folder, name="misdeal.toml"):
     return tomllib.loads((folder / name).read_text())
 
@@ -133,7 +128,7 @@ def test_a_baseline_excuses_its_bug_only_and_tells_when_it_is_fixed(command, tmp
     done, findings = gate(known, new, seed=3)
     assert (done.returncode, findings) == (1, [("min_raise", True), ("min_raise", False)])
     done, _ = gate(seed=4)
-    assert (done.returncode, "now passes" in done.stdout) == (0, True)
+    assert (done.returncode, "now passes" in done.stdout) == (2, True)
     gate(seed=4, more=["--update-baseline"])
     assert json.loads((tmp_path / "known.json").read_text())["known"] == []
 

@@ -82,18 +82,51 @@ def test_a_config_that_loses_its_target_is_refused(command, files, cause):
     refused(command("fuzz", *FEW), cause)
 
 
-def test_a_run_from_a_subfolder_is_the_run_from_the_top(command, tmp_path):
+def test_a_run_from_a_subfolder_is_the_run_from_the_top_but_only_in_a_repository(command, tmp_path):
     program = "import zoo\nparse = zoo.parser(['no_minimum'])"
     write({"misdeal.toml": 'py = "ours:parse"', "ours.py": program, "src/deep/pyproject.toml": "[project]"})
+    refused(command("fuzz", *FEW, folder="src/deep"), "no config was found")
+    write({".git/HEAD": ""})
     done = command("fuzz", *FEW, folder="src/deep", PYTHONPATH=str(Path(zoo.__file__).parents[1]))
-    assert done.returncode == 1
+    assert (done.returncode, done.stdout.splitlines()[0]) == (1, "config: ../../misdeal.toml")
     assert {path.parent for path in tmp_path.rglob("min_raise-*.json")} == {tmp_path / "corpus/regressions"}
 
 
-def test_a_plain_run_passes_and_says_that_no_parser_was_tested(command):
-    write({"misdeal.toml": 'cmd = "false"', "another/.git/HEAD": ""})
-    done = command("fuzz", *FEW, "--cases", 5, folder="another")
+def test_with_no_target_only_a_check_of_the_oracles_passes_and_it_says_that_no_parser_was_tested(command):
+    write({"misdeal.toml": 'cmd = "false"', ".git/HEAD": "", "another/.git/HEAD": ""})
+    for run in (("fuzz", *FEW), ("sweep",)):
+        refused(command(*run, folder="another"), "give --oracles")
+    done = command("fuzz", "--oracles", *FEW, "--cases", 5)
     assert (done.returncode, "No parser was tested" in done.stdout.splitlines()[-1]) == (0, True)
+    refused(command("fuzz", "--oracles", "--engine", "reference"), "does not go with --engine")
+    assert misdeal.fuzz(oracles=True, cases=5, replay=False).exit_code == 0
+    Path("misdeal.toml").write_text("cases = 5")
+    with pytest.raises(misdeal.MisdealError, match="names no target"):
+        misdeal.fuzz()
+
+
+@pytest.mark.parametrize("hides", [{"status": "unsupported"}, {"status": "ok", "pot": 150}])
+def test_silence_on_the_users_own_regression_is_no_pass(hides):
+    write({"corpus/regressions/ours.json": CASE | {"found": {"symptom": "min_raise_to:low"}}})
+
+    def parser(op, request):
+        is_ours = str(CASE["request"]["hand"]["players"]) in str(request)
+        return hides if is_ours else RIGHT(op, request)
+
+    for report in (misdeal.replay(py=parser), misdeal.fuzz(py=parser, seed=1, cases=20)):
+        assert (report.exit_code, "your regression ours" in report.problem) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "flags", [("--cases", 750), ("--baseline", "other.json")], ids=["budgets", "baselines"]
+)
+def test_merge_refuses_shards_with_different_budgets_or_baselines(command, request, flags):
+    run = ("fuzz", "--engine", "reference", *FEW, "--baseline", "b.json")
+    command(*run, "--cases", 5, "--update-baseline")
+    command(*run, "--cases", 6, "--update-baseline", "--baseline", "other.json")
+    command(*run, "--cases", 260, "--shard", "1/2", "--report", "1.json")
+    command(*run, "--cases", 260, "--shard", "2/2", "--report", "2.json", *flags)
+    refused(command("merge", "1.json", "2.json"), f"different {request.node.callspec.id}")
 
 
 @pytest.mark.parametrize("run", [("fuzz", "--cases", 10), ("replay",)], ids=["fuzz", "replay"])

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from shorthand import zoo_command
+from shorthand import ROOT, zoo_command
 
 
 @pytest.fixture
@@ -39,21 +39,34 @@ def test_it_does_nothing_until_it_is_asked(run_pytest):
 
 def test_a_correct_parser_passes_each_case_and_each_share(run_pytest):
     configure(run_pytest.project)
-    done = run_pytest("-rA")
+    done = run_pytest("-rA", "tests")
     assert done.returncode == 0
     assert "PASSED misdeal.toml::case[minimum-open-over-a-straddle]" in done.stdout
     assert "Cases: 500 " in done.stdout
-    assert "1 passed in" in run_pytest("tests").stdout
+    alone = run_pytest("tests/test_own.py").stdout
+    assert ("1 passed in" in alone, "the gate was not run" in alone) == (True, True)
 
 
 def test_against_an_old_build_only_a_new_mistake_fails(run_pytest):
     configure(run_pytest.project, "any_allin_reopens", more="shrink_calls = 0\nwithout = ['settle']")
     unchanged = run_pytest(
-        "--misdeal-against", f"cmd:{zoo_command('any_allin_reopens')}", "-k", "limper or 1of2"
+        "--misdeal-against", f"cmd:env {zoo_command('any_allin_reopens')}", "-k", "limper or 1of2"
     )
     assert (unchanged.returncode, " xfailed" in unchanged.stdout) == (0, True)
     worse = run_pytest("--misdeal-against", f"cmd:{zoo_command('half_raise_reopens')}", "-k", "1of2")
     assert (worse.returncode, "FAILED misdeal.toml::fuzz[1of2]" in worse.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(("fixed", "status"), [([], 1), (["no_minimum"], 0)])
+def test_a_changed_answer_is_judged_over_all_the_shares(run_pytest, fixed, status):
+    (run_pytest.project / "builds.py").write_text(
+        f"import sys; sys.path += [{str(ROOT / 'benchmarks')!r}, {str(ROOT / 'tests')!r}]\n"
+        "from shorthand import off_by\n"
+        f"new, old = off_by(2), off_by(1, {fixed})\n"
+    )
+    config = 'py = "builds:new"\nseed = 1\ncases = 260\nreplay = false\npokerkit_share = 0'
+    (run_pytest.project / "misdeal.toml").write_text(config)
+    assert run_pytest("--misdeal-against", "py:builds:old").returncode == status
 
 
 def test_findings_of_remote_workers_come_back_to_the_controllers_corpus(run_pytest, tmp_path, shell_env):

@@ -29,7 +29,9 @@ def test_everything_in_a_run_is_shown(render):
 
 
 @every_format
-@pytest.mark.parametrize("report", [passing(skipped=1000), passing(error="it went away", findings=[KNOWN])])
+@pytest.mark.parametrize(
+    "report", [passing(error="tested nothing"), passing(error="it went away", findings=[KNOWN])]
+)
 def test_a_run_with_a_problem_is_never_a_pass(render, report):
     text = render(report)
     assert report.problem in text
@@ -48,7 +50,7 @@ def test_hostile_text_cannot_drive_a_log_that_prints_the_report(render):
     ("report", "totals"),
     [
         (passing(), (1, 0, 0, 0)),
-        (passing(skipped=1000), (1, 0, 1, 0)),
+        (passing(error="tested nothing"), (1, 0, 1, 0)),
         (passing(findings=[KNOWN], saved={"case-1": "failed", "twin": "failed"}), (3, 0, 0, 2)),
         (full(), (9, 3, 0, 4)),
         (hostile(), (5, 4, 1, 0)),

@@ -23,8 +23,9 @@ def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(
     assert finding["request"]["hand"]["actions"]["entries"] == [{"action": "allin", "amount": 15}]
     assert (finding["expected"]["min_raise_to"], finding["actual"]["min_raise_to"]) == (25, 20)
     assert "15 + 10 = 25" in " ".join(done.stdout.split())
-    assert finding["replay"] in done.stdout
-    assert command(*shlex.split(finding["replay"])[1:]).returncode == 1
+    printed = finding["replay"].replace('"$MISDEAL_CMD"', shlex.quote(target[1]))
+    assert printed in done.stdout
+    assert command(*shlex.split(printed)[1:]).returncode == 1
     assert command("replay", "--cmd", zoo_command(), finding["id"][:13]).returncode == 0
 
     assert command("fuzz", *target, "--seed", 2, "--cases", 250, "--report", "again.json").returncode == 1
@@ -32,9 +33,19 @@ def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(
     assert [path.stem for path in (tmp_path / "corpus" / "regressions").iterdir()] == [finding["id"]]
 
 
-def test_with_no_target_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
+def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
     done = command(
-        "fuzz", "--seed", 1, "--cases", 250, "--no-replay", "--without", "settle", "--report", "report.json"
+        "fuzz",
+        "--oracles",
+        "--seed",
+        1,
+        "--cases",
+        250,
+        "--no-replay",
+        "--without",
+        "settle",
+        "--report",
+        "report.json",
     )
     report = report_in(tmp_path)
     assert (done.returncode, report["findings"], report["second_opinions"]) == (0, [], 250)

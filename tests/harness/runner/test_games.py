@@ -15,11 +15,6 @@ from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, report_in, zoo_comman
 OMAHA = hand([DEEP] * 3, "raise:351", {1: "AhKhQdJd"}, game_type="plo4")
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def recording(sent, *faults):
     parser = zoo.parser(faults)
 

@@ -18,11 +18,6 @@ SERVED = {"players": [2, 6], "stack_bb": [1, 300]}
 FEW = ("--seed", 1, "--pokerkit-share", 0, "--report", "report.json")
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def is_served(hand):
     stacks = [player["stack"] for player in hand["players"]]
     return len(stacks) <= 6 and all(hand["big_blind"] <= each <= 300 * hand["big_blind"] for each in stacks)
@@ -81,12 +76,16 @@ def test_replay_and_shrinking_keep_within_the_limits_too():
     assert ({each.topic for each in report.findings}, outside) == ({"reopening"}, [])
 
 
-def test_fuzz_says_which_limits_to_add_and_init_writes_them(command, serve, tmp_path):
+def test_a_limit_is_offered_as_a_possible_bug_and_written_only_once_confirmed(command, serve, tmp_path):
     url = serve(as_service(limited()[0])).url
     Path("misdeal.toml").write_text(f'url = "{url}"\n[request.add]\napi = {{ version = 2 }}\n')
     done = command("fuzz", "--no-replay", "--max-requests", 120, "--corpus", "scratch", *FEW)
     assert "players = [2, 6]\n    stack_bb = [1, 300]" in done.stdout
+    assert done.stdout.index("This may be a bug") < done.stdout.index("[limits]")
     assert "served 6 players, but not 7" in command("init", "--max-requests", 80).stdout
+    assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == {}
+    assert "# players = [2, 6]" in Path("misdeal.toml").read_text()
+    command("init", "--max-requests", 80, "--yes")
     assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == SERVED
     assert command("fuzz", "--max-requests", 100, *FEW).returncode == 0
     assert report_in(tmp_path)["skipped"] == 0
@@ -99,20 +98,20 @@ def test_with_outside_reject_a_table_one_step_beyond_must_not_be_served():
     assert {each.symptom for each in findings} == {"outside:players", "outside:stack_bb"}
 
 
-@pytest.mark.parametrize("cap", [30, 400])
+@pytest.mark.parametrize("cap", [150, 400])
 @pytest.mark.parametrize("faults", [(), ("no_minimum",), ("short_blind_crashes", "big_blind_option_lost")])
 def test_the_cap_covers_everything_and_is_used(cap, faults):
     parser, asked, _ = limited(*faults)
     report = misdeal.fuzz(py=parser, limits=SERVED, seed=1, max_requests=cap)
     assert 0.9 * cap <= len(asked) == sum(report.requests.values()) <= cap
-    assert report.exit_code == bool(faults) or cap == 30
+    assert report.exit_code == bool(faults)
 
 
 def test_the_old_build_counts_toward_the_cap():
     (new, asked, _), (old, asked_old, _) = limited("no_minimum"), limited("no_minimum")
     against = TargetSpec(kind="py", value="old", function=old)
-    report = fuzz_function(new, cases=None, against=against, limits=Limits(**SERVED), max_requests=100)
-    assert (report.exit_code, len(asked) + len(asked_old) <= 100, len(asked_old) > 3) == (0, True, True)
+    report = fuzz_function(new, cases=None, against=against, limits=Limits(**SERVED), max_requests=200)
+    assert (report.exit_code, len(asked) + len(asked_old) <= 200, len(asked_old) > 50) == (0, True, True)
 
 
 def test_a_record_that_the_cap_cannot_hold_is_no_pass():
@@ -120,3 +119,10 @@ def test_a_record_that_the_cap_cannot_hold_is_no_pass():
     fuzz_function(zoo.parser(), **gate, update_baseline=True)
     report = fuzz_function(zoo.parser(), **gate, max_requests=50)
     assert (report.exit_code, "the baseline's record" in report.problem) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("cases", "cap", "status"), [(2000, 6, 2), (2000, 45, 2), (None, 45, 2), (2000, 70, 0), (20, 45, 0)]
+)
+def test_a_cap_that_leaves_a_longer_run_under_50_answers_is_no_pass(cases, cap, status):
+    assert fuzz_function(zoo.parser(), cases=cases, max_requests=cap).exit_code == status

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.reports import html, junit, markdown, terminal
-from misdeal.runner.run import Run
+from misdeal.runner import commands
 from misdeal.storage import report_file
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
@@ -46,16 +46,9 @@ def follow(draft, rules, spoil):
         ruling = judge(op, request, rules)
         return spoil(ruling.verdict()) if ruling.status == "ok" else {"status": "ok"}
 
-    def spoiling(op, request):
-        # The plain requests at the start must be answered, or the target would be taken for broken.
-        return parser(op, request) if started else judge(op, request, rules).verdict()
-
-    started = False
-    target = TargetSpec(kind="py", value="parser", function=spoiling)
-    with Run("shrink", Settings(target=target, rules=rules, in_process=True, shrink_calls=4)) as run:
-        started = True
-        run.shrink([draft])
-    report = run.report
+    # In process, no plain request is sent first, whose spoilt answer would get the target taken for broken.
+    target = TargetSpec(kind="py", value="parser", function=parser)
+    report = commands.shrink(Settings(target=target, rules=rules, in_process=True, shrink_calls=4), [draft])
     assert (report.exit_code, report.error) == (1, None)
     texts = ["\n".join(terminal.lines(report)), *(each.render(report) for each in (html, junit, markdown))]
     for text in (*texts, report_file.render(report)):

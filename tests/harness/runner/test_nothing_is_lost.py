@@ -34,11 +34,6 @@ FEW = ("--no-replay", "--seed", 1, "--cases", 100, "--pokerkit-share", 0, "--rep
 MISBEHAVING = shlex.join([sys.executable, str(ROOT / "tests/harness/targets/misbehaving.py")])
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def fuzz():
     return misdeal.fuzz(py=zoo.parser([FAULT]), seed=1, cases=100, replay=False, max_findings=1)
 
@@ -80,7 +75,7 @@ def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report
     def interrupted(*arguments):
         return write(*arguments) if next(tries) else signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr("misdeal.runner.run.Run._keep_so_far", lambda run: None)
+    monkeypatch.setattr("misdeal.runner.findings.Findings.so_far", lambda findings: [])
     monkeypatch.setattr(corpus, "write_case", interrupted)
     (finding,) = fuzz().findings
     assert (next(tries), saved()) == (2, [Path(finding.file)])
@@ -89,8 +84,8 @@ def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report
 @pytest.mark.parametrize(
     ("step", "parser"),
     [
-        ("triage.examples.reduce", miscounting_the_river),
-        ("triage.trials.reduce", zoo.parser([FAULT])),
+        ("triage.examples.shrink", miscounting_the_river),
+        ("triage.trials.shrink", zoo.parser([FAULT])),
         ("triage.confirm.smallest_explanation", zoo.parser([FAULT])),
     ],
 )

@@ -27,7 +27,7 @@ def test_a_broken_invariant_is_shrunk_saved_and_replayed(command, serve, tmp_pat
     (finding,) = findings_in(tmp_path)
     hand = finding["request"]["hand"]
     assert (finding["topic"], len(hand["players"]), hand["actions"]["entries"]) == ("invariant", 2, [])
-    assert command(*shlex.split(finding["replay"])[1:]).returncode == 1
+    assert command(*shlex.split(finding["replay"])[1:], MISDEAL_URL=target[1]).returncode == 1
 
 
 def test_an_invariant_that_raises_something_else_is_no_finding(tmp_path, monkeypatch):
@@ -40,7 +40,7 @@ def test_the_printed_command_runs_on_a_clean_checkout(command, tmp_path):
     target = zoo_command("no_minimum", rules=["min_raise=double"])
     command("fuzz", "--cmd", target, "--rule", "min_raise=double", "--max-findings", 1, *FEW)
     (tmp_path / "clean").mkdir()
-    words = shlex.split(findings_in(tmp_path)[0]["replay"])[1:]
+    words = shlex.split(findings_in(tmp_path)[0]["replay"].replace('"$MISDEAL_CMD"', shlex.quote(target)))[1:]
     assert command(*words, folder="clean").returncode == 1
     fixed = zoo_command(rules=["min_raise=double"])
     assert command("replay", "--cmd", fixed, words[-1], folder="clean").returncode == 0

@@ -1,5 +1,6 @@
 import contextlib
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
 from misdeal.errors import MisdealError
-from misdeal.storage import request_files
+from misdeal.storage import carried, corpus, request_files
+from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
 from misdeal.text import files
 from misdeal.text.json_reading import documents
@@ -162,3 +164,38 @@ def test_written_json_is_printable_and_reads_back_the_same(value):
         assert text.replace("\n", "").isprintable()
         assert "##[" not in text
         assert [document.value for document in documents(text, "text")] == [value]
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else 0
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        ({"hand": nested(70)}, "nested more than 64"),
+        ({"hand": {"actions": {"entries": [0] * 10_001}}}, "10,000"),
+    ],
+)
+def test_a_carried_case_is_held_to_the_limits_of_a_file(misdeal, request_, cause):
+    case = SavedCase(
+        title="", topic="format", source="", op="decide", request=request_, expected={"status": "illegal"}
+    )
+    ran = misdeal("replay", "--engine", "reference", carried.as_word(case))
+    assert (ran.code, cause in ran.err, Path("corpus").exists()) == (2, True, False)
+
+
+def test_a_case_that_could_not_be_read_back_is_not_saved():
+    case = SavedCase(
+        title="", topic="format", source="", op="decide", request=nested(64), expected={"status": "illegal"}
+    )
+    with pytest.raises(MisdealError, match="cannot save"):
+        corpus.save(Path("corpus"), corpus.REGRESSIONS, case)
+    assert not Path("corpus").exists()
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_a_request_far_over_the_limit_is_refused_before_its_end_is_read(misdeal, form):
+    unfinished = '{"hand": {"actions": {"entries": [' + '{"action": "fold"}, ' * 100_010 + "oops"
+    Path("long.json").write_text(form.format(unfinished))
+    assert "far over the limit of 10,000 entries" in misdeal("check", "long.json").err

@@ -10,7 +10,6 @@ from misdeal.checking.examiner import open_examiner
 from misdeal.checking.traits import cause_of
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
-from misdeal.runner.run import Run
 from misdeal.runner.survey import survey
 from misdeal.shrinking.order import size_of
 from misdeal_oracles import Rules, judge
@@ -20,7 +19,7 @@ from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river, off_by
 
 
 def shows(parser, op, request, ruling=None):
@@ -124,9 +123,10 @@ def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
 @pytest.mark.parametrize(("fault", "ante_matters"), [("no_side_pots", False), ("short_ante_overdraws", True)])
 def test_an_all_in_on_the_ante_is_kept_only_where_the_ante_matters(fault, ante_matters):
     target = TargetSpec(kind="py", value="parser", function=zoo.parser([fault]))
-    with Run("shrink", Settings(target=target)) as run:
-        run.shrink([Draft("decide", hand([DEEP, 4, DEEP], cards=0, ante=10))])
-    assert {bool(each.request["hand"]["ante"]) for each in run.report.findings} == {ante_matters}
+    report = commands.shrink(
+        Settings(target=target), [Draft("decide", hand([DEEP, 4, DEEP], cards=0, ante=10))]
+    )
+    assert {bool(each.request["hand"]["ante"]) for each in report.findings} == {ante_matters}
 
 
 def test_a_short_all_in_after_a_reraise_does_not_explain_two_short_all_ins():
@@ -193,7 +193,7 @@ def test_shrinking_keeps_its_best_when_the_calls_run_out():
     assert none[1] > few[1] >= enough[1]
 
 
-def test_a_target_is_not_blamed_where_the_oracles_differ(monkeypatch):
+def test_a_target_is_not_blamed_for_the_field_on_which_the_oracles_differ(monkeypatch):
     from misdeal_oracles import second_opinion
 
     honest = second_opinion.answer
@@ -203,10 +203,13 @@ def test_a_target_is_not_blamed_where_the_oracles_differ(monkeypatch):
         return {**verdict, "pot": -1} if "pot" in verdict else verdict
 
     monkeypatch.setattr(second_opinion, "answer", miscounting)
-    report = fuzz_zoo("increment_big_minus_small", cases=50, without=frozenset({"illegal", "settle"}))
+    few = {"cases": 50, "without": frozenset({"illegal", "settle"}), "shrink_calls": 20}
+    report = fuzz_function(off_by(1), **few)
     assert (report.exit_code, report.findings) == (0, [])
     assert {each.symptom for each in report.disputes} == {"dispute:pot"}
-    assert commands.fuzz(Settings(seed=1, cases=10, replay=False), saves=False).exit_code == 1
+    report = fuzz_zoo("increment_big_minus_small", **few)
+    assert (report.exit_code, {each.topic for each in report.findings}) == (1, {"min_raise"})
+    assert commands.fuzz(Settings(oracles=True, seed=1, cases=10, replay=False), saves=False).exit_code == 1
 
 
 @pytest.mark.parametrize(
@@ -226,8 +229,6 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind(rules):
 
         target = TargetSpec(kind="py", value="parser", function=parser)
         settings = Settings(target=target, rules=rules, in_process=True, shrink_calls=15)
-        with Run("shrink", settings) as run:
-            run.shrink([Draft(op, case.request)])
-        (finding,) = run.report.findings
+        (finding,) = commands.shrink(settings, [Draft(op, case.request)]).findings
         assert (finding.topic, judge(finding.op, finding.request, rules).reason) == ("crash", reason)
         assert size_of(ruled(Draft(finding.op, finding.request), rules))[:3] <= size_of(case)[:3]

@@ -6,11 +6,11 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from misdeal.checking.mismatches import mismatches_in
 
 import misdeal
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
+from misdeal.triage import Retests, without_a_gate
 from misdeal.triage.order_dependence import Memory
 from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
@@ -23,11 +23,6 @@ RUN = {"seed": 1, "cases": 250, "replay": False}
 
 def program(kind):
     return shlex.join([sys.executable, str(ROOT / "tests/remembering_parsers.py"), kind])
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("kind", ["stacks", "ante", "amount", "leftover"])
@@ -51,7 +46,8 @@ def test_a_cache_is_traced_to_a_request_that_came_long_before():
     examiner = open_examiner(Settings(target=TargetSpec(kind="py", value="cache", function=parser("ante"))))
     *earlier, last = [examiner.examine(case) for case in (asked(37), *others, asked(0))]
     history = [Draft(each.case.op, each.case.request) for each in earlier]
-    group = Memory(300, None).recalled(examiner, mismatches_in(last)[0], history, None)
+    wrong = without_a_gate(last)._replace(earlier=history)
+    group = Memory().recalled(Retests(examiner=examiner, calls=300), wrong, wrong.faults[0].symptom, None)
     assert (group.diagnosis.topic, len(group.after)) == ("state", 1)
 
 

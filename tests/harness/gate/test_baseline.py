@@ -1,0 +1,205 @@
+"""A baseline as the precedent: its record, its names, and its updates."""
+
+import json
+import threading
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import misdeal
+import zoo
+from misdeal.model.question import question_key
+from misdeal.storage.baseline import read_baseline
+from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river, off_by
+
+HALF, ANY = "half_raise_reopens", "any_allin_reopens"
+# Enough to decide the outcome, which no shrinking has a say in.
+DECIDE = {"cases": 250, "shrink_calls": 0}
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """The baseline that a short run on seed 1 give for these faults."""
+
+    @cache
+    def record(*faults, status_only=False):
+        path = tmp_path_factory.mktemp("recorded") / "baseline.json"
+        report = fuzz_zoo(
+            *faults,
+            status_only=status_only,
+            cases=250 + 250 * status_only,
+            baseline=path,
+            update_baseline=True,
+        )
+        assert (report.exit_code, bool(report.findings)) == (0, True)
+        return path
+
+    return record
+
+
+@pytest.mark.parametrize(
+    ("known", "new", "status_only"),
+    [(HALF, ANY, False), (HALF, ANY, True), ("exact_minimum_refused", "short_allin_refused", True)],
+)
+def test_a_new_bug_does_not_hide_behind_a_known_one_with_its_symptom(recorded, known, new, status_only):
+    gate = {"status_only": status_only, "baseline": recorded(known, status_only=status_only), "seed": 2}
+    assert fuzz_zoo(known, **gate | {"seed": 1}, **DECIDE, exact=True).exit_code == 0
+    report = fuzz_zoo(known, new, **gate, cases=250, max_findings=1)
+    (finding,) = report.new_findings
+    assert report.exit_code == 1
+    by_the_known_bug = zoo.parser([known], status_only=status_only)(finding.op, finding.request)
+    assert by_the_known_bug != finding.actual
+
+
+def test_the_record_is_asked_whatever_the_budget(recorded):
+    report = fuzz_zoo(HALF, ANY, baseline=recorded(HALF), seed=2, cases=1, shrink_calls=0)
+    assert (report.exit_code, report.cases, report.recorded >= 250) == (1, 1, True)
+    assert report.gate["worse"] > 0
+
+
+def test_a_parser_that_refuses_everything_does_not_hide_behind_a_known_refusal(recorded):
+    baseline = recorded("exact_minimum_refused", status_only=True)
+    assert fuzz_function(lambda *_: {"status": "illegal"}, baseline=baseline, **DECIDE).exit_code == 1
+
+
+def test_a_parser_that_accepts_nothing_gets_no_baseline():
+    report = fuzz_function(
+        lambda *_: {"status": "illegal"}, **DECIDE, update_baseline=True, baseline=Path("b.json")
+    )
+    assert (report.exit_code != 0, "accepts no legal request" in report.problem) == (True, True)
+    assert not Path("b.json").exists()
+
+
+def test_with_a_bug_that_has_no_name_the_record_is_the_run():
+    gate = {"baseline": Path("b.json"), "cases": 100, "shrink_calls": 30}
+    (finding,) = fuzz_function(miscounting_the_river, **gate, update_baseline=True).findings
+    assert finding.misreading is None
+    for seed in (None, 1):
+        report = fuzz_function(miscounting_the_river, **gate, seed=seed, replay=True)
+        assert (report.exit_code, report.cases, report.saved, report.gate["new"]) == (0, 0, {}, 0)
+    assert misdeal.replay(py=miscounting_the_river, baseline="b.json").exit_code == 0
+    report = fuzz_function(miscounting_the_river, **gate, seed=2)
+    assert (report.exit_code, report.cases, report.gate["new"] > 0) == (1, 100, True)
+
+
+def test_a_red_run_saves_nothing_that_makes_the_recorded_build_red():
+    run = {"baseline": "b.json", "cases": 250}
+    fuzz_function(off_by(1), baseline=Path("b.json"), cases=250, shrink_calls=0, update_baseline=True)
+    assert misdeal.fuzz(py=off_by(1, ["no_minimum"]), **run).exit_code == 1
+    assert (any(Path("corpus/regressions").iterdir()), misdeal.fuzz(py=off_by(1), **run).exit_code) == (
+        True,
+        0,
+    )
+
+
+def test_a_fix_must_be_locked_in_and_then_the_bug_cannot_return(recorded):
+    kept = json.loads(recorded(HALF).read_text())
+    for known in ([], kept["known"]):
+        Path("b.json").write_text(json.dumps(kept | {"known": known}))
+        report = fuzz_zoo(baseline=Path("b.json"), **DECIDE)
+        assert (report.exit_code, "--update-baseline" in report.problem) == (2, True)
+    assert report.fixed == [entry["id"] for entry in kept["known"]]
+    assert fuzz_zoo(baseline=Path("b.json"), **DECIDE, update_baseline=True).exit_code == 0
+    assert fuzz_zoo(baseline=Path("b.json"), **DECIDE).exit_code == 0
+    assert fuzz_zoo(HALF, baseline=Path("b.json"), **DECIDE).exit_code == 1
+
+
+def test_the_skips_of_recorded_requests_are_counted(recorded):
+    parse = zoo.parser([HALF])
+
+    def parser(op, request):
+        return parse(op, request) if "'entries': []" in str(request) else {"status": "unsupported"}
+
+    report = fuzz_function(parser, baseline=recorded(HALF), **DECIDE)
+    assert (report.exit_code, report.skipped == report.gate["silenced"] > 150) == (1, True)
+
+
+def test_two_updates_at_once_keep_both_records():
+    both_began, parse = threading.Barrier(2), zoo.parser()
+
+    def update(seed, path, wait):
+        waits = [wait]
+
+        def parser(op, request):
+            if waits:
+                waits.pop()()
+            return parse(op, request)
+
+        fuzz_function(parser, seed=seed, cases=30, baseline=Path(path), update_baseline=True)
+
+    threads = [threading.Thread(target=update, args=(seed, "b.json", both_began.wait)) for seed in (1, 2)]
+    for step in (threading.Thread.start, threading.Thread.join):
+        list(map(step, threads))
+    for seed in (1, 2):
+        update(seed, "in-turn.json", int)
+    assert read_baseline(Path("b.json")).record == read_baseline(Path("in-turn.json")).record
+
+
+@pytest.mark.parametrize("config", ['baseline = "b.json"', 'baseline = "b.json'], ids=["sound", "broken"])
+@pytest.mark.parametrize("aim", ["b.json", "misdeal.toml"])
+def test_a_report_is_never_written_over_the_baseline_or_the_config(recorded, command, config, aim):
+    Path("b.json").write_text(recorded(HALF).read_text())
+    Path("misdeal.toml").write_text(config)
+    before = Path(aim).read_text()
+    for slip in ((), ("--no-such-flag",)):
+        assert command("fuzz", "--engine", "reference", "--cases", 5, "--report", aim, *slip).returncode == 2
+    assert Path(aim).read_text() == before
+
+
+@pytest.mark.parametrize("status_only", [False, True])
+def test_a_named_bug_excuses_what_it_predicts_on_any_seed(recorded, status_only):
+    baseline = recorded(HALF, status_only=status_only)
+    assert [entry.misreading for entry in read_baseline(baseline).entries] == ["half_a_raise_reopens"]
+    report = fuzz_zoo(HALF, status_only=status_only, baseline=baseline, seed=2, **DECIDE)
+    assert (report.exit_code, sorted(report.excused)) == (0, ["misreading", "record"])
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_recorded_request_is_asked_twice(seed):
+    asked, parser = Counter(), zoo.parser([HALF])
+
+    def counting(op, request):
+        asked[question_key(op, request)] += 1
+        return parser(op, request)
+
+    gate = {"cases": 100, "baseline": Path("b.json"), "replay": True, "shrink_calls": 30}
+    fuzz_function(parser, **gate, update_baseline=True)
+    assert fuzz_function(counting, **gate, seed=seed).exit_code == 0
+    assert {asked[key] for key in read_baseline(Path("b.json")).record} == {1}
+
+
+def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_changed():
+    def update(function):
+        fuzz_function(function, cases=250, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
+        return Path("b.json").read_text().partition('"record": [\n')[2].splitlines()
+
+    first = update(zoo.parser([HALF]))
+    assert update(zoo.parser([HALF])) == first
+    changed = [pair for pair in zip(first, update(zoo.parser()), strict=True) if pair[0] != pair[1]]
+    assert [before for before, _ in changed] == [line for line in first if '"wrong"' in line] != []
+    assert all(before.partition('"op"')[2] == after.partition('"op"')[2] for before, after in changed)
+    update(off_by(1))
+    assert Path("b.json").stat().st_size < 1000 * 250
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_baseline_saved_on_windows_reads_the_same(recorded, encoding):
+    Path("b.json").write_text(recorded(HALF).read_text(), encoding=encoding, newline="\r\n")
+    assert read_baseline(Path("b.json")) == read_baseline(recorded(HALF))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 4}, "format 4"),
+        ({"record": None}, "record must be a list, not None"),
+        ({"record": [{"op": "decide"}]}, r"record\[0\] has no 'request'"),
+        ({"known": [{}]}, r"known\[0\] has no"),
+    ],
+)
+def test_a_damaged_baseline_is_refused(recorded, change, cause):
+    Path("b.json").write_text(json.dumps(json.loads(recorded(HALF).read_text()) | change))
+    with pytest.raises(misdeal.MisdealError, match=cause):
+        read_baseline(Path("b.json"))
