@@ -19,21 +19,14 @@ jobs:
         with:
           python-version: "3.12"
 
-      - name: The build to compare with
-        if: github.event_name == 'pull_request'
-        uses: actions/checkout@v5
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
+      # Build or start the parser here. The config's build command does the same for the base.
 
-      # Build or start the parser here, and the one in base/.
-
-      - name: A short run that fails only on mistakes that the base does not make
+      - name: A short run that fails only on what is worse than in the base
         if: github.event_name == 'pull_request'
         uses: OWNER/misdeal@main
         with:
           cases: 20000
-          against: "cmd:env -C base node parser.js"
+          against: git:${{ github.event.pull_request.base.sha }}
 
       - name: A long run on a fresh seed
         if: github.event_name == 'schedule'

@@ -94,3 +94,10 @@ def survivors(folder):
         ["ps", "-o", "stat=", "-p", ",".join((folder / "pids").read_text().split())], capture_output=True
     )
     return [state for state in states.stdout.split() if not state.startswith(b"Z")]
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` has. It may have more keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old

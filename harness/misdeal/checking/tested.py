@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from misdeal.checking.grading import fields_given
 from misdeal.model.outcome import Outcome
+from misdeal.model.report import ILLEGAL_MOVES
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.objections import REASONS
@@ -16,8 +17,8 @@ from misdeal_strategies.features import FEATURES, features_of
 from misdeal_strategies.stream import Cells
 
 LEGAL = "ok"
-ILLEGAL_MOVES = ("min_raise", "reopening", "order", "amounts")
-_MOST_REASONS, _REASONS_SHOWN = 50, 3
+TOPICS_OF_MOVES = ("min_raise", "reopening", "order", "amounts")
+_MOST_REASONS = 50
 # A parser that has no antes may well refuse a broken request before it sees the ante.
 _FEATURES_OF = {
     "ok": FEATURES.keys() - {"illegal", "format", "open"},
@@ -34,8 +35,8 @@ class Tested:
     """By op, kind, and whether it was skipped. The kind is the ruling's status, or if illegal, its topic."""
     accepted: int = 0
     """Legal requests answered `ok`."""
-    by_game: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """The answers to legal requests, by the game or `bb_ante`, and their status."""
+    statuses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By the game of a legal request or `bb_ante` or `ILLEGAL_MOVES`, and by the status of the answer."""
     compared: set[str] = field(default_factory=set)
     situations: defaultdict[tuple[str, ...], list[str]] = field(default_factory=lambda: defaultdict(list))
     """Of a batch, by their contexts. They are counted only when batches are added up."""
@@ -55,7 +56,9 @@ class Tested:
         kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
         self.asked[op, kind, status == "unsupported"] += 1
         if kind == LEGAL and (hand := ruling.hand):
-            self.by_game[BB_ANTE if hand.table.bb_ante else hand.table.variant.name, status] += 1
+            self.statuses[BB_ANTE if hand.table.bb_ante else hand.table.variant.name, status] += 1
+        elif kind in TOPICS_OF_MOVES and op == "decide":
+            self.statuses[ILLEGAL_MOVES, status] += 1
         if status == "unsupported":
             self._count_reason(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
             features = " ".join(sorted(features_of(request, ruling)))
@@ -79,7 +82,7 @@ class Tested:
     def update(self, other: Tested) -> None:
         self.asked.update(other.asked)
         self.accepted += other.accepted
-        self.by_game.update(other.by_game)
+        self.statuses.update(other.statuses)
         self.compared |= other.compared
         self.answered |= other.answered
         self.unanswered.update(other.unanswered)
@@ -103,11 +106,6 @@ class Tested:
             for (op, kind, was_skipped), count in self.asked.items()
             if op in ops and kind in kinds and skipped in (None, was_skipped)
         )
-
-    def why_skipped(self) -> str:
-        """The commonest reasons, to go at the end of a sentence."""
-        common = [f'"{reason}" {count:,}' for reason, count in self.skip_reasons.most_common(_REASONS_SHOWN)]
-        return f" (its reasons: {', '.join(common)})" if common else ""
 
     def _count_reason(self, reason: str, count: int) -> None:
         """Reasons that differ only in their numbers are counted under the first."""

@@ -1,21 +1,21 @@
-"""Why a run in which nothing failed may still be no pass."""
+"""Why a run in which nothing failed may still be no pass.
+
+It all follows from a report's figures, so that `merge` can judge the whole as a shard judged its part.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
 
-from misdeal.checking.tested import ILLEGAL_MOVES, LEGAL, Tested
-from misdeal.config.settings import Settings
-from misdeal.model.report import Report
-from misdeal_oracles.names import OPS
+from misdeal.model.report import ILLEGAL_MOVES, Report
 
 _MOST_SKIPPED = 0.9
 _LEAST_ANSWERS = 50
 _LEAST_OF_A_SITUATION = 10
 # One or two skipped requests say little about a target that skips some tables.
-_LEAST_ILLEGAL = _LEAST_OF_A_GAME = 3
-_ACCEPTS_NOTHING = "the target accepts no legal request, so its refusals show nothing: check how it is called"
+_LEAST_OF_A_KIND = 3
+ACCEPTS_NOTHING = "the target accepts no legal request, so its refusals show nothing: check how it is called"
 
 
 def concluded(report: Report) -> Report:
@@ -23,9 +23,8 @@ def concluded(report: Report) -> Report:
 
 
 def shortfall(report: Report) -> str | None:
-    """What follows from a report's figures alone, so that `merge` can judge the whole as a shard its part."""
     if report.new_findings:
-        return None
+        return ACCEPTS_NOTHING if _kind_untested(report) == ACCEPTS_NOTHING else None
     if (fixed := report.gate.get("fixed")) and not report.against:
         return (
             f"{report.baseline} is out of date: {fixed:,} of its wrong answers are right now. Lock that in "
@@ -35,6 +34,7 @@ def shortfall(report: Report) -> str | None:
 
 
 def too_little(report: Report) -> str | None:
+    """What no baseline can accept."""
     if report.cut_short and report.answers < _LEAST_ANSWERS:
         return (
             f"tested too little: --max-requests {report.max_requests} left room for {report.answers} "
@@ -43,9 +43,37 @@ def too_little(report: Report) -> str | None:
     # An unchecked case was at least accepted, and a corpus of real hands may be nearly all such.
     skipped = report.skipped - (len(report.unchecked) if report.command == "replay" else 0)
     asked = report.cases + report.recorded
-    if skipped == asked or skipped > _MOST_SKIPPED * asked:
-        return f"tested {'next to ' * (asked > skipped)}nothing: {skipped:,} of {asked:,} cases were skipped"
+    is_nothing = skipped == asked or skipped > _MOST_SKIPPED * asked
+    nothing = f"tested {'next to ' * (asked > skipped)}nothing: {skipped:,} of {asked:,} cases were skipped"
+    return _kind_untested(report) or (nothing if is_nothing else None)
+
+
+def _kind_untested(report: Report) -> str | None:
+    sent = {kind: Counter(statuses) for kind, statuses in report.sent.items()}
+    moves = sent.pop(ILLEGAL_MOVES, Counter())
+    legal = sum(sent.values(), Counter[str]())
+    if legal and legal.total() == legal["unsupported"]:
+        return f"tested nothing: the target answered no legal request{why_skipped(report)}"
+    if legal and not legal["ok"]:
+        return ACCEPTS_NOTHING
+    for game in (game for game in report.games if game in sent):
+        if sent[game].total() >= _LEAST_OF_A_KIND and not sent[game]["ok"]:
+            return (
+                f"tested nothing of {game}: the target accepted none of its {sent[game].total():,} legal "
+                f"requests{why_skipped(report)}. Leave {game} out, if it is not served"
+            )
+    if moves.total() == moves["unsupported"] >= _LEAST_OF_A_KIND:
+        return (
+            f"tested no refusal: the target answered unsupported to all {moves.total():,} requests with an "
+            "illegal move. Have it answer illegal, or run --without illegal"
+        )
     return None
+
+
+def why_skipped(report: Report) -> str:
+    """The target's commonest reasons, to go at the end of a sentence."""
+    common = [f'"{reason}" {count:,}' for reason, count in Counter(report.skip_reasons).most_common(3)]
+    return f" (its reasons: {', '.join(common)})" if common else ""
 
 
 def features_unanswered(report: Report) -> list[str]:
@@ -70,50 +98,3 @@ def _silent_situation(report: Report) -> str | None:
         "so a bug there would go unseen. If it is not meant to, leave that out with --without or [limits], "
         "or accept it with --baseline FILE --update-baseline"
     )
-
-
-def gap_in_a_gate(report: Report, settings: Settings, tested: Tested) -> str | None:
-    """What a run has left wholly untested, with the way out."""
-    if game := _game_left_out(tested, report):
-        return game
-    answered_ops = [op for op in OPS if tested.count([op], [LEGAL], skipped=False)]
-    if tested.count(OPS, [LEGAL]) and not answered_ops:
-        return f"tested nothing: the target answered no legal request{tested.why_skipped()}"
-    if answered_ops and not tested.accepted:
-        return _ACCEPTS_NOTHING
-    sent = tested.count(answered_ops, ILLEGAL_MOVES)
-    if sent >= _LEAST_ILLEGAL and not tested.count(answered_ops, ILLEGAL_MOVES, skipped=False):
-        return (
-            f"tested no refusal: the target answered unsupported to all {sent:,} requests with an illegal "
-            "move. Have it answer illegal, or run --without illegal"
-        )
-    is_mapped = tested.accepted and settings.target and settings.target.kind == "url"
-    for name, path in settings.reply.fields.items() if is_mapped else ():
-        if name not in settings.reply.optional and f"decide.{name}" not in tested.compared:
-            return never_matches(name, path, f"{tested.accepted:,} accepted requests")
-    return None
-
-
-def gap_in_a_trial(report: Report, settings: Settings, tested: Tested, *, refuses_probes: bool) -> str | None:
-    """The same, for a run of a few chosen requests."""
-    if refuses_probes and not (tested.accepted or report.new_findings):
-        return _ACCEPTS_NOTHING
-    if report.unchecked and report.cases == report.skipped and not settings.in_process:
-        return "tested nothing: the target does not give the fields that these cases are about"
-    return None
-
-
-def _game_left_out(tested: Tested, run: Report) -> str | None:
-    """What is accepted in one game must not carry another."""
-    for name in run.games if tested.accepted else ():
-        sent = sum(count for (game, _), count in tested.by_game.items() if game == name)
-        if sent >= _LEAST_OF_A_GAME and not tested.by_game[name, "ok"]:
-            return (
-                f"tested nothing of {name}: the target accepted none of its {sent:,} legal requests"
-                f"{tested.why_skipped()}. Leave {name} out, if it is not served"
-            )
-    return None
-
-
-def never_matches(name: str, path: str, where: str) -> str:
-    return f"[reply.fields] {name} = {path!r} matched nothing in {where}: correct the path, or remove it"

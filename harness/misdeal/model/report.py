@@ -16,6 +16,7 @@ from misdeal_strategies.games import DEFAULT_GAMES
 SavedResult = Literal["passed", "failed", "skipped"]
 
 FINDING_LISTS = ("findings", "disputes", "departures")
+ILLEGAL_MOVES = "illegal moves"
 UNFINISHED = "the run did not finish"
 """The error of a report that is written before the end, in case the run is killed."""
 
@@ -87,6 +88,8 @@ class Report:
     """The baseline's file."""
     answers: Count = 0
     """How many requests were answered and judged."""
+    sent: dict[str, dict[str, Count]] = field(default_factory=dict)
+    """The statuses that a gate got for the legal requests of each game, and for `illegal moves`."""
     cut_short: bool = False
     """Whether `max_requests` ended the run before its own budget did."""
     answered: list[str] = field(default_factory=list)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import assert_never
 
-from misdeal.checking.tested import Tested
 from misdeal.checking.visibility import unseen_situations
 from misdeal.config.settings import Settings
-from misdeal.gate.sufficiency import gap_in_a_gate, gap_in_a_trial
+from misdeal.gate.sufficiency import ACCEPTS_NOTHING
 from misdeal.model.counts import Coverage
 from misdeal.model.judgement import RESULTS
 from misdeal.model.report import UNFINISHED, Report, SavedResult
@@ -19,6 +19,7 @@ from misdeal.runner import events
 from misdeal.runner.limits import in_words
 from misdeal.runner.plan import Plan
 from misdeal.runner.remarks import remarks_on
+from misdeal.runner.survey import never_matches
 from misdeal.runner.tally import Counts
 from misdeal.targets.meter import PURPOSES
 from misdeal.targets.opening import features_beyond
@@ -62,16 +63,23 @@ class Ledger:
         return replace(self._figures(), error=UNFINISHED)
 
     def report(self) -> Report:
-        report, settings, tested = self._figures(), self._plan.settings, self._total.tested
-        # A run that stops at its first findings has had no chance to test everything.
-        if settings.target and not report.error and not (report.new_findings and settings.max_findings):
-            gap = (
-                gap_in_a_gate(report, settings, tested)
-                if self._plan.is_gate
-                else gap_in_a_trial(report, settings, tested, refuses_probes=self._end.refuses_probes)
-            )
-            report = replace(report, error=gap)
-        return replace(report, notes=[*remarks_on(report, self._total), *report.notes])
+        report = self._figures()
+        error = report.error or (None if report.new_findings else self._misuse(report))
+        return replace(report, error=error, notes=[*remarks_on(report, self._total), *report.notes])
+
+    def _misuse(self, report: Report) -> str | None:
+        """A sign that the target is not called or read as it should be."""
+        settings, tested = self._plan.settings, self._total.tested
+        if self._plan.is_gate:
+            is_mapped = tested.accepted and settings.target and settings.target.kind == "url"
+            for name, path in settings.reply.fields.items() if is_mapped else ():
+                if name not in settings.reply.optional and f"decide.{name}" not in tested.compared:
+                    return never_matches(name, path, f"{tested.accepted:,} accepted requests")
+        elif self._end.refuses_probes and not tested.accepted:
+            return ACCEPTS_NOTHING
+        elif report.unchecked and report.cases == report.skipped and not settings.in_process:
+            return "tested nothing: the target does not give the fields that these cases are about"
+        return None
 
     def _figures(self) -> Report:
         command, settings, end = self._plan.command, self._plan.settings, self._end
@@ -123,7 +131,8 @@ class Ledger:
             answers=sum(count for (_, _, skipped), count in tested.asked.items() if not skipped),
             cut_short=self._is_cut_short,
             answered=sorted(tested.answered.union(situation for situation, _ in coverage) - without),
-            unanswered=_unanswered(tested),
+            unanswered=_nested(tested.unanswered),
+            sent=_nested(tested.statuses) if self._plan.is_gate and settings.target else {},
             setup=self._setup,
         )
 
@@ -133,11 +142,11 @@ def _excused(total: Counts, settings: Settings) -> dict[str, int]:
     return {excuse: count for excuse, count in counts.items() if count}
 
 
-def _unanswered(tested: Tested) -> dict[str, dict[str, int]]:
-    by_features: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for (features, situation), count in sorted(tested.unanswered.items()):
-        by_features[features][situation] = count
-    return dict(by_features)
+def _nested(counts: Mapping[tuple[str, str], int]) -> dict[str, dict[str, int]]:
+    nested: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for (outer, inner), count in sorted(counts.items()):
+        nested[outer][inner] = count
+    return dict(nested)
 
 
 def _setup_of(plan: Plan) -> dict[str, str]:

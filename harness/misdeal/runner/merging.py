@@ -64,9 +64,6 @@ def merge(
     disputes = distinct(finding for each in reports for finding in each.disputes)
     origin = Origin(first.command, first.seed, first.target)
     kept = writer.write(origin, findings, disputes) if writer else Written(findings, disputes)
-    unanswered: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for features, situations in (pair for each in reports for pair in each.unanswered.items()):
-        unanswered[features].update(situations)
     saved: dict[str, SavedResult] = {}
     for each in reports:
         saved |= {id: result for id, result in each.saved.items() if saved.get(id) != "failed"}
@@ -109,9 +106,17 @@ def merge(
         answers=sum(each.answers for each in reports),
         cut_short=any(each.cut_short for each in reports),
         answered=sorted({name for each in reports for name in each.answered}),
-        unanswered={features: dict(situations) for features, situations in unanswered.items()},
+        unanswered=_added(each.unanswered for each in reports),
+        sent=_added(each.sent for each in reports),
     )
     return concluded(whole)
+
+
+def _added(tables: Iterable[dict[str, dict[str, int]]]) -> dict[str, dict[str, int]]:
+    total: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for key, counts in (row for table in tables for row in table.items()):
+        total[key].update(counts)
+    return {key: dict(counts) for key, counts in total.items()}
 
 
 def _has_own_error(shard: Report) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from misdeal.checking.tested import ILLEGAL_MOVES, Tested
+from misdeal.checking.tested import TOPICS_OF_MOVES, Tested
+from misdeal.gate.sufficiency import why_skipped
 from misdeal.model.report import Report
 from misdeal.runner.tally import Counts
 from misdeal_oracles.names import OPS
@@ -15,7 +16,11 @@ _POT_FIELDS = {"decide.pots", "settle.pots", "settle.stacks", "settle.knockouts"
 def remarks_on(report: Report, total: Counts) -> list[str]:
     if not report.target:
         return []
-    return [*_untested_topics(report, total.tested), *_skipped_share(total.tested), *_of_the_old_build(total)]
+    return [
+        *_untested_topics(report, total.tested),
+        *_skipped_share(report, total.tested),
+        *_of_the_old_build(total),
+    ]
 
 
 def _untested_topics(report: Report, tested: Tested) -> list[str]:
@@ -40,18 +45,18 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
         notes.append("Not tested: whether illegal requests are refused.")
     elif "format" in report.without:
         notes.append("Not tested: format.")
-    for topic in (*ILLEGAL_MOVES, "format"):
+    for topic in (*TOPICS_OF_MOVES, "format"):
         if (sent := tested.count(OPS, [topic])) and not tested.count(OPS, [topic], skipped=False):
             notes.append(f"Not tested: refusals ({topic}), as the target skipped all {sent:,} such requests.")
     return notes
 
 
-def _skipped_share(tested: Tested) -> list[str]:
+def _skipped_share(report: Report, tested: Tested) -> list[str]:
     skipped = sum(count for (_, _, was_skipped), count in tested.asked.items() if was_skipped)
     if skipped <= _LARGE_SHARE * tested.asked.total():
         return []
     return [
-        f"The target skipped {skipped / tested.asked.total():.0%} of the requests{tested.why_skipped()}. "
+        f"The target skipped {skipped / tested.asked.total():.0%} of the requests{why_skipped(report)}. "
         "[limits] and --without leave out the tables and features that it lacks."
     ]
 

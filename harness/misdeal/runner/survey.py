@@ -9,7 +9,6 @@ from misdeal.checking.examiner import Examiner
 from misdeal.checking.grading import fields_given
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import MisdealError
-from misdeal.gate.sufficiency import never_matches
 from misdeal.model.outcome import Outcome
 from misdeal.targets.opening import features_beyond
 from misdeal_oracles import Rules
@@ -56,6 +55,10 @@ def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False
         fields=frozenset(fields_given(outcome)) if accepted else frozenset(),
     )
     return Survey(mix, outcome.answer.status == "illegal")
+
+
+def never_matches(name: str, path: str, where: str) -> str:
+    return f"[reply.fields] {name} = {path!r} matched nothing in {where}: correct the path, or remove it"
 
 
 def _best_answer(examiner: Examiner, spec: TargetSpec, name: str) -> Outcome:

@@ -30,8 +30,13 @@ class Example(NamedTuple):
         return Example(shortest, self.seen + other.seen)
 
 
-def _length(judged: Judgement) -> tuple[bool, int]:
-    return judged.outcome.answer.unconfirmed, len(to_bytes(judged.case.request))
+def _length(judged: Judgement) -> tuple[bool, bool, int]:
+    """A legal hand is the easiest to follow."""
+    return (
+        judged.outcome.answer.unconfirmed,
+        judged.case.ruling.status != "ok",
+        len(to_bytes(judged.case.request)),
+    )
 
 
 class Kind(NamedTuple):

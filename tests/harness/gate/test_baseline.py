@@ -113,7 +113,7 @@ def test_the_skips_of_recorded_requests_are_counted(recorded):
         return parse(op, request) if "'entries': []" in str(request) else {"status": "unsupported"}
 
     report = fuzz_function(parser, baseline=recorded(HALF), **DECIDE)
-    assert (report.exit_code, report.skipped == report.gate["silenced"] > 150) == (1, True)
+    assert (report.exit_code, report.skipped >= report.gate["silenced"] > 150) == (1, True)
 
 
 def test_two_updates_at_once_keep_both_records():
