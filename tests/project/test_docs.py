@@ -15,7 +15,7 @@ from misdeal_oracles.rules import ABOUT, CHOICES, HOUSE_RULES
 from misdeal_strategies.features import FEATURES
 from shorthand import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

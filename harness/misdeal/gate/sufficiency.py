@@ -56,8 +56,10 @@ def _kind_untested(report: Report) -> str | None:
         return f"tested nothing: the target answered no legal request{why_skipped(report)}"
     if legal and not legal["ok"]:
         return ACCEPTS_NOTHING
-    for game in (game for game in report.games if game in sent):
-        if sent[game].total() >= _LEAST_OF_A_KIND and not sent[game]["ok"]:
+    for game in report.games if legal else ():
+        if game not in sent and report.recorded:
+            return f"tested nothing of {game}: the baseline's record has none of it, so run --update-baseline"
+        if game in sent and sent[game].total() >= _LEAST_OF_A_KIND and not sent[game]["ok"]:
             return (
                 f"tested nothing of {game}: the target accepted none of its {sent[game].total():,} legal "
                 f"requests{why_skipped(report)}. Leave {game} out, if it is not served"

@@ -80,6 +80,10 @@ def test_with_a_bug_that_has_no_name_the_record_is_the_run():
         report = fuzz_function(miscounting_the_river, **gate, seed=seed, replay=True)
         assert (report.exit_code, report.cases, report.saved, report.gate["new"]) == (0, 0, {}, 0)
     assert misdeal.replay(py=miscounting_the_river, baseline="b.json").exit_code == 0
+    assert (
+        "tested nothing of plo4"
+        in fuzz_function(miscounting_the_river, **gate, games=("nlhe", "plo4")).problem
+    )
     report = fuzz_function(miscounting_the_river, **gate, seed=2)
     assert (report.exit_code, report.cases, report.gate["new"] > 0) == (1, 100, True)
 
