@@ -84,7 +84,7 @@ class Examiner:
     def outcome(self, case: Case, answer: Answer) -> Outcome:
         """The answer is compared as it came. Only then is it made fit to be shown."""
         outcome = _by_the_rules(case, answer)
-        outcome = self._checks.applied(outcome) if self._checks else outcome
+        outcome = self._checks.applied(outcome, self.target.wire.secrets) if self._checks else outcome
         return self.shown(outcome) if outcome.differences or outcome.skipped else outcome
 
     def shown(self, outcome: Outcome) -> Outcome:

@@ -26,12 +26,8 @@ def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
     verdict = {name: _hidden(value, secrets) for name, value in answer.verdict.items() if name in kept}
     if reason := answer.verdict.get("reason") or _keys_in_words(answer):
         verdict["reason"] = secrets.hide(reason if isinstance(reason, str) else flat(reason))
-    said = [
-        each._replace(actual=secrets.hide(each.actual)) if isinstance(each.actual, str) else each
-        for each in found
-    ]
     return Outcome(
-        case, Answer(answer.status, verdict, secrets.hide(answer.stderr), answer.unconfirmed), said
+        case, Answer(answer.status, verdict, secrets.hide(answer.stderr), answer.unconfirmed), found
     )
 
 

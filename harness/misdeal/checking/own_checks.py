@@ -11,6 +11,7 @@ from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.model.outcome import Outcome
 from misdeal.targets.opening import function_of
+from misdeal.targets.secrets import Secrets
 from misdeal_oracles.comparing import Difference
 
 
@@ -22,15 +23,15 @@ class OwnChecks:
     def __bool__(self) -> bool:
         return bool(self._limits or self._invariants)
 
-    def applied(self, outcome: Outcome) -> Outcome:
+    def applied(self, outcome: Outcome, secrets: Secrets) -> Outcome:
         if not outcome.answered:
             return outcome
         if self._limits and (limit := self._limits.breach(outcome.case.request)):
             served = [Difference("outside", limit, "format")] if outcome.answer.status == "ok" else []
             return outcome._replace(differences=served)
-        return outcome._replace(differences=[*outcome.differences, *self._broken(outcome)])
+        return outcome._replace(differences=[*outcome.differences, *self._broken(outcome, secrets)])
 
-    def _broken(self, outcome: Outcome) -> Iterator[Difference]:
+    def _broken(self, outcome: Outcome, secrets: Secrets) -> Iterator[Difference]:
         case, body, verdict = outcome.case, outcome.answer.body, outcome.answer.verdict
         if body is not None:
             verdict = {**(body if isinstance(body, dict) else {}), **verdict, "reply": body}
@@ -42,11 +43,13 @@ class OwnChecks:
                 # Two assertions are two findings. A line's text tells them apart, as its number may change.
                 line = traceback.extract_tb(error.__traceback__)[-1].line or ""
                 place = f"{zlib.crc32(line.encode()):08x}"
-                yield Difference("invariant", short, "invariant", None, str(error) or line, place)
+                yield Difference(
+                    "invariant", short, "invariant", None, secrets.hide(str(error) or line), place
+                )
             except (Exception, SystemExit) as error:
                 raise MisdealError(
-                    f"the invariant {name} raised {type(error).__name__}: {error}, on an answer with the "
-                    f"status {outcome.answer.status}. Only an AssertionError is a finding"
+                    f"the invariant {name} raised {type(error).__name__}: {secrets.hide(str(error))}, on an "
+                    f"answer with the status {outcome.answer.status}. Only an AssertionError is a finding"
                 ) from None
             else:
                 if result is False:

@@ -20,8 +20,8 @@ _MOST_HANGS = 5
 class OldBuild:
     def __init__(self, examiner: Examiner) -> None:
         self.examiner = examiner
-        #: The crashes, hangs and protocol errors that nobody has been told of yet.
-        self.failures: Counter[str] = Counter()
+        #: Its crashes, hangs and protocol errors, and the legal requests that it accepted, until counted.
+        self.statuses: Counter[str] = Counter()
         self._hangs = 0
         self._fields: set[tuple[Op, str]] = set()
         #: By the identity of their cases.
@@ -60,8 +60,9 @@ class OldBuild:
         )
 
     def _noted(self, outcome: Outcome) -> Outcome:
-        if outcome.answer.failed:
-            self.failures[outcome.answer.status] += 1
-            self._hangs += outcome.answer.status == "hang"
+        status = outcome.answer.status
+        if outcome.answer.failed or status == outcome.case.ruling.status == "ok":
+            self.statuses[status] += 1
+        self._hangs += status == "hang"
         self._fields.update((outcome.case.op, name) for name in fields_given(outcome))
         return outcome

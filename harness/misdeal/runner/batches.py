@@ -149,9 +149,9 @@ class BatchRunner:
         if judged.result:
             tally.results[judged.result] += 1
             tally.named += judged.result == "new" and bool(judged.misreadings)
-        if self._gate.old_build and self._gate.old_build.failures:
-            tally.old_failures += self._gate.old_build.failures
-            self._gate.old_build.failures.clear()
+        if self._gate.old_build and self._gate.old_build.statuses:
+            tally.old_statuses += self._gate.old_build.statuses
+            self._gate.old_build.statuses.clear()
         if self._settings.update_baseline:
             record(outcome, tally)
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from misdeal.config.settings import Settings
 from misdeal.storage import corpus
@@ -15,13 +17,19 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.writing import Draft
 
+_BUNDLED = corpus.bundled_root()
+
 
 def is_bundled(saved: SavedCase) -> bool:
-    return saved.path is not None and saved.path.is_relative_to(corpus.bundled_root())
+    return _is_under(saved, _BUNDLED)
 
 
 def is_own_regression(saved: SavedCase, settings: Settings) -> bool:
-    return saved.path is not None and saved.path.is_relative_to(settings.corpus / corpus.REGRESSIONS)
+    return _is_under(saved, settings.corpus / corpus.REGRESSIONS) and not is_bundled(saved)
+
+
+def _is_under(saved: SavedCase, folder: Path) -> bool:
+    return saved.path is not None and os.path.abspath(saved.path).startswith(os.path.abspath(folder) + os.sep)
 
 
 def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[SavedCase], list[str]]:

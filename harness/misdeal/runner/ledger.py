@@ -71,6 +71,8 @@ class Ledger:
         """A sign that the target is not called or read as it should be."""
         settings, tested = self._plan.settings, self._total.tested
         if self._plan.is_gate:
+            if settings.against and report.gate["changed"] and not self._total.old_statuses["ok"]:
+                return "the old build accepts no legal request, so any bug would pass: check how it is called"
             is_mapped = tested.accepted and settings.target and settings.target.kind == "url"
             for name, path in settings.reply.fields.items() if is_mapped else ():
                 if name not in settings.reply.optional and f"decide.{name}" not in tested.compared:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from misdeal.checking.tested import TOPICS_OF_MOVES, Tested
 from misdeal.gate.sufficiency import why_skipped
 from misdeal.model.report import Report
@@ -62,7 +64,6 @@ def _skipped_share(report: Report, tested: Tested) -> list[str]:
 
 
 def _of_the_old_build(total: Counts) -> list[str]:
-    if not total.old_failures:
-        return []
-    kinds = ", ".join(f"{kind} {count:,}" for kind, count in total.old_failures.most_common())
-    return [f"The old build gave no verdict on {total.old_failures.total():,} requests ({kinds})."]
+    failures = Counter({status: count for status, count in total.old_statuses.items() if status != "ok"})
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in failures.most_common())
+    return [f"The old build gave no verdict on {failures.total():,} requests ({kinds})."] if failures else []

@@ -12,6 +12,7 @@ from misdeal.errors import MisdealError
 from misdeal.model.outcome import Outcome
 from misdeal.targets.opening import features_beyond
 from misdeal_oracles import Rules
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.table import Table
 from misdeal_strategies import Case
 from misdeal_strategies.hands import first_spot, ruled
@@ -70,7 +71,7 @@ def _best_answer(examiner: Examiner, spec: TargetSpec, name: str) -> Outcome:
         answers += [outcome] if outcome.answered else []
     if answers:
         return max(answers, key=lambda each: each.skipped)
-    broken = outcome.answer.reason or outcome.differences[0].actual
+    broken = outcome.answer.reason or differences(outcome.case.ruling, outcome.answer.verdict)[0].actual
     said = [line.strip() for line in outcome.answer.stderr.splitlines() if line.strip()]
     cause = next((line for line in reversed(said) if "Error" in line), said[-1] if said else "")
     if outcome.answer.status == "hang":

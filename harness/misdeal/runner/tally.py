@@ -75,7 +75,7 @@ class Counts:
     results: Counter[str] = field(default_factory=Counter)
     named: int = 0
     """New wrong answers that a misreading of the baseline explains."""
-    old_failures: Counter[str] = field(default_factory=Counter)
+    old_statuses: Counter[str] = field(default_factory=Counter)
     requests: Counter[Purpose] = field(default_factory=Counter)
     tested: Tested = field(default_factory=Tested)
 
@@ -86,7 +86,7 @@ class Counts:
         self.second_opinions += other.second_opinions
         self.results.update(other.results)
         self.named += other.named
-        self.old_failures.update(other.old_failures)
+        self.old_statuses.update(other.old_statuses)
         self.requests.update(other.requests)
         self.tested.update(other.tested)
 

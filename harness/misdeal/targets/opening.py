@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -42,7 +44,7 @@ def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
         return _engine(spec.value, settings, wire)
     if spec.kind == "cmd":
         argv = words_of(spec.value)
-        wire.secrets.add_parts(_possible_keys(argv, spec.folder or Path()))
+        wire.secrets.add_values(list(_possible_keys(argv, spec.folder or Path())))
         return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
     if not (settings.in_process or spec.function):
         argv = [
@@ -81,10 +83,11 @@ def words_of(command: str) -> list[str]:
 
 
 def _possible_keys(argv: list[str], folder: Path) -> Iterator[str]:
-    """The arguments, but for the names of flags and files, without which a stack trace would be no use."""
-    for word in (word for argument in argv[1:] for word in argument.split()):
+    """The arguments, but for flags and the names of files and modules, which a stack trace needs."""
+    for before, word in pairwise(word for argument in argv for word in argument.split()):
         value = word.partition("=")[2] or word
-        if not (value.startswith("--") or os.path.exists(folder / value) or shutil.which(value)):
+        is_flag = re.fullmatch(r"-\w|--[a-z-]+", value)
+        if not (is_flag or before == "-m" or os.path.exists(folder / value) or shutil.which(value)):
             yield value
 
 

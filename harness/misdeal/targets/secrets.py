@@ -5,13 +5,13 @@ from __future__ import annotations
 import base64
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 _HIDDEN = "[hidden]"
 # Anything shorter is hidden only where it stands as a word, or it would mangle other words and cards.
-_SHORTEST = 6
+SHORTEST = 6
 _MOST_LAYERS = 8
 # The escapes of JSON, JavaScript, Python, Go, Rust and C, and `%u002B`.
 _ESCAPE = re.compile(
@@ -29,17 +29,17 @@ class Secrets:
     def add(self, secret: str) -> None:
         # A service may echo a credential without its scheme.
         for part in filter(str.strip, (secret, secret.rpartition(" ")[2])):
-            if len(part) < _SHORTEST:
+            if len(part) < SHORTEST:
                 self._words = self._words | {part}
             else:
                 forms = (part, *_unescapings(part), *_base64_cores(part))
-                self._forms = self._forms | {form for form in forms if len(form) >= _SHORTEST}
+                self._forms = self._forms | {form for form in forms if len(form) >= SHORTEST}
         # In a query string, + and a space stand for each other.
         patterns = [
             "".join("[+ ]" if char in "+ " else re.escape(char) for char in form)
             for form in sorted(self._forms, key=len, reverse=True)
         ]
-        patterns += [rf"(?<![^\W_]){re.escape(word)}(?![^\W_])" for word in sorted(self._words)]
+        patterns += map(_as_a_word, sorted(self._words))
         self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if patterns else None
 
     def add_values(self, value: Any) -> None:
@@ -49,12 +49,6 @@ class Secrets:
                 self.add_values(item)
         elif value is not None and not isinstance(value, bool):
             self.add(str(value))
-
-    def add_parts(self, parts: Iterable[str]) -> None:
-        """The words of a command or of a URL's path. Short ones, such as `v1`, are taken for names."""
-        for part in parts:
-            if len(part) >= _SHORTEST:
-                self.add(part)
 
     def hide(self, text: str) -> str:
         """Escapings mix and nest without end, so they are undone rather than listed.
@@ -70,6 +64,10 @@ class Secrets:
                 return text
             text = revealing
         return _HIDDEN
+
+
+def _as_a_word(text: str) -> str:
+    return r"(?<![^\W_])" * text[0].isalnum() + re.escape(text) + r"(?![^\W_])" * text[-1].isalnum()
 
 
 def _unescapings(text: str) -> Iterator[str]:

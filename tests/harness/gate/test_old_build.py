@@ -46,6 +46,11 @@ def test_a_refusal_that_the_old_build_did_not_earn_is_no_regression():
     assert fuzz_zoo("no_minimum", against=before, exact=True, **few).exit_code == 1
 
 
+def test_an_old_build_that_accepts_nothing_lets_no_bug_pass():
+    report = fuzz_function(off_by(1), against=old(lambda *_: {"status": "illegal"}), cases=100)
+    assert (report.exit_code, "the old build accepts no legal request" in report.problem) == (2, True)
+
+
 def test_a_red_result_leads_with_the_tally_and_keeps_regressions_apart_from_bared_bugs():
     before = refusing_antes(off_by(1))
     report = fuzz_function(off_by(1, ["no_minimum"]), against=old(before), cases=100, shrink_calls=30)

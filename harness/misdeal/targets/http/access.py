@@ -16,7 +16,7 @@ import httpx
 
 from misdeal.config.settings import PLACEHOLDER, Settings, TargetSpec
 from misdeal.errors import MisdealError
-from misdeal.targets.secrets import Secrets
+from misdeal.targets.secrets import SHORTEST, Secrets
 
 _SECONDS_FOR_A_COMMAND = 60
 _PROXY_VARIABLES = ("https_proxy", "http_proxy", "all_proxy", "no_proxy")
@@ -78,9 +78,11 @@ class Access:
         basic = base64.b64encode(f"{url.username}:{url.password}".encode()).decode() if url.username else ""
         for secret in (url.password, basic, *url.params.values()):
             self.secrets.add(secret)
-        query = url.query.decode()
-        self.secrets.add_parts(
-            [url.raw_path.decode(), url.path, query, *url.path.split("/"), *query.split("&")]
+        # A short step of the path, such as `parse`, is taken for a name.
+        steps = [step for step in url.path.split("/") if len(step) >= SHORTEST]
+        self.secrets.add_values([each for each in (url.raw_path.decode(), url.path, *steps) if each != "/"])
+        self.secrets.add_values(
+            [url.query.decode(), *(name for name, value in url.params.items() if not value)]
         )
         return url
 
