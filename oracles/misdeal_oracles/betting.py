@@ -166,8 +166,21 @@ class Hand:
 
     @property
     def limit(self) -> int | None:
-        """The largest street total that the game allows the actor, however deep. None is no limit."""
-        return self.table.variant.bet_limit(self)
+        """The largest street total that the game allows the actor, however deep. None is no limit.
+
+        Robert's Rules, section 14: in pot-limit, the current bet plus the pot after calling it.
+        """
+        if not self.table.variant.is_pot_limit:
+            return None
+        return max(self.minimum, self.current_bet + self.pot_for_limit + self.full_call)
+
+    @property
+    def pot_for_limit(self) -> int:
+        """TDA 2024, 54-B and C: before the flop dead and short blinds count as full, later the real pot."""
+        if self.street != PREFLOP:
+            return self.pot
+        antes = sum(self.paid.values()) if self.rules.pot_limit_antes == "counted" else 0
+        return antes + sum(self.bets.values()) + self.unposted_blinds
 
     @property
     def maximum(self) -> int:
@@ -277,7 +290,7 @@ class Hand:
         self.bets = dict.fromkeys(table.seats, 0)
         self.acted_at = {}
         self.current_bet = 0
-        self.increment = table.variant.smallest_bet(table, self.rules)
+        self.increment = table.smallest_bet(self.rules)
         self._ask(table.seats)
 
     def contributions(self) -> dict[int, int]:

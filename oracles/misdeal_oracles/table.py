@@ -84,6 +84,12 @@ class Table:
     def has_antes(self) -> bool:
         return self.ante > 0 or self.bb_ante > 0
 
+    def smallest_bet(self, rules: Rules) -> int:
+        """Rule 3: where the increment starts after the flop."""
+        if not self.variant.has_blinds:
+            return self.ante if rules.bomb_min_bet == "ante" and self.ante else self.big_blind
+        return self.largest_blind if rules.postflop_min_bet == "largest_blind" else self.big_blind
+
     def antes(self) -> dict[int, int]:
         """What each seat owes to the pot before the cards are dealt. It is no part of a bet."""
         owed = dict.fromkeys(self.seats, self.ante)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, islice
 from reprlib import repr as brief
-from typing import TYPE_CHECKING
 
 from misdeal_oracles.cards import (
     CATEGORIES,
@@ -20,13 +19,8 @@ from misdeal_oracles.cards import (
     strength,
 )
 from misdeal_oracles.fields import JsonObject, optional
-from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters, Unsupported
 from misdeal_oracles.rules import Rules
-
-if TYPE_CHECKING:
-    from misdeal_oracles.betting import Hand
-    from misdeal_oracles.table import Table
 
 Cards = tuple[str, ...]
 
@@ -49,6 +43,7 @@ class Variant:
     """Without them there is no betting before the flop."""
     allows_button_blind: bool = False
     all_in_only: bool = False
+    is_pot_limit: bool = False
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -56,16 +51,6 @@ class Variant:
     def __reduce__(self) -> tuple[Callable[[str], Variant], tuple[str]]:
         """There is one of each, also after a copy or in a worker."""
         return _named, (self.name,)
-
-    # Betting
-
-    def smallest_bet(self, table: Table, rules: Rules) -> int:
-        """Rule 3: where the increment starts after the flop."""
-        return table.largest_blind if rules.postflop_min_bet == "largest_blind" else table.big_blind
-
-    def bet_limit(self, hand: Hand) -> int | None:
-        """The largest street total to which the actor may raise, however deep. None is no limit."""
-        return None
 
     # The showdown
 
@@ -101,27 +86,10 @@ class Variant:
         return tuple(islice(cards, self.hole_cards))
 
 
-class BombPot(Variant):
-    def smallest_bet(self, table: Table, rules: Rules) -> int:
-        return table.ante if rules.bomb_min_bet == "ante" and table.ante else table.big_blind
-
-
-class PotLimitOmaha(Variant):
-    def bet_limit(self, hand: Hand) -> int:
-        """Robert's Rules, section 14: the current bet plus the pot after calling it."""
-        return max(hand.minimum, hand.current_bet + pot_for_limit(hand) + hand.full_call)
-
+class Omaha(Variant):
     def selections(self, hole_cards: Cards, board: Cards) -> Iterable[Cards]:
         """Exactly two from the hand and three from the board."""
         return [two + three for two in combinations(hole_cards, 2) for three in combinations(board, 3)]
-
-
-def pot_for_limit(hand: Hand) -> int:
-    """TDA 2024, 54-B and C: before the flop dead and short blinds count as full; later the real pot does."""
-    if hand.street != PREFLOP:
-        return hand.pot
-    antes = sum(hand.paid.values()) if hand.rules.pot_limit_antes == "counted" else 0
-    return antes + sum(hand.bets.values()) + hand.unposted_blinds
 
 
 class ShortDeck(Variant):
@@ -145,11 +113,11 @@ GAMES: Mapping[str, Variant] = {
     variant.name: variant
     for variant in (
         HOLDEM,
-        BombPot("bomb", "a bomb pot", _MODE, has_blinds=False),
+        Variant("bomb", "a bomb pot", _MODE, has_blinds=False),
         Variant("aof", "all-in-or-fold", _MODE, all_in_only=True),
-        PotLimitOmaha("plo4", "pot-limit Omaha", _TYPE, hole_cards=4),
-        PotLimitOmaha("plo5", "five-card pot-limit Omaha", _TYPE, hole_cards=5),
-        PotLimitOmaha("plo6", "six-card pot-limit Omaha", _TYPE, hole_cards=6, most_players=7),
+        Omaha("plo4", "pot-limit Omaha", _TYPE, hole_cards=4, is_pot_limit=True),
+        Omaha("plo5", "five-card pot-limit Omaha", _TYPE, hole_cards=5, is_pot_limit=True),
+        Omaha("plo6", "six-card pot-limit Omaha", _TYPE, hole_cards=6, is_pot_limit=True, most_players=7),
         ShortDeck("shortdeck", "short deck", _TYPE, deck=SHORT_DECK, allows_button_blind=True),
     )
 }

@@ -9,7 +9,6 @@ from misdeal.explaining.story import name, name_and_seat, names, wager_word
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.names import PREFLOP, STREETS
-from misdeal_oracles.variants import pot_for_limit
 
 _MOST_SHORT_ALL_INS = 4
 
@@ -106,7 +105,7 @@ def all_in_total(hand: Hand) -> str:
 
 def pot_limit(hand: Hand) -> str:
     """The sum that makes the limit."""
-    actor, bet, pot = name(hand, hand.actor), hand.current_bet, pot_for_limit(hand)
+    actor, bet, pot = name(hand, hand.actor), hand.current_bet, hand.pot_for_limit
     call, said = hand.full_call, [f"The pot is {hand.pot}."]
     if hand.street == PREFLOP and hand.unposted_blinds:
         said.append(

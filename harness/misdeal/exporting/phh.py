@@ -33,7 +33,7 @@ def render(subject: Subject) -> str:
         raise MisdealError("PHH cannot express this case: it needs an ante or a blind")
 
     # PHH has one smallest bet for all streets. Where house rules give two, either may carry this hand.
-    smallest = table.variant.smallest_bet(table, hand.rules)
+    smallest = table.smallest_bet(hand.rules)
     min_bets = (table.largest_blind, table.big_blind) if table.variant.has_blinds else (smallest,)
     troubles = []
     for min_bet in dict.fromkeys(min_bets):

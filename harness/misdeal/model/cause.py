@@ -32,6 +32,3 @@ ODDITIES = TABLE_FEATURES | {
 class Cause(NamedTuple):
     symptom: Symptom
     traits: frozenset[str]
-
-    def explains(self, other: Cause) -> bool:
-        return self.symptom == other.symptom and self.traits <= other.traits

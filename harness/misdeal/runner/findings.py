@@ -113,10 +113,10 @@ class Findings:
         for remark in target.remarks():
             self._emit(Noted(remark))
 
-        regressions = self._of_groups(
-            groups, Examples() if groups and self._has_the_most() else self._examples
-        )
-        others = [each for result in ("silenced", "changed") for each in _as_seen(self._examples, result)]
+        # A run that stopped at --max-findings has failed, and shows only those.
+        loose = Examples() if groups and self._has_the_most() else self._examples
+        regressions = self._of_groups(groups, loose)
+        others = [each for result in ("silenced", "changed") for each in _as_seen(loose, result)]
         shown = _with_ids_apart([*regressions, *map(self._finding, others)])
         known = (
             [] if self._plan.command == "replay" else known_findings(baseline, self._entries, self._examples)

@@ -29,7 +29,6 @@ _PLAIN_NUMBERS = {
     "straddle_seat": (-1,),
 }
 _TABLE_FIELDS = {*HAND_FIELDS, "hand", "players", "seat_no", "stack", "actions", "entries"}
-_OTHER_CARDS = ("AsKs", "AdKd", "AcKc", "AsKd")
 _GONE = object()
 
 
@@ -87,15 +86,9 @@ def _on_a_plain_table(request: Any, field: str) -> Iterator[Any]:
         yield _changed(plain, path, value)
 
 
-def with_other_cards(case: Case) -> Iterator[Draft]:
-    for path, _ in _places(case.request, ()):
-        if path[-1] == "hole_cards":
-            yield from (Draft(case.op, _changed(case.request, path, cards)) for cards in _OTHER_CARDS)
-
-
 def _plainer(key: Any, value: Any) -> Iterator[Any]:
     if type(value) is int:
-        yield from _PLAIN_NUMBERS.get(key, (20, 10) if key == "amount" else ())
+        yield from _PLAIN_NUMBERS.get(key, ((20, 10) if value >= 0 else (-20,)) if key == "amount" else ())
     elif type(value) is float and key in ("big_blind", "ante", "stack", "amount"):
         yield from (whole + value % 1 for whole in (100, 99, 20, 10, 0))
     elif key == "hole_cards":

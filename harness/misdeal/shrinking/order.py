@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from misdeal.checking.traits import traits_of
 from misdeal.model.cause import ODDITIES
-from misdeal.shrinking.sketch_edits import BIG_BLINDS
+from misdeal.shrinking.editing import BIG_BLINDS
 from misdeal.text.json_writing import to_bytes
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.variants import GAMES

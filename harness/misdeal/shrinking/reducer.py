@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from misdeal.checking.prefixes import reading_rules
+from misdeal.shrinking.editing import Edits
 from misdeal.shrinking.json_edits import json_edits
 from misdeal.shrinking.replaying import AS_IS, drafts_of
 from misdeal.shrinking.search import OutOfBudget, Search, Terms
 from misdeal.shrinking.sketch import Sketch, sketch_of
-from misdeal.shrinking.sketch_edits import PASSES, Edits
+from misdeal.shrinking.sketch_edits import PASSES
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_strategies.writing import Case, Draft
@@ -55,7 +56,7 @@ def _to_a_fixed_point(search: Search) -> None:
 def _from_pass(first: int, case: Case, rules: Rules) -> Iterator[tuple[int, Draft]]:
     """One stream, so that a service that takes many requests at once is not held up at each pass's end."""
     for place in range(first, len(PASSES)):
-        yield from ((place, draft) for draft in edited_drafts(case, rules, PASSES[place]))
+        yield from ((place, draft) for draft in _edited_drafts(case, rules, PASSES[place]))
 
 
 def _faithful_sketch(search: Search) -> Sketch | None:
@@ -64,7 +65,7 @@ def _faithful_sketch(search: Search) -> Sketch | None:
     return sketch if sketch and any(map(search.fails, drafts_of(sketch, AS_IS, search.rules))) else None
 
 
-def edited_drafts(case: Case, rules: Rules, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
+def _edited_drafts(case: Case, rules: Rules, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
     sketch, hand = sketch_of(case, rules), judge(case.op, case.request, reading_rules(rules)).hand
     if sketch and hand:
         for edited, mode in edits(sketch, hand):

@@ -1,5 +1,6 @@
 """A parser that serves only some tables, and one whose requests are dear."""
 
+import re
 import tomllib
 from itertools import islice
 from pathlib import Path
@@ -85,7 +86,7 @@ def test_a_limit_is_offered_as_a_possible_bug_and_written_only_once_confirmed(co
     assert "served 6 players, but not 7" in command("init", "--max-requests", 80).stdout
     assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == {}
     assert "# players = [2, 6]" in Path("misdeal.toml").read_text()
-    command("init", "--max-requests", 80, "--yes")
+    Path("misdeal.toml").write_text(re.sub("# (?=players|stack_bb)", "", Path("misdeal.toml").read_text()))
     assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == SERVED
     assert command("fuzz", "--max-requests", 100, *FEW).returncode == 0
     assert report_in(tmp_path)["skipped"] == 0

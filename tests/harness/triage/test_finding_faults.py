@@ -7,14 +7,12 @@ import pytest
 
 import zoo
 from misdeal.checking.examiner import open_examiner
-from misdeal.checking.traits import cause_of
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
 from misdeal.runner.survey import survey
 from misdeal.shrinking.order import size_of
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
@@ -127,18 +125,6 @@ def test_an_all_in_on_the_ante_is_kept_only_where_the_ante_matters(fault, ante_m
         Settings(target=target), [Draft("decide", hand([DEEP, 4, DEEP], cards=0, ante=10))]
     )
     assert {bool(each.request["hand"]["ante"]) for each in report.findings} == {ante_matters}
-
-
-def test_a_short_all_in_after_a_reraise_does_not_explain_two_short_all_ins():
-    def cause(stacks, moves, actor):
-        return cause_of(
-            ruled(Draft("decide", hand(stacks, moves, actor)), Rules()), Symptom("may_raise", "offered")
-        )
-
-    reraised = cause([350, DEEP, DEEP], "raise:200 raise:300 call allin:350", 1)
-    two_short = cause([DEEP, 320, DEEP, DEEP, 260], "raise:200 allin:260 call allin:320 fold call", 0)
-    assert {"3 raises", "full raise"} <= reraised.traits & two_short.traits
-    assert not reraised.explains(two_short)
 
 
 def test_a_shrunk_request_that_breaks_the_format_does_so_once_on_a_plain_table():

@@ -16,4 +16,4 @@ def test_a_baseline_keeps_an_unchanged_engine_green(command, engine, tmp_path):
     update = {"seed": 1, "cases": 60, "replay": False, "shrink_calls": 5, "update_baseline": True}
     report = commands.fuzz(Settings(target=TargetSpec(kind="engine", value=engine), **place, **update))
     assert (report.exit_code, len(report.findings) > 1) == (0, True)
-    assert misdeal.fuzz(engine=engine, **place).exit_code == 0
+    assert misdeal.fuzz(engine=engine, seed=1, cases=60, replay=False, **place).exit_code == 0
