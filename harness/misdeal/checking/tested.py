@@ -11,7 +11,7 @@ from misdeal.checking.grading import fields_given
 from misdeal.model.outcome import Outcome
 from misdeal.model.report import ILLEGAL_MOVES
 from misdeal.targets.lookalikes import lookalikes_in
-from misdeal_oracles.names import BB_ANTE
+from misdeal_oracles.names import BB_ANTE, OPS
 from misdeal_oracles.objections import REASONS
 from misdeal_strategies.features import FEATURES, features_of
 from misdeal_strategies.stream import Cells
@@ -20,11 +20,12 @@ LEGAL = "ok"
 TOPICS_OF_MOVES = ("min_raise", "reopening", "order", "amounts")
 _MOST_REASONS = 50
 # A parser that has no antes may well refuse a broken request before it sees the ante.
-_FEATURES_OF = {
-    "ok": FEATURES.keys() - {"illegal", "format", "open"},
-    "illegal": {"illegal", "format"},
-    "open": {"open"},
-    "unsupported": set(),
+_OF_A_HAND = FEATURES.keys() - {"illegal", "format", "open"}
+_FEATURES_SHOWN = {
+    ("ok", "decide"): _OF_A_HAND - {"settle"},
+    ("ok", "settle"): _OF_A_HAND,
+    **{("illegal", op): {"illegal", "format"} for op in OPS},
+    **{("open", op): {"open"} for op in OPS},
 }
 _NUMBER = re.compile(r"\b\d+\b")
 
@@ -65,8 +66,8 @@ class Tested:
             self.unanswered.update((features, situation) for situation in cells.situations)
             self.answered.update(cells.situations if has_precedent else ())
             return
-        if not self.answered.issuperset(_FEATURES_OF[ruling.status]):
-            self.answered |= features_of(request, ruling) & _FEATURES_OF[ruling.status]
+        if not self.answered.issuperset(shown := _FEATURES_SHOWN.get((ruling.status, op), ())):
+            self.answered |= features_of(request, ruling).intersection(shown)
         self.situations[cells.contexts] += cells.situations
         if kind != LEGAL:
             return

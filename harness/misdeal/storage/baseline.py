@@ -7,6 +7,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
@@ -16,7 +17,7 @@ from misdeal.model.question import Question, question_key, without_request_id
 from misdeal.storage.declared import format_of, read_saved
 from misdeal.storage.older_baselines import line_of_format_2
 from misdeal.text.files import write_text
-from misdeal.text.json_reading import read_json
+from misdeal.text.json_reading import read_with_a_long_list
 from misdeal.text.json_writing import flat, pretty
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import Op
@@ -26,6 +27,7 @@ from misdeal_strategies.writing import Draft
 FORMAT = 3
 MOST_RECORDED = 50_000
 """About 45 MB, which is still within what misdeal reads."""
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class _KnownCase(Question):
@@ -71,14 +73,18 @@ class Recorded(NamedTuple):
     request: str
     """As JSON, which takes a tenth of the memory."""
     grade: Grade
-    misreadings: frozenset[str] = frozenset()
+    misreadings: frozenset[str] = _NO_NAMES
 
     @classmethod
-    def of(cls, op: Op, request: Any, grade: Grade, misreadings: frozenset[str] = frozenset()) -> Recorded:
-        return cls(op, flat(without_request_id(request), tight=True), _shared(grade), misreadings)
+    def of(cls, op: Op, request: Any, grade: Grade) -> Recorded:
+        return cls(op, _as_text(request), _shared(grade))
 
     def draft(self) -> Draft:
         return Draft(self.op, json.loads(self.request))
+
+
+def _as_text(request: Any) -> str:
+    return flat(without_request_id(request), tight=True)
 
 
 @lru_cache(maxsize=256)
@@ -141,7 +147,7 @@ class Baseline:
 def read_baseline(path: Path) -> Baseline:
     if not path.exists():
         raise MisdealError(f"the baseline {path} does not exist: --update-baseline writes it")
-    data = read_json(path)
+    data = read_with_a_long_list(path, "record", _packed)
     number = format_of(data, str(path), "baseline", FORMAT)
     file = read_saved(
         data if number > 1 else {**data, "record": [], "seed": None}, BaselineFile, str(path), "baseline"
@@ -154,8 +160,8 @@ def read_baseline(path: Path) -> Baseline:
     for place, line in enumerate(file["record"]):
         if number == 2:
             line = {**line, **line_of_format_2(line.get("wrong", []), [each.misreading for each in entries])}
-        recorded = _recorded(line)
-        first = record.setdefault(question_key(line["op"], line["request"]), recorded)
+        key, recorded = _recorded(line)
+        first = record.setdefault(key, recorded)
         if first.grade != recorded.grade:
             raise MisdealError(f"{path}: record[{place}] repeats a request with another answer: keep one")
     return Baseline(
@@ -178,10 +184,20 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
     )
 
 
-def _recorded(line: Line) -> Recorded:
+def _packed(line: Any) -> Any:
+    """With its key and its text in place of the request."""
+    if not (isinstance(line, dict) and "op" in line and "request" in line):
+        return line
+    return line | {"request": (question_key(line["op"], line["request"]), _as_text(line["request"]))}
+
+
+def _recorded(line: Line) -> tuple[bytes, Recorded]:
+    key, request = line["request"]
     fields = frozenset(line["fields"].split()) if "fields" in line else None
     grade = Grade(frozenset(line.get("wrong", ())), line.get("skipped", False), fields)
-    return Recorded.of(line["op"], line["request"], grade, frozenset(line.get("misreadings", ())))
+    return key, Recorded(
+        line["op"], request, _shared(grade), frozenset(line.get("misreadings", ())) or _NO_NAMES
+    )
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
@@ -189,8 +205,9 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     known = [_entry_json(entry) for entry in baseline.entries]
     head = {"format": FORMAT, **baseline.extra, "seed": baseline.seed, "known": known}
     fields = [f"  {flat(key)}: {pretty(value, 2, len(key) + 4)},\n" for key, value in head.items()]
-    lines = ",\n".join(_line(baseline.record[key]) for key in sorted(baseline.record))
-    write_text(path, "{\n" + "".join(fields) + f'  "record": [\n{lines}\n  ]\n}}\n')
+    keys = sorted(baseline.record)
+    lines = (_line(baseline.record[key]) + ("\n" if key is keys[-1] else ",\n") for key in keys)
+    write_text(path, chain(["{\n", *fields, '  "record": [\n'], lines, ["  ]\n}\n"]))
 
 
 def _entry_json(entry: Entry) -> dict[str, object]:

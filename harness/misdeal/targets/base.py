@@ -7,6 +7,8 @@ from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from misdeal.model.answer import Answer
 from misdeal.targets.meter import Meter, Purpose
 from misdeal.targets.secrets import Secrets
@@ -137,6 +139,14 @@ class Patience:
     def hang(self, waited: float) -> NoVerdict:
         self.has_hung = True
         return NoVerdict("hang", f"no reply within {self.timeout:g} s", unconfirmed=waited < self.timeout)
+
+
+def json_in(reply: bytes) -> Any:
+    """Raises `ValueError`. A whole number of any size stays exact."""
+    try:
+        return msgspec.json.decode(reply)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(error) from None
 
 
 def with_additions(value: Any, additions: JsonObject) -> Any:

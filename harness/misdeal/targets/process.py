@@ -8,12 +8,10 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-import orjson
-
 from misdeal.config.settings import Settings
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
-from misdeal.targets.base import NoVerdict, Patience, Target, Wire
+from misdeal.targets.base import NoVerdict, Patience, Target, Wire, json_in
 from misdeal.targets.pipes import Pipes
 from misdeal.targets.secrets import Secrets
 from misdeal.text.json_writing import to_bytes
@@ -198,8 +196,8 @@ class ProcessTarget(Target):
 
 def _verdict_in(line: bytes, number: int, secrets: Secrets) -> Verdict:
     try:
-        verdict = orjson.loads(line)
-    except orjson.JSONDecodeError:
+        verdict = json_in(line)
+    except ValueError:
         verdict = None
     if not isinstance(verdict, dict):
         said = secrets.hide(line.decode("utf-8", "replace"))[:200]

@@ -10,7 +10,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from misdeal.errors import MisdealError
@@ -48,13 +48,13 @@ def read_text(path: Path | str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str | Iterable[str]) -> None:
     """Replace `path` in one step, so that a kill at any moment leaves the old file or the new."""
-    data = text.encode("utf-8", "backslashreplace")
+    parts = (part.encode("utf-8", "backslashreplace") for part in ([text] if isinstance(text, str) else text))
     try:
         if path.exists() and not path.is_file():
             # A pipe or device, such as /dev/stdout, must be written to rather than replaced.
-            path.write_bytes(data)
+            path.write_bytes(b"".join(parts))
             return
         real = path.resolve()
         real.parent.mkdir(parents=True, exist_ok=True)
@@ -63,7 +63,7 @@ def write_text(path: Path, text: str) -> None:
             with open(partial, "wb") as file:
                 with contextlib.suppress(FileNotFoundError):
                     shutil.copymode(real, partial)
-                file.write(data)
+                file.writelines(parts)
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(partial, real)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,6 +76,27 @@ def read_json(path: Path, *, of_requests: bool = False) -> Any:
     return one_value(read_text(path), str(path), of_requests=of_requests)
 
 
+def read_with_a_long_list(path: Path, key: str, packed: Callable[[Any], Any]) -> Any:
+    """As `read_json`, for an object with a list of requests under `key`. Each is `packed` as it is read.
+
+    Decoded all at once, they would take ten times the size of the file.
+    """
+    text, name = _plain_json(read_text(path), str(path)), str(path)
+    found = re.search(rf'^  "{key}": (?=\[)', text, re.MULTILINE)
+    items, end = _items(text, found.end(), name, packed) if found else ([], 0)
+    # The line ends stay, so that an error further on gives its place.
+    rest = (
+        text[: found.end()] + "[" + "\n" * text.count("\n", found.end(), end) + "]" + text[end:]
+        if found
+        else ""
+    )
+    if items and isinstance(data := one_value(rest, name, of_requests=False), dict) and data.get(key) == []:
+        return data | {key: [item for _, item in items]}
+    data = one_value(text, name, of_requests=False)
+    is_list = isinstance(data, dict) and isinstance(data.get(key), list)
+    return data | {key: [*map(packed, data[key])]} if is_list else data
+
+
 def one_value(text: str, name: str, *, of_requests: bool = True) -> Any:
     found = documents(text, name, of_requests=of_requests)
     if (first := next(found, None)) is None:
@@ -128,7 +149,9 @@ def _values(text: str, name: str, unpack: bool, of_requests: bool) -> Iterator[t
         start = following
 
 
-def _items(text: str, start: int, name: str) -> tuple[list[tuple[int, Any]], int]:
+def _items(
+    text: str, start: int, name: str, packed: Callable[[Any], Any] = lambda item: item
+) -> tuple[list[tuple[int, Any]], int]:
     """An array's items, each with its start, and the array's end. Nothing if it is empty or faulty."""
     items: list[tuple[int, Any]] = []
     space = _SPACE.match(text, start + 1)
@@ -137,7 +160,7 @@ def _items(text: str, start: int, name: str) -> tuple[list[tuple[int, Any]], int
         while len(items) < MOST_ITEMS:
             item, end = _raw_decode(text, place, name, is_request=True)
             _check_nesting(item, text, place, end, MOST_NESTING - 1)
-            items.append((place, item))
+            items.append((place, packed(item)))
             if not (separator := _AFTER_ITEM.match(text, end)):
                 break
             place = separator.end()

@@ -120,3 +120,12 @@ def test_runs_may_share_a_corpus(tmp_path):
         assert (run.communicate(timeout=100)[1], run.returncode) == ("", 1)
     (saved,) = (tmp_path / "corpus" / "regressions").iterdir()
     assert json.loads(saved.read_text())["topic"] == "amounts"
+
+
+def test_a_whole_number_of_any_size_in_a_reply_stays_exact(command, tmp_path):
+    (tmp_path / "huge.py").write_text(
+        "def parse(op, request):\n    return {'status': 'ok', 'pot': 2**70 + 1}"
+    )
+    few = ("--no-replay", "--seed", 1, "--cases", 5, "--without", "illegal,settle", "--shrink-calls", 0)
+    command("fuzz", "--py", "huge:parse", *few, "--report", "report.json")
+    assert {each["actual"]["pot"] for each in findings_in(tmp_path)} == {2**70 + 1}

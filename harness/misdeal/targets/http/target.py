@@ -13,13 +13,11 @@ from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
 
-import orjson
-
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
-from misdeal.targets.base import NoVerdict, Target, Wire
+from misdeal.targets.base import NoVerdict, Target, Wire, json_in
 from misdeal.targets.http.access import Access
 from misdeal.targets.http.mapping import Mapper
 from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
@@ -176,8 +174,8 @@ class HttpTarget(Target):
         text = self.wire.secrets.hide(reply.body.decode("utf-8", "replace"))[:300]
         said = f"HTTP {reply.status} {text}".strip()
         try:
-            body = orjson.loads(reply.body) if reply.body.strip() else None
-        except (orjson.JSONDecodeError, RecursionError):
+            body = json_in(reply.body) if reply.body.strip() else None
+        except ValueError:
             body = None
             if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
                 raise NoVerdict("protocol", f"the body is not JSON: {text}") from None
