@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import shared_openings
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -19,12 +21,14 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    shared_openings.share()
     if hasattr(config, "workerinput"):
         return
     scratch = tempfile.TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)
     # Hypothesis parses our source for its constants, and would do so again in each scratch folder.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{scratch.name}/hypothesis"
+    os.environ[shared_openings.FOLDER] = scratch.name
     # Without bytecode, each of hundreds of child processes would compile the source again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

@@ -14,8 +14,8 @@ import httpx
 import jinja2  # noqa: F401
 
 import misdeal.cli.fuzz
-import misdeal.runner.generating
 import misdeal_oracles.second_opinion  # noqa: F401
+import shared_openings
 
 SECONDS = 150
 
@@ -32,6 +32,7 @@ def become(job):
 
 
 httpx.Client().close()
+shared_openings.share()
 gc.freeze()
 for line in sys.stdin:
     if (child := os.fork()) == 0:

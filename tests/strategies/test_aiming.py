@@ -112,7 +112,7 @@ FULL_BLINDS = decisions(players=(2, 3), without=[*PLAIN, "short_blind"])
 @pytest.mark.parametrize(
     ("fault", "strategy", "players", "moves"),
     [
-        ("minimum_twice_the_bet", decisions(), 2, "raise:4"),
+        ("minimum_twice_the_bet", FULL_BLINDS, 2, "raise:4"),
         ("any_allin_reopens", FULL_BLINDS, 3, "call call allin:3"),
         ("no_side_pots", finished_hands(players=(2, 4), without=PLAIN), 3, "call call" + " check" * 6),
     ],

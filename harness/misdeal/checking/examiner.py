@@ -14,7 +14,7 @@ from misdeal.config.settings import Settings
 from misdeal.errors import Outage, OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
-from misdeal.targets.base import Target, Wire
+from misdeal.targets.base import Care, Target, Wire
 from misdeal.targets.meter import Meter
 from misdeal.targets.opening import open_target
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
@@ -90,16 +90,10 @@ class Examiner:
     def shown(self, outcome: Outcome) -> Outcome:
         return without_secrets(outcome, self.target.wire.secrets)
 
-    def examine(self, case: Case, symptom: Symptom | None = None) -> Outcome:
+    def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
-        careful = symptom is not None and symptom.is_failure
-        return self._ask(case, self.target.answer_carefully if careful else self.target.answer)
-
-    def examine_afresh(self, case: Case) -> Outcome:
-        return self._ask(case, self.target.answer_afresh)
-
-    def _ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
-        outcome = self.outcome(case, answer(case))
+        care = Care(watchful=symptom is not None and symptom.is_failure, afresh=afresh)
+        outcome = self.outcome(case, self.target.answer(case, care))
         return self._vouched_for(outcome, case) if self._is_doubtful(outcome) else outcome
 
     def _note_acceptance(self, legal: Outcome, foreseen: Foreseen) -> Case | None:
@@ -130,7 +124,7 @@ class Examiner:
         if self.target.may_have_passed(outcome.answer) and self.meter.left:
             # It is up now, but may have come back only just.
             with self.meter.on("rechecks"):
-                outcome = self.outcome(case, self.target.answer_as_canary(case, afresh=False))
+                outcome = self.outcome(case, self.target.answer(case, Care(as_health_check=True)))
             if outcome.answer.failed:
                 self.health.check(case)
         return outcome
@@ -156,7 +150,7 @@ class OracleExaminer(Examiner):
     ) -> Generator[Outcome, None, None]:
         return (self._opinion(case) for case in cases)
 
-    def _ask(self, case: Case, answer: Callable[[Case], Answer]) -> Outcome:
+    def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         return self._opinion(case)
 
     def opinion_on(self, case: Case) -> Outcome:

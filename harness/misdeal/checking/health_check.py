@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from misdeal.errors import MisdealError, Outage
-from misdeal.targets.base import Target
+from misdeal.targets.base import Care, Target
 from misdeal.text.json_writing import flat
 from misdeal_strategies import Case
 
@@ -31,7 +31,7 @@ class HealthCheck:
             try:
                 # A restart would cure a target that has merely stopped answering, and so hide that.
                 with meter.on("rechecks"):
-                    answer = self._target.answer_as_canary(case, afresh=afresh)
+                    answer = self._target.answer(case, Care(afresh=afresh, as_health_check=True))
             except Outage as outage:
                 raise Outage(str(outage), last_words(after)) from None
             if answer.status == "ok" or not (accepted or answer.failed):

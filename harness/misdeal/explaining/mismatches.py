@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from misdeal.explaining import betting, chips, rulebook
+from misdeal.explaining import betting, chips, quotes
 from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story, name, names
@@ -70,24 +70,24 @@ def _street(it: _Mismatch) -> Point:
 
 def _actor(it: _Mismatch) -> Point:
     headline = f"gives the turn to seat {it.actual}, not seat {it.hand.actor}"
-    return Point(headline, [f"{betting.turn(it.hand)} {it.who} said seat {it.actual}."], rulebook.ORDER)
+    return Point(headline, [f"{betting.turn(it.hand)} {it.who} said seat {it.actual}."], quotes.ORDER)
 
 
 def _to_call(it: _Mismatch) -> Point:
     short_blind = max(it.hand.bets.values()) < it.hand.current_bet
     line = f"{betting.price(it.hand)} {it.said}"
-    return Point(f"says a call costs {it.not_expected}", [line], rulebook.BLINDS if short_blind else "")
+    return Point(f"says a call costs {it.not_expected}", [line], quotes.BLINDS if short_blind else "")
 
 
 def _min_raise_to(it: _Mismatch) -> Point:
     headline = f"says the minimum {it.hand.opening_word} is {it.not_expected}"
-    rule = rulebook.ALL_IN_OR_FOLD if it.hand.table.variant.all_in_only else rulebook.MINIMUM
+    rule = quotes.ALL_IN_OR_FOLD if it.hand.table.variant.all_in_only else quotes.MINIMUM
     return Point(headline, [f"{betting.minimum(it.hand)} {it.said}"], rule)
 
 
 def _max_raise_to(it: _Mismatch) -> Point:
     headline = f"says the largest {it.hand.opening_word} is {it.not_expected}"
-    rule = rulebook.POT_LIMIT if it.hand.limit else rulebook.AMOUNTS
+    rule = quotes.POT_LIMIT if it.hand.limit else quotes.AMOUNTS
     return Point(headline, [f"{betting.maximum(it.hand)} {it.said}"], rule)
 
 
@@ -96,10 +96,10 @@ def _may_raise(it: _Mismatch) -> Point:
     why = f"{betting.right_to_raise(hand)} {betting.legal_moves(hand)}"
     if it.difference.how == "denied":
         headline = f"denies {actor} a {hand.opening_word} that the rules allow"
-        return Point(headline, [f"{why} {it.who} allowed no {hand.opening_word}."], rulebook.REOPENING)
+        return Point(headline, [f"{why} {it.who} allowed no {hand.opening_word}."], quotes.REOPENING)
     lines = [f"{why} {it.who} allowed a raise to {it.actual}."]
     if not hand.open_to_actor:
-        return Point(f"lets {actor} raise though the betting is not reopened", lines, rulebook.REOPENING)
+        return Point(f"lets {actor} raise though the betting is not reopened", lines, quotes.REOPENING)
     lacking = "every opponent is all-in" if hand.can_exceed_bet else "a call takes every chip"
     return Point(f"lets {actor} raise though {lacking}", lines)
 
@@ -120,7 +120,7 @@ def _bets(it: _Mismatch) -> Point:
 
 
 def _chips_rule(hand: Hand) -> str:
-    return rulebook.AMOUNTS if any(move.kind == "raise" for move in hand.moves) else rulebook.BLINDS
+    return quotes.AMOUNTS if any(move.kind == "raise" for move in hand.moves) else quotes.BLINDS
 
 
 def _pots(it: _Mismatch) -> Point:
@@ -129,16 +129,16 @@ def _pots(it: _Mismatch) -> Point:
     headline = f"makes the pots {wrong}, not {right}" if right != wrong else "has the wrong players in a pot"
     if it.difference.how == "folded":
         headline = "leaves a player who has folded in a pot"
-    return Point(headline, chips.layers(it.ruling), rulebook.POTS)
+    return Point(headline, chips.layers(it.ruling), quotes.POTS)
 
 
 def _payout(it: _Mismatch) -> Point:
     lines = chips.layers(it.ruling) + chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
     if it.difference.topic == "showdown":
-        return Point("pays the wrong hand at a showdown", lines, rulebook.ranking(it.hand.table.variant))
+        return Point("pays the wrong hand at a showdown", lines, quotes.ranking(it.hand.table.variant))
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
-    rule = rulebook.POTS if about_layers else rulebook.SPLITTING
+    rule = quotes.POTS if about_layers else quotes.SPLITTING
     return Point(
         it.first_wrong_seat("stacks", "leaves {} with") + (", after a split pot" * split), lines, rule
     )
@@ -149,7 +149,7 @@ def _knockouts(it: _Mismatch) -> Point:
     headline = (
         f"is wrong about who knocks out {names(it.hand, seats)}" if seats else "knocks out an empty seat"
     )
-    return Point(headline, [*chips.layers(it.ruling), chips.knockouts(it.ruling)], rulebook.KNOCKOUTS)
+    return Point(headline, [*chips.layers(it.ruling), chips.knockouts(it.ruling)], quotes.KNOCKOUTS)
 
 
 def _offered(offer: JsonObject) -> str:
@@ -158,14 +158,14 @@ def _offered(offer: JsonObject) -> str:
 
 
 _OFFER_FAULTS: Mapping[str, tuple[str, Callable[[Hand], str], str]] = {
-    "below_minimum": ("below the minimum", betting.minimum, rulebook.MINIMUM),
-    "not_above_bet": ("no more than the current bet", betting.minimum, rulebook.AMOUNTS),
-    "not_reopened": ("though the betting is not reopened", betting.right_to_raise, rulebook.REOPENING),
+    "below_minimum": ("below the minimum", betting.minimum, quotes.MINIMUM),
+    "not_above_bet": ("no more than the current bet", betting.minimum, quotes.AMOUNTS),
+    "not_reopened": ("though the betting is not reopened", betting.right_to_raise, quotes.REOPENING),
     "no_opponent": ("though every opponent is all-in", betting.right_to_raise, ""),
-    "over_stack": ("more than the stack", betting.all_in_total, rulebook.AMOUNTS),
-    "wrong_allin_amount": ("which is not the stack", betting.all_in_total, rulebook.AMOUNTS),
-    "over_pot_limit": ("above the pot limit", betting.pot_limit, rulebook.POT_LIMIT),
-    "not_all_in": ("neither a fold nor all-in", betting.all_in_total, rulebook.ALL_IN_OR_FOLD),
+    "over_stack": ("more than the stack", betting.all_in_total, quotes.AMOUNTS),
+    "wrong_allin_amount": ("which is not the stack", betting.all_in_total, quotes.AMOUNTS),
+    "over_pot_limit": ("above the pot limit", betting.pot_limit, quotes.POT_LIMIT),
+    "not_all_in": ("neither a fold nor all-in", betting.all_in_total, quotes.ALL_IN_OR_FOLD),
     "check_facing_bet": ("though there is a bet to call", betting.price, ""),
 }
 
@@ -193,7 +193,7 @@ def _past_seat(it: _Mismatch) -> Point:
     (place, right), (_, given) = it.difference.expected, it.difference.actual
     before = list(hands_before_moves(it.hand))[place]
     line = f"At move {place + 1} of the hand: {betting.turn(before)} {it.who} said seat {given}."
-    return Point(f"puts move {place + 1} down to seat {given}, not seat {right}", [line], rulebook.ORDER)
+    return Point(f"puts move {place + 1} down to seat {given}, not seat {right}", [line], quotes.ORDER)
 
 
 def _past_pot_size(it: _Mismatch) -> Point:
@@ -229,20 +229,20 @@ def _refused(story: Story, topic: Topic, who: str) -> Point:
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
-        rule = rulebook.ORDER if last.hand.waiting else rulebook.CLOSING
+        rule = quotes.ORDER if last.hand.waiting else quotes.CLOSING
         lines = [f"{opening} {betting.turn(last.hand)}", *as_written]
         return Point(f"refuses a legal hand {where}", lines, "" if as_written else rule)
 
     hand, step = suspects[-1]
     move = step.hand.last_move
     if topic == "amounts" and move.kind == "raise" and hand.limit:
-        why, rule = [betting.maximum(hand)], rulebook.POT_LIMIT
+        why, rule = [betting.maximum(hand)], quotes.POT_LIMIT
     elif topic == "amounts" and move.all_in:
-        why, rule = [betting.all_in_total(hand)], rulebook.AMOUNTS
+        why, rule = [betting.all_in_total(hand)], quotes.AMOUNTS
     elif topic == "reopening":
-        why, rule = [betting.right_to_raise(hand), betting.minimum(hand)], rulebook.REOPENING
+        why, rule = [betting.right_to_raise(hand), betting.minimum(hand)], quotes.REOPENING
     else:
-        why, rule = [betting.minimum(hand)], rulebook.MINIMUM
+        why, rule = [betting.minimum(hand)], quotes.MINIMUM
     exact = ", exactly the minimum" if move.total == hand.minimum else ""
     exact = ", exactly the pot" if move.total == hand.limit else exact
     lines = [opening, " ".join([f"At entry {step.entry}, {step.text}.", *why]), *as_written]

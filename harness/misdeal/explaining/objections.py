@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from misdeal.explaining import betting, rulebook
+from misdeal.explaining import betting, quotes
 from misdeal.explaining.layout import as_json, in_one_line
 from misdeal.explaining.story import Story, name
 from misdeal.text.request_paths import nearest_object
@@ -64,12 +64,12 @@ def _below_minimum(story: Story, hand: Hand) -> Fault:
     wager = _wager(story, hand)
     verdict = f"{wager.capitalize()} is less, and leaves {name(hand, hand.actor)} chips behind."
     why = [f"{betting.minimum(hand)} {verdict}"]
-    return Fault(f"{wager} when the minimum is {hand.minimum}", why, rulebook.MINIMUM)
+    return Fault(f"{wager} when the minimum is {hand.minimum}", why, quotes.MINIMUM)
 
 
 def _not_reopened(story: Story, hand: Hand) -> Fault:
     what = f"a raise by {name(hand, hand.actor)}, for whom the betting is not reopened"
-    return Fault(what, [betting.right_to_raise(hand)], rulebook.REOPENING)
+    return Fault(what, [betting.right_to_raise(hand)], quotes.REOPENING)
 
 
 def _no_opponent(story: Story, hand: Hand) -> Fault:
@@ -78,13 +78,13 @@ def _no_opponent(story: Story, hand: Hand) -> Fault:
 
 def _not_above_bet(story: Story, hand: Hand) -> Fault:
     what = f"{_wager(story, hand)} when the bet is already {hand.current_bet}"
-    return Fault(what, [_sentence(story.ruling.message)], rulebook.AMOUNTS)
+    return Fault(what, [_sentence(story.ruling.message)], quotes.AMOUNTS)
 
 
 def _over_stack(story: Story, hand: Hand) -> Fault:
     wager = _wager(story, hand)
     why = f"{betting.all_in_total(hand)} {wager.capitalize()} is more than that."
-    return Fault(f"{wager} by a player who can only reach {hand.all_in}", [why], rulebook.AMOUNTS)
+    return Fault(f"{wager} by a player who can only reach {hand.all_in}", [why], quotes.AMOUNTS)
 
 
 def _wrong_allin_amount(story: Story, hand: Hand) -> Fault:
@@ -93,20 +93,20 @@ def _wrong_allin_amount(story: Story, hand: Hand) -> Fault:
     return Fault(
         f"{_wager(story, hand)} when all-in is {hand.allin_amount()}",
         [why],
-        rulebook.AMOUNTS if by_total else "With allin_amount=chips_behind, its amount is the chips behind.",
+        quotes.AMOUNTS if by_total else "With allin_amount=chips_behind, its amount is the chips behind.",
     )
 
 
 def _over_pot_limit(story: Story, hand: Hand) -> Fault:
     wager = _wager(story, hand)
     why = f"{betting.pot_limit(hand)} {wager.capitalize()} is more than that."
-    return Fault(f"{wager} when the pot limit is {hand.limit}", [why], rulebook.POT_LIMIT)
+    return Fault(f"{wager} when the pot limit is {hand.limit}", [why], quotes.POT_LIMIT)
 
 
 def _not_all_in(story: Story, hand: Hand) -> Fault:
     word = story.unplayed[0]["action"].lower()
     move = _wager(story, hand) if word in WAGERS else "a limp" if word == "call" else "a check"
-    return Fault(f"{move} in all-in-or-fold", [betting.all_in_total(hand)], rulebook.ALL_IN_OR_FOLD)
+    return Fault(f"{move} in all-in-or-fold", [betting.all_in_total(hand)], quotes.ALL_IN_OR_FOLD)
 
 
 def _check_facing_bet(story: Story, hand: Hand) -> Fault:
@@ -125,7 +125,7 @@ def _out_of_turn(what: str, rule: str, need: str = "") -> Callable[[Story, Hand]
 def _wrong_player_shown(story: Story, hand: Hand) -> Fault:
     shown = name(hand, min(hand.table.hole_cards))
     why = f"{betting.turn(hand)} But the request shows the cards of {shown}. {_CARDS_FOR_DECIDE}"
-    return Fault(f"{shown}'s cards when {name(hand, hand.actor)} is to act", [why], rulebook.ORDER)
+    return Fault(f"{shown}'s cards when {name(hand, hand.actor)} is to act", [why], quotes.ORDER)
 
 
 _PLAYS: Mapping[str, Callable[[Story, Hand], Fault]] = {
@@ -139,16 +139,16 @@ _PLAYS: Mapping[str, Callable[[Story, Hand], Fault]] = {
     "not_all_in": _not_all_in,
     "check_facing_bet": _check_facing_bet,
     "wrong_player_shown": _wrong_player_shown,
-    "board_too_early": _out_of_turn("board cards while {actor} is still to act", rulebook.CLOSING),
-    "board_is_due": _out_of_turn("a move when the {street} is due", rulebook.CLOSING),
-    "after_the_end": _out_of_turn("an entry after the hand's end", rulebook.CLOSING),
+    "board_too_early": _out_of_turn("board cards while {actor} is still to act", quotes.CLOSING),
+    "board_is_due": _out_of_turn("a move when the {street} is due", quotes.CLOSING),
+    "after_the_end": _out_of_turn("an entry after the hand's end", quotes.CLOSING),
     "nobody_to_act": _out_of_turn(
         "a decision when nobody is to act",
-        rulebook.CLOSING,
+        quotes.CLOSING,
         "A decide request must stop where a player acts.",
     ),
     "hand_unfinished": _out_of_turn(
-        "a payout before the hand is over", rulebook.CLOSING, "A settle request needs a finished hand."
+        "a payout before the hand is over", quotes.CLOSING, "A settle request needs a finished hand."
     ),
 }
 

@@ -45,7 +45,7 @@ class OldBuild:
             symptom = new.differences[0].symptom if new.differences else None
             old = self._noted(self.examiner.examine(case, symptom))
         elif old.answer.unconfirmed and old.answer.status != new.answer.status and not keeps_hanging:
-            old = self._ahead[id(case)] = self.examiner.examine_afresh(case)
+            old = self._ahead[id(case)] = self.examiner.examine(case, afresh=True)
         return old
 
     def refuses_the_legal_part(self, illegal: Case) -> bool:

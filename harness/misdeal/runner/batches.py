@@ -130,7 +130,7 @@ class BatchRunner:
                 return judged._replace(earlier=list(earlier)) if judged.faults else judged
             if outcome.answer.unconfirmed:
                 with self._examiner.meter.on("rechecks"):
-                    judged = self._gate.judge(self._examiner.examine_afresh(outcome.case))
+                    judged = self._gate.judge(self._examiner.examine(outcome.case, afresh=True))
             is_of_rules = self._settings.target and judged.outcome.answered and judged.result != "silenced"
             if is_of_rules and (dispute := self._opinion_on(outcome.case, tally)).differences:
                 judged = self._gate.judge(judged.outcome, disputed_fields(dispute))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -52,6 +52,20 @@ class Wire:
         return with_additions(request, self.additions) if self.additions else request
 
 
+class Care(NamedTuple):
+    """How much trouble to take over one request."""
+
+    watchful: bool = False
+    """Also notice damage that the target does only after its reply."""
+    afresh: bool = False
+    """From a clean start where that is possible, with nothing else in flight, and with the full timeout."""
+    as_health_check: bool = False
+    """Only to learn whether the target is up, so without a long wait for it to come back."""
+
+
+PLAINLY = Care()
+
+
 class Target:
     #: When the run's time is up, by `time.monotonic`. Nothing is waited for much beyond it.
     deadline = math.inf
@@ -79,25 +93,13 @@ class Target:
     def restart(self) -> None:
         """The next request is its first, if it `can_restart`."""
 
-    def answer(self, case: Case) -> Answer:
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         """The verdict on one case, with nothing else in flight."""
         raise NotImplementedError
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         for case in cases:
             yield case, self.answer(case)
-
-    def answer_carefully(self, case: Case) -> Answer:
-        """As `answer`, also noticing damage that the target does only after its reply."""
-        return self.answer(case)
-
-    def answer_afresh(self, case: Case) -> Answer:
-        """As `answer_carefully`, from a clean start where that is possible, and with the full timeout."""
-        return self.answer(case)
-
-    def answer_as_canary(self, case: Case, *, afresh: bool) -> Answer:
-        """To learn whether the target is up, without a long wait for it to come back."""
-        return self.answer_afresh(case) if afresh else self.answer(case)
 
     def may_have_passed(self, failure: Answer) -> bool:
         """Whether a failure is of the kind by which a service says that it is unavailable."""

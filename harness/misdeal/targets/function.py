@@ -6,7 +6,7 @@ import json
 
 from misdeal import serve
 from misdeal.model.answer import Answer
-from misdeal.targets.base import Target, Wire
+from misdeal.targets.base import PLAINLY, Care, Target, Wire
 from misdeal_strategies import Case
 
 
@@ -17,7 +17,7 @@ class OracleTarget(Target):
         super().__init__(wire)
         self._function = function
 
-    def answer(self, case: Case) -> Answer:
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         self.wire.meter.spend(1, self.wire.purpose)
         return Answer.of(serve.call(self._function, case.op, case.request))
 
@@ -29,7 +29,7 @@ class InProcessTarget(Target):
         super().__init__(wire)
         self._function = function
 
-    def answer(self, case: Case) -> Answer:
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         # Both go through JSON, so that the function sees and says just what it would in a child process.
         request = json.loads(json.dumps(self.wire.send(case.request)))
         return Answer.of(json.loads(serve.encode(serve.call(self._function, case.op, request))))

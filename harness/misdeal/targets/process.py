@@ -11,7 +11,7 @@ from pathlib import Path
 from misdeal.config.settings import Settings
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
-from misdeal.targets.base import NoVerdict, Patience, Target, Wire, json_in
+from misdeal.targets.base import PLAINLY, Care, NoVerdict, Patience, Target, Wire, json_in
 from misdeal.targets.pipes import Pipes
 from misdeal.targets.secrets import Secrets
 from misdeal.text.json_writing import to_bytes
@@ -58,15 +58,26 @@ class ProcessTarget(Target):
     def restart(self) -> None:
         self._stop()
 
-    def answer(self, case: Case) -> Answer:
-        return self._alone(case, canary=False)
-
-    def answer_carefully(self, case: Case) -> Answer:
-        return self._alone(case, canary=True)
-
-    def answer_afresh(self, case: Case) -> Answer:
-        self._stop()
-        return self._alone(case, canary=True, full=True)
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
+        if care.afresh:
+            self._stop()
+        elif self._pipes:
+            self._pipes.take_stderr()
+        try:
+            answer = self._receive(self._send([case])[0][0], full=care.afresh)
+            assert self._pipes
+            if stderr := self._pipes.take_stderr():
+                answer = answer._replace(stderr=stderr + answer.stderr)
+            if (care.watchful or care.afresh) and self._canary and self.wire.meter.left:
+                self._receive(self._send([self._canary])[0][0], full=care.afresh)
+        except NoVerdict as failure:
+            return self._ended_by(failure)
+        except OutOfRequests:
+            raise
+        except BaseException:
+            self._stop()
+            raise
+        return answer
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         fresh, is_dry = iter(cases), False
@@ -116,7 +127,7 @@ class ProcessTarget(Target):
         tried: list[tuple[Case, Answer]] = []
         while suspects and self.wire.meter.left:
             case = suspects.popleft()
-            tried.append((case, self.answer_carefully(case)))
+            tried.append((case, self.answer(case, Care(watchful=True))))
             if self._pipes is None:
                 if failure.status == "hang" and not failure.unconfirmed:
                     tried[-1] = case, tried[-1][1]._replace(unconfirmed=False)
@@ -127,25 +138,6 @@ class ProcessTarget(Target):
         if first_unanswered in suspects:
             suspects.remove(first_unanswered)
         yield first_unanswered, failure
-
-    def _alone(self, case: Case, *, canary: bool, full: bool = False) -> Answer:
-        if self._pipes:
-            self._pipes.take_stderr()
-        try:
-            answer = self._receive(self._send([case])[0][0], full=full)
-            assert self._pipes
-            if stderr := self._pipes.take_stderr():
-                answer = answer._replace(stderr=stderr + answer.stderr)
-            if canary and self._canary and self.wire.meter.left:
-                self._receive(self._send([self._canary])[0][0], full=full)
-        except NoVerdict as failure:
-            return self._ended_by(failure)
-        except OutOfRequests:
-            raise
-        except BaseException:
-            self._stop()
-            raise
-        return answer
 
     def _send(self, cases: list[Case]) -> list[tuple[int, Case]]:
         if not cases:

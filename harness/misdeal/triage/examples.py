@@ -61,7 +61,7 @@ class Examples:
         group = group_of(*member)
         if after:
             group.after, group.diagnosis = after, Diagnosis("state")
-        elif not retests.ask_afresh(group.shown.case).fault(group.symptom):
+        elif not retests.ask(group.shown.case, afresh=True).fault(group.symptom):
             group.flaky = True
         elif diagnose and group.symptom.what == "refused":
             group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
@@ -86,7 +86,7 @@ class Examples:
         retests.examiner.target.forget()
         # A reply that is slow but within the timeout can pass for a hang while shrinking.
         for case in (small,) if small is start.case else (small, start.case):
-            if fault := (again := retests.ask_afresh(case)).fault(symptom):
+            if fault := (again := retests.ask(case, afresh=True)).fault(symptom):
                 group = group_of(again, fault)
                 if symptom.what == "refused" and retests.calls:
                     group.diagnosis = diagnose_refusal(retests.examiner, case)

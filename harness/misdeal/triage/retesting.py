@@ -38,11 +38,8 @@ class Retests:
     def has_room(self) -> bool:
         return self.examiner.meter.left > _KEPT_TO_CONFIRM
 
-    def ask(self, case: Case, symptom: Symptom | None = None) -> Judgement:
-        return self.judged(self.examiner.examine(case, symptom))
-
-    def ask_afresh(self, case: Case) -> Judgement:
-        return self.judged(self.examiner.examine_afresh(case))
+    def ask(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Judgement:
+        return self.judged(self.examiner.examine(case, symptom, afresh=afresh))
 
     def judged(self, outcome: Outcome) -> Judgement:
         if not (outcome.differences and (judged := self.judge(outcome)).is_regression):

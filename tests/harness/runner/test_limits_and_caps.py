@@ -99,7 +99,7 @@ def test_with_outside_reject_a_table_one_step_beyond_must_not_be_served():
     assert {each.symptom for each in findings} == {"outside:players", "outside:stack_bb"}
 
 
-@pytest.mark.parametrize("cap", [150, 400])
+@pytest.mark.parametrize("cap", [90, 300])
 @pytest.mark.parametrize("faults", [(), ("no_minimum",), ("short_blind_crashes", "big_blind_option_lost")])
 def test_the_cap_covers_everything_and_is_used(cap, faults):
     parser, asked, _ = limited(*faults)

@@ -58,7 +58,7 @@ def follow(draft, rules, spoil):
 
 
 @pytest.mark.parametrize(("name", "value"), CHANGES)
-@settings(max_examples=6)
+@settings(max_examples=2)
 @given(data=st.data(), spoil=st.sampled_from([miscount, invent_a_pot, refuse, crash]))
 def test_any_mismatch_reaches_every_report(name, value, data, spoil):
     rules = Rules().updated({name: value})

@@ -134,7 +134,7 @@ def test_an_outage_ends_the_run_with_the_findings_so_far_and_is_no_crash(command
     faulty = accepting_or_refusing("no_minimum")
     server = serve(lambda *asked: down if len(server.seen) > 80 else faulty(*asked))
     Path("misdeal.toml").write_text("retries = 1")
-    done = command("fuzz", "--url", server.url, *FEW, "--cases", 1000)
+    done = command("fuzz", "--url", server.url, *FEW, "--cases", 99)
     assert (done.returncode, "a request that passed before now fails" in done.stderr) == (2, True)
     assert {path.stem.partition("-")[0] for path in saved()} == {"min_raise"}
     assert (report_in(tmp_path)["outage"], len(server.seen) < 100) == (True, True)

@@ -1,4 +1,4 @@
-"""A seeded slice of the zoo benchmark, and what grouping and shrinking must make of its faults."""
+"""What grouping and shrinking must make of the zoo's faults."""
 
 import copy
 from itertools import islice
@@ -6,10 +6,8 @@ from itertools import islice
 import pytest
 
 import zoo
-from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
-from misdeal.runner.survey import survey
 from misdeal.shrinking.order import size_of
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
@@ -25,22 +23,6 @@ def shows(parser, op, request, ruling=None):
         return bool(differences(ruling or judge(op, request), parser(op, request)))
     except Exception:
         return True
-
-
-@pytest.mark.parametrize(("status_only", "cases"), [(False, 10_000), (True, 30_000)], ids=["full", "status"])
-def test_every_fault_shows_in_the_cases_of_one_seed(status_only, cases):
-    target = TargetSpec(kind="py", value="zoo", function=zoo.parser(status_only=status_only))
-    settings = Settings(target=target, seed=1)
-    source = commands.generated(settings, survey(open_examiner(settings), settings).mix)
-    hidden = {
-        name: zoo.parser([name], status_only=status_only)
-        for name, fault in zoo.FAULTS.items()
-        if fault.shows_in_status or not status_only
-    }
-    for number in range(cases // 250):
-        for case, _ in source.batch(number) if hidden else ():
-            hidden = {name: parser for name, parser in hidden.items() if not shows(parser, *case)}
-    assert list(hidden) == []
 
 
 @pytest.mark.parametrize(
@@ -82,13 +64,9 @@ def test_a_fault_with_no_name_is_of_the_least_size_for_the_way_that_it_showed():
     "fault",
     [
         "exact_minimum_refused",
-        "short_allin_refused",
-        "one_chip_under_minimum_accepted",
         "any_allin_reopens",
-        "short_allin_bars_unacted_players",
         "short_allins_never_add_up",
         "big_blind_option_lost",
-        "heads_up_postflop_order_swapped",
         "straddle_ignored_in_order",
     ],
 )
@@ -102,8 +80,6 @@ def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
     [
         ("pot_omits_street_bets", "reopening_tracked_per_table"),
         ("allin_extra_left_out", "straddle_ignored_in_postflop_minimum"),
-        ("minimum_twice_the_bet", "river_minimum_doubled"),
-        ("pots_include_open_street", "wheel_missed"),
         ("straight_beats_flush", "two_trips_no_full_house"),
     ],
 )

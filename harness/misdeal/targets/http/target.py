@@ -17,7 +17,7 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
-from misdeal.targets.base import NoVerdict, Target, Wire, json_in
+from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in
 from misdeal.targets.http.access import Access
 from misdeal.targets.http.mapping import Mapper
 from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
@@ -77,9 +77,16 @@ class HttpTarget(Target):
         # To cancel one in flight would cost its connection, and the service would still work on it.
         self._expected.clear()
 
-    def answer(self, case: Case) -> Answer:
-        expected = self._expected and self._expected.pop(question_key(case.op, case.request), None)
-        return self._answer_to(case, expected or self._start(case, Manner()))
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
+        key, is_special = question_key(case.op, case.request), care.afresh or care.as_health_check
+        expected = None if is_special else self._expected.pop(key, None)
+        manner = Manner(alone=care.afresh, full=is_special, patient=not care.as_health_check)
+        answer = self._answer_to(case, expected or self._start(case, manner), alone=care.afresh)
+        is_second_try = care.afresh and not care.as_health_check
+        if is_second_try and (crowd := self._crowds.pop(key, 0)) and not answer.failed:
+            self._failed_under_load += 1
+            self._poster.lanes.width = min(self._poster.lanes.width, max(1, crowd // 2))
+        return answer
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         flight: deque[tuple[Case, _Pending]] = deque()
@@ -112,17 +119,6 @@ class HttpTarget(Target):
                     pending.cancel()
         if ran_out:
             raise ran_out
-
-    def answer_afresh(self, case: Case) -> Answer:
-        answer = self._answer_to(case, self._start(case, Manner(alone=True, full=True)), alone=True)
-        if (crowd := self._crowds.pop(question_key(case.op, case.request), 0)) and not answer.failed:
-            self._failed_under_load += 1
-            self._poster.lanes.width = min(self._poster.lanes.width, max(1, crowd // 2))
-        return answer
-
-    def answer_as_canary(self, case: Case, *, afresh: bool) -> Answer:
-        manner = Manner(alone=afresh, full=True, patient=False)
-        return self._answer_to(case, self._start(case, manner), alone=afresh)
 
     def may_have_passed(self, failure: Answer) -> bool:
         return failure.reason.startswith(tuple(f"HTTP {status}" for status in UNAVAILABLE))
