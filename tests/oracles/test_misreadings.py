@@ -1,16 +1,16 @@
 """The catalogue of misreadings. Expected values are worked out from each one's sentence."""
 
-from itertools import islice
+import json
+from pathlib import Path
 
 import pytest
 
-from misdeal.checking.predicting import predicted
 from misdeal_oracles import Rules, judge
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, misread
-from misdeal_oracles.verdicts import FIELDS
-from misdeal_strategies.stream import Mix, Stream
 from shorthand import DEEP, hand
 
+TELLING = json.loads(Path(__file__).with_name("telling_cases.json").read_text())
 RAISED = hand([DEEP] * 3, "raise:300", 1)
 SHORT_ALL_IN = hand([DEEP, 425, DEEP], "raise:300 allin:425", 2)
 TINY_ALL_IN = hand([DEEP, 320, DEEP], "raise:300 allin:320", 2)
@@ -80,11 +80,19 @@ def test_a_misreading_of_a_number_still_refuses_what_is_no_number(name, field, v
     assert misread(frozenset([name])).judge("decide", asked).status == "illegal"
 
 
-def test_every_misreading_can_rule_on_generated_cases():
-    cases = [case for case, _ in islice(Stream("misread", Mix()), 10)]
-    for name in MISREADINGS:
-        answers = [predicted(frozenset([name]), case, Rules(), FIELDS[case.op]) for case in cases]
-        assert any(answers), name
+def seen_of(ruling):
+    """Its verdict, and whether it would let a raise of one chip be offered."""
+    if ruling.op == "decide" and ruling.status == "ok":
+        offer = {"action": ruling.hand.opening_word, "amount": ruling.hand.current_bet + 1}
+        return ruling.verdict(), not differences(ruling, {"status": "ok", "offers": [offer]})
+    return ruling.verdict() if ruling.status == "ok" else ruling.status
+
+
+@pytest.mark.parametrize("name", MISREADINGS)
+def test_each_misreading_differs_from_the_reference_on_its_own_case(name):
+    case = TELLING[name]
+    asked = case["op"], case["request"], Rules().updated(case["rules"])
+    assert seen_of(misread(frozenset([name])).judge(*asked)) != seen_of(judge(*asked))
 
 
 def test_no_two_share_a_sentence():

@@ -11,7 +11,7 @@ import httpx
 import pytest
 import trustme
 
-from misdeal.targets.http.posting import _retry_after
+from misdeal.targets.http.posting import retry_after
 from shorthand import accepting_or_refusing, findings_in, has_ante, report_in
 
 FEW = ("--no-replay", "--seed", 1, "--cases", 12, "--pokerkit-share", 0, "--report", "report.json")
@@ -95,7 +95,7 @@ def test_a_fresh_connection_that_is_dropped_once_is_a_crash(command, serve, tmp_
 )
 def test_every_form_of_retry_after_is_read(until):
     now = formatdate(784111770, usegmt=True)
-    assert _retry_after(httpx.Headers({"Retry-After": until, "Date": now}), 99) == 7
+    assert retry_after(httpx.Headers({"Retry-After": until, "Date": now}), 99) == 7
 
 
 def test_the_findings_are_the_same_for_any_concurrency(command, serve, tmp_path):

@@ -5,8 +5,6 @@ import pytest
 import zoo
 from misdeal.explaining import explain, headline
 from misdeal.reports import terminal
-from misdeal.triage.search import _claim
-from misdeal_oracles.comparing import Difference
 from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river
 
 
@@ -36,14 +34,6 @@ def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
 def test_two_bugs_in_one_rule_come_apart():
     report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=2000)
     assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
-
-
-def test_a_name_is_held_only_to_whether_a_raise_is_allowed_where_that_is_what_is_wrong():
-    def claim(how, expected, actual):
-        return _claim(Difference("may_raise", how, "reopening", expected, actual))
-
-    assert claim("denied", 23, None) == claim("denied", 26, None) != claim("offered", None, 20)
-    assert claim("offered", None, 20) == claim("offered:no_opponent", None, 20)
 
 
 def test_what_no_misreading_explains_says_so_beside_what_one_does():

@@ -141,7 +141,7 @@ class Poster:
                 if last and not crowded_out:
                     return reply
                 if manner.patient or reply.status == 429:
-                    pause = _retry_after(reply.headers, pause)
+                    pause = retry_after(reply.headers, pause)
                 if reply.status == 429 and pause > _LONGEST_RETRY_AFTER:
                     raise self.unusable(f"HTTP 429 asks for a wait of {pause:.0f} s")
                 if reply.status != 429 and not self._can_wait(waited, pause):
@@ -241,7 +241,7 @@ def _in_words(error: BaseException) -> str:
     return str(_tls_error(error) or next(filter(str, _causes(error)), "closed by the service"))
 
 
-def _retry_after(headers: httpx.Headers, otherwise: float) -> float:
+def retry_after(headers: httpx.Headers, otherwise: float) -> float:
     """It is seconds, or a date by the service's own clock."""
     with contextlib.suppress(ValueError):
         if not math.isnan(seconds := float(headers.get("Retry-After", ""))):
