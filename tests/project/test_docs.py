@@ -1,5 +1,6 @@
 """Each page's `sh` blocks run in order in a scratch project, and its other blocks work too."""
 
+import inspect
 import json
 import re
 import shutil
@@ -10,6 +11,7 @@ import pytest
 
 from misdeal.config.keys import KEYS
 from misdeal.config.loading import load_settings
+from misdeal.runner.run import run as run_function
 from misdeal_oracles import judge
 from misdeal_oracles.rules import ABOUT, CHOICES, HOUSE_RULES
 from misdeal_strategies.features import FEATURES
@@ -61,6 +63,16 @@ def test_the_configs_load(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "misdeal.toml").write_text(block)
         assert load_settings(tmp_path / "misdeal.toml", {}).target
+
+
+def test_the_readmes_verdict_is_right():
+    request, verdict = map(json.loads, blocks(ROOT / "README.md", "json"))
+    assert verdict.items() <= judge("decide", request).verdict().items()
+
+
+def test_the_architecture_page_shows_the_run_as_it_is():
+    (block,) = blocks(ROOT / "docs" / "architecture.md", "py")
+    assert block == inspect.getsource(run_function)
 
 
 def test_the_example_request_is_legal():
