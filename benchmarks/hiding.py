@@ -111,7 +111,9 @@ def is_green(faults: Faults, requests: Requests, known: Baseline | Faults) -> bo
         )
     quick = {"pokerkit_share": 0, "max_findings": 1, "shrink_calls": 0}
     settings = settings_for(faults, requests.status_only, against=against, **quick)
-    plan = Plan(command="fuzz", settings=settings, baseline=baseline, source=lambda mix: requests)
+    # With a bug that has no name, the record is the run.
+    source = None if baseline.has_unnamed_bugs else lambda mix: requests
+    plan = Plan(command="fuzz", settings=settings, baseline=baseline, source=source)
     report = commands.carry_out(plan, None)
     assert report.error is None or "accepts no legal" in report.error, report.error
     return not report.new_findings

@@ -1,25 +1,21 @@
-"""How faults become findings, and whether their baseline stays green. Run `python benchmarks/naming.py`."""
+"""How faults become findings. Run `python benchmarks/naming.py`."""
 
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import random
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations, compress, repeat
-from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import zoo
 from faults import MODES, faults_for, settings_for
-from hiding import is_green, requests_of
+from hiding import requests_of
 from misdeal.checking.examiner import open_examiner
 from misdeal.checking.predicting import misses
 from misdeal.runner import commands
-from misdeal.storage.baseline import read_baseline
 from misdeal_oracles.names import Op
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.trace import trace_of
@@ -75,18 +71,6 @@ def both_show(pair: Sequence[str], status_only: bool, seed: int) -> bool:
     return all(any(said(one, case) != said(together, case) for case in cases) for one in alone)
 
 
-def red_seeds(faults: Sequence[str], status_only: bool, seed: int, others: int) -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "baseline.json")
-        run = {"seed": seed, "cases": CASES, "baseline": path, "update_baseline": True, "pokerkit_share": 0}
-        commands.fuzz(settings_for(faults, status_only, **run), saves=False)
-        baseline = read_baseline(path)
-    # A right answer needs no excuse, and nor does the record change, so only fresh wrong answers are asked.
-    entries = dataclasses.replace(baseline, record={})
-    fresh = (requests_of(status_only, 1000 + place) for place in range(others))
-    return sum(not is_green(faults, each.only(each.wrong_answers(faults)), entries) for each in fresh)
-
-
 def _tell(title: str, good: Iterable[bool], results: Sequence[Result], each: bool) -> None:
     marks = list(good)
     print(f"  {title}: {sum(marks)} of {len(marks)}", flush=True)
@@ -98,8 +82,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=202)
     parser.add_argument("--pairs", type=int, default=40)
-    parser.add_argument("--baselines", type=int, default=15, help="parsers with one to three faults")
-    parser.add_argument("--fresh", type=int, default=20, help="seeds for each baseline")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th single fault")
     parser.add_argument("--each", action="store_true", help="name each trial that went the wrong way")
     arguments = parser.parse_args()
@@ -124,12 +106,6 @@ def main() -> None:
             print(f"  pairs in which a fault does not show: {len(drawn) - len(pairs)} of {len(drawn)}")
             doubles = list(pool.map(findings_of, pairs, repeat(only), repeat(seed)))
             _tell("pairs with two findings", (len(two.findings) == 2 for two in doubles), doubles, each)
-
-            builds = [chance.sample(names, 1 + place % 3) for place in range(arguments.baselines)]
-            reds = list(pool.map(red_seeds, builds, repeat(only), repeat(seed), repeat(arguments.fresh)))
-            print(f"  red runs of an unchanged parser: {sum(reds)} of {len(reds) * arguments.fresh}")
-            for build in (build for build, red in zip(builds, reds, strict=True) if red and each):
-                print(f"      {' + '.join(build)}")
 
 
 if __name__ == "__main__":

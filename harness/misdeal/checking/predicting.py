@@ -43,6 +43,12 @@ def misses(names: Names, asked: Draft | Case, answer: Answer, rules: Rules) -> l
         return _LOST
 
 
+def gives_alone(name: str, wrong: Outcome) -> bool:
+    """Whether this misreading, with no other, gives the very answer. Only then is a finding named."""
+    case, answer, found = wrong
+    return bool(found) and not misses(frozenset([name]), case, answer, case.ruling.rules)
+
+
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
     """No rule says how to list the pots while one player has paid more than anyone, as that cannot be.
 

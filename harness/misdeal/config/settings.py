@@ -186,6 +186,7 @@ class Settings:
                     "--header " + shlex.quote(f"{name}: {value if PLACEHOLDER.search(value) else '...'}")
                 )
         repeated: dict[str, tuple[object, ...]] = {
+            "python": (self.python,),
             "ca_cert": (self.ca_cert,),
             "client_cert": (self.client_cert,),
             "client_key": (self.client_key,),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from misdeal.checking.findings import finding_of
+from misdeal.checking.predicting import gives_alone
 from misdeal.model.finding import Diagnosis, Finding
 from misdeal.model.judgement import Judgement
 from misdeal.runner.tally import Example, Examples, Kind
@@ -31,7 +32,10 @@ def known_findings(baseline: Baseline, asked: Mapping[bytes, Judgement], example
         if own and not own.faults and own.outcome.difference(entry.symptom, however_deep=True):
             finding = finding_of(own, entry.symptom, Diagnosis(_topic(entry)))
             count = elsewhere.seen if elsewhere else 1
-            findings.append(replace(finding, id=entry.id, misreading=entry.misreading, count=count))
+            name = (
+                entry.misreading if entry.misreading and gives_alone(entry.misreading, own.outcome) else None
+            )
+            findings.append(replace(finding, id=entry.id, misreading=name, count=count))
         elif elsewhere:
             findings.append(replace(_as_seen(elsewhere), id=entry.id))
     return [*findings, *map(_as_seen, by_owner.values())]
@@ -65,7 +69,7 @@ def _topic(entry: Entry) -> Topic:
 def _as_seen(example: Example) -> Finding:
     judged, seen = example
     difference = judged.outcome.differences[0]
-    name = min(judged.misreadings) if len(judged.misreadings) == 1 else None
+    name = next((each for each in sorted(judged.misreadings) if gives_alone(each, judged.outcome)), None)
     topic = MISREADINGS[name].rule.topic if name else difference.topic
     return replace(
         finding_of(judged, difference.symptom, Diagnosis(topic)), count=seen, shrunk=False, misreading=name

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from misdeal.checking.findings import finding_of
 from misdeal.checking.grading import fields_given
-from misdeal.checking.predicting import misses
+from misdeal.checking.predicting import gives_alone
 from misdeal.checking.visibility import can_check
 from misdeal.errors import owing, surviving
 from misdeal.model.finding import Diagnosis, Finding
@@ -184,8 +184,5 @@ def _result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
 
 def _misreading_in(saved: SavedCase, outcome: Outcome) -> str | None:
     """The one that the case was saved for, if it still gives this very answer."""
-    name, (case, answer, found) = (saved.found or {}).get("misreading", ""), outcome
-    gives_it = (
-        found and name in MISREADINGS and not misses(frozenset([name]), case, answer, case.ruling.rules)
-    )
-    return name if gives_it else None
+    name = (saved.found or {}).get("misreading", "")
+    return name if name in MISREADINGS and gives_alone(name, outcome) else None

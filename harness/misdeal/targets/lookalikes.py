@@ -30,7 +30,8 @@ def _among(given: Mapping[str, Any], ours: tuple[str, ...]) -> dict[str, str]:
 
 @lru_cache(1024)
 def _meant(key: str, names: tuple[str, ...]) -> str | None:
-    by_letters = {_letters(name): name for name in names}
+    # A word that starts otherwise, such as `spot`, is another word and no slip.
+    by_letters = {_letters(name): name for name in names if name[0] == _letters(key)[:1]}
     close = get_close_matches(_letters(key), by_letters, n=1, cutoff=0.82)
     return by_letters[close[0]] if close else None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from misdeal.checking.predicting import Names, misses, unexplained
@@ -102,14 +103,14 @@ class Namer:
         )
 
     def example(self, name: str, first: Member) -> Group | None:
-        """The smallest hand, which is found without the target. None if the gate would let it pass."""
+        """The smallest hand, which is found without the target. None if it does not show just this."""
         symptom, path = self._paths.get(name, (None, []))
         if symptom is None or self._spare is None or not self._retests.may_shrink(first[0]):
             return None
         outcome = self._asked.get(question_key(*path[-1][:2]))
         if outcome is None:
             return group_of(*first)
-        judged = self._retests.judged(outcome)
+        judged = replace(self._retests, name=name).judged(outcome)
         if judged.faults and outcome.difference(symptom, however_deep=True):
             return Group(symptom=symptom, shown=judged, diagnosis=self.diagnosis(name), shrunk=True)
         return None

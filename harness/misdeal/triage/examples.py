@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from misdeal.checking.grading import grade_of
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
+from misdeal.text.json_writing import flat
 from misdeal.triage.diagnosis import diagnose_refusal
 from misdeal.triage.group import Group, group_of
 from misdeal.triage.order_dependence import Memory
@@ -37,32 +40,38 @@ class Examples:
         if first.symptom.what == "outside":
             first.shrunk = True
             return first
-        is_unrepeated = False
+        unrepeated: Group | None = None
         for judged, fault in members[:_MOST_TRIED]:
             case, symptom = judged.case, fault.symptom
             again = retests.ask(case, symptom)
             if again.fault(symptom) and (not retests.calls or memory.fails_alone(retests, case, symptom)):
                 return self._shrunk(retests, again, symptom)
-            if remembers and not again.fault(symptom):
-                is_unrepeated = True
-            elif (
+            if not again.fault(symptom):
+                if grade_of(again.outcome) == grade_of(judged.outcome):
+                    continue
+                unrepeated = unrepeated or _flaky(group_of(judged, fault), again, retests)
+            if (
                 retests.calls
+                and (again.fault(symptom) or not remembers)
                 and not judged.outcome.answer.unconfirmed
                 and (group := memory.recalled(retests, judged, symptom, remembers))
             ):
                 return group
-            elif again.fault(symptom):
+            if again.fault(symptom):
                 return self._shrunk(retests, again, symptom)
-        first.flaky = True
-        return None if first.shown.outcome.answer.unconfirmed else remembers if is_unrepeated else first
+        if first.shown.outcome.answer.unconfirmed:
+            return None
+        return (remembers or unrepeated) if unrepeated else first
 
     def as_saved(self, member: Member, after: Sequence[Draft], retests: Retests, *, diagnose: bool) -> Group:
         """With the requests that it was saved with, if it only fails after them."""
         group = group_of(*member)
         if after:
             group.after, group.diagnosis = after, Diagnosis("state")
-        elif not retests.ask(group.shown.case, afresh=True).fault(group.symptom):
-            group.flaky = True
+        elif grade_of((again := retests.ask(group.shown.case, afresh=True)).outcome) != grade_of(
+            group.shown.outcome
+        ):
+            group = _flaky(group, again, retests)
         elif diagnose and group.symptom.what == "refused":
             group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
         group.shrunk = not group.flaky
@@ -93,11 +102,19 @@ class Examples:
                 group.shrunk = is_least and case is small
                 break
         else:
-            group = group_of(start, next(each for each in start.faults if each.symptom == symptom))
-            group.flaky = True
+            fault = next(each for each in start.faults if each.symptom == symptom)
+            group = _flaky(group_of(start, fault), again, retests)
         if not may_shrink:
             group.diagnosis = group.diagnosis._replace(
                 note=f"{group.diagnosis.note} {_LEFT_AS_RECORDED}".strip()
             )
         self.so_far = None
         return group
+
+
+def _flaky(group: Group, again: Judgement, retests: Retests) -> Group:
+    """The same request got two answers. The finding shows the first, and its note the second."""
+    first, second = group.shown.outcome.answer.verdict, retests.examiner.shown(again.outcome).answer.verdict
+    others = {name: value for name, value in second.items() if name == "status" or first.get(name) != value}
+    note = f"Asked the same again, it answered {flat(others)[:300]}."
+    return replace(group, flaky=True, diagnosis=group.diagnosis._replace(note=note))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import Names, unexplained
+from misdeal.checking.predicting import Names, gives_alone, unexplained
 from misdeal.errors import surviving
 from misdeal.model.judgement import Judgement
 from misdeal.model.question import question_key
@@ -46,7 +46,7 @@ class Triage:
         for key in (key for key in self._members if key in self._shown):
             if (group := self._shown[key][0]) is not None:
                 members = self._members[key]
-                name = group.misreading or plain_key(group.symptom, group.diagnosis.topic)
+                name = key if key in self._names else plain_key(group.symptom, group.diagnosis.topic)
                 whole = joined.setdefault(name, replace(group, count=0, symptoms={group.symptom}))
                 whole.count += len({id(judged) for judged, _ in members}) + self._uncounted[key]
                 whole.symptoms.update(fault.symptom for _, fault in members)
@@ -156,15 +156,22 @@ class Triage:
     def _group_for(self, key: str) -> Group | None:
         """An error of our own leaves the case as small as it had got, and the run goes on."""
         members, errors = self._best_first(key), list[str]()
-        retests = replace(self._retests, explained=self._names - {key})
+        alone = [each for each in members if key in self._names and gives_alone(key, each[0].outcome)]
+        retests = replace(self._retests, explained=self._names - {key}, name=key if alone else None)
         with surviving(errors.append):
             if (after := self._saved_after(members[0])) is not None:
-                saved = self._examples.as_saved(members[0], after, retests, diagnose=key not in MISREADINGS)
+                saved = self._examples.as_saved(
+                    members[0], after, replace(retests, name=None), diagnose=key not in MISREADINGS
+                )
                 return self._named(key, saved)
-            if self._namer and key in self._names and (shown := self._namer.example(key, members[0])):
+            if (
+                self._namer
+                and key in self._names
+                and (shown := self._namer.example(key, (alone or members)[0]))
+            ):
                 return self._named(key, shown)
             remembers = next((group for group, _ in self._shown.values() if group and group.after), None)
-            group = self._examples.group_for(members, retests, remembers)
+            group = self._examples.group_for(alone or members, retests, remembers)
             return group and self._named(key, group)
         group = self._cut_short(key, members[0])
         group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
@@ -172,10 +179,12 @@ class Triage:
         return group
 
     def _cut_short(self, key: str, first: Member) -> Group:
-        group, reached = self._named(key, group_of(*first)), self._examples.so_far
-        return replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group
+        group, reached = group_of(*first), self._examples.so_far
+        return self._named(
+            key, replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group
+        )
 
     def _named(self, key: str, group: Group) -> Group:
-        if self._namer is None or key not in self._names:
+        if self._namer is None or key not in self._names or not gives_alone(key, group.shown.outcome):
             return group
         return replace(group, misreading=key, diagnosis=self._namer.diagnosis(key))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.predicting import Names, unexplained
+from misdeal.checking.predicting import Names, gives_alone, unexplained
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.search import OutOfBudget, Terms
@@ -33,6 +33,8 @@ class Retests:
     may_shrink: Callable[[Judgement], bool] = lambda judged: True
     explained: Names = frozenset()
     """The misreadings that other findings are about."""
+    name: str | None = None
+    """The one that this finding is about, if any. An answer counts only if that alone gives it."""
 
     @property
     def has_room(self) -> bool:
@@ -43,6 +45,8 @@ class Retests:
 
     def judged(self, outcome: Outcome) -> Judgement:
         if not (outcome.differences and (judged := self.judge(outcome)).is_regression):
+            return Judgement(outcome)
+        if self.name and not gives_alone(self.name, outcome):
             return Judgement(outcome)
         news = outcome._replace(differences=list(judged.faults))
         return judged._replace(faults=unexplained(self.explained, news, self.examiner.rules))

@@ -200,10 +200,11 @@ def test_a_field_that_looks_like_ours_and_a_large_skipped_share_are_pointed_out(
         if has_ante(request) or op == "settle":
             return {"status": "unsupported", "reason": "no antes here"}
         verdict = RIGHT(op, request)
-        return {"status": verdict["status"], "minRaiseTo": verdict.get("min_raise_to")}
+        return {"status": verdict["status"], "minRaiseTo": verdict.get("min_raise_to"), "spot": 1}
 
     text = said(fuzz_function(parser, cases=250))
     assert "gives 'minRaiseTo', which is not compared. Did you mean min_raise_to?" in text
+    assert "'spot'" not in text
     assert '% of the requests (its reasons: "no antes here"' in text
 
 

@@ -1,10 +1,16 @@
 """A finding names its misreading where the evidence bears one out, and only there."""
 
+import os
+import random
+
 import pytest
 
 import zoo
+from misdeal.checking.predicting import misses
 from misdeal.explaining import explain, headline
+from misdeal.model.answer import Answer
 from misdeal.reports import terminal
+from misdeal_oracles.comparing import differences
 from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river
 
 
@@ -77,3 +83,15 @@ def test_laxness_comes_after_the_rule_bugs():
     report = fuzz_zoo("blind_seats_unchecked", "uncalled_bet_kept", cases=500)
     laxness = [finding.is_laxness for finding in report.findings]
     assert (laxness, set(laxness)) == (sorted(laxness), {False, True})
+
+
+@pytest.mark.parametrize("trial", range(int(os.environ.get("MISDEAL_TRIALS", 2))))
+def test_in_a_crowd_of_faults_each_name_fits_its_own_case_and_nothing_is_called_flaky(trial):
+    draw = random.Random(trial)
+    crowd = draw.sample(sorted(zoo.FAULTS), draw.choice([4, 6, 12]))
+    for finding in fuzz_zoo(*crowd, status_only=trial % 4 == 3, cases=250, shrink_calls=60).findings:
+        assert not finding.flaky, (crowd, finding.symptom)
+        if finding.misreading:
+            alone = frozenset([finding.misreading])
+            assert misses(alone, finding.case(), Answer.of(finding.actual), finding.rules) == []
+            assert differences(finding.case().ruling, finding.actual) != []
