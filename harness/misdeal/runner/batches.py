@@ -32,7 +32,7 @@ _OVERTIME = 1.0
 _CASES_FOR_A_TICK = 16
 _BATCHES_OF_EVIDENCE = 10
 # The old build is asked so many cases ahead of the target. A service is slow, so it gets a few for each lane.
-_AHEAD, _AHEAD_IN_A_LANE = 64, 4
+_AHEAD, _AHEAD_IN_A_LANE = 32, 4
 
 
 @dataclass(frozen=True)

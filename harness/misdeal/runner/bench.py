@@ -34,7 +34,7 @@ def open_gate(settings: Settings, baseline: Baseline) -> Iterator[Gate]:
         examiner, old = open_examiner(settings), None
         targets.callback(examiner.target.close)
         if settings.against:
-            old = OldBuild(open_old_build(settings, examiner.meter))
+            old = OldBuild(open_old_build(settings, examiner.meter), settings.timeout)
             targets.callback(old.examiner.target.close)
         yield Gate(examiner, settings, baseline, old)
 

@@ -1,5 +1,6 @@
 """An old build as the precedent, and what it takes for that to be another build."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -96,11 +97,12 @@ def test_an_old_build_that_hangs_or_dies_is_reported_and_is_not_waited_for_each_
         "import os, time, zoo\nright = zoo.parser()\ndef parse(op, request):\n"
         f"    return {does} if \"'call'\" in str(request) else right(op, request)\n"
     )
-    run = ("fuzz", "--py", "new:parse", "--against", "py:old:parse", *FEW, "--cases", 25, "--timeout", 0.3)
     Path("new.py").write_text("import zoo\nparse = zoo.parser()")
-    done = command(*run, "--cases", 25 if kind == "crash" else 200, PYTHONPATH=ZOO)
-    assert (done.returncode, "The old build gave no verdict" in done.stdout) == (0, True)
-    assert kind == "crash" or "(hang 5)" in done.stdout
+    run = ("fuzz", "--py", "new:parse", "--against", "py:old:parse", *FEW, "--cases", 200, "--timeout", 0.3)
+    done = command(*run, PYTHONPATH=ZOO)
+    (failures,) = re.findall(rf"no verdict on (\d+) requests \({kind} ", done.stdout)
+    # Most hands have a call.
+    assert (done.returncode, int(failures) < 80) == (0, True)
 
 
 def write_build(folder, faults, package="solver"):
