@@ -80,7 +80,8 @@ class Account:
             ]
         if misreading is None:
             is_of_rules = finding.topic not in ("format", "invariant", *FAILURES) or self.kind == "refused"
-            was_sought = finding.wrong_answers and is_of_rules and not (finding.known or finding.flaky)
+            is_told = finding.known or finding.flaky or finding.suspected
+            was_sought = finding.wrong_answers and is_of_rules and not is_told
             smallest = f"the smallest of {counted(finding.count, 'wrong answer')} under {finding.topic}"
             return [f"Unexplained: no known misreading fits. This is {smallest}."] if was_sought else []
         said = [f"The parser {misreading.does}."]

@@ -61,7 +61,9 @@ class Finding:
     flaky: bool = False
     shrunk: bool = True
     misreading: str | None = None
-    """The name of the misreading of the rules that explains it, if one is known."""
+    """The name of a known misreading of the rules that, by itself, gives this very answer."""
+    suspected: str | None = None
+    """One that fits only beside other bugs. It is no name, but a baseline keeps it, to try with the others."""
     right_answers: Count = 0
     """How many right answers the misreading was held against, and predicts too."""
     wrong_answers: Count = 0

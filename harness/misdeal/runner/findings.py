@@ -171,6 +171,7 @@ class Findings:
             flaky=group.flaky,
             shrunk=group.shrunk,
             misreading=group.misreading,
+            suspected=group.suspected,
             right_answers=namer.right_answers if namer and group.misreading else 0,
             wrong_answers=namer.wrong_answers if namer else 0,
         )

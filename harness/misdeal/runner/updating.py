@@ -114,6 +114,6 @@ def _entry(finding: Finding) -> Entry:
         op=finding.op,
         request=finding.request,
         symptom=finding.symptom,
-        misreading=finding.misreading,
+        misreading=finding.misreading or finding.suspected,
         extra={"title": headline(finding), "topic": finding.topic},
     )

@@ -23,6 +23,7 @@ class Group:
     symptoms: set[Symptom] = field(default_factory=set)
     """Of all its wrong answers."""
     misreading: str | None = None
+    suspected: str | None = None
     after: Sequence[Draft] = ()
     flaky: bool = False
     shrunk: bool = False

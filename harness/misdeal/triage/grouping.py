@@ -185,6 +185,8 @@ class Triage:
         )
 
     def _named(self, key: str, group: Group) -> Group:
-        if self._namer is None or key not in self._names or not gives_alone(key, group.shown.outcome):
+        if self._namer is None or key not in self._names:
             return group
+        if not gives_alone(key, group.shown.outcome):
+            return replace(group, suspected=key)
         return replace(group, misreading=key, diagnosis=self._namer.diagnosis(key))
