@@ -63,7 +63,7 @@ class Finding:
     misreading: str | None = None
     """The name of a known misreading of the rules that, by itself, gives this very answer."""
     suspected: str | None = None
-    """One that fits only beside other bugs. It is no name, but a baseline keeps it, to try with the others."""
+    """One that fits only beside other bugs. It is no name, but a baseline keeps it beside theirs."""
     right_answers: Count = 0
     """How many right answers the misreading was held against, and predicts too."""
     wrong_answers: Count = 0
