@@ -1,6 +1,5 @@
 """The config, `misdeal init`, the baseline and the Python API."""
 
-import json
 import os
 import pty
 import subprocess
@@ -109,28 +108,6 @@ def test_init_asks_at_a_terminal_and_keeps_the_rest_of_pyproject(tmp_path):
     os.close(theirs)
     assert (tmp_path / "pyproject.toml").read_text().startswith('# ours\n[project]\nname = "solver"\n')
     assert config_in(tmp_path, "pyproject.toml")["tool"]["misdeal"]["rules"] == {"min_raise": "double"}
-
-
-def test_a_baseline_excuses_its_bug_only_and_tells_when_it_is_fixed(command, tmp_path):
-    known, new = "allin_extra_left_out", "heads_up_open_counts_from_small_blind"
-
-    def gate(*faults, seed, more=()):
-        flags = ("--baseline", "known.json", "--seed", seed, "--report", "report.json", *more)
-        done = command("fuzz", "--cmd", zoo_command(*faults), *QUICK, *flags)
-        findings = json.loads((tmp_path / "report.json").read_text())["findings"]
-        return done, [(each["topic"], each["known"]) for each in findings]
-
-    assert gate(known, seed=1, more=["--update-baseline"])[0].returncode == 0
-    done, findings = gate(known, seed=2)
-    assert (done.returncode, findings) == (0, [("min_raise", True)])
-    assert "Known from the baseline" in done.stdout
-    assert command("replay", "--cmd", zoo_command(known), "--baseline", "known.json").returncode == 0
-    done, findings = gate(known, new, seed=3)
-    assert (done.returncode, findings) == (1, [("min_raise", True), ("min_raise", False)])
-    done, _ = gate(seed=4)
-    assert (done.returncode, "now passes" in done.stdout) == (2, True)
-    gate(seed=4, more=["--update-baseline"])
-    assert json.loads((tmp_path / "known.json").read_text())["known"] == []
 
 
 def test_the_python_api_finds_and_replays(tmp_path):

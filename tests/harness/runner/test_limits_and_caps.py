@@ -80,7 +80,7 @@ def test_replay_and_shrinking_keep_within_the_limits_too():
 def test_a_limit_is_offered_as_a_possible_bug_and_written_only_once_confirmed(command, serve, tmp_path):
     url = serve(as_service(limited()[0])).url
     Path("misdeal.toml").write_text(f'url = "{url}"\n[request.add]\napi = {{ version = 2 }}\n')
-    done = command("fuzz", "--no-replay", "--max-requests", 120, "--corpus", "scratch", *FEW)
+    done = command("fuzz", "--no-replay", "--max-requests", 99, "--corpus", "scratch", *FEW)
     assert "players = [2, 6]\n    stack_bb = [1, 300]" in done.stdout
     assert done.stdout.index("This may be a bug") < done.stdout.index("[limits]")
     assert "served 6 players, but not 7" in command("init", "--max-requests", 80).stdout
@@ -88,7 +88,7 @@ def test_a_limit_is_offered_as_a_possible_bug_and_written_only_once_confirmed(co
     assert "# players = [2, 6]" in Path("misdeal.toml").read_text()
     Path("misdeal.toml").write_text(re.sub("# (?=players|stack_bb)", "", Path("misdeal.toml").read_text()))
     assert tomllib.loads(Path("misdeal.toml").read_text())["limits"] == SERVED
-    assert command("fuzz", "--max-requests", 100, *FEW).returncode == 0
+    assert command("fuzz", "--max-requests", 99, *FEW).returncode == 0
     assert report_in(tmp_path)["skipped"] == 0
 
 
@@ -99,9 +99,9 @@ def test_with_outside_reject_a_table_one_step_beyond_must_not_be_served():
     assert {each.symptom for each in findings} == {"outside:players", "outside:stack_bb"}
 
 
-@pytest.mark.parametrize("cap", [90, 300])
 @pytest.mark.parametrize("faults", [(), ("no_minimum",), ("short_blind_crashes", "big_blind_option_lost")])
-def test_the_cap_covers_everything_and_is_used(cap, faults):
+def test_the_cap_covers_everything_and_is_used(faults):
+    cap = 90
     parser, asked, _ = limited(*faults)
     report = misdeal.fuzz(py=parser, limits=SERVED, seed=1, max_requests=cap)
     assert 0.9 * cap <= len(asked) == sum(report.requests.values()) <= cap

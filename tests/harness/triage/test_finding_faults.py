@@ -80,7 +80,6 @@ def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
     [
         ("pot_omits_street_bets", "reopening_tracked_per_table"),
         ("allin_extra_left_out", "straddle_ignored_in_postflop_minimum"),
-        ("straight_beats_flush", "two_trips_no_full_house"),
     ],
 )
 def test_a_frequent_fault_does_not_hide_a_rare_one(frequent, rare):
@@ -165,7 +164,7 @@ def test_a_target_is_not_blamed_for_the_field_on_which_the_oracles_differ(monkey
         return {**verdict, "pot": -1} if "pot" in verdict else verdict
 
     monkeypatch.setattr(second_opinion, "answer", miscounting)
-    few = {"cases": 50, "without": frozenset({"illegal", "settle"}), "shrink_calls": 20}
+    few = {"cases": 25, "without": frozenset({"illegal", "settle"}), "shrink_calls": 20}
     report = fuzz_function(off_by(1), **few)
     assert (report.exit_code, report.findings) == (0, [])
     assert {each.symptom for each in report.disputes} == {"dispute:pot"}

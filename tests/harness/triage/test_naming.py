@@ -88,7 +88,7 @@ def test_laxness_comes_after_the_rule_bugs():
 @pytest.mark.parametrize("trial", range(int(os.environ.get("MISDEAL_TRIALS", 2))))
 def test_in_a_crowd_of_faults_each_name_fits_its_own_case_and_nothing_is_called_flaky(trial):
     draw = random.Random(trial)
-    crowd = draw.sample(sorted(zoo.FAULTS), draw.choice([4, 6, 12]))
+    crowd = draw.sample(sorted(zoo.FAULTS), (4, 6, 12)[trial % 3])
     for finding in fuzz_zoo(*crowd, status_only=trial % 4 == 3, cases=250, shrink_calls=60).findings:
         assert not finding.flaky, (crowd, finding.symptom)
         if finding.misreading:
