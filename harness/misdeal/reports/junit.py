@@ -47,7 +47,9 @@ def _case(suite: Element, group: str, name: str, seconds: float = 0.0) -> Elemen
 
 def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
     case = _case(
-        suite, finding.topic if section.kind in ("new", "changed", "known") else section.kind, finding.id
+        suite,
+        finding.topic if section.kind in ("new", "changed", "bared", "known") else section.kind,
+        finding.id,
     )
     lines = [*explain(finding), "", "; ".join(tags(finding))]
     if finding.file:
