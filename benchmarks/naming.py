@@ -1,111 +1,154 @@
-"""How faults become findings. Run `python benchmarks/naming.py`."""
+"""How faults become findings, alone and in crowds. Run `python benchmarks/naming.py`."""
 
 from __future__ import annotations
 
 import argparse
 import random
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import combinations, compress, repeat
-from statistics import median
+from functools import partial
 from typing import Any, NamedTuple
 
+import patched
 import zoo
-from faults import MODES, faults_for, settings_for
+from faults import faults_for
 from hiding import requests_of
-from misdeal.checking.examiner import open_examiner
-from misdeal.checking.predicting import misses
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.model.finding import Finding
 from misdeal.runner import commands
-from misdeal_oracles.names import Op
-from misdeal_oracles.rules import DEFAULT_RULES
-from misdeal_oracles.trace import trace_of
+from misdeal_oracles.comparing import differences, every_difference
 from misdeal_strategies import Case
+from mutating import Parser
 
-CASES, CHECKING_SEED = 2000, 999
+CASES = 2000
+
+
+class Subject(NamedTuple):
+    is_zoo: bool
+    status_only: bool
+
+    def parser(self, faults: Sequence[str]) -> Parser:
+        whole = zoo.parser(faults, status_only=self.status_only) if self.is_zoo else patched.parser(faults)
+        return (lambda op, request: {"status": whole(op, request)["status"]}) if self.status_only else whole
+
+    def crowds(self, size: int, chance: random.Random) -> Iterator[list[str]]:
+        """Singles and pairs are of common faults, which are those with no narrow trigger."""
+        every = faults_for(self.status_only) if self.is_zoo else list(patched.PATCHES)
+        every = [name for name in every if size > 2 or not (self.is_zoo and zoo.FAULTS[name].narrow)]
+        if size == 1:
+            yield from ([name] for name in chance.sample(every, len(every)))
+        while size > 1:
+            if (crowd := chance.sample(every, size)) and (self.is_zoo or patched.go_together(crowd)):
+                yield crowd
+
+
+SUBJECTS = {
+    "zoo": Subject(True, False),
+    "zoo-status": Subject(True, True),
+    "example": Subject(False, False),
+    "example-status": Subject(False, True),
+}
 
 
 class Result(NamedTuple):
     faults: Sequence[str]
+    showing: list[str]
+    """Those that show by themselves on some request, whatever the others do."""
+    own: list[str]
+    """Those with a finding that no other needs."""
     findings: list[str]
-    names: list[str]
-    is_misnamed: bool
-    naming_share: float
-    sizes: list[tuple[int, int]]
-    """The players and entries of each finding's hand."""
+    named: int
+    seconds: float
 
 
-def findings_of(faults: Sequence[str], status_only: bool, seed: int) -> Result:
-    """A name is wrong if it mispredicts an answer that the parser gives on another seed."""
-    report = commands.fuzz(
-        settings_for(faults, status_only, seed=seed, cases=CASES, pokerkit_share=0), saves=False
+def _said(parser: Parser, case: Case) -> dict[str, Any]:
+    try:
+        return {**parser(case.op, case.request), "reason": None}
+    except Exception:
+        return {"status": "crash"}
+
+
+def _shows_alone(alone: Parser, others: Parser, together: Parser, case: Case) -> bool:
+    is_wrong = differences(case.ruling, said := _said(alone, case))
+    return bool(is_wrong) and said == _said(together, case) != _said(others, case)
+
+
+def _is_about(finding: Finding, alone: Parser) -> bool:
+    said = _said(alone, case := finding.case())
+    found = {each.symptom for each in every_difference(case.ruling, said)}
+    return finding.symptom in found or finding.symptom.what == said["status"] == "crash"
+
+
+def _matched(about: dict[str, list[int]]) -> list[str]:
+    """As many faults as can each be given a different finding."""
+    owners: dict[int, str] = {}
+
+    def gets_one(fault: str, tried: set[int]) -> bool:
+        for place in (place for place in about[fault] if place not in tried):
+            tried.add(place)
+            if place not in owners or gets_one(owners[place], tried):
+                owners[place] = fault
+                return True
+        return False
+
+    return [fault for fault in about if gets_one(fault, set())]
+
+
+def trial(subject: Subject, seed: int, faults: Sequence[str]) -> Result:
+    together, cases = subject.parser(faults), requests_of(subject.status_only, seed).cases
+    target, began = TargetSpec(kind="py", value="parser", function=together), time.process_time()
+    found = commands.fuzz(Settings(target=target, seed=seed, cases=CASES, replay=False), saves=False).findings
+    seconds, about = time.process_time() - began, {}
+    for fault in faults:
+        alone, others = subject.parser([fault]), subject.parser([each for each in faults if each != fault])
+        if any(_shows_alone(alone, others, together, case) for case, _ in cases):
+            about[fault] = [place for place, each in enumerate(found) if _is_about(each, alone)]
+    shown = [each.misreading or f"{each.symptom}{each.traits}" for each in found]
+    return Result(
+        faults, [*about], _matched(about), shown, sum(bool(each.misreading) for each in found), seconds
     )
-    names = [each.misreading for each in report.findings if each.misreading]
-    is_misnamed = False
-    if names and len(faults) == 1:
-        cases = (
-            case for case, _ in requests_of(status_only, CHECKING_SEED).cases if case.ruling.status != "open"
-        )
-        is_misnamed = any(
-            misses(frozenset(names), each.case, each.answer, DEFAULT_RULES)
-            for each in open_examiner(settings_for(faults, status_only)).examine_all(cases)
-            if not (each.skipped or each.answer.failed)
-        )
-    shown = [each.misreading or f"{each.topic}/{each.symptom}" for each in report.findings]
-    traces = filter(None, (trace_of(each.request, each.rules) for each in report.findings))
-    sizes = [(len(trace.end.table.seats), len(trace.steps)) for trace in traces]
-    return Result(faults, shown, names, is_misnamed, report.requests.get("naming", 0) / report.cases, sizes)
 
 
-def both_show(pair: Sequence[str], status_only: bool, seed: int) -> bool:
-    """One fault can shut out another, as any all-in reopening does a limper's being let to raise."""
-    cases = [case for case, _ in requests_of(status_only, seed).cases if case.ruling.status != "open"]
-    together = zoo.parser(pair, status_only=status_only)
-
-    def said(parser: Callable[[Op, Any], dict[str, Any]], case: Case) -> object:
-        try:
-            return {**parser(case.op, case.request), "reason": None}
-        except Exception as crash:
-            return type(crash)
-
-    alone = (zoo.parser([fault], status_only=status_only) for fault in pair)
-    return all(any(said(one, case) != said(together, case) for case in cases) for one in alone)
-
-
-def _tell(title: str, good: Iterable[bool], results: Sequence[Result], each: bool) -> None:
-    marks = list(good)
-    print(f"  {title}: {sum(marks)} of {len(marks)}", flush=True)
-    for result in (result for result, mark in zip(results, marks, strict=True) if each and not mark):
-        print(f"      {' + '.join(result.faults)}: {', '.join(result.findings)}")
+def _tell(size: int, results: list[Result], clean: float, each: bool) -> None:
+    whole = [one for one in results if len(one.showing) == size]
+    exact = [one for one in whole if len(one.findings) == len(one.own) == size]
+    own, showing = sum(len(one.own) for one in results), sum(len(one.showing) for one in results)
+    findings = sum(len(one.findings) for one in results)
+    print(
+        f"  {size} at once, {len(results)} trials: {own} of {showing} that can show have their own finding; "
+        f"{findings} findings, {sum(one.named for one in results)} named; "
+        + (f"exactly {size} in {len(exact)} of {len(whole)}; " if size < 3 else "")
+        + f"{sum(one.seconds for one in results) / len(results) / clean:.1f} times the CPU",
+        flush=True,
+    )
+    for one in results if each else ():
+        if not len(one.showing) == len(one.own) == len(one.findings):
+            missed = sorted(set(one.showing) - set(one.own))
+            print(f"      {' + '.join(one.faults)}\n        missed {missed}; got {', '.join(one.findings)}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=202)
-    parser.add_argument("--pairs", type=int, default=40)
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th single fault")
-    parser.add_argument("--each", action="store_true", help="name each trial that went the wrong way")
-    arguments = parser.parse_args()
-    seed, each, chance = arguments.seed, arguments.each, random.Random(arguments.seed)
-    with ProcessPoolExecutor() as pool:
-        for mode, only in MODES.items():
-            print(mode)
-            every = faults_for(only)[:: arguments.every]
-            singles = list(pool.map(findings_of, ([name] for name in every), repeat(only), repeat(seed)))
-            common = [one for one in singles if not zoo.FAULTS[one.faults[0]].narrow]
-            _tell("common faults with one finding", (len(one.findings) == 1 for one in common), common, each)
-            _tell("common faults named", (bool(one.names) for one in common), common, each)
-            _tell("all faults with one finding", (len(one.findings) == 1 for one in singles), singles, each)
-            _tell("all faults with no wrong name", (not one.is_misnamed for one in singles), singles, each)
-            print(f"  naming adds at most {max(one.naming_share for one in singles):.1%} to the requests")
-            players, entries = map(median, zip(*(size for one in singles for size in one.sizes), strict=True))
-            print(f"  the median finding has {players:g} players and {entries:g} legal entries")
-
-            names = [one.faults[0] for one in common]
-            drawn = chance.sample(list(combinations(names, 2)), arguments.pairs)
-            pairs = list(compress(drawn, pool.map(both_show, drawn, repeat(only), repeat(seed))))
-            print(f"  pairs in which a fault does not show: {len(drawn) - len(pairs)} of {len(drawn)}")
-            doubles = list(pool.map(findings_of, pairs, repeat(only), repeat(seed)))
-            _tell("pairs with two findings", (len(two.findings) == 2 for two in doubles), doubles, each)
+    cli = argparse.ArgumentParser(description=__doc__)
+    cli.add_argument("--seed", type=int, default=202)
+    cli.add_argument("--subjects", nargs="+", choices=SUBJECTS, default=list(SUBJECTS))
+    cli.add_argument("--trials", type=int, nargs=4, default=(30, 30, 8, 3), help="with 1, 2, 6 and 12 faults")
+    cli.add_argument("--processes", type=int)
+    cli.add_argument("--each", action="store_true", help="name each trial that went the wrong way")
+    arguments = cli.parse_args()
+    for name in arguments.subjects:
+        subject, chance = SUBJECTS[name], random.Random(arguments.seed)
+        run = partial(trial, subject, arguments.seed)
+        # The first run chooses the opening cases and imports pokerkit, which later ones are spared.
+        clean = [run([]).seconds for _ in range(2)]
+        print(f"{name}: a correct parser takes {clean[0]:.1f} s of CPU, and {clean[1]:.1f} s when warm")
+        with ProcessPoolExecutor(arguments.processes) as pool:
+            for size, trials in zip((1, 2, 6, 12), arguments.trials, strict=True):
+                crowds = [
+                    crowd for _, crowd in zip(range(trials), subject.crowds(size, chance), strict=False)
+                ]
+                if crowds:
+                    _tell(size, list(pool.map(run, crowds)), clean[1], arguments.each)
 
 
 if __name__ == "__main__":

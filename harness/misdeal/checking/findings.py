@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from misdeal.checking.traits import safe_cause_of
+from misdeal.checking.traits import traits_bearing_on
 from misdeal.model.finding import Diagnosis, Finding
 from misdeal.model.judgement import Judgement
 from misdeal.model.question import Question, digest, without_request_id
@@ -41,7 +41,7 @@ def finding_of(
         actual=actual,
         rules=rules,
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
-        traits=sorted(safe_cause_of(outcome.case, symptom).traits),
+        traits=sorted(traits_bearing_on(outcome.case, symptom)),
         note=diagnosis.note,
         assertion=broken,
         after=earlier,

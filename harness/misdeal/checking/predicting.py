@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import cache
 from math import isclose
+from typing import NamedTuple
 
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
@@ -12,6 +13,7 @@ from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.pots import Dealer
+from misdeal_oracles.symptoms import What
 from misdeal_oracles.verdicts import FIELDS, Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.writing import Draft
@@ -20,6 +22,9 @@ Names = frozenset[str]
 """Of misreadings that are applied together."""
 
 _LOST = [Difference("unknown", "", "format")]
+_OF_STATUS = frozenset({"accepted", "refused"})
+OF_THE_STATE = frozenset({"street", "actor", "bets", "stacks", "to_call"})
+"""Once one of these is wrong, the target is playing another hand than the one that was sent."""
 _permissive = cache(Rules.permissive)
 
 
@@ -45,8 +50,44 @@ def misses(names: Names, asked: Draft | Case, answer: Answer, rules: Rules) -> l
 
 def gives_alone(name: str, wrong: Outcome) -> bool:
     """Whether this misreading, with no other, gives the very answer. Only then is a finding named."""
-    case, answer, found = wrong
-    return bool(found) and not misses(frozenset([name]), case, answer, case.ruling.rules)
+    return effect_of(frozenset([name]), wrong).is_exact
+
+
+class Effect(NamedTuple):
+    """What misreadings make of one answer. A bug that spoils some other field does not hide it."""
+
+    mends: Collection[What] = ()
+    """What is wrong by the rules, and right by them."""
+    alters: Collection[What] = ()
+    """What is wrong either way, though they ask for something else than the rules do."""
+    is_refuted: bool = False
+    """Whether the target was right about something that they get wrong."""
+    is_exact: bool = False
+
+
+def effect_of(names: Names, seen: Outcome) -> Effect:
+    case, answer, _ = seen
+    found = {each.what: each.expected for each in seen.differences if not each.symptom.is_own_check}
+    if not names or answer.status not in ("ok", "illegal") or case.ruling.status == "open":
+        return Effect()
+    try:
+        ruling = misread_ruling(names, case, case.ruling.rules, was_accepted=answer.status == "ok")
+        verdict = _predictable(ruling, answer.verdict)
+        missed = {each.what: each.expected for each in differences(ruling, verdict)}
+        if missed == found or "protocol" in found:
+            return Effect()
+        if not missed or not _OF_STATUS.isdisjoint(found):
+            return Effect(mends=found.keys(), is_exact=not missed and ruling.status == answer.status)
+        if not _OF_STATUS.isdisjoint(missed):
+            # An engine may round or pass over a move that the misreading refuses.
+            return Effect(is_refuted=True) if OF_THE_STATE.isdisjoint(found) else Effect(alters=found.keys())
+        fields = wrong_fields(ruling, verdict) if found else {}
+    except (ArithmeticError, LookupError, ValueError):
+        return Effect()
+    if not found or fields.keys() - wrong_fields(case.ruling, answer.verdict).keys():
+        return Effect(alters=[what for what in found if missed.get(what) != found[what]], is_refuted=True)
+    left = {each.what: each.expected for wrong in fields.values() for each in wrong} | missed
+    return Effect(found.keys() - left.keys(), [what for what in found if left.get(what) != found[what]])
 
 
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
@@ -82,19 +123,3 @@ def predicted(names: Names, case: Case, rules: Rules, fields: Collection[str]) -
     except (ArithmeticError, LookupError, ValueError):
         return None
     return Answer.of({"status": ruling.status, **given}) if ruling.status in ("ok", "illegal") else None
-
-
-def unexplained(names: Names, outcome: Outcome, rules: Rules) -> list[Difference]:
-    """The outcome's differences that these misreadings do not account for."""
-    case, answer, found = outcome
-    own = [each for each in found if each.symptom.is_own_check]
-    if not names or len(own) == len(found):
-        return found
-    missed = misses(names, case, answer, rules)
-    if any(each.what in ("accepted", "refused", "unknown", "protocol") for each in missed):
-        return found
-    if not missed or case.ruling.status != "ok":
-        return own
-    still_wrong = wrong_fields(misread_ruling(names, case, rules, was_accepted=True), answer.verdict)
-    left = differences(case.ruling, {"status": "ok", **{name: answer.verdict[name] for name in still_wrong}})
-    return [*(each for each in left if each.symptom in {one.symptom for one in found}), *own]

@@ -4,19 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from misdeal.model.cause import TABLE_FEATURES, Cause
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.cards import WHEELS, Strength, has_two_sets
-from misdeal_oracles.names import FAILURES, PREFLOP
+from misdeal_oracles.names import BB_ANTE, FAILURES, PREFLOP
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Dealer, Pot, Settlement
 from misdeal_oracles.symptoms import Symptom, What
 from misdeal_oracles.table import NO_SEAT
+from misdeal_oracles.variants import GAMES, HOLDEM
 from misdeal_strategies import Case
 from misdeal_strategies.features import HAND_FIELDS, features_of
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed
 from misdeal_strategies.plain_cards import are_plain
 
+_TABLE_FEATURES = frozenset({"ante", "straddle", "seat_gaps", "listing_order", "extra_fields"})
+
+# The traits that few hands have. Shrinking gets rid of them first.
+ODDITIES = _TABLE_FEATURES | {
+    "fields left out",
+    "large numbers",
+    "posts",
+    *(name for name in (*GAMES, BB_ANTE) if name != HOLDEM.name),
+    "dead button",
+    "button blind",
+    "button not in the lowest seat",
+    "turn or river",
+    "7 players",
+    "2 short all-ins",
+    "particular cards",
+    "particular cards that tie",
+    "a wheel",
+    "two sets",
+}
 _LARGE = 2**15
 
 # For these the wrong step may lie anywhere in the hand, not only on its last street.
@@ -35,8 +54,8 @@ _OF_CLOSING = (
 )
 
 
-def cause_of(case: Case, symptom: Symptom) -> Cause:
-    """Only the traits that could bear on the symptom count. The others would split one fault into many."""
+def traits_bearing_on(case: Case, symptom: Symptom) -> frozenset[str]:
+    """The others would split one fault into many."""
     ruling, hand = case.ruling, case.ruling.hand
     what, how = symptom.what, symptom.how
     if what == "departure" or symptom.place or symptom.is_own_check:
@@ -55,15 +74,7 @@ def cause_of(case: Case, symptom: Symptom) -> Cause:
             traits.add(NO_FULL_RAISE)
         elif _is_short_of_a_reraise(hand):
             traits.add("short all-in after a re-raise")
-    return Cause(symptom, frozenset(traits))
-
-
-def safe_cause_of(case: Case, symptom: Symptom) -> Cause:
-    """A mismatch must count even if its traits cannot be named. Shrinking then meets the error, and tells."""
-    try:
-        return cause_of(case, symptom)
-    except Exception:
-        return Cause(symptom, frozenset({"unnamed"}))
+    return frozenset(traits)
 
 
 def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
@@ -94,7 +105,7 @@ def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
 
 def _table_traits(case: Case, hand: Hand) -> set[str]:
     table = hand.table
-    traits = features_of(case.request, case.ruling) & {*TABLE_FEATURES, "short_blind"}
+    traits = features_of(case.request, case.ruling) & {*_TABLE_FEATURES, "short_blind"}
     traits.update(f"{count} players" for count in range(5, len(table.seats) + 1))
     if not case.request["hand"].keys() >= set(HAND_FIELDS):
         traits.add("fields left out")

@@ -31,7 +31,8 @@ class Gate:
         self.baseline, self.old_build = baseline, old_build
         self.examiner, self._rules = examiner, settings.rules
         self._is_updating = settings.update_baseline
-        self._names = frozenset() if settings.exact or self._is_updating else baseline.names
+        #: The misreadings that excuse a new answer.
+        self.names = frozenset() if settings.exact or self._is_updating else baseline.names
 
     def recorded(self, case: Case) -> Recorded | None:
         record = self.baseline.record
@@ -93,7 +94,7 @@ class Gate:
             return recorded.misreadings & self.baseline.names
         if result != "new" or any(each.symptom.is_own_check for each in outcome.differences):
             return frozenset()
-        return misreadings_giving(outcome.answer, outcome.case, self._names, self._rules)
+        return misreadings_giving(outcome.answer, outcome.case, self.names, self._rules)
 
 
 def _news(outcome: Outcome, now: Grade, precedent: Grade, result: Result) -> list[Difference]:

@@ -9,13 +9,15 @@ from misdeal.model.counts import Count
 from misdeal.model.judgement import Result
 from misdeal.model.question import Question
 from misdeal_oracles import Rules
-from misdeal_oracles.names import Op, Topic
+from misdeal_oracles.names import TOPICS, Op, Topic
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
+
+_OF_CHIPS = ("payout", "pots", "pot", "stacks", "bets")
 
 
 class Diagnosis(NamedTuple):
@@ -59,13 +61,20 @@ class Finding:
     was_wrong: list[str] = field(default_factory=list)
     """The values that were wrong in the precedent, such as `min_raise_to=550`."""
     flaky: bool = False
+    """Whether the same request got two answers."""
+    second_answer: Verdict | None = None
+    """The other of those two."""
     shrunk: bool = True
     misreading: str | None = None
     """The name of a known misreading of the rules that, by itself, gives this very answer."""
     suspected: str | None = None
     """One that fits only beside other bugs. It is no name, but a baseline keeps it beside theirs."""
     right_answers: Count = 0
-    """How many right answers the misreading was held against, and predicts too."""
+    """How many of the target's right answers the misreading was held against."""
+    exceptions: Count = 0
+    """How many answers were right where the misreading would not be. Another bug can cancel it out."""
+    lookalikes: Count = 0
+    """How many of `count` are here for their likeness alone, and so may have another cause."""
     wrong_answers: Count = 0
     """How many of the run's answers were wrong, for this cause or another."""
     after: list[Question] = field(default_factory=list)
@@ -79,6 +88,12 @@ class Finding:
     def is_laxness(self) -> bool:
         """Whether it only accepts a malformed request, which matters less than a broken rule."""
         return self.topic == "format" and self.symptom.what == "accepted"
+
+    @property
+    def urgency(self) -> tuple[bool, bool, int]:
+        """A key to sort by. What loses or misplaces chips comes first."""
+        place = TOPICS.index(self.topic) if self.topic in TOPICS else len(TOPICS)
+        return self.symptom.what not in _OF_CHIPS, self.is_laxness, place
 
     def case(self) -> Case:
         return ruled(Draft(self.op, self.request), self.rules)

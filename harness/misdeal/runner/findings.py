@@ -40,10 +40,10 @@ class Findings:
             seconds=settings.shrink_time,
             judge=gate.judge,
             may_shrink=gate.may_shrink,
+            known=gate.names,
         )
         spare = None if not calls else calls // 10 if plan.handed_in else 0
-        namer = Namer(retests, bench.survey.mix, start=plan.baseline.names, spare=spare)
-        self._namer = namer if settings.target else None
+        self._namer = Namer(retests, bench.survey.mix, spare) if settings.target else None
         self._triage = Triage(retests, self._namer)
         self._oracle = OracleExaminer(settings.scope)
         self._disputes = Triage(Retests(examiner=self._oracle, calls=calls, seconds=settings.shrink_time))
@@ -53,6 +53,7 @@ class Findings:
         self._glimpses = Examples()
         self._entries: dict[bytes, Judgement] = {}
         self._as_saved: list[Finding] = []
+        self._concluded: list[Finding] = []
         self._told: list[tuple[str, bool, bool]] = []
 
     def glimpse(self, judged: Judgement) -> None:
@@ -98,6 +99,15 @@ class Findings:
             # It can be done over, and what was found must not be lost at the last moment.
             self._conclude(was_stopped)
 
+    def finding_for(self, judged: Judgement) -> str | None:
+        """Once concluded, the id of the finding that a wrong answer belongs to. Nobody is asked."""
+        if group := self._triage.group_holding(judged):
+            own = self._finding(group)
+            alike = [each for each in self._concluded if each.id.startswith(own.id)]
+            return next((each.id for each in alike if each.symptom == own.symptom), None)
+        topics = {each.topic for each in judged.outcome.differences}
+        return next((each.id for each in self._concluded if each.topic in topics), None)
+
     def _conclude(self, was_stopped: bool) -> None:
         target, baseline = self._bench.gate.examiner.target, self._plan.baseline
         self._triage.finish(keep_unexamined=was_stopped and not self._has_the_most())
@@ -123,6 +133,7 @@ class Findings:
         )
         taken = {finding.id for finding in shown}
         findings = [*(each for each in known if each.id not in taken), *self._as_saved, *shown]
+        self._concluded = findings
         self._emit(
             Concluded(
                 with_changes_judged(findings, self._results, self._settings.exact),
@@ -160,19 +171,22 @@ class Findings:
         loose = Examples({kind: each for kind, each in unless_grouped.items() if kind.symptom not in grouped})
         ungrouped = [each for each in _as_seen(loose, "new") if not _is_departure(each)]
         findings = _with_ids_apart(map(self._finding, (*groups, *ungrouped)))
-        return sorted(findings, key=lambda finding: finding.is_laxness)
+        return sorted(findings, key=lambda finding: finding.urgency)
 
     def _finding(self, group: Group) -> Finding:
-        namer = self._namer if group.shown.is_regression else None
+        namer, name = self._namer if group.shown.is_regression else None, group.misreading
         return replace(
             finding_of(group.shown, group.symptom, group.diagnosis, group.after),
             known=False,
             count=max(1, group.count),
+            lookalikes=group.lookalikes,
             flaky=group.flaky,
+            second_answer=group.second_answer,
             shrunk=group.shrunk,
-            misreading=group.misreading,
-            suspected=group.suspected,
-            right_answers=namer.right_answers if namer and group.misreading else 0,
+            misreading=name,
+            suspected=None if name else group.fitting,
+            right_answers=namer.evidence.right_answers if namer and name else 0,
+            exceptions=group.exceptions if name else 0,
             wrong_answers=namer.wrong_answers if namer else 0,
         )
 

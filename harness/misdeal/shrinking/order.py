@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from misdeal.checking.traits import traits_of
-from misdeal.model.cause import ODDITIES
+from misdeal.checking.traits import ODDITIES, traits_of
 from misdeal.shrinking.editing import BIG_BLINDS
 from misdeal.text.json_writing import to_bytes
 from misdeal_oracles.names import BB_ANTE

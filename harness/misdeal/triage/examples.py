@@ -9,12 +9,11 @@ from misdeal.checking.grading import grade_of
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
-from misdeal.text.json_writing import flat
 from misdeal.triage.diagnosis import diagnose_refusal
 from misdeal.triage.group import Group, group_of
+from misdeal.triage.mistake import Mistake
 from misdeal.triage.order_dependence import Memory
 from misdeal.triage.retesting import Retests
-from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.writing import Draft
@@ -24,9 +23,6 @@ _LEFT_AS_RECORDED = (
     "A smaller case is not in the record, and might show only a known bug. --against lets this one shrink."
 )
 
-Member = tuple[Judgement, Difference]
-"""A wrong answer, and the one of its faults that a group is about."""
-
 
 class Examples:
     def __init__(self) -> None:
@@ -34,14 +30,16 @@ class Examples:
         #: How far the shrinking that is under way has got, in case the run is stopped.
         self.so_far: tuple[Symptom, Judgement] | None = None
 
-    def group_for(self, members: Sequence[Member], retests: Retests, remembers: Group | None) -> Group | None:
+    def group_for(
+        self, members: Sequence[Mistake], retests: Retests, remembers: Group | None
+    ) -> Group | None:
         """None for a failure that is never confirmed. If earlier requests matter, it may be `remembers`."""
-        memory, first = self._memory, group_of(*members[0])
+        memory, first = self._memory, group_of(members[0].judged, members[0].fault)
         if first.symptom.what == "outside":
             first.shrunk = True
             return first
         unrepeated: Group | None = None
-        for judged, fault in members[:_MOST_TRIED]:
+        for judged, fault in ((each.judged, each.fault) for each in members[:_MOST_TRIED]):
             case, symptom = judged.case, fault.symptom
             again = retests.ask(case, symptom)
             if again.fault(symptom) and (not retests.calls or memory.fails_alone(retests, case, symptom)):
@@ -63,17 +61,15 @@ class Examples:
             return None
         return (remembers or unrepeated) if unrepeated else first
 
-    def as_saved(self, member: Member, after: Sequence[Draft], retests: Retests, *, diagnose: bool) -> Group:
+    def as_saved(self, saved: Mistake, after: Sequence[Draft], retests: Retests) -> Group:
         """With the requests that it was saved with, if it only fails after them."""
-        group = group_of(*member)
+        group = group_of(saved.judged, saved.fault)
         if after:
             group.after, group.diagnosis = after, Diagnosis("state")
-        elif grade_of((again := retests.ask(group.shown.case, afresh=True)).outcome) != grade_of(
-            group.shown.outcome
-        ):
-            group = _flaky(group, again, retests)
-        elif diagnose and group.symptom.what == "refused":
-            group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
+        else:
+            group = _flaky(group, retests.ask(saved.judged.case, afresh=True), retests)
+            if group.symptom.what == "refused" and not group.flaky:
+                group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
         group.shrunk = not group.flaky
         return group
 
@@ -113,8 +109,7 @@ class Examples:
 
 
 def _flaky(group: Group, again: Judgement, retests: Retests) -> Group:
-    """The same request got two answers. The finding shows the first, and its note the second."""
-    first, second = group.shown.outcome.answer.verdict, retests.examiner.shown(again.outcome).answer.verdict
-    others = {name: value for name, value in second.items() if name == "status" or first.get(name) != value}
-    note = f"Asked the same again, it answered {flat(others)[:300]}."
-    return replace(group, flaky=True, diagnosis=group.diagnosis._replace(note=note))
+    """If the same request got two answers. The gate or another finding may merely have claimed the second."""
+    if grade_of(again.outcome) == grade_of(group.shown.outcome):
+        return group
+    return replace(group, second_answer=retests.examiner.shown(again.outcome).answer.verdict)

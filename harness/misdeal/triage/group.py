@@ -1,15 +1,17 @@
-"""The wrong answers that make one finding, and how those that no misreading explains are grouped."""
+"""The wrong answers that make one finding."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from misdeal.checking.predicting import gives_alone
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
+from misdeal.triage.mistake import Cause, Mistake
 from misdeal_oracles.comparing import Difference
-from misdeal_oracles.names import Topic
 from misdeal_oracles.symptoms import Symptom
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import Draft
 
 
@@ -20,29 +22,44 @@ class Group:
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
+    lookalikes: int = 0
+    """Those of them that no misreading accounts for."""
     symptoms: set[Symptom] = field(default_factory=set)
     """Of all its wrong answers."""
-    misreading: str | None = None
-    suspected: str | None = None
+    causes: list[Cause] = field(default_factory=list)
+    """Of the smallest cases that were found to belong here."""
+    gathers: str | None = None
+    """A misreading that has fitted. It goes on gathering the answers that it gives, even once refuted."""
+    fitting: str | None = None
+    """That one, for as long as the evidence bears it out."""
+    exceptions: int = 0
     after: Sequence[Draft] = ()
-    flaky: bool = False
+    second_answer: Verdict | None = None
+    """To the same request, if it differs from the one that is shown."""
     shrunk: bool = False
+
+    @property
+    def flaky(self) -> bool:
+        return self.second_answer is not None
+
+    @property
+    def misreading(self) -> str | None:
+        """Its name. That takes the very answer that is shown, from this misreading alone."""
+        return self.fitting if self.fitting and gives_alone(self.fitting, self.shown.outcome) else None
+
+    @property
+    def mistake(self) -> Mistake:
+        fault = self.shown.fault(self.symptom) or self.shown.outcome.differences[0]
+        return Mistake(self.shown, fault)
+
+    def take_in(self, other: Group) -> None:
+        self.count += other.count
+        self.lookalikes += other.count
+        self.symptoms |= other.symptoms
+        self.causes += other.causes
 
 
 def group_of(judged: Judgement, fault: Difference) -> Group:
     """A wrong answer as it was seen, with nothing more asked."""
     symptom = fault.symptom
     return Group(symptom=symptom, shown=judged, diagnosis=Diagnosis(fault.topic), count=1, symptoms={symptom})
-
-
-def plain_key(symptom: Symptom, topic: Topic) -> str:
-    """A broken rule goes by its topic, and anything else by its symptom, such as a crash's exception."""
-    if symptom.what == "refused" and topic == "format":
-        return "refused"
-    if symptom.how in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
-        return "blinds out of place"
-    by_symptom = topic in ("format", "invariant", "crash", "protocol") or symptom.what in (
-        "departure",
-        "dispute",
-    )
-    return symptom if by_symptom else topic

@@ -1,4 +1,8 @@
-"""From a run's answers to one group for each mistake: name what can be named, and group the rest plainly."""
+"""From a run's wrong answers to one group for each bug.
+
+The smallest answer that no group holds yet is named, or else shrunk. Unless it then turns out to be a bug
+that is known already, it starts a group, which takes all the answers that are like it.
+"""
 
 from __future__ import annotations
 
@@ -6,51 +10,45 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import Names, gives_alone, unexplained
+from misdeal.checking.predicting import Names, gives_alone
 from misdeal.errors import surviving
 from misdeal.model.judgement import Judgement
 from misdeal.model.question import question_key
 from misdeal.text.json_writing import to_bytes
-from misdeal.triage.confirm import Namer
-from misdeal.triage.examples import Examples, Member
-from misdeal.triage.group import Group, group_of, plain_key
+from misdeal.triage.examples import Examples
+from misdeal.triage.group import Group, group_of
+from misdeal.triage.likeness import are_alike, earlier_mistake, is_special_case
+from misdeal.triage.mistake import Cause, Mistake, plain_key
+from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
-from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
-_MOST_KEPT, _MOST_OF_A_SYMPTOM = 2500, 20
+_MOST_WAITING = 2500
+_MOST_SHRINKS_OF_A_SYMPTOM = 8
 
 
 class Triage:
     """Given the same answers in the same order, and no `seconds`, it always comes to the same groups."""
 
     def __init__(self, retests: Retests, namer: Namer | None = None) -> None:
-        """Without a `namer`, everything is grouped plainly."""
-        self._retests, self._rules, self._namer = retests, retests.examiner.rules, namer
-        self._examples = Examples()
-        self._names: Names = frozenset()
-        self._failing: list[Judgement] = []
-        self._kept: Counter[Symptom] = Counter()
-        # A key is the name of a misreading, or else a plain key. The two never meet.
-        self._members: defaultdict[str, list[Member]] = defaultdict(list)
-        self._uncounted: Counter[str] = Counter()
-        #: Each group, and how many members it had when it was made.
-        self._shown: dict[str, tuple[Group | None, int]] = {}
+        self._retests, self._namer, self._examples = retests, namer, Examples()
+        self._groups: list[Group] = []
+        self._waiting: list[Mistake] = []
+        self._shrinks = Counter[str]()
+        #: Kinds that did not happen again: what there is to show, and how many were waiting then.
+        self._unrepeated: dict[Cause, tuple[Group | None, int]] = {}
         self._saved: dict[tuple[bytes, Symptom], Sequence[Draft]] = {}
 
     @property
     def groups(self) -> list[Group]:
-        """Refusals that turn out to have a topic join its group."""
-        joined: dict[str, Group] = {}
-        for key in (key for key in self._members if key in self._shown):
-            if (group := self._shown[key][0]) is not None:
-                members = self._members[key]
-                name = key if key in self._names else plain_key(group.symptom, group.diagnosis.topic)
-                whole = joined.setdefault(name, replace(group, count=0, symptoms={group.symptom}))
-                whole.count += len({id(judged) for judged, _ in members}) + self._uncounted[key]
-                whole.symptoms.update(fault.symptom for _, fault in members)
-        return list(joined.values())
+        flaky: dict[str, Group] = {}
+        for kind, members in self._by_kind().items() if self._unrepeated else ():
+            if group := self._unrepeated.get(kind, (None, 0))[0]:
+                first = replace(group, count=0, symptoms=set())
+                whole = flaky.setdefault(plain_key(group.symptom, group.diagnosis.topic), first)
+                whole.count, whole.symptoms = whole.count + len(members), whole.symptoms | group.symptoms
+        return [*self._groups, *flaky.values()]
 
     def adopt(self, saved: Mapping[tuple[bytes, Symptom], Sequence[Draft]]) -> None:
         """A request that was shrunk and saved for a symptom is shown as it is, and so keeps its id.
@@ -62,131 +60,254 @@ class Triage:
     def receive(self, answers: Iterable[Judgement]) -> None:
         """Right answers count too, as evidence for and against a name."""
         for judged in answers:
-            symptoms = [each.symptom for each in judged.faults] if judged.is_regression else []
-            is_rare = any(self._kept[each] < _MOST_OF_A_SYMPTOM for each in symptoms)
             if self._namer:
-                self._namer.receive(judged, is_rare=is_rare)
-            if not symptoms:
-                continue
-            places = self._places(judged)
-            if (
-                len(self._failing) < _MOST_KEPT
-                or is_rare
-                or any(len(self._members.get(key, ())) < _MOST_OF_A_SYMPTOM for key, _ in places)
-            ):
-                self._failing.append(judged)
-                self._kept.update(symptoms)
-                self._file(places)
-            else:
-                self._uncounted.update({key for key, _ in places})
+                self._namer.receive(judged.outcome)
+            if judged.is_regression:
+                left = self._unplaced(self._retests.mistakes_in(judged))
+                self._waiting += left if len(self._waiting) < _MOST_WAITING else []
+
+    def group_holding(self, judged: Judgement) -> Group | None:
+        mistakes = self._retests.mistakes_in(judged)
+        alike = (group for each in mistakes for group in self.groups if each.fault.symptom in group.symptoms)
+        return next(filter(None, (*map(self._home, mistakes), *alike)), None)
 
     def work(self, enough: Callable[[], bool] = lambda: False, *, last: bool = False) -> Iterator[None]:
         """Names, shrinks and confirms, and pauses after each group. `last` says that no more answers come."""
-        with surviving():
-            self._name(last=last)
-        for key in sorted(self._members, key=lambda key: key not in self._names):
-            group, size = self._shown.get(key, (None, 0))
-            is_worth_another_try = (group is None or group.flaky) and len(self._members[key]) >= 2 * size
-            if is_worth_another_try and not enough():
-                self._shown[key] = self._group_for(key), len(self._members[key])
-                yield
+        while not enough() and (due := self._next_due()):
+            kind, members = due
+            group = self._looked_into(members)
+            if group is None or group.flaky:
+                self._unrepeated[kind] = group, len(members)
+            else:
+                self._settle(group, members[0])
+            yield
+        for group in list(self._groups) if last else ():
+            with surviving():
+                self._review(group)
 
     def finish(self, *, keep_unexamined: bool) -> None:
         """Account for every wrong answer without asking the target again."""
-        for key in [key for key in self._members if keep_unexamined and key not in self._shown]:
-            group = self._cut_short(key, self._best_first(key)[0])
-            self._shown[key] = None if group.shown.outcome.answer.unconfirmed else group, 0
+        for group in self._groups:
+            if self._namer and group.fitting:
+                exceptions = self._namer.evidence.exceptions(group.fitting, self._names)
+                group.exceptions = exceptions or 0
+                if exceptions is None:
+                    self._unname(group)
+        while keep_unexamined and (due := self._next_due()):
+            kind, (first, *others) = due
+            if first.judged.outcome.answer.unconfirmed:
+                self._unrepeated[kind] = None, 1 + len(others)
+            else:
+                self._settle(self._cut_short(first), first)
 
-    def _name(self, *, last: bool) -> None:
-        if self._namer is None or not self._failing:
-            return
-        names = self._namer.names(last=last)
-        if names != self._names:
-            self._names = names
-            self._members.clear()
-            for judged in self._failing:
-                self._file(self._places(judged))
-            self._shown = {
-                key: shown for key, shown in self._shown.items() if self._still_stands(key, shown[0])
-            }
+    @property
+    def _names(self) -> Names:
+        return frozenset(group.gathers for group in self._groups if group.gathers)
 
-    def _still_stands(self, key: str, group: Group | None) -> bool:
-        if key in MISREADINGS or group is None:
-            return key in self._names
-        left = unexplained(
-            self._names, group.shown.outcome._replace(differences=[*group.shown.faults]), self._rules
+    def _home(self, mistake: Mistake) -> Group | None:
+        if group := self._giving(mistake):
+            return group
+        cause = mistake.cause(self._names)
+        return next(
+            (group for group in self._groups if any(each.covers(cause) for each in group.causes)), None
         )
-        return key in self._members and any(each.symptom == group.symptom for each in left)
 
-    def _file(self, places: Sequence[tuple[str, Member]]) -> None:
-        for key, member in places:
-            self._members[key].append(member)
+    def _giving(self, mistake: Mistake) -> Group | None:
+        """The group whose misreading gives it: alone, or else as a needed part of them all."""
+        names = self._names
+        named = [(group, frozenset([group.gathers])) for group in self._groups if group.gathers]
+        named.sort(key=lambda each: mistake.fault.symptom not in each[0].symptoms)
+        alone = (group for group, name in named if mistake.is_given_by(name))
+        needed = (
+            group
+            for group, name in named
+            if mistake.is_given_by(names) and not mistake.is_given_by(names - name)
+        )
+        return next(alone, None) or next(needed, None)
 
-    def _places(self, judged: Judgement) -> list[tuple[str, Member]]:
-        namer = self._namer if self._names else None
-        owners, left = namer.account_for(judged.outcome, self._names) if namer else ([], None)
-        return [
-            (key, (judged, fault))
-            for fault in judged.faults
-            for key in (
-                [plain_key(fault.symptom, fault.topic)] if left is None or fault.symptom in left else owners
-            )
+    def _unplaced(self, mistakes: Iterable[Mistake]) -> list[Mistake]:
+        """The others are counted in their groups."""
+        left, counted = [], set()
+        for mistake in mistakes:
+            if (group := self._home(mistake)) is None:
+                left.append(mistake)
+                continue
+            group.symptoms.add(mistake.fault.symptom)
+            if self._retests.known:
+                group.symptoms.update(each.symptom for each in mistake.judged.faults)
+            if (id(group), id(mistake.judged)) not in counted:
+                counted.add((id(group), id(mistake.judged)))
+                group.count += 1
+                group.lookalikes += not (group.gathers and self._giving(mistake))
+        return left
+
+    def _by_kind(self) -> dict[Cause, list[Mistake]]:
+        kinds, names = defaultdict(list), self._names
+        for mistake in self._waiting:
+            kinds[mistake.cause(names).kind].append(mistake)
+        return kinds
+
+    def _next_due(self) -> tuple[Cause, list[Mistake]] | None:
+        """What did not happen again gets another try once it has been seen twice as often."""
+        due = [
+            (kind, sorted(members, key=self._rank))
+            for kind, members in self._by_kind().items()
+            if len(members) >= 2 * self._unrepeated.get(kind, (None, 0))[1]
         ]
+        return min(due, key=lambda each: (each[0].is_altered, self._rank(each[1][0])), default=None)
 
-    def _best_first(self, key: str) -> list[Member]:
-        topic = MISREADINGS[key].rule.topic if key in MISREADINGS else None
+    def _rank(self, mistake: Mistake) -> tuple[int, ...]:
+        """A wrong field comes before the wrong acceptances, refusals and payouts that may follow from it."""
+        (op, request, _), answer, found = mistake.judged.outcome
+        stage = {"offer": 1, "refused": 2, "accepted": 3}.get(mistake.fault.what, 0)
+        is_new = self._saved_after(mistake) is None
+        return is_new, answer.unconfirmed, op == "settle", stage, len(found), len(to_bytes(request))
 
-        def rank(member: Member) -> tuple[int, ...]:
-            judged, fault = member
-            is_aside = topic is not None and fault.topic != topic
-            return (
-                self._saved_after(member) is None,
-                judged.outcome.answer.unconfirmed,
-                is_aside,
-                fault.what == "offer",
-                len(to_bytes(judged.case.request)),
-            )
+    def _saved_after(self, mistake: Mistake) -> Sequence[Draft] | None:
+        op, request, _ = mistake.judged.case
+        return self._saved.get((question_key(op, request), mistake.fault.symptom)) if self._saved else None
 
-        return sorted(self._members[key], key=rank)
-
-    def _saved_after(self, member: Member) -> Sequence[Draft] | None:
-        judged, fault = member
-        return self._saved.get((question_key(*judged.case[:2]), fault.symptom)) if self._saved else None
-
-    def _group_for(self, key: str) -> Group | None:
-        """An error of our own leaves the case as small as it had got, and the run goes on."""
-        members, errors = self._best_first(key), list[str]()
-        alone = [each for each in members if key in self._names and gives_alone(key, each[0].outcome)]
-        retests = replace(self._retests, explained=self._names - {key}, name=key if alone else None)
+    def _looked_into(self, members: Sequence[Mistake], *, may_go_back: bool = True) -> Group | None:
+        """A new group, or one that is there. An error of our own leaves the case as small as it had got."""
+        first, errors = members[0], list[str]()
         with surviving(errors.append):
-            if (after := self._saved_after(members[0])) is not None:
-                saved = self._examples.as_saved(
-                    members[0], after, replace(retests, name=None), diagnose=key not in MISREADINGS
-                )
-                return self._named(key, saved)
-            if (
-                self._namer
-                and key in self._names
-                and (shown := self._namer.example(key, (alone or members)[0]))
-            ):
-                return self._named(key, shown)
-            remembers = next((group for group, _ in self._shown.values() if group and group.after), None)
-            group = self._examples.group_for(alone or members, retests, remembers)
-            return group and self._named(key, group)
-        group = self._cut_short(key, members[0])
+            self._shrinks[first.fault.symptom] += 1
+            alike = [group for group in self._groups if first.fault.symptom in group.symptoms]
+            if alike and self._shrinks[first.fault.symptom] > _MOST_SHRINKS_OF_A_SYMPTOM:
+                alike[-1].causes.append(first.cause(self._names).kind)
+                return alike[-1]
+            if (after := self._saved_after(first)) is not None:
+                group: Group | None = self._examples.as_saved(first, after, self._retests)
+            elif named := self._named(first):
+                return named
+            else:
+                group = self._shrunk(members, self._is_like(first))
+            if group is None or group.flaky or group.after:
+                return group
+            if named := self._named(group.mistake, group, may_move=after is None):
+                return named
+            if may_go_back and self._retests.calls and group.mistake.is_of_play and group.shrunk:
+                earlier = earlier_mistake(group.mistake, self._retests)
+                origin = earlier and (self._home(earlier) or self._looked_into([earlier], may_go_back=False))
+                if origin and not origin.flaky:
+                    origin.causes.append(group.mistake.cause(self._names))
+                    return origin
+            return group
+        group = self._cut_short(first)
         group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
         self._examples.so_far = None
         return group
 
-    def _cut_short(self, key: str, first: Member) -> Group:
-        group, reached = group_of(*first), self._examples.so_far
-        return self._named(
-            key, replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group
+    def _is_like(self, first: Mistake) -> Callable[[Mistake], bool]:
+        """So that a bug is not shrunk into one that has been found."""
+        names = self._names
+        reasons = {cause.reason for group in self._groups for cause in group.causes} - {"", first.reason}
+        may_be_altered = first.is_altered_by(names)
+        return lambda each: (
+            not (
+                each.reason in reasons
+                or self._giving(each)
+                or (each.is_altered_by(names) and not may_be_altered)
+            )
         )
 
-    def _named(self, key: str, group: Group) -> Group:
-        if self._namer is None or key not in self._names:
-            return group
-        if not gives_alone(key, group.shown.outcome):
-            return replace(group, suspected=key)
-        return replace(group, misreading=key, diagnosis=self._namer.diagnosis(key))
+    def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
+        remembers = next((group for group in self._groups if group.after), None)
+        return self._examples.group_for(members, replace(self._retests, counts=counts), remembers)
+
+    def _named(self, mistake: Mistake, shrunk: Group | None = None, *, may_move: bool = True) -> Group | None:
+        """A group for the misreading behind it, with a case that this alone gives if one can be found."""
+        namer, names = self._namer, self._names
+        if namer is None or (name := namer.name_for(mistake, names | self._retests.known)) is None:
+            return None
+        group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
+        if group is None and (group := shrunk) is None:
+            own, is_exact = frozenset([name]), gives_alone(name, mistake.judged.outcome)
+            group = self._shrunk(
+                [mistake],
+                lambda each: gives_alone(name, each.judged.outcome) if is_exact else each.is_given_by(own),
+            )
+        if group and not (group.flaky or group.after):
+            group.gathers = group.fitting = name
+            group.diagnosis = namer.diagnosis(name) if group.misreading else group.diagnosis
+        return group
+
+    def _settle(self, group: Group, first: Mistake) -> None:
+        """Makes it one of the groups or a part of one, and hands it the waiting answers that are like it."""
+        home = self._joined(group)
+        waiting, self._waiting = self._waiting, []
+        cause = first.cause(self._names)
+        is_elsewhere = group.mistake.reason != first.reason and home is group and not group.after
+        if self._home(first) is None and not (is_elsewhere and group.shrunk):
+            # A case that is not shrunk does not show what a hand needs.
+            home.causes.append(cause if group.shrunk and not group.after else cause.kind)
+        self._waiting = self._unplaced(waiting)
+
+    def _joined(self, new: Group) -> Group:
+        if any(new is group for group in self._groups):
+            return new
+        new.count, names = 0, self._names
+        if not new.gathers:
+            new.causes.append(new.mistake.cause(names))
+        if home := next((group for group in self._groups if self._is_same_bug(group, new)), None):
+            if (
+                home.fitting
+                and not new.gathers
+                and is_special_case(home, new)
+                and not new.mistake.is_altered_by(names)
+            ):
+                self._unname(home)
+            home.take_in(new)
+            return home
+        self._groups.append(new)
+        return new
+
+    def _is_same_bug(self, old: Group, new: Group) -> bool:
+        if old.after or new.after or new.gathers:
+            return bool(new.gathers) and old.gathers == new.gathers
+        if old.gathers:
+            return new.mistake.is_altered_by(frozenset([old.gathers])) or is_special_case(old, new)
+        keys = {plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}
+        return len(keys) == 1 and (not (old.shrunk and new.shrunk) or are_alike(old, new))
+
+    def _unname(self, group: Group) -> None:
+        group.fitting, group.diagnosis = None, group.diagnosis._replace(note="")
+
+    def _review(self, group: Group) -> None:
+        """With all the evidence in, a name may be found or give way, and a later name may cover a group."""
+        if group.after or (group.gathers and not group.fitting):
+            return
+        mistake, place = group.mistake, next(at for at, each in enumerate(self._groups) if each is group)
+        del self._groups[place]
+        try:
+            home = None if group.misreading else self._giving(mistake)
+            named = (
+                None
+                if home
+                else self._named(
+                    mistake,
+                    replace(group),
+                    may_move=not group.misreading and self._saved_after(mistake) is None,
+                )
+            )
+        finally:
+            self._groups.insert(place, group)
+        if home := home or next(
+            (each for each in self._groups if named and each is not group and each.gathers == named.gathers),
+            None,
+        ):
+            home.take_in(self._groups.pop(place))
+        elif named:
+            self._groups[place] = replace(
+                named,
+                count=group.count,
+                lookalikes=group.lookalikes,
+                symptoms=group.symptoms,
+                causes=group.causes,
+            )
+        elif group.fitting:
+            self._unname(group)
+
+    def _cut_short(self, first: Mistake) -> Group:
+        group, reached = group_of(first.judged, first.fault), self._examples.so_far
+        return replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group

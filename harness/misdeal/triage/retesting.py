@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.predicting import Names, gives_alone, unexplained
+from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.search import OutOfBudget, Terms
+from misdeal.triage.mistake import Mistake
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 
@@ -31,10 +32,10 @@ class Retests:
     seconds: float | None = None
     judge: Callable[[Outcome], Judgement] = without_a_gate
     may_shrink: Callable[[Judgement], bool] = lambda judged: True
-    explained: Names = frozenset()
-    """The misreadings that other findings are about."""
-    name: str | None = None
-    """The one that this finding is about, if any. An answer counts only if that alone gives it."""
+    known: Names = frozenset()
+    """The baseline's misreadings. What they account for is left out of an answer that has more wrong."""
+    counts: Callable[[Mistake], bool] = lambda mistake: True
+    """Whether a fault may be the one that is sought."""
 
     @property
     def has_room(self) -> bool:
@@ -46,10 +47,12 @@ class Retests:
     def judged(self, outcome: Outcome) -> Judgement:
         if not (outcome.differences and (judged := self.judge(outcome)).is_regression):
             return Judgement(outcome)
-        if self.name and not gives_alone(self.name, outcome):
-            return Judgement(outcome)
-        news = outcome._replace(differences=list(judged.faults))
-        return judged._replace(faults=unexplained(self.explained, news, self.examiner.rules))
+        return judged._replace(faults=[each.fault for each in self.mistakes_in(judged) if self.counts(each)])
+
+    def mistakes_in(self, judged: Judgement) -> list[Mistake]:
+        old = effect_of(self.known, judged.outcome).mends
+        news = [each for each in judged.faults if each.what not in old]
+        return [Mistake(judged, each) for each in news or judged.faults]
 
     def check_room(self) -> None:
         if not self.has_room:

@@ -12,7 +12,7 @@ from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.reducer import shrink
 from misdeal.shrinking.search import Terms
-from misdeal_oracles.comparing import differences, every_difference
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
@@ -46,23 +46,19 @@ class Trials:
         self._candidates, own = tee(self._candidates)
         return (case for case in own if self.tell_apart(one, other, case))
 
-    def shrinking(self, name: str, names: Names, case: Case, symptom: Symptom) -> list[Case]:
-        """Ever smaller cases that should show the misreading. Empty if `case` should not."""
+    def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
+        """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""
+        own = frozenset([name])
 
         def shows(each: Case) -> bool:
-            return symptom in self._symptoms(frozenset([name]), names, each)
+            answer = self.answer(own, each)
+            if not (
+                answer and any(one.symptom == symptom for one in differences(each.ruling, answer.verdict))
+            ):
+                return False
+            return others <= own or not misses(others | own, each, answer, self._rules)
 
         path = [case] if shows(case) else []
         if path:
             shrink(case, shows, Terms(scope=self._mix, calls=_OFFLINE_CALLS), path.append)
         return path
-
-    def _symptoms(self, alone: Names, names: Names, case: Case) -> list[Symptom]:
-        """What one misreading does to a case, and the others leave standing."""
-        own = self.answer(alone, case)
-        found = differences(case.ruling, own.verdict) if own else []
-        if found and names != alone:
-            whole = self.answer(names, case) if self.tell_apart(names, names - alone, case) else None
-            standing = every_difference(case.ruling, whole.verdict) if whole else []
-            found = [each for each in found if each in standing]
-        return [each.symptom for each in found]

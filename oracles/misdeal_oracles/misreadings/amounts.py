@@ -32,12 +32,11 @@ def _entry(
     does: str,
     wrong: Callable[[Hand, Entry], Entry | None],
     *,
-    special: bool = False,
     also: tuple[type, ...] = (),
 ) -> None:
     """`wrong` gives what a move is taken for, or None if it is refused."""
 
-    @misreading(name, does, rulebook.STACK, special=special, also=also)
+    @misreading(name, does, rulebook.STACK, also=also)
     class Taken(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
             if (taken := wrong(hand, entry) if hand.waiting else entry) is None:
@@ -122,7 +121,6 @@ _entry(
     "exact_all_in_call_refused",
     "refuses an allin entry for exactly the current bet",
     lambda hand, entry: None if entry.word == "allin" and hand.all_in == hand.current_bet else entry,
-    special=True,
 )
 _entry(
     "short_call_refused",
@@ -278,6 +276,12 @@ class _LiveAnte(Hand):
 class _NoAnte(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(replace(table, ante=0), rules)
+
+
+@misreading("post_not_charged", "does not charge a player who posts", rulebook.BLINDS)
+class _FreePost(Hand):
+    def __init__(self, table: Table, rules: Rules) -> None:
+        super().__init__(replace(table, post_seats=()), rules)
 
 
 @misreading("folded_blind_refunded", "gives a blind who folds at once the blind back", rulebook.BLINDS)

@@ -26,8 +26,6 @@ class Misreading(NamedTuple):
     """It follows "The parser"."""
     rule: Rule
     steps: tuple[type, ...]
-    is_special_case: bool = False
-    """Whether it is a part of some wider mistake, and so no answer while like mismatches are unexplained."""
     house_rule: str = ""
     """The `NAME=VALUE` under which it is right."""
     goes_first: bool = False
@@ -44,7 +42,6 @@ def misreading(
     does: str,
     rule: Rule,
     *,
-    special: bool = False,
     house_rule: str = "",
     also: tuple[type, ...] = (),
     first: bool = False,
@@ -54,7 +51,7 @@ def misreading(
 
     def add(step: Step) -> Step:
         assert name not in MISREADINGS
-        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), special, house_rule, first, only_in)
+        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), house_rule, first, only_in)
         return step
 
     return add

@@ -21,20 +21,18 @@ def _opener(
     does: str,
     after: Callable[[Hand], int | None],
     rule: Rule = rulebook.ORDER,
-    *,
-    special: bool = False,
 ) -> None:
     """`after` gives the seat on whose left a street starts, or None where that is the right one."""
 
-    @misreading(name, does, rule, special=special)
+    @misreading(name, does, rule)
     class Opener(Hand):
         def _ask(self, seats: tuple[int, ...]) -> None:
             seat = None if self.acted_at else after(self)
             super()._ask(seats if seat is None else self.table.after(seat))
 
 
-def _option_lost(name: str, does: str, when: Callable[[Hand], object], *, special: bool = False) -> None:
-    @misreading(name, does, rulebook.OPTION, special=special)
+def _option_lost(name: str, does: str, when: Callable[[Hand], object]) -> None:
+    @misreading(name, does, rulebook.OPTION)
     class OptionLost(Hand):
         def _pass_turn(self) -> None:
             super()._pass_turn()
@@ -115,14 +113,12 @@ _opener(
     lambda hand: (
         hand.table.seats[-2] if hand.street and len(hand.live) == 2 and not _is_heads_up(hand) else None
     ),
-    special=True,
 )
 _opener("last_aggressor_opens", "has the last raiser act first on the next street", _before_last_aggressor)
 _opener(
     "poster_opens",
     "has a poster act first when the blinds are all-in on the ante",
     _last_seat_without_a_post,
-    special=True,
 )
 
 _option_lost("blinds_option_lost", "gives neither the big blind nor a straddler the option", lambda _: True)
@@ -140,7 +136,6 @@ _option_lost(
     "option_lost_with_ante",
     "gives the big blind no option when there is an ante",
     lambda hand: hand.table.has_antes,
-    special=True,
 )
 
 _last_asked(

@@ -33,12 +33,10 @@ Cards = tuple[str, ...]
 _MADE = {HIGH_CARD: 1, PAIR: 1, TWO_PAIR: 2, TRIPS: 1, QUADS: 1}
 
 
-def _ranking(
-    name: str, does: str, wrong: Callable[[Strength, Cards], Strength], *, special: bool = False
-) -> None:
+def _ranking(name: str, does: str, wrong: Callable[[Strength, Cards], Strength]) -> None:
     """`wrong` is given the right hand and the cards that it is made from, the hole cards first."""
 
-    @misreading(name, does, rulebook.RANKING, special=special)
+    @misreading(name, does, rulebook.RANKING)
     class Ranking(Dealer):
         def made_hand(self, cards: Cards) -> Strength:
             return wrong(super().made_hand(cards), cards)
@@ -99,7 +97,6 @@ _ranking(
     "only_first_kicker_counts",
     "looks at the first kicker only",
     lambda right, _: right[: 2 + _MADE.get(right[0], 5)],
-    special=True,
 )
 _ranking("only_category_counts", "ties all hands of one kind", lambda right, _: right[:1])
 _ranking(
@@ -108,7 +105,6 @@ _ranking(
     lambda right, cards: (
         (*right, *[each for each in _values(cards) if each != right[1]][3:4]) if right[0] == PAIR else right
     ),
-    special=True,
 )
 _ranking(
     "unplayed_hole_cards_break_ties",
@@ -154,5 +150,4 @@ _ranking(
     "third_pair_is_no_kicker",
     "does not let a third pair supply the kicker",
     _third_pair_is_no_kicker,
-    special=True,
 )

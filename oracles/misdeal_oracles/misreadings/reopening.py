@@ -36,8 +36,8 @@ def _facing(hand: Hand) -> _Facing:
     return _Facing(hand, raises, [move for move in raises if move.total > acted_at], last_own_move(hand))
 
 
-def _opens(name: str, does: str, when: Callable[[_Facing], object], *, special: bool = True) -> None:
-    @misreading(name, does, rulebook.REOPENING, special=special)
+def _opens(name: str, does: str, when: Callable[[_Facing], object]) -> None:
+    @misreading(name, does, rulebook.REOPENING)
     class Opens(Hand):
         @property
         def open_to_actor(self) -> bool:
@@ -49,10 +49,9 @@ def _closes(
     does: str,
     when: Callable[[_Facing], object],
     *,
-    special: bool = True,
     rule: Rule = rulebook.ADDING_UP,
 ) -> None:
-    @misreading(name, does, rule, special=special)
+    @misreading(name, does, rule)
     class Closes(Hand):
         @property
         def open_to_actor(self) -> bool:
@@ -62,10 +61,10 @@ def _closes(
             return super().open_to_actor and not (facing.raises and is_rightly_open and when(facing))
 
 
-def _counts_as_acting(name: str, does: str, when: Callable[[Hand], bool], *, special: bool = True) -> None:
+def _counts_as_acting(name: str, does: str, when: Callable[[Hand], bool]) -> None:
     """What reopens the betting for a player who has acted, rightly or not, then does so for this one."""
 
-    @misreading(name, does, rulebook.ADDING_UP, special=special)
+    @misreading(name, does, rulebook.ADDING_UP)
     class Counts(Hand):
         @property
         def open_to_actor(self) -> bool:
@@ -103,12 +102,11 @@ def _count_by_largest_lift_starts_again(it: _Facing) -> bool:
     return it.own is not None and count > 0
 
 
-_opens("any_all_in_reopens", "reopens the betting after any all-in", lambda _: True, special=False)
+_opens("any_all_in_reopens", "reopens the betting after any all-in", lambda _: True)
 _opens(
     "half_a_raise_reopens",
     "reopens the betting after half a raise",
     lambda it: 2 * it.risen >= it.hand.increment,
-    special=False,
 )
 _opens(
     "over_half_a_raise_reopens",
@@ -160,19 +158,16 @@ _closes(
     "short_all_ins_never_add_up",
     "never adds short all-ins up to a full raise",
     lambda it: it.own and not it.any_full,
-    special=False,
 )
 _counts_as_acting(
     "short_all_in_bars_those_yet_to_act",
     "bars a player who has yet to act from raising a short all-in",
     lambda _: True,
-    special=False,
 )
 _closes(
     "short_all_in_bars_everyone",
     "lets nobody raise after a short all-in",
     lambda it: it.raises[-1].short,
-    special=False,
 )
 _closes(
     "last_short_all_in_bars_those_yet_to_act",
@@ -236,7 +231,6 @@ def _capped(most: int) -> None:
         f"raises_capped_at_{most}",
         f"allows only {most} bets and raises on a street",
         lambda it: len(it.raises) >= most,
-        special=False,
         rule=rulebook.NO_CAP,
     )
 
@@ -267,7 +261,6 @@ class _WithoutOpponent(Hand):
     "all_in_entry_skips_reopening",
     "lets an allin entry raise when the betting is closed",
     rulebook.REOPENING,
-    special=True,
 )
 class _AllInSkipsTheCheck(Reference):
     def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:

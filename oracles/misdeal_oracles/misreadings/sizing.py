@@ -15,22 +15,20 @@ from misdeal_oracles.rules import Rules
 from misdeal_oracles.table import Table
 
 
-def _minimum(name: str, does: str, wrong: Callable[[Hand, int], int], *, special: bool = False) -> None:
+def _minimum(name: str, does: str, wrong: Callable[[Hand, int], int]) -> None:
     """`wrong` is given the hand and the right minimum."""
 
-    @misreading(name, does, rulebook.MINIMUM, special=special)
+    @misreading(name, does, rulebook.MINIMUM)
     class Minimum(Hand):
         @property
         def minimum(self) -> int:
             return max(self.current_bet + 1, wrong(self, super().minimum))
 
 
-def _increment(
-    name: str, does: str, wrong: Callable[[Hand, Move], int | None], *, special: bool = False
-) -> None:
+def _increment(name: str, does: str, wrong: Callable[[Hand, Move], int | None]) -> None:
     """`wrong` gives the increment after a raise, or None where it is the right one."""
 
-    @misreading(name, does, rulebook.INCREMENT, special=special)
+    @misreading(name, does, rulebook.INCREMENT)
     class Increment(Hand):
         def _increment_after(self, move: Move) -> int:
             return wrong(self, move) or super()._increment_after(move)
@@ -98,7 +96,6 @@ _minimum(
     "short_opening_all_in_completed",
     "lets a short opening all-in be completed to one bet",
     lambda hand, right: hand.increment if hand.current_bet < hand.increment else right,
-    special=True,
 )
 _minimum(
     "all_in_extra_left_out",
@@ -121,13 +118,11 @@ _minimum(
     "check_raise_has_no_minimum",
     "lets a check-raise be of any size",
     lambda hand, right: 0 if _has_checked(hand) else right,
-    special=True,
 )
 _minimum(
     "option_raise_sized_as_bet",
     "holds a blind's raise of its own option only to a minimum bet",
     lambda hand, right: hand.increment if hand.bets[hand.actor] == hand.current_bet else right,
-    special=True,
 )
 _minimum("no_minimum", "has no minimum raise", lambda *_: 0)
 

@@ -1,0 +1,86 @@
+"""One thing that is wrong with one answer, and what it can be told from others by."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from misdeal.checking.predicting import Effect, Names, effect_of
+from misdeal.checking.traits import traits_bearing_on
+from misdeal.model.judgement import Judgement
+from misdeal_oracles.comparing import Difference
+from misdeal_oracles.entries import WORDS
+from misdeal_oracles.names import STREETS, Topic
+from misdeal_oracles.symptoms import Symptom
+
+_PARTICULARS = re.compile(rf"[\w.-]*\d[\w.-]*|\b(?:(?:[TJQKA][cdhs])+|{'|'.join((*WORDS, *STREETS))})\b")
+_LONGEST_REASON = 120
+
+
+class Cause(NamedTuple):
+    """How a mistake with no name is known: by what goes wrong, and what a hand needs for that."""
+
+    key: str
+    reason: str
+    """The target's own words for a refusal, without their numbers and cards."""
+    is_altered: bool
+    """Whether a misreading that was found has a part in it."""
+    traits: frozenset[str] = frozenset()
+
+    @property
+    def kind(self) -> Cause:
+        return self._replace(traits=frozenset())
+
+    def covers(self, other: Cause) -> bool:
+        return self[:3] == other[:3] and self.traits <= other.traits
+
+
+class Mistake:
+    def __init__(self, judged: Judgement, fault: Difference) -> None:
+        self.judged, self.fault = judged, fault
+        self._effects: dict[Names, Effect] = {}
+
+    @property
+    def is_of_play(self) -> bool:
+        """As against a crash, or a malformed request that is accepted. Those go by their symptoms alone."""
+        return (
+            self.fault.what == "refused"
+            or plain_key(self.fault.symptom, self.fault.topic) == self.fault.topic != "hang"
+        )
+
+    @cached_property
+    def reason(self) -> str:
+        said = self.judged.outcome.answer.reason if self.fault.what == "refused" else ""
+        return _PARTICULARS.sub("", said[:1000])[:_LONGEST_REASON]
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        return traits_bearing_on(self.judged.case, self.fault.symptom) if self.is_of_play else frozenset()
+
+    def cause(self, names: Names) -> Cause:
+        """Beside the misreadings that have been found."""
+        symptom = self.fault.symptom
+        key = symptom if self.is_of_play else plain_key(symptom, self.fault.topic)
+        return Cause(key, self.reason, self.is_of_play and self.is_altered_by(names), self.traits)
+
+    def is_given_by(self, names: Names) -> bool:
+        return self.fault.what in self._effect(names).mends
+
+    def is_altered_by(self, names: Names) -> bool:
+        return self.fault.what in self._effect(names).alters
+
+    def _effect(self, names: Names) -> Effect:
+        if names not in self._effects:
+            self._effects[names] = effect_of(names, self.judged.outcome)
+        return self._effects[names]
+
+
+def plain_key(symptom: Symptom, topic: Topic) -> str:
+    """A broken rule goes by its topic, and anything else by its symptom, such as a crash's exception."""
+    if symptom.what == "refused" and topic == "format":
+        return "refused"
+    if symptom.how in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
+        return "blinds out of place"
+    is_of_oracles = symptom.what in ("departure", "dispute")
+    return symptom if is_of_oracles or topic in ("format", "invariant", "crash", "protocol") else topic

@@ -1,0 +1,131 @@
+"""Naming a mistake: the misreading that gives it, once the target's own answers have ruled out its rivals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+
+from misdeal.checking.predicting import Names, effect_of, gives_alone
+from misdeal.model.finding import Diagnosis
+from misdeal.model.judgement import Judgement
+from misdeal.model.outcome import Outcome
+from misdeal.model.question import question_key
+from misdeal.triage.evidence import Evidence
+from misdeal.triage.group import Group, group_of
+from misdeal.triage.mistake import Mistake
+from misdeal.triage.retesting import Retests
+from misdeal.triage.trials import Trials
+from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
+from misdeal_strategies import Case
+from misdeal_strategies.stream import Mix
+
+# Requests are made until a name gives so many wrong answers. If they run out, it takes the fewer.
+_WELL_BORNE_OUT, _LEAST_BORNE_OUT = 8, 3
+_ANSWERS_FOR_A_TRIAL = 6
+_MOST_SYMPTOMS_TRIED = 3
+
+
+class Namer:
+    def __init__(self, retests: Retests, mix: Mix, spare: int | None) -> None:
+        """Its requests are at most a sixth of the run's, and `spare` more. With None it makes none."""
+        self.evidence = Evidence()
+        self.wrong_answers = self._answers = 0
+        self._retests, self._spare, self._trials = retests, spare, Trials(mix)
+        self._catalogue = list(misreadings_in(mix.chosen))
+        self._asked: dict[bytes, Outcome] = {}
+        #: For each name, the rivals that no request was found to tell it from.
+        self._alike: dict[str, list[str]] = {}
+
+    def receive(self, seen: Outcome) -> None:
+        self._answers += not seen.skipped
+        self.wrong_answers += bool(seen.differences)
+        self._trials.note(seen)
+        self.evidence.add(seen)
+
+    def name_for(self, mistake: Mistake, others: Names) -> str | None:
+        """Of the misreadings that give it, the one that fits the run best, if that one stands."""
+        evidence = self.evidence
+        rivals = [name for name in self._catalogue if mistake.is_given_by(frozenset([name]))]
+        tried: set[str] = set()
+        while rivals:
+            scores = {name: evidence.score(name, others) for name in rivals}
+            best = max(
+                rivals, key=lambda name: (scores[name], MISREADINGS[name].rule.topic == mistake.fault.topic)
+            )
+            if scores[best] < 0:
+                return None
+            if best not in tried:
+                tried.add(best)
+                self._try_to_refute(best, [name for name in rivals if scores[name] == scores[best]], mistake)
+                continue
+            is_alone = all(
+                name in (best, *self._alike[best]) or scores[name] < scores[best] for name in rivals
+            )
+            is_borne_out = len(evidence.given_by(best)) >= _LEAST_BORNE_OUT
+            return (
+                best if is_alone and is_borne_out and evidence.exceptions(best, others) is not None else None
+            )
+        return None
+
+    def diagnosis(self, name: str) -> Diagnosis:
+        alike = " or ".join(f'"{MISREADINGS[each].does}"' for each in self._alike.get(name, ())[:2])
+        note = alike and f"No request was found that tells this from {alike}."
+        return Diagnosis(MISREADINGS[name].rule.topic, note)
+
+    def smallest(self, name: str, others: Names) -> Group | None:
+        """Its smallest hand, which is found without the target. None if the target does more wrong there."""
+        topic = MISREADINGS[name].rule.topic
+        starts = sorted(
+            (
+                (seen.case, fault)
+                for seen in self.evidence.given_by(name)
+                for fault in seen.differences
+                if fault.what in effect_of(frozenset([name]), seen).mends
+            ),
+            # A wrong field shows one move before a wrong move is accepted.
+            key=lambda start: (
+                start[1].topic != topic,
+                start[1].what in ("offer", "refused"),
+                start[1].what == "accepted",
+                len(str(start[0].request)),
+            ),
+        )
+        for symptom in list(dict.fromkeys(fault.symptom for _, fault in starts))[:_MOST_SYMPTOMS_TRIED]:
+            cases = (case for case, fault in starts if fault.symptom == symptom)
+            paths = (self._trials.shrinking(name, others, case, symptom) for case in cases)
+            for seen in self._ask(next(filter(None, paths), [])[-1:]):
+                judged: Judgement = self._retests.judged(seen)
+                if (fault := judged.fault(symptom)) and gives_alone(name, seen):
+                    group = group_of(judged, fault)
+                    group.shrunk = True
+                    return group
+        return None
+
+    def _try_to_refute(self, name: str, equals: list[str], mistake: Mistake) -> None:
+        """Asks where it differs from the rules, and where from each rival that fits as well."""
+        own, trials = frozenset([name]), self._trials
+        if (lacking := _WELL_BORNE_OUT - len(self.evidence.given_by(name))) > 0 and self._can_ask():
+            self._ask(islice(trials.telling(own, frozenset()), lacking))
+            if len(self.evidence.given_by(name)) < _WELL_BORNE_OUT:
+                path = trials.shrinking(name, frozenset(), mistake.judged.case, mistake.fault.symptom)
+                self._ask(path[:: -1 - len(path) // lacking])
+        alike = self._alike.setdefault(name, [])
+        for rival in (each for each in equals if each not in (name, *alike)):
+            telling = list(islice(trials.telling(own, frozenset([rival])), 2))
+            self._ask(telling)
+            alike += [] if telling else [rival]
+
+    def _can_ask(self) -> bool:
+        most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare
+        return len(self._asked) < most and self._retests.has_room
+
+    def _ask(self, cases: Iterable[Case]) -> list[Outcome]:
+        """As many as there is room for. The answers join the evidence."""
+        answers, examiner = [], self._retests.examiner
+        for case in cases:
+            if (key := question_key(case.op, case.request)) not in self._asked and self._can_ask():
+                with examiner.meter.on("naming"):
+                    self._asked[key] = examiner.examine(case)
+                self.evidence.add(self._asked[key], is_needed=True)
+            answers += [self._asked[key]] if key in self._asked else []
+        return answers
