@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.outcome import Outcome
 
-# Rivals are ranked on a sample, and only the best is held against the rest. A run's first cases tell most.
+# Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
+# share each. A run's first cases tell most.
 _FIRST, _OF_A_SYMPTOM, _REST = 300, 10, 2000
 # To be wrong about a right answer counts for more than to give a wrong one.
 _PENALTY = 3
@@ -78,7 +79,8 @@ class Evidence:
         """
         spoilt = sum(bool(each.differences) for each in self._sample) - self._record(name).exact
         given = against = 0
-        for record in (self._record(name), self._records[name, False].read_on(name, self._rest)):
+        rest = self._rest[: _REST // max(1, len(others))]
+        for record in (self._record(name), self._records[name, False].read_on(name, rest)):
             given, against = given + len(record.given), against + _exceptions(record, others | {name})
         allowed = min(_MOST_EXCEPTIONS, spoilt / len(self._sample)) * (given + against)
         return against if against <= allowed else None

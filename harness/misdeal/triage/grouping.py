@@ -267,8 +267,7 @@ class Triage:
             return bool(new.gathers) and old.gathers == new.gathers
         if old.gathers:
             return new.mistake.is_altered_by(frozenset([old.gathers])) or is_special_case(old, new)
-        keys = {plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}
-        return len(keys) == 1 and (not (old.shrunk and new.shrunk) or are_alike(old, new))
+        return are_alike(old, new)
 
     def _unname(self, group: Group) -> None:
         group.fitting, group.diagnosis = None, group.diagnosis._replace(note="")
