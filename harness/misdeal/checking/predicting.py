@@ -23,7 +23,7 @@ Names = frozenset[str]
 
 _LOST = [Difference("unknown", "", "format")]
 _OF_STATUS = frozenset({"accepted", "refused"})
-OF_THE_STATE = frozenset({"street", "actor", "bets", "stacks", "to_call"})
+OF_THE_STATE = frozenset({"street", "actor", "bets", "stacks"})
 """Once one of these is wrong, the target is playing another hand than the one that was sent."""
 _permissive = cache(Rules.permissive)
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from misdeal.checking.predicting import Names, effect_of
+from misdeal.checking.predicting import Effect, Names, effect_of
 from misdeal.model.outcome import Outcome
+from misdeal_oracles.symptoms import What
 
 # Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
 # share each. A run's first cases tell most.
@@ -23,16 +25,18 @@ class Record:
     read: int = 0
     given: list[Outcome] = field(default_factory=list)
     """The wrong answers that it gives, at least in the fields that it bears on."""
-    exact: int = 0
+    effects: dict[int, Effect] = field(default_factory=dict)
+    """On each of those, by its identity."""
     against: list[Outcome] = field(default_factory=list)
 
     def read_on(self, name: str, answers: list[Outcome]) -> Record:
         names = frozenset([name])
         while self.read < len(answers) and len(self.against) <= _OF_A_SYMPTOM + len(self.given):
             effect = effect_of(names, seen := answers[self.read])
-            self.given += [seen] if effect.mends else []
+            if effect.mends:
+                self.given.append(seen)
+                self.effects[id(seen)] = effect
             self.against += [seen] if effect.is_refuted else []
-            self.exact += effect.is_exact
             self.read += 1
         return self
 
@@ -44,6 +48,7 @@ class Evidence:
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
         self._records: defaultdict[tuple[str, bool], Record] = defaultdict(Record)
+        self._mended: dict[tuple[str, int], Collection[What]] = {}
 
     def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
         if seen.answer.status not in ("ok", "illegal") or seen.case.ruling.status == "open":
@@ -64,12 +69,18 @@ class Evidence:
             return
         self.right_answers += not symptoms
 
-    def given_by(self, name: str) -> list[Outcome]:
-        return self._record(name).given
+    def has(self, seen: Outcome) -> bool:
+        return any(each.case[:2] == seen.case[:2] for each in self._sample)
+
+    def given_by(self, name: str, others: Names) -> list[Outcome]:
+        """The wrong answers that it is needed for."""
+        return self._needed(self._record(name), others)
 
     def score(self, name: str, others: Names) -> float:
         record = self._record(name)
-        return (len(record.given) + record.exact) / 2 - _PENALTY * _exceptions(record, others | {name})
+        needed = self._needed(record, others)
+        exact = sum(record.effects[id(seen)].is_exact for seen in needed)
+        return (len(needed) + exact) / 2 - _PENALTY * _exceptions(record, others | {name})
 
     def exceptions(self, name: str, others: Names) -> int | None:
         """How many answers speak against it. None if they are more than other bugs could account for.
@@ -77,13 +88,25 @@ class Evidence:
         One bug can cancel another out, as when it refuses a request that the other would wrongly accept.
         That happens at most as often as answers are wrong for other reasons: with no other bug, never.
         """
-        spoilt = sum(bool(each.differences) for each in self._sample) - self._record(name).exact
-        given = against = 0
-        rest = self._rest[: _REST // max(1, len(others))]
-        for record in (self._record(name), self._records[name, False].read_on(name, rest)):
-            given, against = given + len(record.given), against + _exceptions(record, others | {name})
+        record = self._record(name)
+        rest = self._records[name, False].read_on(name, self._rest[: _REST // (1 + len(others))])
+        exact = sum(effect.is_exact for effect in record.effects.values())
+        spoilt = sum(bool(each.differences) for each in self._sample) - exact
+        given = len(self._needed(record, others)) + len(self._needed(rest, others))
+        against = sum(_exceptions(each, others | {name}) for each in (record, rest))
         allowed = min(_MOST_EXCEPTIONS, spoilt / len(self._sample)) * (given + against)
         return against if against <= allowed else None
+
+    def _needed(self, record: Record, others: Names) -> list[Outcome]:
+        def is_left(seen: Outcome) -> bool:
+            left = set(record.effects[id(seen)].mends)
+            for key in ((other, id(seen)) for other in sorted(others) if left):
+                if key not in self._mended:
+                    self._mended[key] = effect_of(frozenset(key[:1]), seen).mends
+                left.difference_update(self._mended[key])
+            return bool(left)
+
+        return list(filter(is_left, record.given))
 
     def _record(self, name: str) -> Record:
         return self._records[name, True].read_on(name, self._sample)

@@ -11,13 +11,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from misdeal.checking.predicting import Names, gives_alone
+from misdeal.checking.traits import NO_FULL_RAISE
 from misdeal.errors import surviving
 from misdeal.model.judgement import Judgement
 from misdeal.model.question import question_key
 from misdeal.text.json_writing import to_bytes
 from misdeal.triage.examples import Examples
 from misdeal.triage.group import Group, group_of
-from misdeal.triage.likeness import are_alike, earlier_mistake, is_special_case
+from misdeal.triage.likeness import are_alike, earlier_mistakes, is_special_case
 from misdeal.triage.mistake import Cause, Mistake, plain_key
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
@@ -25,7 +26,8 @@ from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
 _MOST_WAITING = 2500
-_MOST_SHRINKS_OF_A_SYMPTOM = 8
+# So many shrinks may lead to a bug that is known: for one kind of answer, and for one symptom.
+_MOST_IN_VAIN, _MOST_IN_VAIN_FOR_A_SYMPTOM = 2, 6
 
 
 class Triage:
@@ -35,7 +37,7 @@ class Triage:
         self._retests, self._namer, self._examples = retests, namer, Examples()
         self._groups: list[Group] = []
         self._waiting: list[Mistake] = []
-        self._shrinks = Counter[str]()
+        self._in_vain = Counter[Cause | str]()
         #: Kinds that did not happen again: what there is to show, and how many were waiting then.
         self._unrepeated: dict[Cause, tuple[Group | None, int]] = {}
         self._saved: dict[tuple[bytes, Symptom], Sequence[Draft]] = {}
@@ -75,7 +77,12 @@ class Triage:
         """Names, shrinks and confirms, and pauses after each group. `last` says that no more answers come."""
         while not enough() and (due := self._next_due()):
             kind, members = due
-            group = self._looked_into(members)
+            if self._in_vain[kind.key] >= _MOST_IN_VAIN_FOR_A_SYMPTOM:
+                group: Group | None = next(
+                    each for each in self._groups if members[0].fault.symptom in each.symptoms
+                )
+            else:
+                group = self._looked_into(members)
             if group is None or group.flaky:
                 self._unrepeated[kind] = group, len(members)
             else:
@@ -89,7 +96,7 @@ class Triage:
         """Account for every wrong answer without asking the target again."""
         for group in self._groups:
             if self._namer and group.fitting:
-                exceptions = self._namer.evidence.exceptions(group.fitting, self._names)
+                exceptions = self._namer.evidence.exceptions(group.fitting, self._names - {group.fitting})
                 group.exceptions = exceptions or 0
                 if exceptions is None:
                     self._unname(group)
@@ -171,32 +178,42 @@ class Triage:
         """A new group, or one that is there. An error of our own leaves the case as small as it had got."""
         first, errors = members[0], list[str]()
         with surviving(errors.append):
-            self._shrinks[first.fault.symptom] += 1
-            alike = [group for group in self._groups if first.fault.symptom in group.symptoms]
-            if alike and self._shrinks[first.fault.symptom] > _MOST_SHRINKS_OF_A_SYMPTOM:
-                alike[-1].causes.append(first.cause(self._names).kind)
-                return alike[-1]
-            if (after := self._saved_after(first)) is not None:
-                group: Group | None = self._examples.as_saved(first, after, self._retests)
-            elif named := self._named(first):
-                return named
-            else:
-                group = self._shrunk(members, self._is_like(first))
-            if group is None or group.flaky or group.after:
-                return group
-            if named := self._named(group.mistake, group, may_move=after is None):
-                return named
-            if may_go_back and self._retests.calls and group.mistake.is_of_play and group.shrunk:
-                earlier = earlier_mistake(group.mistake, self._retests)
-                origin = earlier and (self._home(earlier) or self._looked_into([earlier], may_go_back=False))
-                if origin and not origin.flaky:
-                    origin.causes.append(group.mistake.cause(self._names))
-                    return origin
-            return group
+            group = self._smallest(members)
+            return (may_go_back and group and self._origin_of(group)) or group
         group = self._cut_short(first)
         group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
         self._examples.so_far = None
         return group
+
+    def _smallest(self, members: Sequence[Mistake]) -> Group | None:
+        first = members[0]
+        if (after := self._saved_after(first)) is not None:
+            group: Group | None = self._examples.as_saved(first, after, self._retests)
+        elif named := self._named(first):
+            return named
+        else:
+            group = self._shrunk(members, self._is_like(first))
+        if group is None or group.flaky or group.after:
+            return group
+        return self._named(group.mistake, group, may_move=after is None) or group
+
+    def _origin_of(self, group: Group) -> Group | None:
+        """The group of an earlier mistake in the same hand, of which this one is a consequence."""
+        if (
+            group.flaky
+            or group.after
+            or not (self._retests.calls and group.shrunk and group.mistake.is_of_play)
+        ):
+            return None
+        own = frozenset(filter(None, [group.gathers]))
+        for earlier in earlier_mistakes(group.mistake, self._retests):
+            # A bug that shows in every hand is no reason to doubt a name.
+            if not (own and (earlier.is_given_by(own) or not earlier.traits - {NO_FULL_RAISE})):
+                origin = self._home(earlier) or self._looked_into([earlier], may_go_back=False)
+                if origin and not origin.flaky:
+                    origin.causes.append(group.mistake.cause(self._names))
+                    return origin
+        return None
 
     def _is_like(self, first: Mistake) -> Callable[[Mistake], bool]:
         """So that a bug is not shrunk into one that has been found."""
@@ -234,18 +251,21 @@ class Triage:
 
     def _settle(self, group: Group, first: Mistake) -> None:
         """Makes it one of the groups or a part of one, and hands it the waiting answers that are like it."""
-        home = self._joined(group)
-        waiting, self._waiting = self._waiting, []
+        is_new = not any(group is each for each in self._groups)
+        home = self._joined(group) if is_new else group
+        home.symptoms.add(first.fault.symptom)
+        # Shrinking may have come upon another refusal than the one that it started from.
+        is_other = is_new and home is group and group.shrunk and "" != group.mistake.reason != first.reason
         cause = first.cause(self._names)
-        is_elsewhere = group.mistake.reason != first.reason and home is group and not group.after
-        if self._home(first) is None and not (is_elsewhere and group.shrunk):
-            # A case that is not shrunk does not show what a hand needs.
-            home.causes.append(cause if group.shrunk and not group.after else cause.kind)
-        self._waiting = self._unplaced(waiting)
+        self._in_vain.update(() if is_new and home is group else (cause.kind, cause.key))
+        # A case that is neither shrunk nor named does not show what a hand needs.
+        if group.after or not (group.shrunk or group.gathers) or self._in_vain[cause.kind] >= _MOST_IN_VAIN:
+            home.causes.append(cause.kind)
+        elif not (self._home(first) or is_other):
+            home.causes.append(cause)
+        self._waiting = self._unplaced(self._waiting)
 
     def _joined(self, new: Group) -> Group:
-        if any(new is group for group in self._groups):
-            return new
         new.count, names = 0, self._names
         if not new.gathers:
             new.causes.append(new.mistake.cause(names))
@@ -276,36 +296,22 @@ class Triage:
         """With all the evidence in, a name may be found or give way, and a later name may cover a group."""
         if group.after or (group.gathers and not group.fitting):
             return
-        mistake, place = group.mistake, next(at for at, each in enumerate(self._groups) if each is group)
+        place = next(at for at, each in enumerate(self._groups) if each is group)
+        may_move = not group.misreading and self._saved_after(group.mistake) is None
+        # It is taken out, so that the names in force are those of the others.
         del self._groups[place]
         try:
-            home = None if group.misreading else self._giving(mistake)
-            named = (
-                None
-                if home
-                else self._named(
-                    mistake,
-                    replace(group),
-                    may_move=not group.misreading and self._saved_after(mistake) is None,
-                )
-            )
+            named = self._named(group.mistake, replace(group), may_move=may_move)
+            if named is None and group.fitting:
+                self._unname(group)
+            home = None if named else self._giving(group.mistake)
         finally:
             self._groups.insert(place, group)
-        if home := home or next(
-            (each for each in self._groups if named and each is not group and each.gathers == named.gathers),
-            None,
-        ):
+        if home:
             home.take_in(self._groups.pop(place))
         elif named:
-            self._groups[place] = replace(
-                named,
-                count=group.count,
-                lookalikes=group.lookalikes,
-                symptoms=group.symptoms,
-                causes=group.causes,
-            )
-        elif group.fitting:
-            self._unname(group)
+            members = {name: getattr(group, name) for name in ("count", "lookalikes", "symptoms", "causes")}
+            self._groups[place] = replace(named, **members)
 
     def _cut_short(self, first: Mistake) -> Group:
         group, reached = group_of(first.judged, first.fault), self._examples.so_far

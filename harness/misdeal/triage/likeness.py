@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import zip_longest
 
 from misdeal.checking.predicting import OF_THE_STATE
@@ -13,6 +14,7 @@ from misdeal.triage.retesting import Retests
 from misdeal_oracles.betting import Move
 from misdeal_oracles.comparing import Difference
 from misdeal_strategies.hands import ruled
+from misdeal_strategies.playing import Spot, resize
 
 # A wrong state early in a hand does not account for a later wrong field that needs one of these besides.
 _COMPLICATIONS = ODDITIES | {"short all-in", "side pot", "tie", "odd chip"}
@@ -32,35 +34,42 @@ def are_alike(one: Group, other: Group) -> bool:
     is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
     if is_of_one_bet and first.judged.case.op == second.judged.case.op:
         return True
-    is_like_way = one.symptom == other.symptom or one.diagnosis.topic == other.diagnosis.topic
     needs = [each.traits - {NO_FULL_RAISE, each.judged.case.ruling.reason} for each in (first, second)]
-    return is_like_way and (needs[0] <= needs[1] or needs[1] <= needs[0])
+    if one.symptom == other.symptom or first.fault.what == second.fault.what == "min_raise_to":
+        return needs[0] <= needs[1] or needs[1] <= needs[0]
+    return one.diagnosis.topic == other.diagnosis.topic and needs[0] == needs[1]
 
 
 def is_special_case(named: Group, unnamed: Group) -> bool:
-    """The target goes wrong in the same way on as plain a hand, where the misreading changes nothing."""
-    return named.symptom == unnamed.symptom and unnamed.mistake.traits <= named.mistake.traits
+    """The target gives the same wrong yes or no on as plain a hand, where the misreading changes nothing."""
+    is_yes_or_no = named.symptom.what in ("accepted", "refused", "may_raise")
+    return (
+        is_yes_or_no and named.symptom == unnamed.symptom and unnamed.mistake.traits <= named.mistake.traits
+    )
 
 
-def earlier_mistake(later: Mistake, retests: Retests) -> Mistake | None:
-    """A wrong answer at a decision on the way, from which this one follows."""
-    case, examiner = later.judged.case, retests.examiner
-    spots = spots_of(case, examiner.rules)
+def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
+    """Wrong answers at the decisions on the way, from which this one follows."""
+    case = later.judged.case
+    spots = spots_of(case, retests.examiner.rules)
     decisions = spots[:-1] if case.op == "decide" and case.ruling.status == "ok" else spots
     for spot, after in zip_longest(decisions, spots[1:]):
-        before = spot.hand.waiting and ruled(decision_at(spot, spot.hand.actor), examiner.rules)
-        if before and before.ruling.status == "ok" and examiner.may_ask(before) and retests.has_room:
-            judged = retests.ask(before)
-            for each in (Mistake(judged, fault) for fault in judged.faults):
-                # With no legal move after it, the request goes wrong at this very decision.
-                is_acted_on = (
-                    _bears_on(each.fault, after.hand.last_move)
-                    if after
-                    else each.fault.topic == later.fault.topic
-                )
-                if is_acted_on or _has_strayed(each, later):
-                    return each
-    return None
+        for earlier in _mistakes_at(spot, retests) if spot.hand.waiting else ():
+            # With no legal move after it, the request goes wrong at this very decision.
+            if _has_strayed(earlier, later) or (not after and earlier.fault.topic == later.fault.topic):
+                yield earlier
+        if after and spot.hand.waiting and (move := after.hand.last_move).kind == "raise":
+            # A stack that is short of the minimum would hide what the target takes that to be.
+            deep = spot.hand.copy()
+            resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
+            stated = _mistakes_at(spot._replace(hand=deep), retests)
+            yield from (each for each in stated if _bears_on(each.fault, move))
+
+
+def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
+    case = ruled(decision_at(spot, spot.hand.actor), retests.examiner.rules)
+    may_ask = case.ruling.status == "ok" and retests.examiner.may_ask(case) and retests.has_room
+    return retests.mistakes_in(retests.ask(case)) if may_ask else []
 
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
@@ -70,8 +79,8 @@ def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
 
 
 def _bears_on(stated: Difference, move: Move) -> bool:
-    """Whether the move is another thing by what the target said, such as no full raise."""
+    """Whether the raise is another thing by what the target said, such as no full raise."""
     if stated.what not in ("min_raise_to", "max_raise_to"):
-        return move.kind == "raise" and stated.symptom in ("may_raise:denied", "offer:wrong_allin_amount")
+        return stated.symptom in ("may_raise:denied", "offer:wrong_allin_amount")
     low, high = sorted((stated.expected, stated.actual))
-    return move.kind == "raise" and low <= move.total <= high
+    return bool(low <= move.total <= high)

@@ -45,23 +45,29 @@ class Namer:
     def name_for(self, mistake: Mistake, others: Names) -> str | None:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
         evidence = self.evidence
-        rivals = [name for name in self._catalogue if mistake.is_given_by(frozenset([name]))]
+        rivals = [
+            name for name in self._catalogue if name not in others and mistake.is_given_by(frozenset([name]))
+        ]
         tried: set[str] = set()
+        if rivals and not evidence.has(mistake.judged.outcome):
+            evidence.add(mistake.judged.outcome, is_needed=True)
         while rivals:
             scores = {name: evidence.score(name, others) for name in rivals}
             best = max(
                 rivals, key=lambda name: (scores[name], MISREADINGS[name].rule.topic == mistake.fault.topic)
             )
-            if scores[best] < 0:
+            if scores[best] <= 0:
                 return None
             if best not in tried:
                 tried.add(best)
-                self._try_to_refute(best, [name for name in rivals if scores[name] == scores[best]], mistake)
+                self._try_to_refute(
+                    best, [name for name in rivals if scores[name] == scores[best]], others, mistake
+                )
                 continue
             is_alone = all(
                 name in (best, *self._alike[best]) or scores[name] < scores[best] for name in rivals
             )
-            is_borne_out = len(evidence.given_by(best)) >= _LEAST_BORNE_OUT
+            is_borne_out = len(evidence.given_by(best, others)) >= _LEAST_BORNE_OUT
             return (
                 best if is_alone and is_borne_out and evidence.exceptions(best, others) is not None else None
             )
@@ -78,7 +84,7 @@ class Namer:
         starts = sorted(
             (
                 (seen.case, fault)
-                for seen in self.evidence.given_by(name)
+                for seen in self.evidence.given_by(name, others)
                 for fault in seen.differences
                 if fault.what in effect_of(frozenset([name]), seen).mends
             ),
@@ -101,17 +107,17 @@ class Namer:
                     return group
         return None
 
-    def _try_to_refute(self, name: str, equals: list[str], mistake: Mistake) -> None:
+    def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
         """Asks where it differs from the rules, and where from each rival that fits as well."""
-        own, trials = frozenset([name]), self._trials
-        if (lacking := _WELL_BORNE_OUT - len(self.evidence.given_by(name))) > 0 and self._can_ask():
-            self._ask(islice(trials.telling(own, frozenset()), lacking))
-            if len(self.evidence.given_by(name)) < _WELL_BORNE_OUT:
-                path = trials.shrinking(name, frozenset(), mistake.judged.case, mistake.fault.symptom)
+        own, trials = others | {name}, self._trials
+        if (lacking := _WELL_BORNE_OUT - len(self.evidence.given_by(name, others))) > 0 and self._can_ask():
+            self._ask(islice(trials.telling(own, others), lacking))
+            if len(self.evidence.given_by(name, others)) < _WELL_BORNE_OUT:
+                path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
                 self._ask(path[:: -1 - len(path) // lacking])
         alike = self._alike.setdefault(name, [])
         for rival in (each for each in equals if each not in (name, *alike)):
-            telling = list(islice(trials.telling(own, frozenset([rival])), 2))
+            telling = list(islice(trials.telling(own, others | {rival}), 2))
             self._ask(telling)
             alike += [] if telling else [rival]
 

@@ -56,7 +56,8 @@ class Trials:
                 answer and any(one.symptom == symptom for one in differences(each.ruling, answer.verdict))
             ):
                 return False
-            return others <= own or not misses(others | own, each, answer, self._rules)
+            is_alone = others <= own or not misses(others | own, each, answer, self._rules)
+            return is_alone and bool(misses(others - own, each, answer, self._rules))
 
         path = [case] if shows(case) else []
         if path:
