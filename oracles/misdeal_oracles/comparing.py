@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, read_entry
 from misdeal_oracles.fields import JsonObject
-from misdeal_oracles.names import PREFLOP, Topic
+from misdeal_oracles.names import PREFLOP, Op, Topic
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
 from misdeal_oracles.reference import Ruling
 from misdeal_oracles.replies import Malformed, is_given, normal
@@ -42,7 +42,7 @@ _PRICE: tuple[What, ...] = ("may_raise", "min_raise_to", "max_raise_to", "offer"
 _CHIPS: tuple[What, ...] = ("to_call", "pot", "pots", "knockouts", "past_pot_size", *_PRICE)
 
 # When the key is wrong, its values are likely to be wrong as a consequence.
-CONSEQUENCES: Mapping[What, tuple[What, ...]] = {
+_CONSEQUENCES: Mapping[What, tuple[What, ...]] = {
     "past_seat": ("past_pot_size", "actor", "bets", "stacks", *_CHIPS),
     "street": ("actor", "bets", "stacks", *_CHIPS),
     "actor": ("bets", "stacks", *_CHIPS),
@@ -101,7 +101,7 @@ def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
         ]
     except Malformed as error:
         return [Difference("protocol", "field", "protocol", None, str(error))]
-    return _roots(found, CONSEQUENCES if ruling.op == "decide" else _SETTLE_CONSEQUENCES) if found else found
+    return _roots(found, ruling.op) if found else found
 
 
 def wrong_fields(ruling: Ruling, verdict: Any) -> dict[str, list[Difference]]:
@@ -119,8 +119,12 @@ def every_difference(ruling: Ruling, verdict: Any) -> list[Difference]:
     return [*differences(ruling, verdict), *following]
 
 
-def _roots(found: list[Difference], consequences: Mapping[What, tuple[What, ...]]) -> list[Difference]:
-    following = {what for difference in found for what in consequences.get(difference.what, ())}
+def following_from(what: What, op: Op) -> tuple[What, ...]:
+    return (_CONSEQUENCES if op == "decide" else _SETTLE_CONSEQUENCES).get(what, ())
+
+
+def _roots(found: list[Difference], op: Op) -> list[Difference]:
+    following = {what for difference in found for what in following_from(difference.what, op)}
     roots: dict[str, Difference] = {}
     for difference in found:
         if difference.what not in following:

@@ -21,7 +21,7 @@ TOPICS_OF_MOVES = ("min_raise", "reopening", "order", "amounts")
 _MOST_REASONS = 50
 # A parser that has no antes may well refuse a broken request before it sees the ante.
 _OF_A_HAND = FEATURES.keys() - {"illegal", "format", "open"}
-_FEATURES_SHOWN = {
+_FEATURES_SHOWN: dict[tuple[str, str], set[str]] = {
     ("ok", "decide"): _OF_A_HAND - {"settle"},
     ("ok", "settle"): _OF_A_HAND,
     **{("illegal", op): {"illegal", "format"} for op in OPS},

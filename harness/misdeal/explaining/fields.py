@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from misdeal.explaining.layout import as_json
 from misdeal_oracles import Ruling
-from misdeal_oracles.comparing import wrong_fields
 from misdeal_oracles.replies import normal
 
 
@@ -17,9 +16,9 @@ class Change(NamedTuple):
     actual: str
 
 
-def changes(ruling: Ruling, verdict: Any) -> Iterator[Change]:
+def changes(ruling: Ruling, verdict: Any, wrong_fields: list[str]) -> Iterator[Change]:
     """Offers are left out: any legal ones will do, so there is nothing to set beside them."""
-    for field in wrong_fields(ruling, verdict):
+    for field in wrong_fields:
         if field not in ("offers", "past_moves"):
             expected, actual = normal(field, ruling.field(field)), normal(field, verdict[field])
             if isinstance(expected, dict | list):
@@ -28,34 +27,24 @@ def changes(ruling: Ruling, verdict: Any) -> Iterator[Change]:
                 yield Change(field, as_json(expected), as_json(actual))
 
 
-def _nested_changes(field: str, expected: Any, actual: Any) -> list[Change]:
-    # Imported here, as it takes longer than a whole `misdeal check`.
-    from deepdiff import DeepDiff
-
+def _nested_changes(field: str, expected: Any, actual: Any) -> Iterator[Change]:
     # A seat that is left out of `stacks` or `bets` has nothing.
     absent = "0" if field in ("stacks", "bets") else "none"
-    diff = DeepDiff(_leaves(expected), _leaves(actual), view="tree", threshold_to_diff_deeper=0)
-    found = [
-        Change(
-            field
-            + "".join(f".{key}" if key in ("amount", "seats") else f"[{as_json(key, 20)}]" for key in path),
-            *(_shown(side, absent) for side in (level.t1, level.t2)),
-        )
-        for levels in diff.values()
-        for level in levels
-        for path in [level.path(output_format="list")]
-    ]
-    return sorted(found)
+    sides = [dict(enumerate(side)) if isinstance(side, list) else side for side in (expected, actual)]
+    for key in sorted(sides[0].keys() | sides[1].keys()):
+        path, (right, given) = f"{field}[{as_json(key, 20)}]", (side.get(key) for side in sides)
+        if isinstance(right, dict) and isinstance(given, dict):
+            parts = (part for part in right if right[part] != given[part])
+            yield from (
+                Change(f"{path}.{part}", as_json(right[part]), as_json(given[part])) for part in parts
+            )
+        elif right != given:
+            yield Change(path, *(_shown(side[key]) if key in side else absent for side in sides))
 
 
-def _leaves(value: Any) -> Any:
-    """Pots by index and values as text, so that a list of seats is compared whole."""
-    if isinstance(value, list):
-        return {index: _leaves(pot) for index, pot in enumerate(value)}
-    return {key: as_json(inner) for key, inner in value.items()}
-
-
-def _shown(side: Any, absent: str) -> str:
-    if isinstance(side, dict):
-        return f"{side['amount']} for seats {side['seats']}"
-    return side if isinstance(side, str) else absent
+def _shown(value: Any) -> str:
+    return (
+        f"{as_json(value['amount'])} for seats {as_json(value['seats'])}"
+        if isinstance(value, dict)
+        else as_json(value)
+    )

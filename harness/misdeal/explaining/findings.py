@@ -5,20 +5,35 @@ from __future__ import annotations
 from misdeal.checking.crashes import crash_in
 from misdeal.errors import own_error
 from misdeal.explaining.fields import changes
-from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, counted, fitted, in_one_line
+from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, counted, fitted, in_one_line, listed
 from misdeal.explaining.mismatches import Point, point_of
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story
 from misdeal.model.finding import Finding
-from misdeal.model.question import Question
 from misdeal.text.safe import inert
-from misdeal_oracles.comparing import every_difference, wrong_fields
+from misdeal_oracles.comparing import every_difference, following_from, wrong_fields
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.verdicts import Verdict
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
+_NEEDS = {
+    "ante": "an ante",
+    "bb_ante": "a big-blind ante",
+    "straddle": "a straddle",
+    "posts": "a post",
+    "short_blind": "a player all-in from a forced bet",
+    "dead button": "a dead button",
+    "seat_gaps": "an empty seat",
+    "listing_order": "players listed out of order",
+    "extra_fields": "a harmless extra field",
+    "large numbers": "large numbers",
+    "short all-in": "a short all-in",
+    "side pot": "a side pot",
+    "dead money": "folded chips",
+    "odd chip": "an odd chip",
+}
 _FAILURES = {
     "crash": ("crashes", "crashed"),
     "hang": ("gives no answer", "gave no answer"),
@@ -38,8 +53,15 @@ class Account:
         self.misreading = MISREADINGS.get(finding.misreading or "")
         self.reply = finding.actual if isinstance(finding.actual, dict) else {}
         found = every_difference(self.story.ruling, finding.actual)
-        found.sort(key=lambda difference: difference.what != self.kind)
+        found.sort(key=lambda each: (each.symptom != finding.symptom, each.what != self.kind))
         self.failed = bool(found) and found[0].what == "protocol"
+        wrong = wrong_fields(self.story.ruling, finding.actual)
+        follows = {self.kind, *following_from(self.kind, finding.op)}
+        #: The wrong fields that this finding is about, and those that some other bug spoils.
+        self.other_fields = [name for name in wrong if follows.isdisjoint(each.what for each in wrong[name])]
+        if self.misreading or len(self.other_fields) == len(wrong):
+            self.other_fields = []
+        self.own_fields = [name for name in wrong if name not in self.other_fields]
         if self.kind == "invariant":
             said = in_one_line(finding.assertion, 600)
             lines = [
@@ -63,47 +85,69 @@ class Account:
             self.point = Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
 
     def headline(self) -> str:
+        if self.misreading:
+            return f"answers as if it {self.misreading.does}"
+        count = len(self.finding.after)
         subject = "pokerkit " if self.who == "pokerkit" else ""
-        subject += f"only after {self._earlier()}, " if self.finding.after else ""
-        return clipped(
-            inert(subject + (self.misreading.does if self.misreading else self.point.headline)), WIDTH
+        subject += (
+            f"only after {counted(count, 'other request') if count > 1 else 'another request'}, "
+            * bool(count)
         )
+        return clipped(inert(subject + self.point.headline), WIDTH)
 
     def lead(self) -> list[str]:
-        """The mistake and the evidence for it, or else that there is no name for it."""
+        """The mistake and the evidence for it, or else what is known of one that has no name."""
         finding, misreading = self.finding, self.misreading
         if finding.after:
             return [
-                f"The answer is wrong only after {self._earlier(these=True)}, so the parser keeps something "
-                "from one request to the next, such as a cached reply:",
-                *(line for each in finding.after for line in self._told(each)),
+                "The answer is wrong only after the parser has been sent something else, so it keeps "
+                "something from one request to the next, such as a cached reply."
             ]
         if misreading is None:
-            is_of_rules = finding.topic not in ("format", "invariant", *FAILURES) or self.kind == "refused"
-            is_told = finding.known or finding.flaky or finding.suspected
-            was_sought = finding.wrong_answers and is_of_rules and not is_told
-            smallest = f"the smallest of {counted(finding.count, 'wrong answer')} under {finding.topic}"
-            return [f"Unexplained: no known misreading fits. This is {smallest}."] if was_sought else []
-        said = [f"The parser {misreading.does}."]
+            return [] if finding.known or finding.flaky or not finding.wrong_answers else self._unnamed()
+        said = [f"The parser answers as if it {misreading.does}."]
         if finding.right_answers:
-            share = "all " if finding.count >= finding.wrong_answers > 1 else ""
-            wrong = share + counted(finding.count, "wrong answer")
-            said.append(f"That explains {wrong}, and the {finding.right_answers:,} right ones.")
+            given = counted(finding.count - finding.lookalikes, "wrong answer")
+            others = counted(finding.exceptions, "request")
+            said.append(
+                f"A parser with that mistake gives the same {given} in this run"
+                + (
+                    f", but would also be wrong on {others} that this one got right."
+                    if finding.exceptions
+                    else ", and is right wherever this one was."
+                )
+            )
+        if finding.lookalikes:
+            alike = counted(finding.lookalikes, "other wrong answer is", "other wrong answers are")
+            said.append(f"{alike} only like those, so this finding may hold a second bug.")
         said.append(f"{misreading.rule.right} ({misreading.rule.source}).")
         if misreading.house_rule:
             said.append(f"If that is the house rule, run with --rule {misreading.house_rule}.")
         return [" ".join(said)]
 
-    def _earlier(self, *, these: bool = False) -> str:
-        count = len(self.finding.after)
-        if these:
-            return "this request" if count == 1 else "these requests"
-        return "another request" if count == 1 else f"{count} other requests"
+    def _unnamed(self) -> list[str]:
+        finding = self.finding
+        if finding.topic in ("format", "invariant", *FAILURES) and self.kind != "refused":
+            return []
+        said = ["No known mistake gives this answer by itself."]
+        needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
+        said += [f"The smallest hand that was found for it has {listed(needs)}."] if needs else []
+        if finding.count > 1:
+            said.append(f"Its {finding.count:,} wrong answers are alike, but may hold more than one bug.")
+        return [" ".join(said)]
 
-    def _told(self, earlier: Question) -> list[str]:
-        story = Story(earlier["op"], earlier["request"], self.finding.rules)
-        lines = [*story.seating(), *story.action()] if story.steps else [as_json(earlier["request"], 600)]
-        return [f"  | {line}" for line in lines]
+    def earlier(self) -> list[tuple[str, list[str]]]:
+        """Each request that must come before, under a title."""
+        told = []
+        for place, each in enumerate(self.finding.after):
+            story = Story(each["op"], each["request"], self.finding.rules)
+            lines = [*story.seating(), *story.action()] if story.steps else [as_json(each["request"], 600)]
+            told.append((f"Request {place + 1}" if place else "The first request", lines))
+        return told
+
+    @property
+    def last_request(self) -> str:
+        return f"The {'second' if len(self.finding.after) == 1 else 'last'} request, answered wrongly"
 
     @property
     def rule(self) -> str:
@@ -111,10 +155,12 @@ class Account:
         return "" if self.misreading or self.finding.after else self.point.rule
 
     def hand(self) -> list[list[str]]:
+        before = [[f"{title}:", *(f"  | {line}" for line in lines)] for title, lines in self.earlier()]
+        before += [[f"{self.last_request}:"]] if before else []
         if self.story.steps:
-            return [self.story.seating(), self.story.action()]
+            return [*before, self.story.seating(), self.story.action()]
         shown_with_fault = self.story.ruling.path and (self.failed or self.reply.get("status") == "ok")
-        return [] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]]
+        return before + ([] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]])
 
     def dispute(self) -> list[list[str]]:
         return [self.point.lines, [self.rule] if self.rule else [], self.remarks()]
@@ -157,6 +203,17 @@ class Account:
             remarks += [f"This is a known departure of pokerkit from the rules. {text}" for text in known]
         elif self.kind == "dispute":
             remarks.append("No known departure of pokerkit explains this, so either oracle may be wrong.")
+        if (second := self.finding.second_answer) is not None:
+            keys = [
+                key
+                for key in {**self.reply, **second}
+                if key == "status" or self.reply.get(key) != second.get(key)
+            ]
+            remarks.append("This same request got two answers:")
+            for label, each in (("first: ", self.reply), ("second:", second)):
+                remarks.append(f"  {label} {as_json({key: each[key] for key in keys if key in each}, 300)}")
+        if self.other_fields:
+            remarks.append(f"Also wrong here, probably for another reason: {', '.join(self.other_fields)}.")
         if self.finding.note and not any(self.finding.note in remark for remark in remarks):
             remarks.append(in_one_line(self.finding.note, 1000))
         return remarks + self._precedent()
@@ -171,7 +228,7 @@ class Account:
             return [f"In the baseline's record, the answer to this request was {was}."]
         if old.get("status") == "unsupported" or finding.result == "known":
             return ["The old build " + ("is wrong here too." if finding.known else "answered unsupported.")]
-        wrong = list(wrong_fields(self.story.ruling, self.reply))
+        wrong = self.own_fields
         # Offers take many lines, and mostly follow from the other fields.
         at_stake = {
             "status",
@@ -189,7 +246,7 @@ class Account:
         ]
 
     def _changes(self) -> list[str]:
-        found = [] if self.failed else list(changes(self.story.ruling, self.reply))
+        found = [] if self.failed else list(changes(self.story.ruling, self.reply, self.own_fields))
         rows = [("", "field", "expected", self.who.lower()), *(("", *each) for each in found[:_MOST_CHANGES])]
         more = [f"  and {len(found) - _MOST_CHANGES} more"] if len(found) > _MOST_CHANGES else []
         return columns(rows) + more if found else []

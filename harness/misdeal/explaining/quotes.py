@@ -30,7 +30,7 @@ POTS = (
     "Folded chips fall into the layers they reach."
 )
 SPLITTING = (
-    "Rule 8 (TDA 2024 rules 20 and 21): each pot is split by itself among its best hands. "
+    "Rule 8 (TDA 2024 rule 21; Robert's Rules): each pot is split by itself among its best hands. "
     "Odd chips go one each to its winners, from the button's left."
 )
 RANKING = "Rule 8: a pot goes to the best five cards among those who can win it, and equal hands share it."

@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from misdeal.explaining.layout import as_json, columns, counted, listed
 from misdeal_oracles import Rules, trace
 from misdeal_oracles.betting import Hand, Move
+from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.names import PREFLOP, STREETS, Op
+from misdeal_oracles.objections import REASONS
 from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.table import NO_SEAT, Table
 from misdeal_oracles.variants import HOLDEM
 
 _LATE_POSITIONS = ("LJ", "HJ", "CO")
+_VERBS = {word: f"{word}s" for word in WORDS} | {"raise": "raises to", "allin": "goes all-in for"}
 _FIRST_STEPS, _LAST_STEPS = 10, 50
 
 
@@ -83,10 +86,16 @@ class Story:
         return ", ".join(parts)
 
     def stopping_entry(self) -> str:
-        """The first unplayed entry as it was written, after whose turn it was."""
-        hand = self.steps[-1].hand
-        written = as_json(self.unplayed[0], 50)
-        return f"{name(hand, hand.actor)}: {written}" if hand.waiting else written
+        """The first unplayed entry, after whose turn it was. It is as it was written if that is at fault."""
+        hand, entry = self.steps[-1].hand, self.unplayed[0]
+        if REASONS.get(self.ruling.reason, "format") == "format":
+            written = as_json(entry, 50)
+            return f"{name(hand, hand.actor)}: {written}" if hand.waiting else written
+        word = entry["action"].lower()
+        if word not in _VERBS:
+            return f"{entry['action']} is dealt"
+        amount = f" {as_json(entry['amount'], 30)}" if word in WAGERS else ""
+        return f"{name(hand, hand.actor) if hand.waiting else 'somebody'} {_VERBS[word]}{amount}"
 
     def seating(self) -> list[str]:
         table = self.steps[0].hand.table

@@ -74,9 +74,11 @@ class Finding:
     exceptions: Count = 0
     """How many answers were right where the misreading would not be. Another bug can cancel it out."""
     lookalikes: Count = 0
-    """How many of `count` are here for their likeness alone, and so may have another cause."""
+    """How many of `count` the misreading does not give. They are like those that it does."""
     wrong_answers: Count = 0
     """How many of the run's answers were wrong, for this cause or another."""
+    saved_cases: list[str] = field(default_factory=list)
+    """The ids of those that fail for this cause."""
     after: list[Question] = field(default_factory=list)
     """Requests that must be sent just before this one, for a target that remembers."""
 

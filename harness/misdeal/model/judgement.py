@@ -63,6 +63,8 @@ class Judgement(NamedTuple):
     """What the target was asked just before, oldest first, in case it remembers."""
     is_accepted: bool = False
     """Whether it is to go into the baseline, whatever its result."""
+    saved_as: Sequence[str] = ()
+    """The ids of the saved cases that ask this."""
 
     @property
     def case(self) -> Case:

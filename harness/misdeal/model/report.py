@@ -41,6 +41,8 @@ class Report:
     seconds: Annotated[float, Meta(ge=0)] = 0.0
     saved: dict[str, SavedResult] = field(default_factory=dict)
     """How each saved case that was replayed fared, by id."""
+    saved_skipped: dict[str, str] = field(default_factory=dict)
+    """Why each of those that were skipped was."""
     findings: list[Finding] = field(default_factory=list)
     disputes: list[Finding] = field(default_factory=list)
     """Where the oracles differ without explanation. `actual` is pokerkit's verdict; no target is blamed."""

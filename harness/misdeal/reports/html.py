@@ -24,14 +24,14 @@ from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports import wording
 from misdeal.reports.frames import frames_of, seats_of
+from misdeal.reports.untested import missed, situations, untested
 from misdeal.text.json_writing import pretty
 from misdeal.text.safe import inert
-from misdeal_oracles.comparing import wrong_fields
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.replies import Malformed, normal
 from misdeal_oracles.verdicts import FIELDS, Verdict
 from misdeal_strategies.games import DEFAULT_GAMES
 from misdeal_strategies.situations.names import CONTEXTS
-from misdeal_strategies.situations.reach import groups_within
 
 _MOST_REQUEST_CHARACTERS = 50_000
 _DARKEST_SHADE = 4
@@ -40,23 +40,30 @@ MOST_DRAWN = 100
 MOST_LISTED = 1000
 
 
+_Section = tuple[wording.Section, list[dict[str, Any]], list[tuple[str, str]]]
+"""With the findings to draw, and those to list."""
+
+
 class _Row(NamedTuple):
     field: str
     expected: str
-    actual: str
-    wrong: bool
+    actual: list[tuple[str, bool]]
+    """Its lines, and whether each is to be picked out from the others."""
+    mark: str
 
 
 def render(report: Report) -> str:
     style, script = _asset("report.css"), _asset("report.js")
+    sections = [_section(each) for each in wording.sections(report)]
     return _template().render(
         report=report,
         outcome=wording.outcome(report),
         facts=wording.facts(report),
-        notes=wording.notes(report),
-        sections=[_section(each) for each in wording.sections(report)],
-        missed=[*wording.missed_situations(report), *report.unseen],
-        groups=groups_within(report.without, report.games, report.rules),
+        sections=sections,
+        untested=untested(report),
+        groups=situations(report),
+        missed=missed(report),
+        saved=[(result, _saved(report, result, sections)) for result in ("failed", "skipped", "passed")],
         contexts=(*CONTEXTS, *(name for name in report.games if name not in DEFAULT_GAMES)),
         shade=lambda count: min(len(str(count)), _DARKEST_SHADE) if count else 0,
         rounded=_rounded,
@@ -67,20 +74,33 @@ def render(report: Report) -> str:
     )
 
 
-def _section(section: wording.Section) -> tuple[wording.Section, list[dict[str, Any]], list[tuple[str, str]]]:
-    """The section, the findings to draw, and those to list. Topics take turns, so none is crowded out."""
+def _section(section: wording.Section) -> _Section:
+    """Topics take turns, so none is crowded out."""
     topics = (list(group) for _, group in groupby(section.findings, key=lambda finding: finding.topic))
     in_turn = [finding for row in zip_longest(*topics) for finding in row if finding]
     drawn = set(map(id, in_turn[:MOST_DRAWN]))
     others = [finding for finding in section.findings if id(finding) not in drawn]
-    # A link goes by the finding's id, so that it never leads to another one in the next run's report.
+    # A link must not lead to another bug in the next run's report. A name lasts, and else the hand's id.
     start = f"{section.kind}-" if section.kind in ("dispute", "departure") else ""
     views, taken = [], Counter[str]()
     for each in (each for each in section.findings if id(each) in drawn):
-        anchor = start + re.sub(r"[^\w-]", "_", each.id, flags=re.ASCII)
+        anchor = start + re.sub(r"[^\w-]", "_", each.misreading or each.id, flags=re.ASCII)
         taken[anchor] += 1
         views.append(_view(each) | {"anchor": anchor if taken[anchor] == 1 else f"{anchor}.{taken[anchor]}"})
     return section, views, [(finding.id, headline(finding)) for finding in others[:MOST_LISTED]]
+
+
+def _saved(report: Report, result: str, sections: list[_Section]) -> list[tuple[str, str, str]]:
+    """Each saved case that fared so, with a remark, and the anchor of its finding."""
+    views = {view["finding"].id: view for _, drawn, _ in sections for view in drawn}
+    rows = []
+    for name in (name for name, given in report.saved.items() if given == result):
+        finding = wording.finding_of_saved(report, name) if result == "failed" else None
+        view = views.get(finding.id, {}) if finding else {}
+        rows.append(
+            (name, view.get("headline") or report.saved_skipped.get(name, ""), view.get("anchor", ""))
+        )
+    return rows
 
 
 def _rounded(count: int) -> str:
@@ -124,7 +144,8 @@ def _view(finding: Finding) -> dict[str, Any]:
         story = account.story
         return view | {
             "account": account,
-            "rows": _side_by_side(story, finding.actual),
+            "rows": _side_by_side(account),
+            "earlier": [clipped(pretty(each["request"]), _MOST_REQUEST_CHARACTERS) for each in finding.after],
             "request": clipped(pretty(finding.request), _MOST_REQUEST_CHARACTERS),
             "hand": {"seats": seats_of(story), "frames": frames_of(story, account.point.entry)}
             if story.steps
@@ -135,20 +156,24 @@ def _view(finding: Finding) -> dict[str, Any]:
         return view
 
 
-def _side_by_side(story: Story, actual: Any) -> list[_Row]:
+def _side_by_side(account: Account) -> list[_Row]:
     """The status, and each field that the target gave: the others are not compared."""
-    ruling = story.ruling
-    expected = ruling.verdict()
+    story, actual = account.story, account.finding.actual
+    ruling, expected = story.ruling, story.ruling.verdict()
     if not isinstance(actual, dict):
-        return [_Row("reply", as_json({"status": ruling.status}), as_json(actual, 600), True)]
-    wrong = list(wrong_fields(ruling, actual)) + (["status"] if actual.get("status") != ruling.status else [])
+        return [_Row("reply", as_json({"status": ruling.status}), [(as_json(actual, 600), False)], "differs")]
+    marks = dict.fromkeys(account.other_fields, "also differs") | dict.fromkeys(account.own_fields, "differs")
+    marks |= {"status": "differs"} if actual.get("status") != ruling.status else {}
     fields = ["status", *(field for field in FIELDS[ruling.op] if field in actual and field in expected)]
     fields += ["reason"] if "reason" in expected or actual.get("reason") else []
-    rows = [
-        _Row(field, _cell(story, field, expected), _cell(story, field, actual), field in wrong)
-        for field in fields
-    ]
-    return sorted(rows, key=lambda row: not row.wrong)
+    rows = []
+    for field in fields:
+        lines = _cell(story, field, actual).split("\n")
+        items = actual[field] if field == "offers" and isinstance(actual[field], list) else []
+        is_wrong = [bool(differences(ruling, {"status": "ok", field: [offer]})) for offer in items]
+        picked = list(zip(lines, [*is_wrong, *[False] * len(lines)], strict=False))
+        rows.append(_Row(field, _cell(story, field, expected), picked, marks.get(field, "")))
+    return sorted(rows, key=lambda row: (row.mark != "differs", not row.mark))
 
 
 def _cell(story: Story, field: str, verdict: Verdict) -> str:

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.reports.wording import Section, facts, notes, sections, tags
+from misdeal.reports.untested import untested
+from misdeal.reports.wording import Section, facts, finding_of_saved, sections, tags
 from misdeal.text.safe import inert
 
 
@@ -24,7 +25,8 @@ def render(report: Report) -> str:
         for finding in section.findings:
             _add_finding(suite, section, finding)
     _add_saved_cases(suite, report)
-    if said := notes(report):
+    gaps = [f"Not tested. {title}: {', '.join(items)}." for title, items in untested(report).items()]
+    if said := [*report.notes, *gaps]:
         SubElement(suite, "system-out").text = "\n".join(said)
 
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
@@ -64,16 +66,16 @@ def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
 
 def _add_saved_cases(suite: Element, report: Report) -> None:
     """Those without a test case of their own as a finding."""
-    shown, unchecked = {finding.id for finding in report.findings}, set(report.unchecked)
+    shown = {finding.id for finding in report.findings}
     for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
         if name in shown:
             continue
         case = _case(suite, "saved", name)
         if result == "skipped":
-            lacking = "the target's fields" if name in unchecked else "the target or the run's rules"
-            SubElement(case, "skipped", message=f"{lacking} do not cover this case")
+            SubElement(case, "skipped", message=report.saved_skipped.get(name, "skipped"))
         elif result == "failed" and report.new_findings:
-            SubElement(case, "failure", type="saved", message="it fails, for the cause of another finding")
+            cause = finding.id if (finding := finding_of_saved(report, name)) else "another finding"
+            SubElement(case, "failure", type="saved", message=f"it fails, for the cause of {cause}")
         elif result == "failed":
             SubElement(case, "skipped", message="known: it fails, for a cause that the gate lets pass")
         if name in report.fixed:

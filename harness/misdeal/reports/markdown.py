@@ -9,7 +9,8 @@ from misdeal.explaining import explain, headline
 from misdeal.explaining.layout import clipped
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
-from misdeal.reports.wording import Section, facts, missed_situations, notes, outcome, sections, tags
+from misdeal.reports.untested import untested
+from misdeal.reports.wording import Section, facts, outcome, saved_case, sections, tags
 from misdeal.text.safe import inert
 
 # GitHub drops a job summary of more than 1 MiB, so a section is cut short, and says so.
@@ -22,15 +23,15 @@ def render(report: Report) -> str:
     if report.problem:
         blocks.append(f"**This run is no pass:** {_code(report.problem)}")
     blocks.append("\n".join(f"- {name}: {_code(value)}" for name, value in facts(report).items()))
-    blocks += _list("Notes", notes(report))
+    blocks += _list("Notes", report.notes)
     for section in sections(report):
         blocks += _section(section)
     blocks += _list("Fixed: these pass now, and can leave the baseline", report.fixed)
     for result in ("failed", "skipped"):
-        ids = [name for name, given in report.saved.items() if given == result]
+        ids = [saved_case(report, name) for name, given in report.saved.items() if given == result]
         blocks += _folded(f"Saved cases {result}: {len(ids):,}", _bullets(ids)) if ids else []
-    if missed := missed_situations(report):
-        blocks += _folded(f"Situations not reached: {len(missed)}", _bullets(missed))
+    gaps = [f"- {title}: {_code(', '.join(items))}" for title, items in untested(report).items()]
+    blocks += ["### Not tested", "\n".join(gaps)] if gaps else []
     return "\n\n".join(blocks) + "\n"
 
 

@@ -8,32 +8,29 @@ from collections.abc import Iterator, Sequence
 from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
+from misdeal.reports.untested import reached, untested
 from misdeal.reports.wording import (
     changed,
     folded_laxness,
     games_chosen,
     known,
     known_from,
-    missed_situations,
-    notes,
     regressions,
     requests_sent,
-    situations_reached,
     tally,
-    unseen_situations,
 )
 from misdeal.text.safe import inert
 
 WIDTH = 79
 _MOST_IN_FULL = 12
-_MOST_MISSED = 8
+_MOST_UNTESTED = 14
 
 
 def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
     marks = [
         finding.result if finding.result in ("worse", "silenced", "changed") else "",
         f"seen {finding.count:,} times" if finding.count > 1 else "",
-        "flaky: it did not happen again" if finding.flaky else "",
+        "flaky" if finding.flaky else "",
         "" if finding.shrunk or finding.flaky else "not fully shrunk",
     ]
     title = f"{kind} {finding.id}" + "".join(f", {mark}" for mark in marks if mark)
@@ -48,8 +45,7 @@ def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
 def news_lines(finding: Finding) -> list[str]:
     """A finding while the run goes on. The whole account follows at the end."""
     stage = "shrunk" if finding.shrunk else "flaky" if finding.flaky else "found"
-    replay = [f"  {_line(finding.replay)}"] if finding.replay else []
-    return [*_wrapped(f"{stage} {finding.id}: {headline(finding)}"), *replay]
+    return _wrapped(f"{stage} {finding.id}: {headline(finding)}")
 
 
 def lines(report: Report) -> Iterator[str]:
@@ -75,7 +71,9 @@ def lines(report: Report) -> Iterator[str]:
     else:
         yield from _briefly(f"{title}. {remark}", findings)
     yield from _briefly(f"Known from {known_from(report)}:", known(report))
-    for sentence in filter(None, (*_summary(report), results, _outcome(report))):
+    yield from (line for sentence in filter(None, _summary(report)) for line in _wrapped(sentence))
+    yield from _untested(report)
+    for sentence in filter(None, (*report.notes, results, _outcome(report))):
         # A note may end with lines for the config.
         text, table, keys = sentence.partition("\n[")
         yield from _wrapped(text)
@@ -97,8 +95,6 @@ def _summary(report: Report) -> Iterator[str]:
         results = list(report.saved.values())
         counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
         yield f"Saved cases: {', '.join(counts)}."
-    if report.unchecked:
-        yield f"Of those skipped, {len(report.unchecked):,} are about fields that the target does not give."
     if report.command == "replay":
         yield f"Recorded requests asked again: {report.recorded:,}." if report.recorded else ""
     else:
@@ -117,27 +113,21 @@ def _summary(report: Report) -> Iterator[str]:
             op: [name.partition(".")[2] for name in report.compared if name.startswith(op)] for op in ops
         }
         yield "Compared: " + "; ".join(f"{op} {', '.join(names)}" for op, names in fields.items()) + "."
-    if report.command in ("fuzz", "sweep"):
-        yield _coverage(report)
+    if report.command != "replay" and report.coverage:
+        yield f"Reached {reached(report)} situations."
     if report.disputes:
         yield f"The oracles differ on {len(report.disputes)} case(s), for which no target is blamed."
     for entry in report.fixed:
         yield f"Baseline entry {entry} now passes."
-    yield from notes(report)
     if report.departures:
         yield f"pokerkit showed {len(report.departures)} known departures from the rules."
 
 
-def _coverage(report: Report) -> str:
-    missed = missed_situations(report)
-    pairs = sum(bool(context and count) for (_, context), count in report.coverage.items())
-    reached = f"Reached {situations_reached(report)} situations, in {pairs:,} contexts."
-    if unseen := unseen_situations(report):
-        reached += f" The target's fields cannot show {len(unseen)} others."
-    if not missed:
-        return reached
-    more = f"; and {len(missed) - _MOST_MISSED} more (see --report)" if len(missed) > _MOST_MISSED else ""
-    return f"{reached} Not reached: {'; '.join(missed[:_MOST_MISSED])}{more}."
+def _untested(report: Report) -> Iterator[str]:
+    for place, (title, items) in enumerate(untested(report).items()):
+        yield from () if place else ("Not tested:",)
+        more = [f"and {len(items) - _MOST_UNTESTED} more (see --report)"] * (len(items) > _MOST_UNTESTED)
+        yield from _wrapped(f"{title}: {', '.join([*items[:_MOST_UNTESTED], *more])}.", "  ")
 
 
 def _outcome(report: Report) -> str:

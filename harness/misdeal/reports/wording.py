@@ -6,13 +6,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from misdeal.explaining.layout import counted
-from misdeal.gate.sufficiency import features_unanswered
 from misdeal.model.finding import Finding
 from misdeal.model.judgement import RESULTS
 from misdeal.model.report import Report
+from misdeal.reports.untested import reached
 from misdeal_oracles.names import TOPICS
 from misdeal_strategies.games import DEFAULT_GAMES
-from misdeal_strategies.situations.reach import situations_within
 
 
 class Section(NamedTuple):
@@ -74,11 +73,6 @@ def known(report: Report) -> list[Finding]:
     return [each for each in report.findings if each.known and each.result != "changed"]
 
 
-def notes(report: Report) -> list[str]:
-    lacking = ", ".join(features_unanswered(report)) if report.target else ""
-    return [f"Not tested: {lacking}, as the target answered no such request."] * bool(lacking) + report.notes
-
-
 def games_chosen(report: Report) -> str:
     """Said only where they are not the default."""
     return "" if tuple(report.games) == DEFAULT_GAMES else ", ".join(report.games)
@@ -100,7 +94,7 @@ def folded_laxness(report: Report) -> list[Finding]:
 
 
 def sections(report: Report) -> list[Section]:
-    """The kinds of finding that the run has, the most pressing first, each in the order of topics."""
+    """The kinds of finding that the run has, the most pressing first, and in each what costs chips first."""
     lax = folded_laxness(report)
     every = (
         Section("new", "Findings", "", [each for each in regressions(report) if each not in lax]),
@@ -126,39 +120,29 @@ def sections(report: Report) -> list[Section]:
         ),
     )
     return [
-        each._replace(findings=sorted(each.findings, key=_topic_order)) for each in every if each.findings
+        each._replace(findings=sorted(each.findings, key=lambda one: one.urgency))
+        for each in every
+        if each.findings
     ]
-
-
-def _topic_order(finding: Finding) -> tuple[int, str]:
-    return TOPICS.index(finding.topic) if finding.topic in TOPICS else len(TOPICS), finding.topic
 
 
 def tags(finding: Finding) -> list[str]:
     said = [str(finding.result)] if finding.result in ("worse", "silenced", "changed") else []
     said += [counted(finding.count, "case")]
     said += [f"misreading {finding.misreading}"] if finding.misreading else []
-    said += ["flaky: it did not fail every time"] if finding.flaky else []
+    said += ["flaky: one request got two answers"] if finding.flaky else []
     return said + ([] if finding.shrunk else ["not shrunk"])
 
 
-def _wanted_situations(report: Report) -> list[str]:
-    return situations_within(report.without, report.games, report.rules)
+def finding_of_saved(report: Report, name: str) -> Finding | None:
+    return next((each for each in report.findings if name == each.id or name in each.saved_cases), None)
 
 
-def missed_situations(report: Report) -> list[str]:
-    """Only whole situations count as missed: many a situation cannot arise in a given context."""
-    wanted = _wanted_situations(report) if report.coverage else []
-    return [name for name in wanted if not report.coverage[name, ""] and name not in report.unseen]
-
-
-def unseen_situations(report: Report) -> list[str]:
-    return [name for name in _wanted_situations(report) if name in report.unseen]
-
-
-def situations_reached(report: Report) -> str:
-    wanted = _wanted_situations(report)
-    return f"{sum(bool(report.coverage[name, '']) for name in wanted)} of {len(wanted)}"
+def saved_case(report: Report, name: str) -> str:
+    """Its id, with why it was skipped or the finding that it fails for."""
+    finding = finding_of_saved(report, name)
+    said = report.saved_skipped.get(name) or (finding and finding.id != name and f"see {finding.id}")
+    return f"{name}: {said}" if said else name
 
 
 def facts(report: Report) -> dict[str, str]:
@@ -172,7 +156,6 @@ def facts(report: Report) -> dict[str, str]:
         "Skipped as": "; ".join(f"{reason} ({count:,})" for reason, count in report.skip_reasons.items()),
         "Findings by topic": ", ".join(f"{topic} {topics[topic]}" for topic in TOPICS if topics[topic]),
         "Games": games_chosen(report),
-        "Left out (--without)": ", ".join(report.without),
         "Started": report.started.replace("T", " ").replace("+00:00", " UTC"),
         "Requests sent": requests_sent(report),
         "Limits": report.limits,
@@ -181,11 +164,9 @@ def facts(report: Report) -> dict[str, str]:
         "Shard": "" if report.shard == "1/1" else report.shard,
         "House rules": ", ".join(f"{name}={value}" for name, value in report.rules.changes().items()),
         "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
-        "Skipped for want of fields": f"{len(report.unchecked):,}" if report.unchecked else "",
         "Recorded requests": f"{report.recorded:,}" if report.recorded else "",
         "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
-        "Situations": f"{situations_reached(report)} reached" if report.coverage else "",
-        "Situations that its fields cannot show": str(len(unseen_situations(report)) or ""),
+        "Situations": f"{reached(report)} reached" if report.coverage else "",
         "Compared": ", ".join(report.compared),
     }
     return {name: value for name, value in every.items() if value}

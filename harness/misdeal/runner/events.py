@@ -30,6 +30,7 @@ class Tallied(NamedTuple):
 class Replayed(NamedTuple):
     id: str
     result: ReplayResult
+    why_skipped: str = ""
 
 
 class Noted(NamedTuple):

@@ -6,7 +6,7 @@ groups, each kind of answer that fails has a finding.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -53,6 +53,7 @@ class Findings:
         self._glimpses = Examples()
         self._entries: dict[bytes, Judgement] = {}
         self._as_saved: list[Finding] = []
+        self._failed_saved: list[Judgement] = []
         self._concluded: list[Finding] = []
         self._told: list[tuple[str, bool, bool]] = []
 
@@ -65,6 +66,7 @@ class Findings:
         self._results += tally.results
         self._entries |= tally.entries
         self._as_saved += tally.as_saved
+        self._failed_saved += [each for each in tally.answers if each.saved_as and each.outcome.differences]
         for kind, example in tally.examples.items():
             self._examples.add(kind, example)
         self._triage.adopt(tally.shrunk_before)
@@ -133,7 +135,10 @@ class Findings:
         )
         taken = {finding.id for finding in shown}
         findings = [*(each for each in known if each.id not in taken), *self._as_saved, *shown]
-        self._concluded = findings
+        self._concluded, saved = findings, defaultdict[str | None, list[str]](list)
+        for judged in self._failed_saved:
+            saved[self.finding_for(judged)] += judged.saved_as
+        findings = [replace(each, saved_cases=saved[each.id]) for each in findings]
         self._emit(
             Concluded(
                 with_changes_judged(findings, self._results, self._settings.exact),
@@ -179,7 +184,7 @@ class Findings:
             finding_of(group.shown, group.symptom, group.diagnosis, group.after),
             known=False,
             count=max(1, group.count),
-            lookalikes=group.lookalikes,
+            lookalikes=len(group.lookalikes) if name else 0,
             flaky=group.flaky,
             second_answer=group.second_answer,
             shrunk=group.shrunk,

@@ -31,6 +31,7 @@ class Ledger:
         self._started, self._date = time.monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
         self._total = Counts()
         self._saved: dict[str, events.ReplayResult] = {}
+        self._why_skipped: dict[str, str] = {}
         self._stopped: events.Stopped | None = None
         self._is_cut_short = False
         self._notes = dict.fromkeys(plan.notes)
@@ -40,7 +41,8 @@ class Ledger:
         match event:
             case events.Tallied(tally):
                 self._total.add(tally)
-            case events.Replayed(name, result):
+            case events.Replayed(name, result, why):
+                self._why_skipped[name] = why
                 # Two folders may each have a case of this name.
                 self._saved[name] = "failed" if self._saved.get(name) == "failed" else result
             case events.Noted(sentence):
@@ -107,13 +109,16 @@ class Ledger:
             skipped=list(saved.values()).count("skipped") if command == "replay" else total.skipped,
             seconds=time.monotonic() - self._started,
             saved=saved,
+            saved_skipped={name: self._why_skipped[name] for name in saved if saved[name] == "skipped"},
             findings=list(end.findings),
             disputes=list(end.disputes),
             departures=list(end.departures),
             fixed=list(end.fixed),
             second_opinions=total.second_opinions if settings.target else total.cases - total.skipped,
             compared=sorted(tested.compared),
-            coverage=Coverage({cell: n for cell, n in coverage.items() if cell[0] not in unseen}),
+            coverage=Coverage(
+                {cell: n for cell, n in coverage.items() if tested.accepted and cell[0] not in unseen}
+            ),
             notes=list(self._notes),
             error=self._stopped.cause if self._stopped else None,
             outage=bool(self._stopped and self._stopped.outage),

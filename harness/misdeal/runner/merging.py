@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import misses
+from misdeal.checking.predicting import effect_of
 from misdeal.errors import MisdealError
 from misdeal.gate.judging import with_changes_judged
 from misdeal.gate.sufficiency import concluded, shortfall
@@ -14,11 +14,14 @@ from misdeal.model.answer import Answer
 from misdeal.model.counts import Coverage
 from misdeal.model.finding import Finding
 from misdeal.model.judgement import RESULTS
+from misdeal.model.outcome import Outcome
 from misdeal.model.report import Report, SavedResult
 from misdeal.runner.corpus_writer import CorpusWriter, Origin, Written
 from misdeal.shrinking.order import size_of
 from misdeal.triage import plain_key
+from misdeal_oracles.comparing import differences
 
+_ADDED_UP = ("count", "lookalikes", "right_answers", "exceptions", "wrong_answers", "saved_cases")
 _ALIKE_IN = {
     "command": "commands",
     "target": "targets",
@@ -78,6 +81,9 @@ def merge(
         skipped=sum(each.skipped for each in reports),
         seconds=max(each.seconds for each in reports),
         saved=saved,
+        saved_skipped={
+            id: why for each in reports for id, why in each.saved_skipped.items() if saved[id] == "skipped"
+        },
         findings=kept.findings,
         disputes=kept.disputes,
         departures=distinct(finding for each in reports for finding in each.departures),
@@ -160,31 +166,33 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     kept: list[Finding] = []
     for finding in sorted(findings, key=lambda each: (not each.misreading, size_of(each.case()), each.id)):
         for place, other in enumerate(kept):
-            is_same = other.id == finding.id or _is_same_mistake(other, finding, kept)
+            is_same = other.id == finding.id or _is_same_mistake(other, finding)
             if is_same and _standing(other) == _standing(finding):
-                counts = {
-                    name: getattr(other, name) + getattr(finding, name)
-                    for name in ("count", "right_answers", "wrong_answers")
-                }
-                kept[place] = replace(other, **counts)
+                sums = {name: getattr(other, name) + getattr(finding, name) for name in _ADDED_UP}
+                kept[place] = replace(other, **sums)
                 break
         else:
             kept.append(finding)
     new = {finding.id for finding in kept if not finding.known}
-    return [finding for finding in kept if not (finding.known and finding.id in new)]
+    kept = [finding for finding in kept if not (finding.known and finding.id in new)]
+    return sorted(kept, key=lambda finding: finding.urgency)
 
 
-def _standing(finding: Finding) -> tuple[bool, bool]:
+def _standing(finding: Finding) -> tuple[bool, bool, bool]:
     """A regression is never shown by an old bug that a fix bared."""
-    return finding.known, finding.result == "changed"
+    return finding.known, finding.result == "changed", finding.flaky
 
 
-def _is_same_mistake(kept: Finding, other: Finding, every: Iterable[Finding]) -> bool:
-    if kept.misreading and not other.misreading:
-        # One answer can show this mistake and another.
-        alone = frozenset([kept.misreading])
-        together = frozenset(each.misreading for each in every if each.misreading)
-        tried = (alone, together) if kept.topic == other.topic else (alone,)
-        return any(not misses(names, other.case(), Answer.of(other.actual), other.rules) for names in tried)
-    keys = {each.misreading or (plain_key(each.symptom, each.topic), each.flaky) for each in (kept, other)}
+def _is_same_mistake(kept: Finding, other: Finding) -> bool:
+    if name := kept.misreading or kept.suspected:
+        case = other.case()
+        seen = Outcome(case, Answer.of(other.actual), differences(case.ruling, other.actual))
+        if other.misreading:
+            return other.misreading == name
+        return other.suspected == name or other.symptom.what in effect_of(frozenset([name]), seen).mends
+    keys = {each.misreading or plain_key(each.symptom, each.topic) for each in (kept, other)}
+    if keys == {kept.topic} and kept.shrunk and other.shrunk and not kept.after:
+        return kept.symptom == other.symptom and (
+            set(kept.traits) <= set(other.traits) or set(other.traits) <= set(kept.traits)
+        )
     return len(keys) == 1

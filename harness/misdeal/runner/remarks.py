@@ -32,24 +32,18 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
         for theirs, ours in sorted(tested.lookalikes.items())[:_MOST_LOOKALIKES]
     ]
     compared = set(report.compared)
-    if report.command not in ("fuzz", "sweep") or not compared:
+    if report.command not in ("fuzz", "sweep") or not tested.accepted:
         return notes
-    if not compared & _POT_FIELDS:
-        notes.append("Not tested: side_pots, as the target gives neither pots nor payouts.")
-    elif "settle.stacks" not in compared:
-        notes.append("Not tested: payouts (side_pots), as no finished hand was answered with stacks.")
     if all(name.endswith(".status") for name in compared):
         notes.append(
             "The target only accepts or refuses, so min_raise, reopening, order and amounts were tested "
             "from boundary pairs. Pot sizes and prices cannot be seen that way."
         )
-    if "illegal" in report.without:
-        notes.append("Not tested: whether illegal requests are refused.")
-    elif "format" in report.without:
-        notes.append("Not tested: format.")
+    if not compared & _POT_FIELDS:
+        notes.append("Side pots were not tested, as the target gives neither pots nor payouts.")
     for topic in (*TOPICS_OF_MOVES, "format"):
         if (sent := tested.count(OPS, [topic])) and not tested.count(OPS, [topic], skipped=False):
-            notes.append(f"Not tested: refusals ({topic}), as the target skipped all {sent:,} such requests.")
+            notes.append(f"The target skipped all {sent:,} illegal requests under {topic}.")
     return notes
 
 

@@ -17,7 +17,7 @@ from misdeal.model.question import question_key
 from misdeal.runner.batches import BatchRunner
 from misdeal.runner.bench import Bench
 from misdeal.runner.choosing import as_asked, is_bundled, is_own_regression
-from misdeal.runner.events import CutShort, Listener, Noted, Replayed, ReplayResult, Stopped
+from misdeal.runner.events import CutShort, Listener, Replayed, ReplayResult, Stopped
 from misdeal.runner.plan import Plan
 from misdeal.runner.rationing import rations_for
 from misdeal.runner.tally import Tally
@@ -31,6 +31,12 @@ from misdeal_strategies.stream import cells_of
 from misdeal_strategies.writing import Draft
 
 _SHARE_OF_A_CAP = 10
+_OTHER_RULES = "the ruling is another under this run's rules"
+_OUT_OF_SCOPE = "the run's limits or features leave the request out"
+_WHY_SKIPPED = {
+    "skipped": "the target answered unsupported",
+    "unchecked": "the target does not give the fields in question",
+}
 
 _Waiting = dict[bytes, tuple[Case, list[SavedCase]]]
 """By `question_key`. Several files may ask the same."""
@@ -53,7 +59,7 @@ class Replayer:
                 for saved in files:
                     self._tell_of(saved, judged)
                 if self._plan.command != "replay":
-                    self._keep(files[0], judged, tally)
+                    self._keep(files[0], judged._replace(saved_as=[each.id for each in files]), tally)
                 elif judged.result not in (None, "fixed"):
                     wrong += [(saved, judged) for saved in files]
                     tally.as_saved += [self._finding(saved, judged) for saved in files]
@@ -77,7 +83,8 @@ class Replayer:
             ):
                 continue
             if case is None:
-                self._emit(Replayed(saved.id, "skipped"))
+                holds = saved.holds_under(ruled(Draft(saved.op, saved.request), self._settings.rules).ruling)
+                self._emit(Replayed(saved.id, "skipped", _OUT_OF_SCOPE if holds else _OTHER_RULES))
             elif saved.after:
                 yield [saved], self._after_others(saved, case, tally)
             else:
@@ -87,12 +94,10 @@ class Replayer:
             _, files = waiting.pop(question_key(*outcome.case[:2]))
             yield files, self._runner.judged(outcome, tally, history)
             history.append(Draft(*outcome.case[:2]))
-        if left_out := [saved for _, files in waiting.values() for saved in files]:
-            self._emit(Noted(f"{len(left_out):,} saved cases were skipped, to keep within --max-requests."))
-            if self._plan.command == "replay":
-                self._emit(CutShort())
-        for saved in left_out:
-            self._emit(Replayed(saved.id, "skipped"))
+        if waiting and self._plan.command == "replay":
+            self._emit(CutShort())
+        for saved in (saved for _, files in waiting.values() for saved in files):
+            self._emit(Replayed(saved.id, "skipped", "--max-requests left no room"))
 
     def _after_others(self, saved: SavedCase, case: Case, tally: Tally) -> Judgement:
         """A cache may spoil the answer to any request of the run."""
@@ -122,7 +127,7 @@ class Replayer:
 
     def _tell_of(self, saved: SavedCase, judged: Judgement) -> None:
         result, settings = _result_of(saved, judged.outcome), self._settings
-        self._emit(Replayed(saved.id, result))
+        self._emit(Replayed(saved.id, result, _WHY_SKIPPED.get(result, "")))
         is_unheard = result in ("skipped", "unchecked") and judged.precedent is None and settings.target
         if is_unheard and is_own_regression(saved, settings) and not settings.update_baseline:
             does = (

@@ -76,11 +76,13 @@ class Evidence:
         """The wrong answers that it is needed for."""
         return self._needed(self._record(name), others)
 
-    def score(self, name: str, others: Names) -> float:
+    def score(self, name: str, others: Names) -> tuple[bool, float]:
+        """Whether nothing speaks against it, which comes first, and how much speaks for it."""
         record = self._record(name)
         needed = self._needed(record, others)
         exact = sum(record.effects[id(seen)].is_exact for seen in needed)
-        return (len(needed) + exact) / 2 - _PENALTY * _exceptions(record, others | {name})
+        against = _exceptions(record, others | {name})
+        return bool(needed) and not against, (len(needed) + exact) / 2 - _PENALTY * against
 
     def exceptions(self, name: str, others: Names) -> int | None:
         """How many answers speak against it. None if they are more than other bugs could account for.

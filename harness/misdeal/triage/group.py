@@ -22,7 +22,7 @@ class Group:
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
-    lookalikes: int = 0
+    lookalikes: list[Mistake] = field(default_factory=list)
     """Those of them that no misreading accounts for."""
     symptoms: set[Symptom] = field(default_factory=set)
     """Of all its wrong answers."""
@@ -54,7 +54,7 @@ class Group:
 
     def take_in(self, other: Group) -> None:
         self.count += other.count
-        self.lookalikes += other.count
+        self.lookalikes += other.lookalikes
         self.symptoms |= other.symptoms
         self.causes += other.causes
 

@@ -25,7 +25,7 @@ from misdeal.triage.retesting import Retests
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
-_MOST_WAITING = 2500
+_MOST_KEPT = 2500
 # So many shrinks may lead to a bug that is known: for one kind of answer, and for one symptom.
 _MOST_IN_VAIN, _MOST_IN_VAIN_FOR_A_SYMPTOM = 2, 6
 
@@ -66,7 +66,7 @@ class Triage:
                 self._namer.receive(judged.outcome)
             if judged.is_regression:
                 left = self._unplaced(self._retests.mistakes_in(judged))
-                self._waiting += left if len(self._waiting) < _MOST_WAITING else []
+                self._waiting += left if len(self._waiting) < _MOST_KEPT else []
 
     def group_holding(self, judged: Judgement) -> Group | None:
         mistakes = self._retests.mistakes_in(judged)
@@ -98,6 +98,7 @@ class Triage:
             if self._namer and group.fitting:
                 exceptions = self._namer.evidence.exceptions(group.fitting, self._names - {group.fitting})
                 group.exceptions = exceptions or 0
+                group.lookalikes = [each for each in group.lookalikes if not self._giving(each)]
                 if exceptions is None:
                     self._unname(group)
         while keep_unexamined and (due := self._next_due()):
@@ -145,7 +146,8 @@ class Triage:
             if (id(group), id(mistake.judged)) not in counted:
                 counted.add((id(group), id(mistake.judged)))
                 group.count += 1
-                group.lookalikes += not (group.gathers and self._giving(mistake))
+                if len(group.lookalikes) < _MOST_KEPT and not (group.gathers and self._giving(mistake)):
+                    group.lookalikes.append(mistake)
         return left
 
     def _by_kind(self) -> dict[Cause, list[Mistake]]:

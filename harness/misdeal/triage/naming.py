@@ -56,7 +56,7 @@ class Namer:
             best = max(
                 rivals, key=lambda name: (scores[name], MISREADINGS[name].rule.topic == mistake.fault.topic)
             )
-            if scores[best] <= 0:
+            if scores[best][1] <= 0:
                 return None
             if best not in tried:
                 tried.add(best)

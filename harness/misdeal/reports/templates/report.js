@@ -129,7 +129,9 @@ function showPage() {
   document.querySelector(".gone").hidden = !location.hash || location.hash === current.hash;
   const root = pageOf(current).querySelector(".player");
   if (root && !players.has(current)) players.set(current, startPlayer(root));
-  window.scrollTo(0, 0);
+  // On a narrow screen the list stands above the page.
+  const isBelow = pageOf(current).offsetLeft <= document.querySelector("nav").offsetLeft;
+  window.scrollTo(0, isBelow && location.hash ? pageOf(current).offsetTop : 0);
 }
 
 document.addEventListener("keydown", (event) => {

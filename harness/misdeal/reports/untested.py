@@ -1,0 +1,66 @@
+"""What a run did not test, and so what a pass says nothing about."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from misdeal.gate.sufficiency import features_unanswered
+from misdeal.model.report import Report
+from misdeal_oracles.names import BB_ANTE, OPS
+from misdeal_oracles.rules import OPEN_MATTERS
+from misdeal_oracles.variants import GAMES
+from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.situations.reach import groups_within
+
+_REFUSAL = "illegal: "
+
+
+def situations(report: Report) -> dict[str, list[str]]:
+    """By group, those in which this run could have caught this target out."""
+    without = [*report.without, *features_unanswered(report)]
+    left_out = {*report.unseen, *(f"open: {matter}" for matter in _open_matters(report))}
+    groups = groups_within(without, report.games, report.rules)
+    kept = {group: [name for name in names if name not in left_out] for group, names in groups.items()}
+    return {group: names for group, names in kept.items() if names}
+
+
+def missed(report: Report) -> list[str]:
+    """Only whole situations count as missed: many a situation cannot arise in a given context."""
+    wanted = situations(report).values() if report.coverage else ()
+    return [name for names in wanted for name in names if not report.coverage[name, ""]]
+
+
+def reached(report: Report) -> str:
+    wanted = sum(map(len, situations(report).values()))
+    return f"{wanted - len(missed(report))} of {wanted}" if report.coverage else ""
+
+
+def untested(report: Report) -> dict[str, list[str]]:
+    """Each kind of thing that there is to list. A check of the oracles tests no parser at all."""
+    if not report.target or report.command == "shrink":
+        return {}
+    lacking = [
+        f"{op}.{name}"
+        for op in OPS
+        for name in FIELDS[op]
+        if f"{op}.status" in report.compared and f"{op}.{name}" not in report.compared
+    ]
+    gaps = missed(report) if report.command != "replay" else []
+    skips = Counter(report.saved_skipped.values()).most_common()
+    every = {
+        "Games that were not sent": [name for name in (*GAMES, BB_ANTE) if name not in report.games],
+        "Features that were left out": report.without,
+        "Features that the target never answered": features_unanswered(report),
+        "Open matters, where either answer passes": _open_matters(report),
+        "Fields that the target does not give": lacking,
+        "Saved cases that were skipped": [f"{count:,} as {why}" for why, count in skips],
+        "Reasons to refuse that were not tried": [
+            name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)
+        ],
+        "Situations that were not reached": [name for name in gaps if not name.startswith(_REFUSAL)],
+    }
+    return {title: items for title, items in every.items() if items}
+
+
+def _open_matters(report: Report) -> list[str]:
+    return [matter for matter in OPEN_MATTERS if report.rules[matter] == "open"]
