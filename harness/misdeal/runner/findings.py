@@ -184,7 +184,7 @@ class Findings:
             finding_of(group.shown, group.symptom, group.diagnosis, group.after),
             known=False,
             count=max(1, group.count),
-            lookalikes=len(group.lookalikes) if name else 0,
+            lookalikes=group.lookalikes if name else 0,
             flaky=group.flaky,
             second_answer=group.second_answer,
             shrunk=group.shrunk,

@@ -3,42 +3,39 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from misdeal.checking.predicting import Effect, Names, effect_of
 from misdeal.model.outcome import Outcome
-from misdeal_oracles.symptoms import What
 
 # Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
 # share each. A run's first cases tell most.
 _FIRST, _OF_A_SYMPTOM, _REST = 300, 10, 2000
-# To be wrong about a right answer counts for more than to give a wrong one.
-_PENALTY = 3
+# The odds, at most, that a name fits a target's refusals by luck. The catalogue has hundreds to try.
+_LUCK = 1e-4
 _MOST_EXCEPTIONS = 1 / 8
 
 
+class Standing(NamedTuple):
+    """Of a misreading, beside those that other findings are about. The greater is the better."""
+
+    stands: bool
+    is_flawless: bool
+    weight: int
+    """The answers that it is needed for, twice where it gives all of one, less those against it."""
+    given: int
+    exceptions: int
+
+
 @dataclass
-class Record:
+class _Record:
     """Of one misreading, over the first so many answers of a list."""
 
     read: int = 0
     given: list[Outcome] = field(default_factory=list)
-    """The wrong answers that it gives, at least in the fields that it bears on."""
-    effects: dict[int, Effect] = field(default_factory=dict)
-    """On each of those, by its identity."""
     against: list[Outcome] = field(default_factory=list)
-
-    def read_on(self, name: str, answers: list[Outcome]) -> Record:
-        names = frozenset([name])
-        while self.read < len(answers) and len(self.against) <= _OF_A_SYMPTOM + len(self.given):
-            effect = effect_of(names, seen := answers[self.read])
-            if effect.mends:
-                self.given.append(seen)
-                self.effects[id(seen)] = effect
-            self.against += [seen] if effect.is_refuted else []
-            self.read += 1
-        return self
 
 
 class Evidence:
@@ -47,20 +44,18 @@ class Evidence:
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
-        self._records: defaultdict[tuple[str, bool], Record] = defaultdict(Record)
-        self._mended: dict[tuple[str, int], Collection[What]] = {}
+        self._records: defaultdict[tuple[str, bool], _Record] = defaultdict(_Record)
+        self._effects: dict[tuple[Names, int], Effect] = {}
 
     def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
-        if seen.answer.status not in ("ok", "illegal") or seen.case.ruling.status == "open":
-            return
         symptoms = [each.symptom for each in seen.differences]
-        if any(each.what == "outside" for each in symptoms):
+        is_telling = seen.case.ruling.status != "open" and all(each.what != "outside" for each in symptoms)
+        if not is_telling or seen.answer.status not in ("ok", "illegal"):
             return
-        if (
-            is_needed
-            or len(self._sample) < _FIRST
-            or any(self._sampled[each] < _OF_A_SYMPTOM for each in symptoms)
-        ):
+        is_rare = any(self._sampled[each] < _OF_A_SYMPTOM for each in symptoms)
+        if is_needed and any(each.case[:2] == seen.case[:2] for each in self._sample):
+            return
+        if is_needed or is_rare or len(self._sample) < _FIRST:
             self._sample.append(seen)
             self._sampled.update(symptoms)
         elif len(self._rest) < _REST:
@@ -69,51 +64,65 @@ class Evidence:
             return
         self.right_answers += not symptoms
 
-    def has(self, seen: Outcome) -> bool:
-        return any(each.case[:2] == seen.case[:2] for each in self._sample)
-
     def given_by(self, name: str, others: Names) -> list[Outcome]:
-        """The wrong answers that it is needed for."""
-        return self._needed(self._record(name), others)
+        """The wrong answers of the sample that it is needed for."""
+        return self._needed(name, others, self._record(name, self._sample).given)
 
-    def score(self, name: str, others: Names) -> tuple[bool, float]:
-        """Whether nothing speaks against it, which comes first, and how much speaks for it."""
-        record = self._record(name)
-        needed = self._needed(record, others)
-        exact = sum(record.effects[id(seen)].is_exact for seen in needed)
-        against = _exceptions(record, others | {name})
-        return bool(needed) and not against, (len(needed) + exact) / 2 - _PENALTY * against
+    def standing(self, name: str, others: Names, *, in_full: bool = False) -> Standing:
+        """A right answer where it would be wrong speaks against it, unless another bug cancelled it out.
 
-    def exceptions(self, name: str, others: Names) -> int | None:
-        """How many answers speak against it. None if they are more than other bugs could account for.
-
-        One bug can cancel another out, as when it refuses a request that the other would wrongly accept.
-        That happens at most as often as answers are wrong for other reasons: with no other bug, never.
+        That can happen about as often as answers are wrong for other reasons: with no other bug, never.
+        And a target that refuses much for a reason of its own bears out any name that predicts refusals.
         """
-        record = self._record(name)
-        rest = self._records[name, False].read_on(name, self._rest[: _REST // (1 + len(others))])
-        exact = sum(effect.is_exact for effect in record.effects.values())
-        spoilt = sum(bool(each.differences) for each in self._sample) - exact
-        given = len(self._needed(record, others)) + len(self._needed(rest, others))
-        against = sum(_exceptions(each, others | {name}) for each in (record, rest))
-        allowed = min(_MOST_EXCEPTIONS, spoilt / len(self._sample)) * (given + against)
-        return against if against <= allowed else None
+        records = [self._record(name, self._sample)]
+        records += [self._record(name, self._rest[: _REST // (1 + len(others))])] if in_full else []
+        given = self._needed(name, others, (seen for each in records for seen in each.given))
+        together = others | {name}
+        against = [
+            seen for each in records for seen in each.against if self._effect(together, seen).is_refuted
+        ]
+        first, own = self._sample[:_FIRST], frozenset([name])
+        spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first) / len(
+            first
+        )
+        is_excused = len(against) <= min(spoilt, _MOST_EXCEPTIONS) * (len(given) + len(against))
+        is_of_refusals = all(seen.answer.status == "illegal" for seen in given)
+        could_be_luck = is_of_refusals and self._share_refused(together) ** len(given) > _LUCK
+        weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
+        return Standing(
+            is_excused and not could_be_luck, bool(given) and not against, weight, len(given), len(against)
+        )
 
-    def _needed(self, record: Record, others: Names) -> list[Outcome]:
+    def _share_refused(self, names: Names) -> float:
+        """Of the legal requests that these misreadings do not refuse."""
+        legal = [seen for seen in self._sample[:_FIRST] if seen.case.ruling.status == "ok"]
+        refused = [seen for seen in legal if seen.answer.status == "illegal"]
+        left = sum(not any(self._effect(frozenset([name]), seen).mends for name in names) for seen in refused)
+        return left / max(1, len(legal) - len(refused) + left)
+
+    def _needed(self, name: str, others: Names, given: Iterable[Outcome]) -> list[Outcome]:
         def is_left(seen: Outcome) -> bool:
-            left = set(record.effects[id(seen)].mends)
-            for key in ((other, id(seen)) for other in sorted(others) if left):
-                if key not in self._mended:
-                    self._mended[key] = effect_of(frozenset(key[:1]), seen).mends
-                left.difference_update(self._mended[key])
-            return bool(left)
+            own = self._effect(frozenset([name]), seen).mends
+            return any(
+                all(what not in self._effect(frozenset([other]), seen).mends for other in others)
+                for what in own
+            )
 
-        return list(filter(is_left, record.given))
+        return list(filter(is_left, given))
 
-    def _record(self, name: str) -> Record:
-        return self._records[name, True].read_on(name, self._sample)
+    def _record(self, name: str, answers: list[Outcome]) -> _Record:
+        """Reading stops once it is plainly wrong."""
+        record, names = self._records[name, answers is self._sample], frozenset([name])
+        while record.read < len(answers) and len(record.against) <= _OF_A_SYMPTOM + len(record.given):
+            effect = (self._effect if answers[record.read].differences else effect_of)(
+                names, answers[record.read]
+            )
+            record.given += [answers[record.read]] if effect.mends else []
+            record.against += [answers[record.read]] if effect.is_refuted else []
+            record.read += 1
+        return record
 
-
-def _exceptions(record: Record, together: Names) -> int:
-    """Those that the other misreadings account for are none."""
-    return sum(len(together) == 1 or effect_of(together, each).is_refuted for each in record.against)
+    def _effect(self, names: Names, seen: Outcome) -> Effect:
+        if (key := (names, id(seen))) not in self._effects:
+            self._effects[key] = effect_of(names, seen)
+        return self._effects[key]

@@ -22,8 +22,10 @@ class Group:
     """The smallest case so far."""
     diagnosis: Diagnosis
     count: int = 0
-    lookalikes: list[Mistake] = field(default_factory=list)
-    """Those of them that no misreading accounts for."""
+    members: list[Mistake] = field(default_factory=list)
+    """The first of them."""
+    lookalikes: int = 0
+    """Those that its misreading does not give."""
     symptoms: set[Symptom] = field(default_factory=set)
     """Of all its wrong answers."""
     causes: list[Cause] = field(default_factory=list)
@@ -51,12 +53,6 @@ class Group:
     def mistake(self) -> Mistake:
         fault = self.shown.fault(self.symptom) or self.shown.outcome.differences[0]
         return Mistake(self.shown, fault)
-
-    def take_in(self, other: Group) -> None:
-        self.count += other.count
-        self.lookalikes += other.lookalikes
-        self.symptoms |= other.symptoms
-        self.causes += other.causes
 
 
 def group_of(judged: Judgement, fault: Difference) -> Group:

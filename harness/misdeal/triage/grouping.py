@@ -75,31 +75,24 @@ class Triage:
 
     def work(self, enough: Callable[[], bool] = lambda: False, *, last: bool = False) -> Iterator[None]:
         """Names, shrinks and confirms, and pauses after each group. `last` says that no more answers come."""
-        while not enough() and (due := self._next_due()):
-            kind, members = due
-            if self._in_vain[kind.key] >= _MOST_IN_VAIN_FOR_A_SYMPTOM:
-                group: Group | None = next(
-                    each for each in self._groups if members[0].fault.symptom in each.symptoms
-                )
-            else:
-                group = self._looked_into(members)
-            if group is None or group.flaky:
-                self._unrepeated[kind] = group, len(members)
-            else:
-                self._settle(group, members[0])
-            yield
-        for group in list(self._groups) if last else ():
+        yield from self._work_off(enough)
+        # With all the evidence in, a name may be found or give way, and a later name may cover a group.
+        for group in list(self._groups) if last and self._namer and not enough() else ():
             with surviving():
-                self._review(group)
+                if self._is_outdated(group):
+                    self._groups = [each for each in self._groups if each is not group]
+                    self._in_vain.clear()
+                    self._waiting += self._unplaced(group.members)
+            yield from self._work_off(lambda: False)
 
     def finish(self, *, keep_unexamined: bool) -> None:
         """Account for every wrong answer without asking the target again."""
         for group in self._groups:
             if self._namer and group.fitting:
-                exceptions = self._namer.evidence.exceptions(group.fitting, self._names - {group.fitting})
-                group.exceptions = exceptions or 0
-                group.lookalikes = [each for each in group.lookalikes if not self._giving(each)]
-                if exceptions is None:
+                standing = self._namer.evidence.standing(group.fitting, self._others(group), in_full=True)
+                group.exceptions = standing.exceptions
+                group.lookalikes = sum(not self._giving(each) for each in group.members)
+                if standing.exceptions and not standing.stands:
                     self._unname(group)
         while keep_unexamined and (due := self._next_due()):
             kind, (first, *others) = due
@@ -111,6 +104,28 @@ class Triage:
     @property
     def _names(self) -> Names:
         return frozenset(group.gathers for group in self._groups if group.gathers)
+
+    def _others(self, group: Group) -> Names:
+        return self._names - {group.gathers} | self._retests.known
+
+    def _work_off(self, enough: Callable[[], bool]) -> Iterator[None]:
+        while not enough() and (due := self._next_due()):
+            kind, members = due
+            alike = (each for each in self._groups if members[0].fault.symptom in each.symptoms)
+            is_spent = self._in_vain[kind.key] >= _MOST_IN_VAIN_FOR_A_SYMPTOM
+            group = (next(alike, None) if is_spent else None) or self._looked_into(members)
+            if group is None or group.flaky:
+                self._unrepeated[kind] = group, len(members)
+            else:
+                self._settle(group, members[0])
+            yield
+
+    def _is_outdated(self, group: Group) -> bool:
+        if self._namer is None or group.after or (group.gathers and not group.fitting):
+            return False
+        if not group.gathers and self._giving(group.mistake):
+            return True
+        return self._namer.name_for(group.mistake, self._others(group)) != group.fitting
 
     def _home(self, mistake: Mistake) -> Group | None:
         if group := self._giving(mistake):
@@ -146,8 +161,7 @@ class Triage:
             if (id(group), id(mistake.judged)) not in counted:
                 counted.add((id(group), id(mistake.judged)))
                 group.count += 1
-                if len(group.lookalikes) < _MOST_KEPT and not (group.gathers and self._giving(mistake)):
-                    group.lookalikes.append(mistake)
+            group.members += [mistake] if len(group.members) < _MOST_KEPT else []
         return left
 
     def _by_kind(self) -> dict[Cause, list[Mistake]]:
@@ -168,7 +182,7 @@ class Triage:
     def _rank(self, mistake: Mistake) -> tuple[int, ...]:
         """A wrong field comes before the wrong acceptances, refusals and payouts that may follow from it."""
         (op, request, _), answer, found = mistake.judged.outcome
-        stage = {"offer": 1, "refused": 2, "accepted": 3}.get(mistake.fault.what, 0)
+        stage = {"may_raise": 1, "offer": 1, "refused": 2, "accepted": 3}.get(mistake.fault.what, 0)
         is_new = self._saved_after(mistake) is None
         return is_new, answer.unconfirmed, op == "settle", stage, len(found), len(to_bytes(request))
 
@@ -279,7 +293,7 @@ class Triage:
                 and not new.mistake.is_altered_by(names)
             ):
                 self._unname(home)
-            home.take_in(new)
+            home.causes += new.causes
             return home
         self._groups.append(new)
         return new
@@ -293,27 +307,6 @@ class Triage:
 
     def _unname(self, group: Group) -> None:
         group.fitting, group.diagnosis = None, group.diagnosis._replace(note="")
-
-    def _review(self, group: Group) -> None:
-        """With all the evidence in, a name may be found or give way, and a later name may cover a group."""
-        if group.after or (group.gathers and not group.fitting):
-            return
-        place = next(at for at, each in enumerate(self._groups) if each is group)
-        may_move = not group.misreading and self._saved_after(group.mistake) is None
-        # It is taken out, so that the names in force are those of the others.
-        del self._groups[place]
-        try:
-            named = self._named(group.mistake, replace(group), may_move=may_move)
-            if named is None and group.fitting:
-                self._unname(group)
-            home = None if named else self._giving(group.mistake)
-        finally:
-            self._groups.insert(place, group)
-        if home:
-            home.take_in(self._groups.pop(place))
-        elif named:
-            members = {name: getattr(group, name) for name in ("count", "lookalikes", "symptoms", "causes")}
-            self._groups[place] = replace(named, **members)
 
     def _cut_short(self, first: Mistake) -> Group:
         group, reached = group_of(first.judged, first.fault), self._examples.so_far

@@ -49,28 +49,26 @@ class Namer:
             name for name in self._catalogue if name not in others and mistake.is_given_by(frozenset([name]))
         ]
         tried: set[str] = set()
-        if rivals and not evidence.has(mistake.judged.outcome):
+        if rivals:
             evidence.add(mistake.judged.outcome, is_needed=True)
         while rivals:
-            scores = {name: evidence.score(name, others) for name in rivals}
+            standings = {name: evidence.standing(name, others) for name in rivals}
             best = max(
-                rivals, key=lambda name: (scores[name], MISREADINGS[name].rule.topic == mistake.fault.topic)
+                rivals,
+                key=lambda name: (standings[name], MISREADINGS[name].rule.topic == mistake.fault.topic),
             )
-            if scores[best][1] <= 0:
-                return None
+            equals = [name for name in rivals if name != best and standings[name] == standings[best]]
+            if standings[best].weight <= 0 or (standings[best].exceptions and not standings[best].stands):
+                break
             if best not in tried:
                 tried.add(best)
-                self._try_to_refute(
-                    best, [name for name in rivals if scores[name] == scores[best]], others, mistake
-                )
-                continue
-            is_alone = all(
-                name in (best, *self._alike[best]) or scores[name] < scores[best] for name in rivals
-            )
-            is_borne_out = len(evidence.given_by(best, others)) >= _LEAST_BORNE_OUT
-            return (
-                best if is_alone and is_borne_out and evidence.exceptions(best, others) is not None else None
-            )
+                self._try_to_refute(best, equals, others, mistake)
+            elif set(equals) - set(self._alike[best]) or standings[best].given < _LEAST_BORNE_OUT:
+                break
+            elif evidence.standing(best, others, in_full=True).stands:
+                return best
+            else:
+                rivals.remove(best)
         return None
 
     def diagnosis(self, name: str) -> Diagnosis:
@@ -116,7 +114,7 @@ class Namer:
                 path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
                 self._ask(path[:: -1 - len(path) // lacking])
         alike = self._alike.setdefault(name, [])
-        for rival in (each for each in equals if each not in (name, *alike)):
+        for rival in (each for each in equals if each not in alike):
             telling = list(islice(trials.telling(own, others | {rival}), 2))
             self._ask(telling)
             alike += [] if telling else [rival]

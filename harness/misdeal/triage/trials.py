@@ -38,13 +38,12 @@ class Trials:
     def answer(self, names: Names, case: Case) -> Answer | None:
         return predicted(names, case, self._rules, self._fields[case.op]) if case.op in self._fields else None
 
-    def tell_apart(self, one: Names, other: Names, case: Case) -> bool:
-        answer = self.answer(one, case)
-        return bool(answer and misses(other, case, answer, self._rules) and self.answer(other, case))
-
     def telling(self, one: Names, other: Names) -> Iterator[Case]:
         self._candidates, own = tee(self._candidates)
-        return (case for case in own if self.tell_apart(one, other, case))
+        for case in own:
+            answer = self.answer(one, case)
+            if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
+                yield case
 
     def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""

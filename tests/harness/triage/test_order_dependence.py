@@ -53,7 +53,7 @@ def test_a_cache_is_traced_to_a_request_that_came_long_before():
 
 def test_the_printed_replay_of_a_process_fails_until_it_is_fixed(command):
     done = command("fuzz", "--cmd", program("leftover"), "--no-replay", "--seed", 1, "--cases", 60)
-    assert (done.returncode, "only after this request" in done.stdout) == (1, True)
+    assert (done.returncode, "The second request" in done.stdout) == (1, True)
     (line,) = (line for line in done.stdout.splitlines() if line.startswith("  replay: "))
     token = line.split()[-1]
     assert command("replay", "--cmd", program("leftover"), token).returncode == 1
