@@ -23,6 +23,7 @@ class Standing(NamedTuple):
 
     stands: bool
     is_flawless: bool
+    """Whether only refusals speak against it, which other bugs often cause."""
     weight: int
     """The answers that it is needed for, twice where it gives all of one, less those against it."""
     given: int
@@ -89,9 +90,8 @@ class Evidence:
         is_of_refusals = all(seen.answer.status == "illegal" for seen in given)
         could_be_luck = is_of_refusals and self._share_refused(together) ** len(given) > _LUCK
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
-        return Standing(
-            is_excused and not could_be_luck, bool(given) and not against, weight, len(given), len(against)
-        )
+        is_flawless = bool(given) and all(seen.answer.status == "illegal" for seen in against)
+        return Standing(is_excused and not could_be_luck, is_flawless, weight, len(given), len(against))
 
     def _share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""

@@ -15,7 +15,7 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import Draft
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Group:
     symptom: Symptom
     shown: Judgement
@@ -53,6 +53,9 @@ class Group:
     def mistake(self) -> Mistake:
         fault = self.shown.fault(self.symptom) or self.shown.outcome.differences[0]
         return Mistake(self.shown, fault)
+
+    def withdraw_name(self) -> None:
+        self.fitting, self.diagnosis = None, self.diagnosis._replace(note="")
 
 
 def group_of(judged: Judgement, fault: Difference) -> Group:

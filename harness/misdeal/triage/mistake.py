@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,8 +38,9 @@ class Cause(NamedTuple):
 
 
 class Mistake:
-    def __init__(self, judged: Judgement, fault: Difference) -> None:
-        self.judged, self.fault = judged, fault
+    def __init__(self, judged: Judgement, fault: Difference, beside: Iterable[Symptom] = ()) -> None:
+        """It also stands for the symptoms `beside` it that the baseline's misreadings account for."""
+        self.judged, self.fault, self.symptoms = judged, fault, (fault.symptom, *beside)
         self._effects: dict[Names, Effect] = {}
 
     @property

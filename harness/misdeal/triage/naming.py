@@ -63,7 +63,9 @@ class Namer:
             if best not in tried:
                 tried.add(best)
                 self._try_to_refute(best, equals, others, mistake)
-            elif set(equals) - set(self._alike[best]) or standings[best].given < _LEAST_BORNE_OUT:
+            elif standings[best].given < _LEAST_BORNE_OUT:
+                rivals.remove(best)
+            elif set(equals) - set(self._alike[best]):
                 break
             elif evidence.standing(best, others, in_full=True).stands:
                 return best

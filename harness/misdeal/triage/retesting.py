@@ -52,7 +52,8 @@ class Retests:
     def mistakes_in(self, judged: Judgement) -> list[Mistake]:
         old = effect_of(self.known, judged.outcome).mends
         news = [each for each in judged.faults if each.what not in old]
-        return [Mistake(judged, each) for each in news or judged.faults]
+        beside = [each.symptom for each in judged.faults if each.what in old]
+        return [Mistake(judged, each, beside) for each in news or judged.faults]
 
     def check_room(self) -> None:
         if not self.has_room:

@@ -1,0 +1,102 @@
+"""Looking into wrong answers that no group holds: naming one, shrinking it, and tracing it back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from misdeal.checking.predicting import gives_alone
+from misdeal.checking.traits import NO_FULL_RAISE
+from misdeal.errors import surviving
+from misdeal.model.question import question_key
+from misdeal.triage.examples import Examples
+from misdeal.triage.group import Group, group_of
+from misdeal.triage.groups import Groups
+from misdeal.triage.likeness import earlier_mistakes
+from misdeal.triage.mistake import Mistake
+from misdeal.triage.naming import Namer
+from misdeal.triage.retesting import Retests
+from misdeal_oracles.symptoms import Symptom
+from misdeal_strategies.writing import Draft
+
+
+class Inquiry:
+    def __init__(self, groups: Groups, retests: Retests, namer: Namer | None) -> None:
+        self._groups, self._retests, self._namer, self._examples = groups, retests, namer, Examples()
+        #: Requests that were shrunk and saved for a symptom, each with those that must be sent before it.
+        self.saved: dict[tuple[bytes, Symptom], Sequence[Draft]] = {}
+
+    def saved_after(self, mistake: Mistake) -> Sequence[Draft] | None:
+        op, request, _ = mistake.judged.case
+        return self.saved.get((question_key(op, request), mistake.fault.symptom)) if self.saved else None
+
+    def group_for(self, members: Sequence[Mistake], *, may_go_back: bool = True) -> Group | None:
+        """A new group, or one that is there. An error of our own leaves the case as small as it had got."""
+        errors = list[str]()
+        with surviving(errors.append):
+            group = self._smallest(members)
+            return (may_go_back and group and self._origin_of(group)) or group
+        group = self.cut_short(members[0])
+        group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
+        return group
+
+    def cut_short(self, first: Mistake) -> Group:
+        group, reached, self._examples.so_far = (
+            group_of(first.judged, first.fault),
+            self._examples.so_far,
+            None,
+        )
+        return replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group
+
+    def _smallest(self, members: Sequence[Mistake]) -> Group | None:
+        """A saved request is shown as it is, and so keeps its id."""
+        first, groups = members[0], self._groups
+        reasons = {cause.reason for group in groups for cause in group.causes} - {"", first.reason}
+
+        def is_no_known_bug(each: Mistake) -> bool:
+            is_altered = each.is_altered_by(groups.names) > first.is_altered_by(groups.names)
+            return not (each.reason in reasons or groups.giving(each) or is_altered)
+
+        if (after := self.saved_after(first)) is not None:
+            group: Group | None = self._examples.as_saved(first, after, self._retests)
+        elif named := self._named(first):
+            return named
+        else:
+            group = self._shrunk(members, is_no_known_bug)
+        if group is None or group.flaky or group.after:
+            return group
+        return self._named(group.mistake, group, may_move=after is None) or group
+
+    def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
+        remembers = next((group for group in self._groups if group.after), None)
+        return self._examples.group_for(members, replace(self._retests, counts=counts), remembers)
+
+    def _named(self, mistake: Mistake, shrunk: Group | None = None, *, may_move: bool = True) -> Group | None:
+        """A group for the misreading behind it, with a case that this alone gives if one can be found."""
+        namer, names = self._namer, self._groups.names | self._retests.known
+        if namer is None or (name := namer.name_for(mistake, names)) is None:
+            return None
+        own, is_exact = frozenset([name]), gives_alone(name, mistake.judged.outcome)
+
+        def fits(each: Mistake) -> bool:
+            return gives_alone(name, each.judged.outcome) if is_exact else each.is_given_by(own)
+
+        group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
+        if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
+            group.gathers = group.fitting = name
+            group.diagnosis = namer.diagnosis(name) if group.misreading else group.diagnosis
+        return group
+
+    def _origin_of(self, group: Group) -> Group | None:
+        """The group of an earlier mistake in the same hand, of which this one is a consequence."""
+        if group.after or not (self._retests.calls and group.shrunk and group.mistake.is_of_play):
+            return None
+        own = frozenset(filter(None, [group.gathers]))
+        for earlier in earlier_mistakes(group.mistake, self._retests):
+            # A bug that shows in every hand is no reason to doubt a name.
+            if not (own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE})):
+                origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
+                if origin and not origin.flaky:
+                    origin.causes.append(group.mistake.cause(self._groups.names))
+                    return origin
+        return None
