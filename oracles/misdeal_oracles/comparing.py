@@ -202,7 +202,7 @@ def _raise_differences(hand: Hand, name: What, expected: int | None, actual: Any
 
 def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
     """Alone with chips against a short blind, the actor may be told only what can be matched."""
-    if hand.street != PREFLOP or hand.opponent_has_chips:
+    if hand.street != PREFLOP or any(hand.stacks[seat] for seat in hand.live if seat != hand.actor):
         return False
     matchable = max(hand.bets[seat] for seat in hand.live) - hand.bets[hand.actor]
     return bool(to_call == min(matchable, hand.stacks[hand.actor]))

@@ -86,11 +86,14 @@ class Evidence:
         spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first) / len(
             first
         )
-        is_excused = len(against) <= min(spoilt, _MOST_EXCEPTIONS) * (len(given) + len(against))
-        is_of_refusals = all(seen.answer.status == "illegal" for seen in given)
-        could_be_luck = is_of_refusals and self._share_refused(together) ** len(given) > _LUCK
-        weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
+        refused = self._share_refused(together)
         is_flawless = bool(given) and all(seen.answer.status == "illegal" for seen in against)
+        tolerance = min(spoilt, _MOST_EXCEPTIONS) + min(refused, _MOST_EXCEPTIONS) * is_flawless
+        is_excused = len(against) <= tolerance * (len(given) + len(against))
+        could_be_luck = (
+            all(seen.answer.status == "illegal" for seen in given) and refused ** len(given) > _LUCK
+        )
+        weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
         return Standing(is_excused and not could_be_luck, is_flawless, weight, len(given), len(against))
 
     def _share_refused(self, names: Names) -> float:
