@@ -11,7 +11,6 @@ from pathlib import Path
 from conformance.faults import FAULTS
 from conformance.fuzzing import ROOT
 from conformance.page import render
-from conformance.regressions import save
 from conformance.survey import Survey, survey
 from misdeal.errors import MisdealError
 from misdeal.targets.engines import ENGINES
@@ -22,7 +21,7 @@ def _progress(done: Survey) -> str:
     seconds = sum(run.seconds for run in done.runs.values())
     line = (
         f"{done.engine}: {len(done.found) - len(missed)} of {len(done.found)} faults found, "
-        f"{len(done.unattributed)} findings unattributed, {seconds:.0f} s"
+        f"{len(done.unattributed)} findings unattributed, {seconds:.0f} s of CPU"
     )
     return line + (f"; not found: {', '.join(missed)}" if missed else "")
 
@@ -31,7 +30,6 @@ def main() -> None:
     parser = argparse.ArgumentParser("conformance", description="Fuzz the engines, and write their page.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "conformance.md")
-    parser.add_argument("--save", action="store_true", help="keep a finding a fault in corpus/regressions/")
     options = parser.parse_args()
     page = options.page.resolve()
     os.chdir(ROOT)
@@ -47,8 +45,6 @@ def main() -> None:
             surveys.append(survey(name, options.seed, Path(scratch)))
             print(_progress(surveys[-1]), flush=True)
         page.write_text(render(surveys, options.seed))
-        if options.save:
-            save([done for done in surveys if done.engine in ENGINES], ROOT / "corpus")
 
 
 if __name__ == "__main__":

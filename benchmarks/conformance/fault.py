@@ -22,8 +22,11 @@ class Fault:
     house_rule: str = ""
     """Set if this is a defensible choice rather than a bug: what to pass to misdeal, or why nothing helps."""
 
+    names: tuple[str, ...] = ()
+    """Misreadings that describe it rightly, though they do not give all that it does."""
+
     def is_named(self, finding: Finding) -> bool:
-        return isinstance(self.known_by, tuple) and finding.misreading in self.known_by
+        return finding.misreading in (*self.names, *(() if callable(self.known_by) else self.known_by))
 
     def explains(self, finding: Finding) -> bool:
         known_by = self.known_by

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +23,7 @@ class Run:
     cases: int
     skipped: int
     seconds: float
-    """On the wall clock, with starting up and shrinking."""
+    """Of CPU, in misdeal and the engine together."""
     findings: tuple[Finding, ...]
 
 
@@ -41,21 +41,20 @@ def misdeal(*arguments: str) -> bool:
 def fuzz(options: Sequence[str], seed: int, cases: int, scratch: Path) -> Run:
     """Fuzz with no help from saved cases. The findings' files are left under `scratch`."""
     scratch.mkdir(parents=True)
-    started = time.monotonic()
+    started = _children_seconds()
     budget = "--seed", str(seed), "--cases", str(cases), "--workers", "1", "--max-findings", "1000"
     report = _report_of(["fuzz", *options, "--no-replay", *budget], scratch)
-    return Run(report["cases"], report["skipped"], time.monotonic() - started, _findings(report))
-
-
-def saved(options: Sequence[str], request: Path, scratch: Path) -> tuple[Finding, ...]:
-    """The findings on one request, as it is."""
-    return _findings(_report_of(["shrink", *options, "--shrink-calls", "0", str(request)], scratch))
+    return Run(report["cases"], report["skipped"], _children_seconds() - started, _findings(report))
 
 
 def _report_of(command: Sequence[str], scratch: Path) -> Any:
     file, corpus = scratch / "report.json", scratch / "corpus"
     misdeal(*command, "--timeout", str(TIMEOUT), "--corpus", str(corpus), "--report", str(file))
     return json.loads(file.read_text())
+
+
+def _children_seconds() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def _findings(report: Any) -> tuple[Finding, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from conformance import machine, notation
 from conformance.fault import Fault
 from conformance.finding import Finding
-from conformance.survey import Survey
+from conformance.survey import CASES, Survey
 from misdeal.targets.engines import ENGINES
 
 _TOPICS = ("min_raise", "reopening", "order", "amounts", "side_pots", "showdown", "crash", "hang")
@@ -46,11 +46,10 @@ PYTHONPATH=benchmarks python -m conformance --seed {seed}
 ```
 
 That runs `misdeal fuzz --engine NAME --no-replay --seed {seed} --cases N` for each engine and rewrites this
-page. With `--save` it also puts one finding for each fault of the four adapters in `corpus/regressions/`.
-A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set out in
-`benchmarks/conformance/faults/`. Bugs that a run leaves unnamed share one finding for each topic, so more of
-that run's wrong answers are shrunk to tell them apart. Times are of `fuzz` alone, with
-one worker on a shared machine: {machine}.
+page. A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set
+out in `benchmarks/conformance/faults/`. Those descriptions are model-labelled, and the way that findings are
+grouped was worked out with these engines in view. Times are of `fuzz` and the engine together, with one
+worker on a shared machine: {machine}.
 
 {table}"""
 
@@ -84,15 +83,25 @@ def _example(finding: Finding) -> tuple[str, ...]:
 
 
 def _overview(surveys: Sequence[Survey]) -> Iterator[str]:
-    rows = []
-    for survey in surveys:
-        topics = [fault.topic for fault in _found_bugs(survey)]
-        choices = sum(bool(fault.house_rule and findings) for fault, findings in survey.found.items())
-        rows.append([_title(survey), *(topics.count(topic) or "" for topic in _TOPICS), len(topics), choices])
-    yield "## Bugs by topic"
-    yield notation.table(["Engine", *(f"`{topic}`" for topic in _TOPICS), "Bugs", "House rules"], rows)
-    total = sum(len(_found_bugs(survey)) for survey in surveys)
-    yield f"These runs found {total} bugs. An empty cell means that none was found, not that there is none."
+    rows = [
+        [_title(each), len(each.found), *each.of_a_plain_run(), f"{each.runs[''].seconds:.0f} s"]
+        for each in surveys
+    ]
+    header = [
+        "Confirmed faults",
+        "With a finding of their own",
+        "Findings",
+        "Names",
+        "Wrong names",
+        "Duplicates",
+    ]
+    yield "## What a plain run shows"
+    yield notation.table(["Engine", *header, "CPU"], rows)
+    yield (
+        f"Each run is `misdeal fuzz --engine NAME` with {CASES:,} cases. Faults include the house-rule "
+        "differences below, and two that such a run leaves out. A name is wrong if it does not describe the "
+        "fault that its finding is put down to. A duplicate is any further finding for one fault."
+    )
     yield notation.LEGEND
 
 
@@ -103,7 +112,7 @@ def _bugs(survey: Survey) -> Iterator[str]:
     rows = [[fault.summary, fault.rule, *_example(survey.found[fault][0])] for fault in _found_bugs(survey)]
     yield notation.table(["Bug", "Rule", *_EXAMPLE], rows)
     if missed := [fault for fault, findings in survey.found.items() if not findings]:
-        yield "Confirmed by direct calls, but not among this run's findings:"
+        yield "Confirmed by direct calls, but with no finding of their own in these runs:"
         yield "\n".join(f"- {fault.summary} (rule {fault.rule})" for fault in missed)
 
 
@@ -147,4 +156,4 @@ def _runs(surveys: Sequence[Survey]) -> str:
         for survey in surveys
         for label, run in survey.runs.items()
     ]
-    return notation.table(["Engine", "With", "Cases", "Skipped", "Findings", "Seconds"], rows)
+    return notation.table(["Engine", "With", "Cases", "Skipped", "Findings", "Seconds of CPU"], rows)

@@ -9,7 +9,6 @@ from importlib import metadata
 from pathlib import Path
 
 from conformance import notation
-from conformance.digging import behind_the_findings
 from conformance.fault import Fault, attribute
 from conformance.faults import FAULTS
 from conformance.finding import Finding
@@ -34,6 +33,13 @@ class Survey:
         """The misreadings of the plain run, each with the number of answers that it explains."""
         return {each.misreading: each.count for each in self.runs[""].findings if each.misreading}
 
+    def of_a_plain_run(self) -> list[int]:
+        """Faults with a finding of their own, findings, names, wrong names, and duplicates."""
+        owners = [(each, attribute(each, self.found)) for each in self.runs[""].findings]
+        own = len({fault for _, fault in owners if fault})
+        wrong = sum(bool(each.misreading) and not (fault and fault.is_named(each)) for each, fault in owners)
+        return [own, len(owners), len(self.named), wrong, len(owners) - own]
+
 
 def survey(engine: str, seed: int, scratch: Path) -> Survey:
     version = metadata.version(engine) if engine == "pokerkit" else ENGINES[engine].version()
@@ -46,8 +52,7 @@ def survey(engine: str, seed: int, scratch: Path) -> Survey:
     for finding in sorted((finding for run in runs.values() for finding in run.findings), key=notation.size):
         fault = attribute(finding, found)
         (found[fault] if fault else unattributed).append(finding)
-    more = behind_the_findings(engine, found, seed, CASES, scratch / f"{engine}-behind")
-    return Survey(engine, version, runs, {**found, **more}, unattributed)
+    return Survey(engine, version, runs, found, unattributed)
 
 
 def _plans(name: str) -> Iterator[tuple[str, list[str], int]]:

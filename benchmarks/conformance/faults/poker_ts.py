@@ -124,5 +124,6 @@ FAULTS = (
         7,
         "Folded chips go into the main pot even where they reach above it.",
         _dead_money_in_wrong_pot,
+        names=("dead_money_in_main_pot",),
     ),
 )

@@ -60,6 +60,7 @@ FAULTS = (
         8,
         "Hole cards that do not play break a tie.",
         _tie_is_missed,
+        names=("unplayed_hole_cards_break_ties",),
     ),
     Fault(
         "kickers_are_misjudged",

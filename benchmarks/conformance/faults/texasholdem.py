@@ -59,6 +59,11 @@ FAULTS = (
         5,
         "A street's first short all-in reopens the betting for a player who limped or checked.",
         _limper_may_raise,
+        names=(
+            "any_all_in_reopens_unraised_street",
+            "first_short_all_in_reopens",
+            "limper_or_checker_may_raise",
+        ),
     ),
     Fault(
         "reopens_for_the_table",
@@ -66,6 +71,7 @@ FAULTS = (
         5,
         "Short all-ins add up for the table, so they reopen for a player who called one of them.",
         _reopens_for_the_table,
+        names=("all_ins_add_up_for_the_table",),
     ),
     Fault(
         "full_raises_are_summed_too",
@@ -81,6 +87,7 @@ FAULTS = (
         4,
         "The sum of the all-ins becomes the increment.",
         _summed_all_ins_become_increment,
+        names=("summed_all_ins_become_increment", "all_raises_of_all_in_players_summed"),
     ),
     common.ALL_IN_FOR_LESS_COUNTS_AS_RAISE,
     Fault(

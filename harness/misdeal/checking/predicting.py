@@ -63,6 +63,8 @@ class Effect(NamedTuple):
     is_refuted: bool = False
     """Whether the target was right about something that they get wrong."""
     is_exact: bool = False
+    refusal: str = ""
+    """Their reason, if they refuse what the target rightly accepts."""
 
 
 def effect_of(names: Names, seen: Outcome) -> Effect:
@@ -80,7 +82,8 @@ def effect_of(names: Names, seen: Outcome) -> Effect:
             return Effect(mends=found.keys(), is_exact=not missed and ruling.status == answer.status)
         if not _OF_STATUS.isdisjoint(missed):
             # An engine may round or pass over a move that the misreading refuses.
-            return Effect(is_refuted=True) if OF_THE_STATE.isdisjoint(found) else Effect(alters=found.keys())
+            is_played_alike = OF_THE_STATE.isdisjoint(found)
+            return Effect(alters=found.keys(), is_refuted=is_played_alike, refusal=ruling.reason)
         fields = wrong_fields(ruling, verdict) if found else {}
     except (ArithmeticError, LookupError, ValueError):
         return Effect()

@@ -45,6 +45,8 @@ class Evidence:
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
+        #: For each reason to refuse, how much more often the target accepted than refused.
+        self._laxness = Counter[str]()
         self._records: defaultdict[tuple[str, bool], _Record] = defaultdict(_Record)
         self._effects: dict[tuple[Names, int], Effect] = {}
 
@@ -53,6 +55,8 @@ class Evidence:
         is_telling = seen.case.ruling.status != "open" and all(each.what != "outside" for each in symptoms)
         if not is_telling or seen.answer.status not in ("ok", "illegal"):
             return
+        if reason := seen.case.ruling.reason:
+            self._laxness[reason] += 1 if seen.answer.status == "ok" else -1
         is_rare = any(self._sampled[each] < _OF_A_SYMPTOM for each in symptoms)
         if is_needed and any(each.case[:2] == seen.case[:2] for each in self._sample):
             return
@@ -80,7 +84,7 @@ class Evidence:
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together = others | {name}
         against = [
-            seen for each in records for seen in each.against if self._effect(together, seen).is_refuted
+            seen for each in records for seen in each.against if self._refutes(self._effect(together, seen))
         ]
         first, own = self._sample[:_FIRST], frozenset([name])
         spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first) / len(
@@ -95,6 +99,10 @@ class Evidence:
         )
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
         return Standing(is_excused and not could_be_luck, is_flawless, weight, len(given), len(against))
+
+    def _refutes(self, effect: Effect) -> bool:
+        """A target that lets a kind of move pass anyway would not refuse it for a misreading either."""
+        return effect.is_refuted and self._laxness[effect.refusal] <= 0
 
     def _share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""
@@ -121,7 +129,7 @@ class Evidence:
                 names, answers[record.read]
             )
             record.given += [answers[record.read]] if effect.mends else []
-            record.against += [answers[record.read]] if effect.is_refuted else []
+            record.against += [answers[record.read]] if self._refutes(effect) else []
             record.read += 1
         return record
 

@@ -16,7 +16,7 @@ from misdeal.text.json_writing import to_bytes
 from misdeal.triage.group import Group
 from misdeal.triage.groups import MOST_KEPT, Groups
 from misdeal.triage.inquiry import Inquiry
-from misdeal.triage.mistake import Cause, Mistake, plain_key
+from misdeal.triage.mistake import Cause, Mistake, plain_key, wording_of
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.symptoms import Symptom
@@ -55,6 +55,8 @@ class Triage:
         for judged in answers:
             if self._namer:
                 self._namer.receive(judged.outcome)
+            if len(self._groups.wordings) < MOST_KEPT and (reason := judged.outcome.answer.reason):
+                self._groups.wordings.add(wording_of(reason))
             if judged.is_regression:
                 left = self._groups.place(self._retests.mistakes_in(judged))
                 self._waiting += left if len(self._waiting) < MOST_KEPT else []
@@ -79,6 +81,12 @@ class Triage:
     def finish(self, *, keep_unexamined: bool) -> None:
         """Account for every wrong answer without asking the target again."""
         for group in self._groups:
+            # A saved case keeps its id, even if the name for it was found from another.
+            saved = [
+                each for each in (group.mistake, *group.members) if self._inquiry.saved_after(each) == ()
+            ]
+            if group.gathers and saved and saved[0].is_given_by(frozenset([group.gathers])):
+                group.shown, group.symptom = saved[0].judged, saved[0].fault.symptom
             if self._namer and group.fitting:
                 standing = self._namer.evidence.standing(group.fitting, self._others(group), in_full=True)
                 group.exceptions = standing.exceptions

@@ -13,6 +13,10 @@ MOST_KEPT = 2500
 
 
 class Groups(list[Group]):
+    def __init__(self) -> None:
+        #: How the target words its refusals, right or wrong. With only a few wordings, they tell nothing.
+        self.wordings: set[str] = set()
+
     @property
     def names(self) -> Names:
         return frozenset(group.gathers for group in self if group.gathers)
@@ -56,7 +60,7 @@ class Groups(list[Group]):
                 if not is_same and (is_same := is_special_case(old, new)):
                     old.withdraw_name()
             else:
-                is_same = are_alike(old, new)
+                is_same = are_alike(old, new, reasons_tell=len(self.wordings) > 3)
             if is_same:
                 old.causes += new.causes
                 return old

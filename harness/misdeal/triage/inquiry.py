@@ -94,7 +94,9 @@ class Inquiry:
         own = frozenset(filter(None, [group.gathers]))
         for earlier in earlier_mistakes(group.mistake, self._retests):
             # A bug that shows in every hand is no reason to doubt a name.
-            if not (own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE})):
+            is_aside = own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE})
+            # What a named bug does to the fields is known, and this is not that.
+            if not (is_aside or (group.mistake.is_of_a_field and self._groups.giving(earlier))):
                 origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
                 if origin and not origin.flaky:
                     origin.causes.append(group.mistake.cause(self._groups.names))

@@ -21,15 +21,15 @@ _COMPLICATIONS = ODDITIES | {"short all-in", "side pot", "tie", "odd chip"}
 _FORCED_BETS = {"ante", "straddle", "posts", "bb_ante"}
 
 
-def are_alike(one: Group, other: Group) -> bool:
+def are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
     """They are if they go wrong in a like way, and one's hand needs all that the other's does."""
     first, second = one.mistake, other.mistake
     if not (first.is_of_play and second.is_of_play and one.shrunk and other.shrunk):
         return len({plain_key(each.symptom, each.diagnosis.topic) for each in (one, other)}) == 1
     if first.traits and first.judged.case[:2] == second.judged.case[:2]:
         return True
-    if first.reason and second.reason and first.reason != second.reason:
-        return first.traits == second.traits
+    if first.reason and second.reason and reasons_tell:
+        return first.reason == second.reason or first.traits == second.traits
     # A bug in one kind of forced bet upsets the whole of the betting.
     is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
     if is_of_one_bet and first.judged.case.op == second.judged.case.op:
@@ -73,9 +73,10 @@ def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
 
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
-    is_of_status = later.fault.what in ("accepted", "refused")
     is_of_state = earlier.fault.what in OF_THE_STATE or earlier.fault.what == "refused"
-    return is_of_state and (is_of_status or _COMPLICATIONS.isdisjoint(later.traits - earlier.traits))
+    return is_of_state and (
+        not later.is_of_a_field or _COMPLICATIONS.isdisjoint(later.traits - earlier.traits)
+    )
 
 
 def _bears_on(stated: Difference, move: Move) -> bool:

@@ -51,10 +51,13 @@ class Mistake:
             or plain_key(self.fault.symptom, self.fault.topic) == self.fault.topic != "hang"
         )
 
+    @property
+    def is_of_a_field(self) -> bool:
+        return self.fault.what not in ("accepted", "refused")
+
     @cached_property
     def reason(self) -> str:
-        said = self.judged.outcome.answer.reason if self.fault.what == "refused" else ""
-        return _PARTICULARS.sub("", said[:1000])[:_LONGEST_REASON]
+        return wording_of(self.judged.outcome.answer.reason) if self.fault.what == "refused" else ""
 
     @cached_property
     def traits(self) -> frozenset[str]:
@@ -76,6 +79,10 @@ class Mistake:
         if names not in self._effects:
             self._effects[names] = effect_of(names, self.judged.outcome)
         return self._effects[names]
+
+
+def wording_of(reason: str) -> str:
+    return _PARTICULARS.sub("", reason[:1000])[:_LONGEST_REASON]
 
 
 def plain_key(symptom: Symptom, topic: Topic) -> str:

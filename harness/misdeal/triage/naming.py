@@ -10,6 +10,7 @@ from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
+from misdeal.shrinking.order import size_of
 from misdeal.triage.evidence import Evidence
 from misdeal.triage.group import Group, group_of
 from misdeal.triage.mistake import Mistake
@@ -19,8 +20,7 @@ from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
 from misdeal_strategies import Case
 from misdeal_strategies.stream import Mix
 
-# Requests are made until a name gives so many wrong answers. If they run out, it takes the fewer.
-_WELL_BORNE_OUT, _LEAST_BORNE_OUT = 8, 3
+_TRIALS, _LEAST_BORNE_OUT = 6, 3
 _ANSWERS_FOR_A_TRIAL = 6
 _MOST_SYMPTOMS_TRIED = 3
 
@@ -99,7 +99,12 @@ class Namer:
         for symptom in list(dict.fromkeys(fault.symptom for _, fault in starts))[:_MOST_SYMPTOMS_TRIED]:
             cases = (case for case, fault in starts if fault.symptom == symptom)
             paths = (self._trials.shrinking(name, others, case, symptom) for case in cases)
-            for seen in self._ask(next(filter(None, paths), [])[-1:]):
+            small = next(filter(None, paths), [])[-1:]
+            # To keep clear of the other bugs can take a hand that is too odd to be worth the name.
+            if small and others and size_of(small[0]).oddities:
+                plain = self._trials.shrinking(name, frozenset(), small[0], symptom)[-1]
+                small = small if size_of(small[0]).oddities <= size_of(plain).oddities + 1 else []
+            for seen in self._ask(small):
                 judged: Judgement = self._retests.judged(seen)
                 if (fault := judged.fault(symptom)) and gives_alone(name, seen):
                     group = group_of(judged, fault)
@@ -110,11 +115,11 @@ class Namer:
     def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
         """Asks where it differs from the rules, and where from each rival that fits as well."""
         own, trials = others | {name}, self._trials
-        if (lacking := _WELL_BORNE_OUT - len(self.evidence.given_by(name, others))) > 0 and self._can_ask():
-            self._ask(islice(trials.telling(own, others), lacking))
-            if len(self.evidence.given_by(name, others)) < _WELL_BORNE_OUT:
-                path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
-                self._ask(path[:: -1 - len(path) // lacking])
+        if self._can_ask():
+            self._ask(islice(trials.telling(own, others), _TRIALS))
+        if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
+            path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
+            self._ask(path[:: -1 - len(path) // _TRIALS])
         alike = self._alike.setdefault(name, [])
         for rival in (each for each in equals if each not in alike):
             telling = list(islice(trials.telling(own, others | {rival}), 2))

@@ -77,7 +77,7 @@ def test_a_wrong_minimum_is_told_with_its_arithmetic_and_rule():
 
 def test_an_accepted_illegal_entry_is_marked_with_what_would_have_been_legal():
     text = told(request([5000, 425, 5000], "raise 300, allin 425, call, raise 900", cards=2), OK)
-    assert '> 3 BTN: {"action": "raise", "amount": 900}' in text
+    assert "> 3 BTN raises to 900" in text
     assert "risen by 425 - 300 = 125. That is short of a full raise of 200" in text
     assert "BTN may fold or call 125." in text
     assert "Rule 5 (TDA 2024 rule 47)" in text

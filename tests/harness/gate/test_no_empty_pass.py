@@ -52,7 +52,7 @@ def test_a_target_that_skips_every_illegal_request_is_told_the_way_out():
     report = fuzz_function(skipping("illegal"), cases=100)
     assert (report.exit_code, "--without illegal" in report.problem) == (2, True)
     report = fuzz_function(skipping("illegal"), cases=100, without=frozenset({"illegal"}))
-    assert (report.exit_code, "Not tested: whether illegal requests" in said(report)) == (0, True)
+    assert (report.exit_code, "Features that were left out: illegal" in said(report)) == (0, True)
 
 
 @pytest.mark.parametrize("status", ["ok", "illegal"])

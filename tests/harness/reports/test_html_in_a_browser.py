@@ -1,11 +1,12 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from harness.explaining.hands import finding, request
+from harness.explaining.hands import SHORT_ALL_IN, finding, request
 from harness.reports.runs import MISSED, full, hostile, passing
 from misdeal.reports import html
-from shorthand import DEEP, hand
+from shorthand import DEEP, RUN_OUT, hand
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -49,6 +50,10 @@ def on_screen(page, selector):
 
 def test_the_hand_is_stepped_through_by_mouse_and_keyboard(show):
     page = show(full())
+    expect(on_screen(page, ".layers th b")).to_have_text(["398", "303"])
+    expect(on_screen(page, ".layers .pot0 small")).to_have_text(["wins 152", "wins 151", ""])
+
+    page.keyboard.press("j")
     pot = on_screen(page, ".pot b")
     expect(on_screen(page, "h2")).to_have_text("says the minimum raise is 550, not 625")
     expect(on_screen(page, ".wrong td")).to_have_text(["625", "550"])
@@ -65,10 +70,6 @@ def test_the_hand_is_stepped_through_by_mouse_and_keyboard(show):
 
     on_screen(page, ".copy").click()
     assert page.evaluate("getSelection().toString()") == "misdeal replay min_raise-new"
-
-    page.keyboard.press("j")
-    expect(on_screen(page, ".layers th b")).to_have_text(["398", "303"])
-    expect(on_screen(page, ".layers .pot0 small")).to_have_text(["wins 152", "wins 151", ""])
 
     page.get_by_role("link", name="Situations").click()
     expect(on_screen(page, "tr.missed th")).to_have_text([MISSED])
@@ -101,6 +102,45 @@ def test_on_a_phone_the_seats_go_in_rows_on_the_felt(show, players, game, cards)
     expect(felt.locator(".seat")).to_have_count(players)
     expect(felt).to_have_css("display", "grid")
     expect(felt).to_have_css("margin", "8px")
+
+
+def test_on_a_phone_no_part_is_cut_off(show):
+    stacks = [1000 * (seat + 1) + 5 for seat in range(6)]
+    moves = " ".join(f"allin:{stacks[seat]}" for seat in (3, 4, 5, 0, 1, 2))
+    held = dict(enumerate(["AcAd", "KcKd", "QcQd", "TcTd", "8c8d", "5c5d"]))
+    payout = finding(hand(stacks, f"{moves} {RUN_OUT}", held), {"status": "ok", "stacks": {"0": 1}}, "settle")
+    many = [replace(payout, id=f"side_pots-{number}") for number in range(30)]
+    page = show(replace(full(), findings=many), viewport={"width": 360, "height": 700})
+    cut_off = """[...document.querySelectorAll("nav, .page:not([hidden]) :is(.scroll, td)")]
+      .filter((it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1).length"""
+    expect(on_screen(page, ".layers .paid").first).to_be_visible()
+    assert page.evaluate(cut_off) == 0
+    page.get_by_role("link", name="Situations").click()
+    expect(on_screen(page, "tr.missed th")).to_be_visible()
+    assert page.evaluate(cut_off) == 0
+
+
+def test_a_failed_saved_case_links_to_its_finding_by_name_and_a_wrong_offer_is_marked(show):
+    offers = [{"action": "call"}, {"action": "raise", "amount": 550}]
+    named = finding(
+        SHORT_ALL_IN,
+        {"status": "ok", "min_raise_to": 550, "offers": offers},
+        misreading="minimum_counts_from_last_lift",
+        saved_cases=["twin"],
+    )
+    page = show(replace(full(), findings=[named]))
+    page.get_by_role("link", name="Summary").click()
+    on_screen(page, "li:has-text('twin') a").click()
+    assert page.url.endswith("#minimum_counts_from_last_lift")
+    expect(on_screen(page, "mark")).to_have_text(["raise 550"])
+
+
+def test_a_disputed_move_is_in_words_and_a_memory_shows_both_requests(show):
+    first = {"op": "decide", "request": SHORT_ALL_IN}
+    wrong = finding(request([900, 900], "raise 199", cards=1), {"status": "ok"}, after=[first])
+    page = show(passing(findings=[wrong]))
+    expect(on_screen(page, ".fault .text")).to_contain_text("BTN raises to 199")
+    expect(on_screen(page, "h3")).to_have_text(["The first request", "The second request, answered wrongly"])
 
 
 def test_every_finding_can_be_read_without_scripts(show):

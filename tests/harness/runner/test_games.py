@@ -8,7 +8,7 @@ import pytest
 import misdeal
 import zoo
 from misdeal.explaining import explain
-from misdeal.reports import html, wording
+from misdeal.reports import html, untested
 from misdeal_oracles import Rules, judge
 from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, report_in, zoo_command
 
@@ -81,7 +81,7 @@ def test_a_mistake_at_a_tournament_table_is_named(faults, refused, name):
     parser = zoo.parser(faults, rules=pinned | {refused: "reject"})
     report = fuzz_function(parser, cases=400, rules=Rules(**pinned))
     assert [finding.misreading for finding in report.findings] == [name]
-    assert {"open: dead_button", "open: dead_small_blind"}.isdisjoint(wording.missed_situations(report))
+    assert {"open: dead_button", "open: dead_small_blind"}.isdisjoint(untested.missed(report))
 
 
 def test_a_bug_that_holdem_shares_is_shown_in_holdem():

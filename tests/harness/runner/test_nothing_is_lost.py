@@ -86,7 +86,7 @@ def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report
     [
         ("triage.examples.shrink", miscounting_the_river),
         ("triage.trials.shrink", zoo.parser([FAULT])),
-        ("triage.confirm.smallest_explanation", zoo.parser([FAULT])),
+        ("triage.evidence.effect_of", zoo.parser([FAULT])),
     ],
 )
 def test_an_error_of_our_own_in_triage_keeps_the_finding_and_the_run(monkeypatch, step, parser):

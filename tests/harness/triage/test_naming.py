@@ -1,5 +1,6 @@
 """A finding names its misreading where the evidence bears one out, and only there."""
 
+import copy
 import os
 import random
 
@@ -10,7 +11,9 @@ from misdeal.checking.predicting import misses
 from misdeal.explaining import explain, headline
 from misdeal.model.answer import Answer
 from misdeal.reports import terminal
+from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.misreadings import misread
 from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river
 
 
@@ -32,9 +35,68 @@ def test_one_fault_is_named_for_a_fifth_more_requests_at_most(fault, name, statu
 def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     (finding,) = fuzz_zoo("any_allin_reopens", cases=250).findings
     assert " ".join(explain(finding)).startswith(
-        "The parser reopens the betting after any all-in. "
-        f"That explains all {finding.count} wrong answers, and the {finding.right_answers} right ones."
+        "The parser answers as if it reopens the betting after any all-in. A parser with that mistake gives "
+        f"the same {finding.count} wrong answers in this run, and is right wherever this one was."
     )
+
+
+@pytest.mark.parametrize("instead", [{"action": "call"}, {"action": "fold"}])
+def test_an_engine_that_plays_another_move_where_the_misreading_refuses_one_is_named(instead):
+    twice = misread(frozenset(["minimum_is_twice_the_bet"]))
+
+    def parser(op, request):
+        request = copy.deepcopy(request)
+        while (ruling := twice.judge(op, request, Rules().permissive())).reason == "below_minimum":
+            request["hand"]["actions"]["entries"][ruling.entry] = instead
+        return ruling.verdict() if ruling.reason != "wrong_player_shown" else {"status": "ok"}
+
+    report = fuzz_function(parser, cases=250, shrink_calls=60, without=frozenset({"format", "open"}))
+    assert "minimum_is_twice_the_bet" in names(report)
+
+
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        ("no_minimum", "no_minimum"),
+        ("heads_up_blinds_swapped", "heads_up_blinds_swapped"),
+        ("blinds_posted_before_antes", "blinds_posted_before_antes"),
+        ("allin_extra_left_out", "all_in_extra_left_out"),
+    ],
+)
+def test_a_bug_is_named_though_another_spoils_a_field_that_it_does_not_govern(fault, name):
+    faulty = zoo.parser([fault])
+
+    def parser(op, request):
+        verdict = faulty(op, request)
+        return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "flop" else verdict
+
+    assert names(fuzz_function(parser, cases=250, shrink_calls=60)) == [name, "unexplained"]
+
+
+def test_a_post_that_is_not_charged_is_one_finding_that_says_so():
+    rules = Rules(posts="accept")
+
+    def parser(op, request):
+        is_legal = judge(op, request, rules).status == "ok"
+        free = {"hand": {**request["hand"], "post_seats": []}} if is_legal else request
+        return judge(op, free, rules).verdict()
+
+    (finding,) = fuzz_function(parser, cases=500, rules=rules, without=frozenset({"open"})).findings
+    assert "posts" in headline(finding)
+
+
+def test_refusals_for_different_reasons_are_different_findings():
+    def parser(op, request):
+        ruling = judge(op, request)
+        hand = ruling.hand if ruling.status == "ok" else None
+        if hand and len(hand.table.seats) > 6:
+            return {"status": "illegal", "reason": f"{len(hand.table.seats)} players are too many"}
+        if hand and hand.street == 3:
+            return {"status": "illegal", "reason": f"card {hand.board[-1]} is one too many"}
+        return zoo.parser()(op, request)
+
+    reasons = [each.actual["reason"] for each in fuzz_function(parser, cases=100).findings]
+    assert sorted(reason.split()[-3] for reason in reasons) == ["are", "one"]
 
 
 def test_two_bugs_in_one_rule_come_apart():
@@ -51,7 +113,7 @@ def test_what_no_misreading_explains_says_so_beside_what_one_does():
 
     report = fuzz_function(parser, cases=250)
     assert names(report) == ["any_all_in_reopens", "unexplained"]
-    assert "Unexplained" in "\n".join(terminal.lines(report))
+    assert "No known mistake" in "\n".join(terminal.lines(report))
 
 
 def test_a_fault_that_has_no_name_gets_none():
@@ -79,10 +141,9 @@ def test_a_crash_is_titled_by_its_exception_and_place():
     assert all(part in headline(finding) for part in ("KeyError", "test_naming.py"))
 
 
-def test_laxness_comes_after_the_rule_bugs():
-    report = fuzz_zoo("blind_seats_unchecked", "uncalled_bet_kept", cases=500)
-    laxness = [finding.is_laxness for finding in report.findings]
-    assert (laxness, set(laxness)) == (sorted(laxness), {False, True})
+def test_what_misplaces_chips_comes_first_and_laxness_last():
+    report = fuzz_zoo("blind_seats_unchecked", "no_minimum", "uncalled_bet_kept", cases=250)
+    assert [*dict.fromkeys(each.topic for each in report.findings)] == ["side_pots", "min_raise", "format"]
 
 
 @pytest.mark.parametrize("trial", range(int(os.environ.get("MISDEAL_TRIALS", 2))))

@@ -10,6 +10,7 @@ import pytest
 import misdeal
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
+from misdeal.explaining import explain
 from misdeal.triage import Retests, without_a_gate
 from misdeal.triage.order_dependence import Memory
 from misdeal_oracles import Rules, judge
@@ -87,3 +88,6 @@ def test_a_slip_that_no_earlier_request_brings_back_is_flaky():
 
     (finding,) = fuzz_function(slipping, cases=200).findings
     assert (finding.flaky, bool(finding.after)) == (True, False)
+    assert finding.actual["pot"] == 1 != finding.second_answer["pot"]
+    told = "\n".join(explain(finding))
+    assert '"pot": 1}' in told and f'"pot": {finding.second_answer["pot"]}}}' in told

@@ -1,0 +1,44 @@
+"""A run says what it did not test."""
+
+import re
+
+import pytest
+
+import misdeal
+import zoo
+from misdeal.reports import html, junit, markdown, terminal
+from misdeal.reports.untested import untested
+from shorthand import fuzz_function
+
+
+def without_pots(op, request):
+    verdict = zoo.parser()(op, request) if op == "decide" else {"status": "unsupported"}
+    return {name: value for name, value in verdict.items() if name != "pots"}
+
+
+def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
+    report = misdeal.fuzz(py=without_pots, seed=1, cases=100, rules={"free_fold": "reject"})
+    gaps = untested(report)
+    assert report.exit_code == 0
+    assert gaps["Fields that the target does not give"] == ["decide.pots"]
+    assert gaps["Features that the target never answered"] == ["settle"]
+    assert "plo4" in gaps["Games that were not sent"]
+    assert {"posts", "free_fold"} & set(gaps["Open matters, where either answer passes"]) == {"posts"}
+    assert "won with the wheel" not in gaps.get("Situations that were not reached", [])
+
+    skipped = {name for name, result in report.saved.items() if result == "skipped"}
+    assert skipped == report.saved_skipped.keys() and all(report.saved_skipped.values())
+    assert sum(int(re.match(r"\d+", each)[0]) for each in gaps["Saved cases that were skipped"]) == len(
+        skipped
+    )
+    for text in (
+        "\n".join(terminal.lines(report)),
+        *(each.render(report) for each in (html, junit, markdown)),
+    ):
+        assert all(title in text for title in gaps)
+
+
+@pytest.mark.parametrize(("status", "is_said"), [("illegal", False), ("ok", True)])
+def test_a_parser_that_refuses_every_hand_has_no_coverage(status, is_said):
+    report = fuzz_function(lambda op, request: {"status": status}, cases=40, shrink_calls=0)
+    assert bool(report.coverage) == any("only accepts or refuses" in note for note in report.notes) == is_said
