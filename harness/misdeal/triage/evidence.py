@@ -124,7 +124,7 @@ class Evidence:
     def _record(self, name: str, answers: list[Outcome]) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, answers is self._sample], frozenset([name])
-        while record.read < len(answers) and len(record.against) <= _OF_A_SYMPTOM + len(record.given):
+        while record.read < len(answers) and 2 * len(record.against) <= _OF_A_SYMPTOM + len(record.given):
             effect = (self._effect if answers[record.read].differences else effect_of)(
                 names, answers[record.read]
             )

@@ -39,6 +39,7 @@ class Group:
     second_answer: Verdict | None = None
     """To the same request, if it differs from the one that is shown."""
     shrunk: bool = False
+    _mistake: Mistake | None = None
 
     @property
     def flaky(self) -> bool:
@@ -51,8 +52,11 @@ class Group:
 
     @property
     def mistake(self) -> Mistake:
-        fault = self.shown.fault(self.symptom) or self.shown.outcome.differences[0]
-        return Mistake(self.shown, fault)
+        if self._mistake is None or self._mistake.judged is not self.shown:
+            self._mistake = Mistake(
+                self.shown, self.shown.fault(self.symptom) or self.shown.outcome.differences[0]
+            )
+        return self._mistake
 
     def withdraw_name(self) -> None:
         self.fitting, self.diagnosis = None, self.diagnosis._replace(note="")

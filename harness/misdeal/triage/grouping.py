@@ -149,7 +149,10 @@ class Triage:
         # A case that is neither shrunk nor named does not show what a hand needs.
         if group.after or not (group.shrunk or group.gathers) or self._in_vain[cause.kind] >= _MOST_IN_VAIN:
             home.causes.append(cause.kind)
-        # Shrinking may also have come upon another refusal than the one that it started from.
-        elif not (groups.home_of(first) or (is_new and "" != group.mistake.reason != first.reason)):
+        # Shrinking may also have come upon another bug than the one that it started from.
+        elif not (
+            groups.home_of(first)
+            or (is_new and (group.gathers or "" != group.mistake.reason != first.reason))
+        ):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)

@@ -82,6 +82,8 @@ class Inquiry:
             return gives_alone(name, each.judged.outcome) if is_exact else each.is_given_by(own)
 
         group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
+        if name in namer.refuted:
+            return self._named(mistake, shrunk, may_move=may_move)
         if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
             group.gathers = group.fitting = name
             group.diagnosis = namer.diagnosis(name) if group.misreading else group.diagnosis
@@ -94,11 +96,12 @@ class Inquiry:
         own = frozenset(filter(None, [group.gathers]))
         for earlier in earlier_mistakes(group.mistake, self._retests):
             # A bug that shows in every hand is no reason to doubt a name.
-            is_aside = own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE})
+            if own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE}):
+                continue
+            origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
             # What a named bug does to the fields is known, and this is not that.
-            if not (is_aside or (group.mistake.is_of_a_field and self._groups.giving(earlier))):
-                origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
-                if origin and not origin.flaky:
-                    origin.causes.append(group.mistake.cause(self._groups.names))
-                    return origin
+            is_known = origin and origin.gathers and earlier.is_given_by(frozenset([origin.gathers]))
+            if origin and not (origin.flaky or (is_known and group.mistake.is_of_a_field)):
+                origin.causes.append(group.mistake.cause(self._groups.names))
+                return origin
         return None

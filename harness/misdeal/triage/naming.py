@@ -7,7 +7,6 @@ from itertools import islice
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
 from misdeal.model.finding import Diagnosis
-from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.shrinking.order import size_of
@@ -32,6 +31,8 @@ class Namer:
         self.wrong_answers = self._answers = 0
         self._retests, self._spare, self._trials = retests, spare, Trials(mix)
         self._catalogue = list(misreadings_in(mix.chosen))
+        #: Those that the target does not show on their own smallest hand.
+        self.refuted: set[str] = set()
         self._asked: dict[bytes, Outcome] = {}
         #: For each name, the rivals that no request was found to tell it from.
         self._alike: dict[str, list[str]] = {}
@@ -46,7 +47,9 @@ class Namer:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
         evidence = self.evidence
         rivals = [
-            name for name in self._catalogue if name not in others and mistake.is_given_by(frozenset([name]))
+            name
+            for name in self._catalogue
+            if name not in others | self.refuted and mistake.is_given_by(frozenset([name]))
         ]
         tried: set[str] = set()
         if rivals:
@@ -105,7 +108,10 @@ class Namer:
                 plain = self._trials.shrinking(name, frozenset(), small[0], symptom)[-1]
                 small = small if size_of(small[0]).oddities <= size_of(plain).oddities + 1 else []
             for seen in self._ask(small):
-                judged: Judgement = self._retests.judged(seen)
+                if not seen.differences and seen.answered and not seen.skipped:
+                    self.refuted.add(name)
+                    return None
+                judged = self._retests.judged(seen)
                 if (fault := judged.fault(symptom)) and gives_alone(name, seen):
                     group = group_of(judged, fault)
                     group.shrunk = True
@@ -114,15 +120,15 @@ class Namer:
 
     def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
         """Asks where it differs from the rules, and where from each rival that fits as well."""
-        own, trials = others | {name}, self._trials
+        op, trials = mistake.judged.case.op, self._trials
         if self._can_ask():
-            self._ask(islice(trials.telling(own, others), _TRIALS))
+            self._ask(islice(trials.telling(name, others, op), _TRIALS))
         if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
             path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
             self._ask(path[:: -1 - len(path) // _TRIALS])
         alike = self._alike.setdefault(name, [])
         for rival in (each for each in equals if each not in alike):
-            telling = list(islice(trials.telling(own, others | {rival}), 2))
+            telling = list(islice(trials.telling(name, others, op, rival), 2))
             self._ask(telling)
             alike += [] if telling else [rival]
 

@@ -18,7 +18,7 @@ from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.stream import Mix, Stream
 
-_CANDIDATES = 1500
+_CANDIDATES = 1000
 _OFFLINE_CALLS = 1000
 
 
@@ -28,6 +28,7 @@ class Trials:
     def __init__(self, mix: Mix) -> None:
         self._mix, self._rules = mix, mix.rules
         self._fields: defaultdict[Op, set[str]] = defaultdict(set)
+        self._showing: dict[tuple[str, int], bool] = {}
         stream = Stream("trials", replace(mix, without=mix.without | {"open"}))
         self._candidates: Iterator[Case] = (case for case, _ in islice(stream, _CANDIDATES))
 
@@ -38,12 +39,21 @@ class Trials:
     def answer(self, names: Names, case: Case) -> Answer | None:
         return predicted(names, case, self._rules, self._fields[case.op]) if case.op in self._fields else None
 
-    def telling(self, one: Names, other: Names) -> Iterator[Case]:
-        self._candidates, own = tee(self._candidates)
-        for case in own:
-            answer = self.answer(one, case)
-            if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
-                yield case
+    def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
+        """Cases on which, beside the `others`, it differs from the rules or from the `rival`."""
+        self._candidates, cases = tee(self._candidates)
+        one, other = others | {name}, others | {rival} if rival else others
+        for case in (case for case in cases if case.op == op):
+            if any(self._shows(each, case) for each in (name, rival) if each):
+                answer = self.answer(one, case)
+                if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
+                    yield case
+
+    def _shows(self, name: str, case: Case) -> bool:
+        if (key := (name, id(case))) not in self._showing:
+            answer = self.answer(frozenset([name]), case)
+            self._showing[key] = bool(answer and differences(case.ruling, answer.verdict))
+        return self._showing[key]
 
     def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""
