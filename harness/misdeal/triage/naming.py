@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
@@ -33,7 +34,7 @@ class Namer:
         self._catalogue = list(misreadings_in(mix.chosen))
         #: Those that the target does not show on their own smallest hand.
         self.refuted: set[str] = set()
-        self._asked: dict[bytes, Outcome] = {}
+        self._asked: set[bytes] = set()
         #: For each name, the rivals that no request was found to tell it from.
         self._alike: dict[str, list[str]] = {}
 
@@ -94,6 +95,7 @@ class Namer:
             # A wrong field shows one move before a wrong move is accepted.
             key=lambda start: (
                 start[1].topic != topic,
+                start[0].op == "settle",
                 start[1].what in ("offer", "refused"),
                 start[1].what == "accepted",
                 len(str(start[0].request)),
@@ -107,15 +109,14 @@ class Namer:
             if small and others and size_of(small[0]).oddities:
                 plain = self._trials.shrinking(name, frozenset(), small[0], symptom)[-1]
                 small = small if size_of(small[0]).oddities <= size_of(plain).oddities + 1 else []
-            for seen in self._ask(small):
-                if not seen.differences and seen.answered and not seen.skipped:
-                    self.refuted.add(name)
-                    return None
-                judged = self._retests.judged(seen)
-                if (fault := judged.fault(symptom)) and gives_alone(name, seen):
-                    group = group_of(judged, fault)
-                    group.shrunk = True
-                    return group
+            if not (small and self._retests.calls and self._retests.has_room):
+                continue
+            seen = self._retests.examiner.examine(small[0])
+            if not (seen.differences or seen.skipped):
+                self.refuted.add(name)
+                return None
+            if (fault := (judged := self._retests.judged(seen)).fault(symptom)) and gives_alone(name, seen):
+                return replace(group_of(judged, fault), shrunk=True)
         return None
 
     def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
@@ -136,13 +137,10 @@ class Namer:
         most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare
         return len(self._asked) < most and self._retests.has_room
 
-    def _ask(self, cases: Iterable[Case]) -> list[Outcome]:
+    def _ask(self, cases: Iterable[Case]) -> None:
         """As many as there is room for. The answers join the evidence."""
-        answers, examiner = [], self._retests.examiner
         for case in cases:
             if (key := question_key(case.op, case.request)) not in self._asked and self._can_ask():
-                with examiner.meter.on("naming"):
-                    self._asked[key] = examiner.examine(case)
-                self.evidence.add(self._asked[key], is_needed=True)
-            answers += [self._asked[key]] if key in self._asked else []
-        return answers
+                self._asked.add(key)
+                with self._retests.examiner.meter.on("naming"):
+                    self.evidence.add(self._retests.examiner.examine(case), is_needed=True)
