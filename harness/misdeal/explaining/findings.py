@@ -108,15 +108,9 @@ class Account:
         said = [f"The parser answers as if it {misreading.does}."]
         if finding.right_answers:
             given = counted(finding.count - finding.lookalikes, "wrong answer")
-            others = counted(finding.exceptions, "request")
-            said.append(
-                f"A parser with that mistake gives the same {given} in this run"
-                + (
-                    f", but would also be wrong on {others} that this one got right."
-                    if finding.exceptions
-                    else ", and is right wherever this one was."
-                )
-            )
+            against = counted(finding.exceptions, "other answer speaks", "other answers speak")
+            rest = f"though {against}" if finding.exceptions else "and no answer that was checked speaks"
+            said.append(f"That would cause {given} of this run, {rest} against it.")
         if finding.lookalikes:
             alike = counted(finding.lookalikes, "other wrong answer is", "other wrong answers are")
             said.append(f"{alike} only like those, so this finding may hold a second bug.")

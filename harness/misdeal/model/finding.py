@@ -70,7 +70,7 @@ class Finding:
     suspected: str | None = None
     """One that fits only beside other bugs. It is no name, but a baseline keeps it beside theirs."""
     right_answers: Count = 0
-    """How many of the target's right answers the misreading was held against."""
+    """How many of the target's right answers were kept to hold the misreading against."""
     exceptions: Count = 0
     """How many answers were right where the misreading would not be. Another bug can cancel it out."""
     lookalikes: Count = 0

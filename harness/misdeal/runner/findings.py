@@ -201,8 +201,7 @@ def _as_seen(examples: Examples, result: str) -> list[Group]:
     groups: dict[str, Group] = {}
     for kind, (judged, seen) in examples.items():
         if kind.result == result and (fault := judged.fault(kind.symptom)):
-            first = replace(group_of(judged, fault), count=0)
-            groups.setdefault(plain_key(fault.symptom, fault.topic), first).count += seen
+            groups.setdefault(plain_key(fault.symptom, fault.topic), group_of(judged, fault)).count += seen
     return list(groups.values())
 
 

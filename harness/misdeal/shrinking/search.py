@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class OutOfBudget(Exception):
-    """Ends a search early. The predicate may raise it too."""
+    """Ends a search early."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +31,7 @@ class Terms:
     scope: Scope
     calls: int
     seconds: float | None = None
+    has_room: Callable[[], bool] = lambda: True
     may_become_legal: bool = False
     """A crash may outlive the rule that its request breaks. A wrong verdict does not."""
     ahead: int = 1
@@ -100,7 +101,8 @@ class Search:
         return self._fails[key]
 
     def _check_budget(self) -> None:
-        if self._calls_left <= 0 or (self._deadline is not None and time.monotonic() > self._deadline):
+        is_late = self._deadline is not None and time.monotonic() > self._deadline
+        if self._calls_left <= 0 or is_late or not self._terms.has_room():
             raise OutOfBudget
 
     def _could_fail(self, case: Case) -> bool:

@@ -1,12 +1,19 @@
-"""Further requests that show what lies behind a refusal that no misreading explains."""
+"""Asking about the decisions on the way to a wrong answer, to see what lies behind it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.predicting import OF_THE_STATE
 from misdeal.checking.prefixes import decision_at, spots_of
+from misdeal.checking.traits import ODDITIES
 from misdeal.model.finding import Diagnosis
+from misdeal.triage.mistake import Mistake
+from misdeal.triage.retesting import Retests
+from misdeal_oracles.betting import Move
+from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings.catalogue import raises_of
 from misdeal_oracles.names import Topic
 from misdeal_strategies import Case
@@ -15,6 +22,47 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import conclude
+
+# A wrong state early in a hand does not account for a later wrong field that needs one of these besides.
+_COMPLICATIONS = ODDITIES | {"short all-in", "side pot", "tie", "odd chip"}
+
+
+def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
+    """Wrong answers at the decisions on the way, from which this one follows."""
+    case = later.judged.case
+    spots = spots_of(case, retests.examiner.rules)
+    decisions = spots[:-1] if case.op == "decide" and case.ruling.status == "ok" else spots
+    for spot, after in zip_longest(decisions, spots[1:]):
+        for earlier in _mistakes_at(spot, retests) if spot.hand.waiting else ():
+            # With no legal move after it, the request goes wrong at this very decision.
+            if _has_strayed(earlier, later) or (not after and earlier.fault.topic == later.fault.topic):
+                yield earlier
+        if after and spot.hand.waiting and (move := after.hand.last_move).kind == "raise":
+            # A stack that is short of the minimum would hide what the target takes that to be.
+            deep = spot.hand.copy()
+            resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
+            stated = _mistakes_at(spot._replace(hand=deep), retests)
+            yield from (each for each in stated if _bears_on(each.fault, move))
+
+
+def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
+    case = ruled(decision_at(spot, spot.hand.actor), retests.examiner.rules)
+    may_ask = case.ruling.status == "ok" and retests.examiner.may_ask(case) and retests.has_room
+    return retests.mistakes_in(retests.ask(case)) if may_ask else []
+
+
+def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
+    is_of_state = earlier.fault.what in (*OF_THE_STATE, "refused")
+    needs_more = later.is_of_a_field and _COMPLICATIONS & (later.traits - earlier.traits)
+    return is_of_state and not needs_more
+
+
+def _bears_on(stated: Difference, move: Move) -> bool:
+    """Whether the raise is another thing by what the target said, such as no full raise."""
+    if stated.what not in ("min_raise_to", "max_raise_to"):
+        return stated.symptom in ("may_raise:denied", "offer:wrong_allin_amount")
+    low, high = sorted((stated.expected, stated.actual))
+    return bool(low <= move.total <= high)
 
 
 def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:

@@ -10,7 +10,7 @@ from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
 from misdeal.triage.diagnosis import diagnose_refusal
-from misdeal.triage.group import Group, group_of
+from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.order_dependence import Memory
 from misdeal.triage.retesting import Retests
@@ -28,7 +28,7 @@ class Examples:
     def __init__(self) -> None:
         self._memory = Memory()
         #: How far the shrinking that is under way has got, in case the run is stopped.
-        self.so_far: tuple[Symptom, Judgement] | None = None
+        self.so_far: Group | None = None
 
     def group_for(
         self, members: Sequence[Mistake], retests: Retests, remembers: Group | None
@@ -36,8 +36,7 @@ class Examples:
         """None for a failure that is never confirmed. If earlier requests matter, it may be `remembers`."""
         memory, first = self._memory, group_of(members[0].judged, members[0].fault)
         if first.symptom.what == "outside":
-            first.shrunk = True
-            return first
+            return replace(first, shrunk=True)
         unrepeated: Group | None = None
         for judged, fault in ((each.judged, each.fault) for each in members[:_MOST_TRIED]):
             case, symptom = judged.case, fault.symptom
@@ -78,12 +77,11 @@ class Examples:
 
         def still_fails(case: Case) -> bool:
             nonlocal latest
-            retests.check_room()
             latest = retests.ask(case, symptom)
             return latest.fault(symptom) is not None
 
         def note_progress(case: Case) -> None:
-            self.so_far = symptom, latest
+            self.so_far = group_of(latest, next(each for each in latest.faults if each.symptom == symptom))
 
         small, is_least = start.case, False
         if may_shrink:
@@ -101,9 +99,7 @@ class Examples:
             fault = next(each for each in start.faults if each.symptom == symptom)
             group = _flaky(group_of(start, fault), again, retests)
         if not may_shrink:
-            group.diagnosis = group.diagnosis._replace(
-                note=f"{group.diagnosis.note} {_LEFT_AS_RECORDED}".strip()
-            )
+            group.add_note(_LEFT_AS_RECORDED)
         self.so_far = None
         return group
 

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from misdeal.checking.predicting import Names
 from misdeal.errors import surviving
 from misdeal.model.judgement import Judgement
-from misdeal.text.json_writing import to_bytes
-from misdeal.triage.group import Group
-from misdeal.triage.groups import MOST_KEPT, Groups
+from misdeal.triage.groups import MOST_KEPT, Group, Groups
 from misdeal.triage.inquiry import Inquiry
 from misdeal.triage.mistake import Cause, Mistake, plain_key, wording_of
 from misdeal.triage.naming import Namer
@@ -24,8 +23,6 @@ from misdeal_strategies.writing import Draft
 
 # So many inquiries may lead to a bug that is known: for one kind of answer, and for one symptom.
 _MOST_IN_VAIN, _MOST_IN_VAIN_FOR_A_SYMPTOM = 2, 6
-# A wrong field comes before the wrong offers, refusals and acceptances that may follow from it.
-_STAGES = {"may_raise": 1, "offer": 1, "refused": 2, "accepted": 3}
 
 
 class Triage:
@@ -86,7 +83,7 @@ class Triage:
                 each for each in (group.mistake, *group.members) if self._inquiry.saved_after(each) == ()
             ]
             if group.gathers and saved and saved[0].is_given_by(frozenset([group.gathers])):
-                group.shown, group.symptom = saved[0].judged, saved[0].fault.symptom
+                group.mistake = saved[0]
             if self._namer and group.fitting:
                 standing = self._namer.evidence.standing(group.fitting, self._others(group), in_full=True)
                 group.exceptions = standing.exceptions
@@ -103,15 +100,11 @@ class Triage:
     def _is_outdated(self, group: Group) -> bool:
         if self._namer is None or group.after or group.gathers != group.fitting or not group.members:
             return False
-        if not group.gathers:
-            return bool(
-                self._groups.giving(group.mistake) or self._namer.name_for(group.mistake, self._others(group))
-            )
-        own = (each for each in group.members if each.is_given_by(frozenset([group.gathers])))
-        return (
-            self._namer.name_for(min(own, key=self._rank, default=group.mistake), self._others(group))
-            != group.fitting
-        )
+        if not group.gathers and self._groups.giving(group.mistake):
+            return True
+        own = (each for each in group.members if each.is_given_by(self._groups.names - self._others(group)))
+        best = min(own, key=self._rank, default=group.mistake)
+        return self._namer.name_for(best, self._others(group)) != group.fitting
 
     def _work_off(self, enough: Callable[[], bool]) -> Iterator[None]:
         while not enough() and (members := self._next_due()):
@@ -130,16 +123,14 @@ class Triage:
         return kinds[min(due, key=lambda kind: kind.is_altered)] if due else []
 
     def _rank(self, mistake: Mistake) -> tuple[int, ...]:
-        (op, request, _), answer, found = mistake.judged.outcome
-        is_new, stage = self._inquiry.saved_after(mistake) is None, _STAGES.get(mistake.fault.what, 0)
-        return is_new, answer.unconfirmed, op == "settle", stage, len(found), len(to_bytes(request))
+        return self._inquiry.saved_after(mistake) is None, *mistake.rank
 
     def _settle(self, group: Group | None, members: Sequence[Mistake]) -> None:
         """Files what an inquiry found, and hands it the waiting answers that are like it."""
         first, groups = members[0], self._groups
         self._unrepeated.pop(kind := first.cause(groups.names).kind, None)
         if group is None or group.flaky:
-            self._unrepeated[kind] = group, len(members)
+            self._unrepeated[kind] = group and replace(group, count=len(members)), len(members)
             return
         before = len(groups)
         home = group if group in groups else groups.join(group)

@@ -1,15 +1,75 @@
-"""The groups so far, and which of them a wrong answer or a new group belongs to."""
+"""The wrong answers that make one finding, and which group an answer or a new group belongs to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from misdeal.checking.predicting import Names
-from misdeal.triage.group import Group
-from misdeal.triage.likeness import are_alike, is_special_case
-from misdeal.triage.mistake import Mistake
+from misdeal.checking.predicting import Names, gives_alone
+from misdeal.checking.traits import NO_FULL_RAISE
+from misdeal.model.finding import Diagnosis
+from misdeal.model.judgement import Judgement
+from misdeal.triage.mistake import Cause, Mistake, plain_key
+from misdeal_oracles.comparing import Difference
+from misdeal_oracles.symptoms import Symptom
+from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies.writing import Draft
 
 MOST_KEPT = 2500
+_FORCED_BETS = {"ante", "straddle", "posts", "bb_ante"}
+
+
+@dataclass(kw_only=True, eq=False)
+class Group:
+    mistake: Mistake
+    """The one that is shown: the smallest so far."""
+    diagnosis: Diagnosis
+    count: int = 0
+    members: list[Mistake] = field(default_factory=list)
+    """The first of them."""
+    lookalikes: int = 0
+    """Those that its misreading does not give."""
+    symptoms: set[Symptom] = field(default_factory=set)
+    """Of all its wrong answers."""
+    causes: list[Cause] = field(default_factory=list)
+    """Of the smallest cases that were found to belong here."""
+    gathers: str | None = None
+    """A misreading that has fitted. It goes on gathering the answers that it gives, even once refuted."""
+    fitting: str | None = None
+    """That one, for as long as the evidence bears it out."""
+    exceptions: int = 0
+    after: Sequence[Draft] = ()
+    second_answer: Verdict | None = None
+    """To the same request, if it differs from the one that is shown."""
+    shrunk: bool = False
+
+    @property
+    def shown(self) -> Judgement:
+        return self.mistake.judged
+
+    @property
+    def symptom(self) -> Symptom:
+        return self.mistake.fault.symptom
+
+    @property
+    def flaky(self) -> bool:
+        return self.second_answer is not None
+
+    @property
+    def misreading(self) -> str | None:
+        """Its name. That takes the very answer that is shown, from this misreading alone."""
+        return self.fitting if self.fitting and gives_alone(self.fitting, self.shown.outcome) else None
+
+    def add_note(self, sentence: str) -> None:
+        self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())
+
+    def withdraw_name(self) -> None:
+        self.fitting, self.diagnosis = None, self.diagnosis._replace(note="")
+
+
+def group_of(judged: Judgement, fault: Difference) -> Group:
+    """A wrong answer as it was seen, with nothing more asked."""
+    return Group(mistake=Mistake(judged, fault), diagnosis=Diagnosis(fault.topic), symptoms={fault.symptom})
 
 
 class Groups(list[Group]):
@@ -50,19 +110,48 @@ class Groups(list[Group]):
 
     def join(self, new: Group) -> Group:
         """It becomes one of them, or a part of one that is about the same bug."""
-        new.count, mistake = 0, new.mistake
+        mistake = new.mistake
         new.causes += [] if new.gathers else [mistake.cause(self.names)]
         for old in self:
             if old.after or new.after or new.gathers:
                 is_same = bool(new.gathers) and old.gathers == new.gathers
             elif old.gathers:
                 is_same = mistake.is_altered_by(frozenset([old.gathers]))
-                if not is_same and (is_same := is_special_case(old, new)):
+                if not is_same and (is_same := _is_special_case(old, new)):
                     old.withdraw_name()
             else:
-                is_same = are_alike(old, new, reasons_tell=len(self.wordings) > 3)
+                is_same = _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
             if is_same:
                 old.causes += new.causes
                 return old
         self.append(new)
         return new
+
+
+def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
+    """They are if they go wrong in a like way, and one's hand needs all that the other's does."""
+    first, second = one.mistake, other.mistake
+    if not (first.is_of_play and second.is_of_play and one.shrunk and other.shrunk):
+        return len({plain_key(each.symptom, each.diagnosis.topic) for each in (one, other)}) == 1
+    if first.traits and first.judged.case[:2] == second.judged.case[:2]:
+        return True
+    if first.reason and second.reason and reasons_tell:
+        return first.reason == second.reason or first.traits == second.traits
+    # A bug in one kind of forced bet upsets the whole of the betting.
+    is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
+    if is_of_one_bet and first.judged.case.op == second.judged.case.op:
+        return True
+    needs = [each.traits - {NO_FULL_RAISE, each.judged.case.ruling.reason} for each in (first, second)]
+    if one.symptom == other.symptom or first.fault.what == second.fault.what == "min_raise_to":
+        return needs[0] <= needs[1] or needs[1] <= needs[0]
+    return one.diagnosis.topic == other.diagnosis.topic and needs[0] == needs[1]
+
+
+def _is_special_case(named: Group, unnamed: Group) -> bool:
+    """The target gives the same wrong yes or no on as plain a hand, where the misreading changes nothing."""
+    is_same_way = named.symptom == unnamed.symptom and named.symptom.what in (
+        "accepted",
+        "refused",
+        "may_raise",
+    )
+    return is_same_way and unnamed.mistake.traits <= named.mistake.traits

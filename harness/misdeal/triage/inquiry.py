@@ -9,10 +9,9 @@ from misdeal.checking.predicting import gives_alone
 from misdeal.checking.traits import NO_FULL_RAISE
 from misdeal.errors import surviving
 from misdeal.model.question import question_key
+from misdeal.triage.diagnosis import earlier_mistakes
 from misdeal.triage.examples import Examples
-from misdeal.triage.group import Group, group_of
-from misdeal.triage.groups import Groups
-from misdeal.triage.likeness import earlier_mistakes
+from misdeal.triage.groups import Group, Groups, group_of
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
@@ -37,16 +36,13 @@ class Inquiry:
             group = self._smallest(members)
             return (may_go_back and group and self._origin_of(group)) or group
         group = self.cut_short(members[0])
-        group.diagnosis = group.diagnosis._replace(note=f"Shrinking was cut short by {errors[0]}.")
+        group.add_note(f"Shrinking was cut short by {errors[0]}.")
         return group
 
     def cut_short(self, first: Mistake) -> Group:
-        group, reached, self._examples.so_far = (
-            group_of(first.judged, first.fault),
-            self._examples.so_far,
-            None,
-        )
-        return replace(group, shown=reached[1]) if reached and reached[0] == group.symptom else group
+        reached, self._examples.so_far = self._examples.so_far, None
+        is_its_own = reached and reached.symptom == first.fault.symptom
+        return reached if reached and is_its_own else group_of(first.judged, first.fault)
 
     def _smallest(self, members: Sequence[Mistake]) -> Group | None:
         """A saved request is shown as it is, and so keeps its id."""

@@ -17,6 +17,8 @@ from misdeal_oracles.symptoms import Symptom
 
 _PARTICULARS = re.compile(rf"[\w.-]*\d[\w.-]*|\b(?:(?:[TJQKA][cdhs])+|{'|'.join((*WORDS, *STREETS))})\b")
 _LONGEST_REASON = 120
+# A wrong field comes before the wrong offers, refusals and acceptances that may follow from it.
+_STAGES = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
 
 
 class Cause(NamedTuple):
@@ -62,6 +64,18 @@ class Mistake:
     @cached_property
     def traits(self) -> frozenset[str]:
         return traits_bearing_on(self.judged.case, self.fault.symptom) if self.is_of_play else frozenset()
+
+    @cached_property
+    def rank(self) -> tuple[int, ...]:
+        """The least is the best to start from."""
+        (op, request, _), answer, found = self.judged.outcome
+        return (
+            answer.unconfirmed,
+            op == "settle",
+            _STAGES.get(self.fault.what, 0),
+            len(found),
+            len(str(request)),
+        )
 
     def cause(self, names: Names) -> Cause:
         """Beside the misreadings that have been found."""

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from misdeal.checking.predicting import Names, effect_of, gives_alone
+from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
+from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.shrinking.order import size_of
 from misdeal.triage.evidence import Evidence
-from misdeal.triage.group import Group, group_of
+from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.retesting import Retests
 from misdeal.triage.trials import Trials
@@ -47,20 +48,15 @@ class Namer:
     def name_for(self, mistake: Mistake, others: Names) -> str | None:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
         evidence = self.evidence
-        rivals = [
-            name
-            for name in self._catalogue
-            if name not in others | self.refuted and mistake.is_given_by(frozenset([name]))
-        ]
-        tried: set[str] = set()
+        left_out, tried = others | self.refuted, set[str]()
+        rivals = [each for each in self._catalogue if mistake.is_given_by(frozenset([each]) - left_out)]
         if rivals:
             evidence.add(mistake.judged.outcome, is_needed=True)
+        # Of equals, the first is taken.
+        rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
         while rivals:
             standings = {name: evidence.standing(name, others) for name in rivals}
-            best = max(
-                rivals,
-                key=lambda name: (standings[name], MISREADINGS[name].rule.topic == mistake.fault.topic),
-            )
+            best = max(rivals, key=standings.__getitem__)
             equals = [name for name in rivals if name != best and standings[name] == standings[best]]
             if standings[best].weight <= 0 or (standings[best].exceptions and not standings[best].stands):
                 break
@@ -85,24 +81,12 @@ class Namer:
     def smallest(self, name: str, others: Names) -> Group | None:
         """Its smallest hand, which is found without the target. None if the target does more wrong there."""
         topic = MISREADINGS[name].rule.topic
-        starts = sorted(
-            (
-                (seen.case, fault)
-                for seen in self.evidence.given_by(name, others)
-                for fault in seen.differences
-                if fault.what in effect_of(frozenset([name]), seen).mends
-            ),
-            # A wrong field shows one move before a wrong move is accepted.
-            key=lambda start: (
-                start[1].topic != topic,
-                start[0].op == "settle",
-                start[1].what in ("offer", "refused"),
-                start[1].what == "accepted",
-                len(str(start[0].request)),
-            ),
-        )
-        for symptom in list(dict.fromkeys(fault.symptom for _, fault in starts))[:_MOST_SYMPTOMS_TRIED]:
-            cases = (case for case, fault in starts if fault.symptom == symptom)
+        given = self.evidence.given_by(name, others)
+        mistakes = (Mistake(Judgement(seen), fault) for seen in given for fault in seen.differences)
+        starts = [each for each in mistakes if each.is_given_by(frozenset([name]))]
+        starts.sort(key=lambda each: (each.fault.topic != topic, each.rank))
+        for symptom in list(dict.fromkeys(each.fault.symptom for each in starts))[:_MOST_SYMPTOMS_TRIED]:
+            cases = (each.judged.case for each in starts if each.fault.symptom == symptom)
             paths = (self._trials.shrinking(name, others, case, symptom) for case in cases)
             small = next(filter(None, paths), [])[-1:]
             # To keep clear of the other bugs can take a hand that is too odd to be worth the name.

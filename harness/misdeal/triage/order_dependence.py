@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from misdeal.checking.examiner import OracleExaminer
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
-from misdeal.triage.group import Group
+from misdeal.triage.groups import Group
+from misdeal.triage.mistake import Mistake
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
@@ -24,8 +26,8 @@ _REPEATS = 3
 _MOST_CALLS, _MOST_RESTARTS = 300, 60
 _LONGEST_WITHOUT_RESTART = 8
 
-Lead = Callable[[Case], Sequence[Case] | None]
-"""The requests to send before a case, or None if it has none."""
+Lead = Callable[[Case], Sequence[Case]]
+"""The requests to send before a case, if it has any."""
 
 
 class Memory:
@@ -51,8 +53,8 @@ class Memory:
         history = wrong.earlier if restarts else wrong.earlier[-_LONGEST_WITHOUT_RESTART:]
         earlier = [ruled(draft, scope.rules) for draft in history]
 
-        def brings_back(before: Sequence[Case] | None) -> bool:
-            return bool(before) and self._fails(retests, before or (), case, symptom, restarts)
+        def brings_back(before: Sequence[Case]) -> bool:
+            return bool(before) and self._fails(retests, before, case, symptom, restarts)
 
         leads = _leads(scope, case, alike, earlier, brings_back)
         lead = next((each for each in leads if all(brings_back(each(case)) for _ in range(_REPEATS))), None)
@@ -61,7 +63,7 @@ class Memory:
         return found or self._shrunk(retests, lead, case, symptom)
 
     def _shrunk(self, retests: Retests, lead: Lead, case: Case, symptom: Symptom) -> Group | None:
-        before, target = list(lead(case) or ()), retests.examiner.target
+        before, target = list(lead(case)), retests.examiner.target
         # A restart takes long, so it is done without where a disguise shows the same.
         restarts = target.can_restart and not (
             self._fails(retests, before, case, symptom, False)
@@ -70,9 +72,8 @@ class Memory:
         calls = min(retests.calls // (1 + len(before)), _MOST_RESTARTS if restarts else _MOST_CALLS)
         terms = replace(retests.terms(symptom), calls=calls, ahead=1)
 
-        def fails_after(earlier: Sequence[Case] | None, each: Case) -> bool:
-            retests.check_room()
-            return bool(earlier) and self._fails(retests, earlier or (), each, symptom, restarts)
+        def fails_after(earlier: Sequence[Case], each: Case) -> bool:
+            return bool(earlier) and self._fails(retests, earlier, each, symptom, restarts)
 
         small = shrink(case, lambda each: fails_after(lead(each), each), terms).case
         *rest, last = lead(small) or before
@@ -84,13 +85,9 @@ class Memory:
             answers = [retests.ask(each) for each in run]
             # A cache that cannot be emptied may hold the last one's answer, and then spoils the other's.
             for wrong in (each for each in reversed(answers) if each.faults):
-                return Group(
-                    symptom=wrong.faults[0].symptom,
-                    shown=wrong,
-                    diagnosis=Diagnosis("state"),
-                    after=[Draft(each.op, each.request) for each in run if each is not wrong.case],
-                    shrunk=run[-1] is small,
-                )
+                after = [Draft(each.op, each.request) for each in run if each is not wrong.case]
+                mistake, state = Mistake(wrong, wrong.faults[0]), Diagnosis("state")
+                return Group(mistake=mistake, diagnosis=state, after=after, shrunk=run[-1] is small)
         return None
 
     def _fails(
@@ -121,7 +118,7 @@ def _leads(
     """
     for kind in KINDS:
         for status in dict.fromkeys(twin.ruling.status for twin in twins_of(case, kind, scope)):
-            yield _twin_lead(scope, kind, status)
+            yield partial(_twin, scope, kind, status)
     if first := next(alike, None):
         yield lambda _: [first]
     yield lambda _: earlier[-1:]
@@ -130,10 +127,8 @@ def _leads(
         yield lambda _: needed
 
 
-def _twin_lead(scope: Scope, kind: str, status: str) -> Lead:
-    return lambda case: next(
-        ([twin] for twin in twins_of(case, kind, scope) if twin.ruling.status == status), None
-    )
+def _twin(scope: Scope, kind: str, status: str, case: Case) -> list[Case]:
+    return [twin for twin in twins_of(case, kind, scope) if twin.ruling.status == status][:1]
 
 
 def _fewest(run: list[Case], brings_back: Callable[[Sequence[Case]], bool]) -> list[Case]:

@@ -9,7 +9,7 @@ from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
-from misdeal.shrinking.search import OutOfBudget, Terms
+from misdeal.shrinking.search import Terms
 from misdeal.triage.mistake import Mistake
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
@@ -55,10 +55,6 @@ class Retests:
         beside = [each.symptom for each in judged.faults if each.what in old]
         return [Mistake(judged, each, beside) for each in news or judged.faults]
 
-    def check_room(self) -> None:
-        if not self.has_room:
-            raise OutOfBudget
-
     def terms(self, symptom: Symptom) -> Terms:
         examiner = self.examiner
         return Terms(
@@ -69,4 +65,5 @@ class Retests:
             # What is left of a cap must not depend on the concurrency.
             ahead=examiner.target.width if examiner.meter.cap is None else 1,
             announce=examiner.expect,
+            has_room=lambda: self.has_room,
         )

@@ -61,9 +61,8 @@ class Trials:
 
         def shows(each: Case) -> bool:
             answer = self.answer(own, each)
-            if not (
-                answer and any(one.symptom == symptom for one in differences(each.ruling, answer.verdict))
-            ):
+            found = differences(each.ruling, answer.verdict) if answer else []
+            if answer is None or symptom not in [one.symptom for one in found]:
                 return False
             is_alone = others <= own or not misses(others | own, each, answer, self._rules)
             return is_alone and bool(misses(others - own, each, answer, self._rules))

@@ -35,8 +35,8 @@ def test_one_fault_is_named_for_a_fifth_more_requests_at_most(fault, name, statu
 def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     (finding,) = fuzz_zoo("any_allin_reopens", cases=250).findings
     assert " ".join(explain(finding)).startswith(
-        "The parser answers as if it reopens the betting after any all-in. A parser with that mistake gives "
-        f"the same {finding.count} wrong answers in this run, and is right wherever this one was."
+        "The parser answers as if it reopens the betting after any all-in. That would cause "
+        f"{finding.count} wrong answers of this run, and no answer that was checked speaks against it."
     )
 
 
