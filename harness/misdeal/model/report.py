@@ -61,7 +61,7 @@ class Report:
     error: str | None = None
     """Why the run could not finish, tested too little, or needs its baseline updated."""
     outage: bool = False
-    """Whether that is because the target went down."""
+    """Whether that is because the target went down, or its adapter has a mistake."""
     against: str = ""
     """The old build, as `KIND:VALUE`."""
     exact: bool = False

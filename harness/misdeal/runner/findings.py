@@ -55,6 +55,7 @@ class Findings:
         self._as_saved: list[Finding] = []
         self._failed_saved: list[Judgement] = []
         self._concluded: list[Finding] = []
+        self._ids: dict[Group, str | None] = {}
         self._told: list[tuple[str, bool, bool]] = []
 
     def glimpse(self, judged: Judgement) -> None:
@@ -104,9 +105,11 @@ class Findings:
     def finding_for(self, judged: Judgement) -> str | None:
         """Once concluded, the id of the finding that a wrong answer belongs to. Nobody is asked."""
         if group := self._triage.group_holding(judged):
-            own = self._finding(group)
-            alike = [each for each in self._concluded if each.id.startswith(own.id)]
-            return next((each.id for each in alike if each.symptom == own.symptom), None)
+            if group not in self._ids:
+                own = self._finding(group)
+                alike = (each for each in self._concluded if each.id.startswith(own.id))
+                self._ids[group] = next((each.id for each in alike if each.symptom == own.symptom), None)
+            return self._ids[group]
         topics = {each.topic for each in judged.outcome.differences}
         return next((each.id for each in self._concluded if each.topic in topics), None)
 

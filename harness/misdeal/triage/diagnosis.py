@@ -53,7 +53,7 @@ def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
     is_of_state = earlier.fault.what in (*OF_THE_STATE, "refused")
-    needs_more = later.is_of_a_field and _COMPLICATIONS & (later.traits - earlier.traits)
+    needs_more = later.is_of_a_field and _COMPLICATIONS & (later.needs - earlier.traits)
     return is_of_state and not needs_more
 
 

@@ -27,6 +27,8 @@ class Standing(NamedTuple):
     weight: int
     """The answers that it is needed for, twice where it gives all of one, less those against it."""
     given: int
+    breadth: int
+    """The answers that it gives, needed or not. A wider name can take the place of a narrower one."""
     exceptions: int
 
 
@@ -98,7 +100,14 @@ class Evidence:
             all(seen.answer.status == "illegal" for seen in given) and refused ** len(given) > _LUCK
         )
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
-        return Standing(is_excused and not could_be_luck, is_flawless, weight, len(given), len(against))
+        return Standing(
+            is_excused and not could_be_luck,
+            is_flawless,
+            weight,
+            len(given),
+            len(records[0].given),
+            len(against),
+        )
 
     def _refutes(self, effect: Effect) -> bool:
         """A target that lets a kind of move pass anyway would not refuse it for a misreading either."""

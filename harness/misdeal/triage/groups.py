@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from misdeal.checking.predicting import Names, gives_alone
-from misdeal.checking.traits import NO_FULL_RAISE
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
-from misdeal.triage.mistake import Cause, Mistake, plain_key
+from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
@@ -111,7 +110,7 @@ class Groups(list[Group]):
     def join(self, new: Group) -> Group:
         """It becomes one of them, or a part of one that is about the same bug."""
         mistake = new.mistake
-        new.causes += [] if new.gathers else [mistake.cause(self.names)]
+        new.causes += [] if new.gathers else [mistake.cause(self.names, is_smallest=True)]
         for old in self:
             if old.after or new.after or new.gathers:
                 is_same = bool(new.gathers) and old.gathers == new.gathers
@@ -133,18 +132,17 @@ def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
     first, second = one.mistake, other.mistake
     if not (first.is_of_play and second.is_of_play and one.shrunk and other.shrunk):
         return len({plain_key(each.symptom, each.diagnosis.topic) for each in (one, other)}) == 1
-    if first.traits and first.judged.case[:2] == second.judged.case[:2]:
+    if first.needs - HEADS_UP and first.judged.case[:2] == second.judged.case[:2]:
         return True
     if first.reason and second.reason and reasons_tell:
-        return first.reason == second.reason or first.traits == second.traits
+        return first.reason == second.reason or first.needs == second.needs
     # A bug in one kind of forced bet upsets the whole of the betting.
     is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
     if is_of_one_bet and first.judged.case.op == second.judged.case.op:
         return True
-    needs = [each.traits - {NO_FULL_RAISE, each.judged.case.ruling.reason} for each in (first, second)]
     if one.symptom == other.symptom or first.fault.what == second.fault.what == "min_raise_to":
-        return needs[0] <= needs[1] or needs[1] <= needs[0]
-    return one.diagnosis.topic == other.diagnosis.topic and needs[0] == needs[1]
+        return first.needs <= second.needs or second.needs <= first.needs
+    return one.diagnosis.topic == other.diagnosis.topic and first.needs == second.needs
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:
@@ -154,4 +152,4 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
         "refused",
         "may_raise",
     )
-    return is_same_way and unnamed.mistake.traits <= named.mistake.traits
+    return is_same_way and unnamed.mistake.needs - HEADS_UP <= named.mistake.needs

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from misdeal.checking.predicting import gives_alone
-from misdeal.checking.traits import NO_FULL_RAISE
 from misdeal.errors import surviving
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import earlier_mistakes
 from misdeal.triage.examples import Examples
 from misdeal.triage.groups import Group, Groups, group_of
-from misdeal.triage.mistake import Mistake
+from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.symptoms import Symptom
@@ -48,10 +47,13 @@ class Inquiry:
         """A saved request is shown as it is, and so keeps its id."""
         first, groups = members[0], self._groups
         reasons = {cause.reason for group in groups for cause in group.causes} - {"", first.reason}
+        # A bug that shows in every heads-up hand would catch all shrinking.
+        is_caught = any(group.mistake.needs == HEADS_UP and not group.gathers for group in groups)
+        barred = HEADS_UP - first.traits if is_caught else frozenset()
 
         def is_no_known_bug(each: Mistake) -> bool:
             is_altered = each.is_altered_by(groups.names) > first.is_altered_by(groups.names)
-            return not (each.reason in reasons or groups.giving(each) or is_altered)
+            return not (each.reason in reasons or each.traits & barred or groups.giving(each) or is_altered)
 
         if (after := self.saved_after(first)) is not None:
             group: Group | None = self._examples.as_saved(first, after, self._retests)
@@ -92,12 +94,12 @@ class Inquiry:
         own = frozenset(filter(None, [group.gathers]))
         for earlier in earlier_mistakes(group.mistake, self._retests):
             # A bug that shows in every hand is no reason to doubt a name.
-            if own and (earlier.is_given_by(own) or earlier.traits <= {NO_FULL_RAISE}):
+            if own and (earlier.is_given_by(own) or earlier.needs <= HEADS_UP):
                 continue
             origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
             # What a named bug does to the fields is known, and this is not that.
             is_known = origin and origin.gathers and earlier.is_given_by(frozenset([origin.gathers]))
             if origin and not (origin.flaky or (is_known and group.mistake.is_of_a_field)):
-                origin.causes.append(group.mistake.cause(self._groups.names))
+                origin.causes.append(group.mistake.cause(self._groups.names, is_smallest=True))
                 return origin
         return None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from misdeal.checking.predicting import Effect, Names, effect_of
-from misdeal.checking.traits import traits_bearing_on
+from misdeal.checking.traits import NO_FULL_RAISE, traits_bearing_on
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -17,6 +17,7 @@ from misdeal_oracles.symptoms import Symptom
 
 _PARTICULARS = re.compile(rf"[\w.-]*\d[\w.-]*|\b(?:(?:[TJQKA][cdhs])+|{'|'.join((*WORDS, *STREETS))})\b")
 _LONGEST_REASON = 120
+HEADS_UP = frozenset(["heads-up"])
 # A wrong field comes before the wrong offers, refusals and acceptances that may follow from it.
 _STAGES = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
 
@@ -63,7 +64,17 @@ class Mistake:
 
     @cached_property
     def traits(self) -> frozenset[str]:
-        return traits_bearing_on(self.judged.case, self.fault.symptom) if self.is_of_play else frozenset()
+        if not self.is_of_play:
+            return frozenset()
+        hand, traits = self.judged.case.ruling.hand, traits_bearing_on(self.judged.case, self.fault.symptom)
+        return traits | HEADS_UP if hand and len(hand.table.seats) == 2 else traits
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
+        return (
+            self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason} or self.traits & HEADS_UP
+        )
 
     @cached_property
     def rank(self) -> tuple[int, ...]:
@@ -77,11 +88,12 @@ class Mistake:
             len(str(request)),
         )
 
-    def cause(self, names: Names) -> Cause:
+    def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:
         """Beside the misreadings that have been found."""
         symptom = self.fault.symptom
         key = symptom if self.is_of_play else plain_key(symptom, self.fault.topic)
-        return Cause(key, self.reason, self.is_of_play and self.is_altered_by(names), self.traits)
+        traits = self.traits - (HEADS_UP - self.needs) if is_smallest else self.traits
+        return Cause(key, self.reason, self.is_of_play and self.is_altered_by(names), traits)
 
     def is_given_by(self, names: Names) -> bool:
         return self.fault.what in self._effect(names).mends

@@ -173,6 +173,18 @@ class _BlindsSwapped(Hand):
         super().__init__(table, rules)
 
 
+@misreading(
+    "heads_up_button_pays_big_blind",
+    "charges the button the big blind heads-up, yet has it act first",
+    rulebook.HEADS_UP,
+)
+class _AmountsSwapped(_BlindsSwapped):
+    def _open_preflop(self) -> None:
+        super()._open_preflop()
+        if len(self.table.seats) == 2 and self.table.variant.has_blinds:
+            self._ask(self.table.after(self.table.seats[0]))
+
+
 @misreading("all_in_seat_asked", "asks an all-in player to act on later streets", rulebook.ORDER)
 class _AllInAsked(Hand):
     def deal(self, cards: tuple[str, ...]) -> None:
