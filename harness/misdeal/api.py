@@ -66,6 +66,8 @@ def fuzz(
     generator: str | None = None,
     game: str | Iterable[str] | None = None,
     with_: str | Iterable[str] | None = None,
+    notation: str | None = None,
+    adapter: str | Path | None = None,
     oracles: bool = False,
 ) -> Report:
     """Do what `misdeal fuzz` does, without printing. Check `exit_code`: no findings is not always a pass.
@@ -81,6 +83,7 @@ def fuzz(
         "wait": wait,
     }
     service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
+    service |= {"notation": notation, "adapter": adapter}
     budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
     scope = {
         "without": _listed(without),
@@ -117,6 +120,8 @@ def replay(
     invariant: str | Invariant | None = None,
     game: str | Iterable[str] | None = None,
     with_: str | Iterable[str] | None = None,
+    notation: str | None = None,
+    adapter: str | Path | None = None,
 ) -> Report:
     """Do what `misdeal replay` does, without printing. `cases` are ids or files; none means all."""
     target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
@@ -127,6 +132,7 @@ def replay(
         "wait": wait,
     }
     service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
+    service |= {"notation": notation, "adapter": adapter}
     gate = {"baseline": baseline, "against": against, "exact": exact}
     scope = {"without": _listed(without), "game": _listed(game), "with": _listed(with_)}
     settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **scope)

@@ -18,6 +18,10 @@ class Outage(MisdealError):
         self.note = note
 
 
+class AdapterError(MisdealError):
+    """A mistake in the user's adapter or reply mapping. It casts doubt on all that was found through it."""
+
+
 class OutOfRequests(MisdealError):
     """`--max-requests` allows no more. That ends a run, and is no fault unless something had to be asked."""
 

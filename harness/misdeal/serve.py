@@ -5,6 +5,8 @@ Only the standard library is used, so this also runs under an interpreter withou
 
 from __future__ import annotations
 
+import dataclasses
+import enum
 import importlib
 import inspect
 import json
@@ -19,6 +21,8 @@ from typing import Any
 Function = Callable[[str, Any], Any]
 OLD_BUILD = "MISDEAL_OLD_BUILD"
 """An environment variable with the arguments of `_OwnModules`, as JSON."""
+RAW_REPLY = "raw_reply"
+"""The key under which a reply goes to an adapter. As `--raw_reply`, it asks `main` for that."""
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
 
 
@@ -72,11 +76,11 @@ def load(name: str) -> Callable[..., Any]:
     return function
 
 
-def adapted(function: Callable[..., Any], illegal_on: Sequence[str]) -> Function:
+def adapted(function: Callable[..., Any], illegal_on: Sequence[str], *, raw: bool = False) -> Function:
     """As `function(op, request) -> verdict`. It may take the request alone, and refuse by raising."""
     refusals = tuple(kind for name in illegal_on for kind in _exceptions_named(name))
     takes_op = _takes_op(function, surely=bool(refusals))
-    if takes_op and not refusals:
+    if takes_op and not (refusals or raw):
         return function
 
     def answer(op: str, request: Any) -> Any:
@@ -89,6 +93,8 @@ def adapted(function: Callable[..., Any], illegal_on: Sequence[str]) -> Function
             result = function(op, request) if takes_op else function(request)
         except refusals as refusal:
             return {"status": "illegal", "reason": f"{type(refusal).__name__}: {refusal}"}
+        if raw:
+            return {"status": "ok", RAW_REPLY: json.loads(json.dumps(result, default=_plain, skipkeys=True))}
         if takes_op and isinstance(result, dict) and "status" in result:
             return result
         fields = result if isinstance(result, dict) else {}
@@ -96,6 +102,15 @@ def adapted(function: Callable[..., Any], illegal_on: Sequence[str]) -> Function
         return {**json.loads(json.dumps(fields, default=repr, skipkeys=True)), "status": status}
 
     return answer
+
+
+def _plain(value: Any) -> Any:
+    """A parser may well return a dataclass, a model or an enum."""
+    if isinstance(value, enum.Enum):
+        return value.value
+    if dataclasses.is_dataclass(value):
+        return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
+    return getattr(value, "__dict__", None) or str(value)
 
 
 def _takes_op(function: Callable[..., Any], *, surely: bool) -> bool:
@@ -149,7 +164,7 @@ def encode(verdict: dict[str, Any]) -> str:
         return json.dumps({"id": verdict.get("id"), **broken})
 
 
-def main(name: str = "", *illegal_on: str) -> None:
+def main(name: str = "", *options: str) -> None:
     # The protocol gets descriptors of its own, so that a function which prints or reads cannot disturb it.
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -158,7 +173,8 @@ def main(name: str = "", *illegal_on: str) -> None:
     if OLD_BUILD in os.environ:
         sys.meta_path.insert(0, _OwnModules(*json.loads(os.environ[OLD_BUILD])))
     try:
-        function = adapted(load(name), illegal_on)
+        illegal_on = [each for each in options if not each.startswith("--")]
+        function = adapted(load(name), illegal_on, raw=f"--{RAW_REPLY}" in options)
     except ImportError as error:
         sys.exit(" ".join(str(error).split()))
     for line in questions:

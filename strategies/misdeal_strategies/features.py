@@ -32,6 +32,12 @@ FEATURES: Mapping[str, str] = {
     "open": "open matters",
 }
 
+HOLE_CARDS = "hole_cards"
+"""Nearly every request has them. What is left out are those whose ruling turns on them."""
+WITHOUT = (*FEATURES, HOLE_CARDS)
+
+_OF_CARDS_SHOWN = ("no_cards_shown", "extra_cards_shown", "wrong_player_shown", "showdown_cards_missing")
+
 HAND_FIELDS = ("big_blind", "ante", "dealer_seat", "sb_seat", "bb_seat", "straddle_seat", "post_seats")
 _PLAIN_HAND = {*HAND_FIELDS, "players", "actions"}
 _PLAIN_PLAYER = {"seat_no", "stack", "hole_cards"}
@@ -43,9 +49,9 @@ def known_features(names: Iterable[str]) -> frozenset[str]:
         raise ValueError(f"features come as a list, such as [{names!r}]")
     wanted = list(names)
     for name in wanted:
-        if name not in FEATURES:
-            close = get_close_matches(str(name), FEATURES, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"the features are {', '.join(FEATURES)}"
+        if name not in WITHOUT:
+            close = get_close_matches(str(name), WITHOUT, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"the features are {', '.join(WITHOUT)}"
             raise ValueError(f"unknown feature {name!r}: {hint}")
     return frozenset(wanted)
 
@@ -76,6 +82,17 @@ def features_of(request: Any, ruling: Ruling) -> set[str]:
             "big_stacks": max(table.stacks.values()) > BIG_STACK,
         }
     return {name for name, there in present.items() if there}
+
+
+def turns_on_hole_cards(request: Any, ruling: Ruling) -> bool:
+    """Whether a parser that takes no hole cards would have to rule otherwise."""
+    hand = ruling.hand
+    if ruling.reason in _OF_CARDS_SHOWN or ruling.path.endswith(HOLE_CARDS):
+        return True
+    if hand and ruling.reason == "duplicate_card":
+        board = request["hand"]["actions"]["entries"][ruling.entry]["action"].lower()
+        return any(card.lower() in board for cards in hand.table.hole_cards.values() for card in cards)
+    return bool(hand and ruling.op == "settle" and ruling.status == "ok" and len(hand.live) > 1)
 
 
 def plain_fields(table: Table) -> set[str]:

@@ -10,7 +10,7 @@ from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.variants import GAMES, Variant
 from misdeal_strategies.choices import Choices
-from misdeal_strategies.features import features_of
+from misdeal_strategies.features import HOLE_CARDS, features_of, turns_on_hole_cards
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed, is_unsettled, most_players
 from misdeal_strategies.limits import NO_LIMITS, Limits
 
@@ -37,8 +37,15 @@ class Scope:
         return not (self.not_chosen(request, ruling) or is_unsettled(request, ruling))
 
     def admits(self, request: Any, ruling: Ruling) -> bool:
-        lacks = self.without and not self.without.isdisjoint(features_of(request, ruling))
-        return not (lacks or self.limits.breach(request)) and self.plays(request, ruling)
+        return not (self.lacks(request, ruling) or self.limits.breach(request)) and self.plays(
+            request, ruling
+        )
+
+    def lacks(self, request: Any, ruling: Ruling) -> frozenset[str]:
+        """What a request has of the features that are left out."""
+        if HOLE_CARDS in self.without and turns_on_hole_cards(request, ruling):
+            return frozenset([HOLE_CARDS])
+        return self.without and self.without & features_of(request, ruling)
 
     @property
     def variant(self) -> Variant:

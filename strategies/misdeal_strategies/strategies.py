@@ -13,7 +13,7 @@ from hypothesis.errors import InvalidArgument
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
 from misdeal_strategies.aiming import aimed, handed_out, known_situations
-from misdeal_strategies.features import known_features
+from misdeal_strategies.features import HOLE_CARDS, known_features, turns_on_hole_cards
 from misdeal_strategies.games import DEFAULT_GAMES, known_games, known_options
 from misdeal_strategies.hands import matter_case, ruled
 from misdeal_strategies.limits import Limits
@@ -227,7 +227,9 @@ def _short_raises(spot: Spot) -> list[bool]:
 @st.composite
 def _finished_hands(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    return handed_out(legal_case(choices, scripted_play(draw, scope, stops=False).spot, scope.without))
+    case = legal_case(choices, scripted_play(draw, scope, stops=False).spot, scope.without)
+    assume(not (HOLE_CARDS in scope.without and turns_on_hole_cards(case.request, case.ruling)))
+    return handed_out(case)
 
 
 @st.composite

@@ -16,7 +16,7 @@ from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.targets.base import Care, Target, Wire
 from misdeal.targets.meter import Meter
-from misdeal.targets.opening import open_target
+from misdeal.targets.opening import open_bare, open_target
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
@@ -181,10 +181,10 @@ def disputed_fields(dispute: Outcome) -> set[str]:
     return set(wrong_fields(ruling, answer.verdict))
 
 
-def open_examiner(settings: Settings) -> Examiner:
+def open_examiner(settings: Settings, meter: Meter | None = None) -> Examiner:
     if settings.target is None:
         return OracleExaminer(settings.scope)
-    checks, wire = OwnChecks(settings), Wire(Meter(settings.max_requests), settings.additions)
+    checks, wire = OwnChecks(settings), Wire(meter or Meter(settings.max_requests), settings.additions)
     return Examiner(open_target(settings.target, settings, wire), settings.scope, checks=checks)
 
 
@@ -192,5 +192,7 @@ def open_old_build(settings: Settings, meter: Meter) -> Examiner:
     assert settings.against
     # A debugger is meant to stop in the build under test.
     wire = Wire(meter, settings.additions, "old build")
-    target = open_target(settings.against, replace(settings, in_process=False), wire)
+    # A bundled engine is no build of the parser's, and speaks as misdeal does.
+    opener = open_bare if settings.against.kind == "engine" else open_target
+    target = opener(settings.against, replace(settings, in_process=False), wire)
     return Examiner(target, settings.scope, "the old build", OwnChecks(settings))

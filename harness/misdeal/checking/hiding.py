@@ -26,9 +26,16 @@ def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
     verdict = {name: _hidden(value, secrets) for name, value in answer.verdict.items() if name in kept}
     if reason := answer.verdict.get("reason") or _keys_in_words(answer):
         verdict["reason"] = secrets.hide(reason if isinstance(reason, str) else flat(reason))
-    return Outcome(
-        case, Answer(answer.status, verdict, secrets.hide(answer.stderr), answer.unconfirmed), found
-    )
+    stderr, sent = secrets.hide(answer.stderr), _hidden_in_request(answer.sent, secrets)
+    return Outcome(case, answer._replace(verdict=verdict, stderr=stderr, body=None, sent=sent), found)
+
+
+def _hidden_in_request(value: Any, secrets: Secrets) -> Any:
+    if isinstance(value, list):
+        return [_hidden_in_request(item, secrets) for item in value]
+    if isinstance(value, dict):
+        return {key: _hidden_in_request(item, secrets) for key, item in value.items()}
+    return secrets.hide(value) if isinstance(value, str) and value not in _OUR_WORDS else value
 
 
 def _keys_in_words(answer: Answer) -> str:

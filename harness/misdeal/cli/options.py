@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import click
 
 from misdeal.config.loading import for_the_oracles, load_settings
-from misdeal.config.settings import Settings
+from misdeal.config.settings import NOTATIONS, Settings
 from misdeal.errors import MisdealError
 from misdeal.targets.opening import ENGINE_NAMES
 from misdeal_oracles.variants import GAMES
-from misdeal_strategies.features import FEATURES
+from misdeal_strategies.features import WITHOUT
 from misdeal_strategies.games import OPTIONS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -67,6 +67,14 @@ target_options = _together(
     ),
     click.option("--url", metavar="URL", help="An HTTP service that takes the request by POST."),
     click.option("--engine", metavar="NAME", help=f"A bundled adapter: {', '.join(ENGINE_NAMES)}."),
+    click.option(
+        "--notation",
+        metavar="NAME",
+        help=f"How it writes a bet: {', '.join(NOTATIONS)}. [default: street_total]",
+    ),
+    click.option(
+        "--adapter", metavar="FILE.py", help="Your to_request and to_verdict, in a file or a module."
+    ),
     header_option,
     click.option(
         "--rate", type=float, metavar="N", help="At most N HTTP requests a second, over all workers."
@@ -135,7 +143,7 @@ gate_options = _together(
 )
 
 without_option = click.option(
-    "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(FEATURES)}."
+    "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(WITHOUT)}."
 )
 
 game_options = _together(

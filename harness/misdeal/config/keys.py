@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from msgspec import Meta
 
+from misdeal.config.settings import Notation
 from misdeal.storage.declared import Misfit, fitted, must_be
 from misdeal_oracles.rules import CHOICES
 from misdeal_oracles.verdicts import COMPARED
@@ -71,6 +72,10 @@ class ConfigFile(_With, total=False):
     retries: Annotated[int, Meta(ge=0, le=10)]
     reply: Annotated[ReplyKeys, must_be("a table")]
     request: Annotated[RequestKeys, must_be("a table")]
+    notation: Notation
+    """How the target writes the size of a bet."""
+    adapter: Text
+    """A MODULE or FILE.py with to_request, to_verdict or both."""
     limits: Annotated[LimitKeys, must_be("a table")]
     concurrency: Annotated[int, Meta(ge=1, le=256)]
     """HTTP requests in flight."""

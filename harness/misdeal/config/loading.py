@@ -72,13 +72,15 @@ def _reply(own: ReplyKeys) -> ReplyMapping:
     unsupported = tuple(keys.get("unsupported_status", ()))
     if both := set(unsupported).intersection(keys.get("illegal_status", ())):
         raise ValueError(f"{min(both)} is in both illegal_status and unsupported_status")
+    of_preset = frozenset(preset["fields"].keys() - own.get("fields", {}).keys())
     return ReplyMapping(
         illegal_status=tuple(keys.get("illegal_status", ReplyMapping.illegal_status)),
         unsupported_status=unsupported,
         illegal_when=keys.get("illegal_when", ""),
         unsupported_when=keys.get("unsupported_when", ""),
         fields=preset["fields"] | own.get("fields", {}),
-        optional=frozenset(preset["fields"].keys() - own.get("fields", {}).keys() - {"actor", "offers"}),
+        optional=of_preset - {"actor", "offers"},
+        of_preset=of_preset,
     )
 
 
@@ -115,6 +117,7 @@ _AS_SETTING: Mapping[str, Callable[[Any], Any]] = {
     "with": lambda names: known_options(_listed(names)),
     "illegal_on": _listed,
     "invariant": _invariants,
+    "adapter": lambda name: TargetSpec(kind="py", value=name),
     "against": _old_build,
     "shard": _shard,
     **dict.fromkeys(_PATHS, Path),
@@ -165,6 +168,8 @@ def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: boo
         values |= {key: path.parent / values[key] for key in _PATHS if key in values}
         values |= {key: replace(values[key], folder=home) for key in ("target", "against") if key in values}
         values["invariants"] = tuple(replace(each, folder=home) for each in values.get("invariants", ()))
+        if "adapter" in values:
+            values["adapter"] = replace(values["adapter"], folder=path.absolute().parent)
         rules = rules_from(values.get("rules", {}), str(path))
 
     given = _checked(flags, None)

@@ -21,6 +21,10 @@ from misdeal_strategies.scope import Scope
 TargetKind = Literal["cmd", "py", "url", "engine"]
 OldBuildKind = Literal[TargetKind, "git"]
 
+Notation = Literal["street_total", "raise_by", "chips_added", "hand_total"]
+NOTATIONS: tuple[Notation, ...] = get_args(Notation)
+STREET_TOTAL: Notation = "street_total"
+
 Generator = Literal["steered", "hypothesis"]
 TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
 DEFAULT_CORPUS = Path("corpus")
@@ -41,6 +45,8 @@ class ReplyMapping:
     fields: Mapping[str, str] = field(default_factory=dict)
     optional: frozenset[str] = frozenset()
     """Fields of a preset that a service need not have."""
+    of_preset: frozenset[str] = frozenset()
+    """Fields whose paths the user did not write."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +112,8 @@ class Settings:
     reply: ReplyMapping = ReplyMapping()
     additions: JsonObject = field(default_factory=dict)
     """Merged into every request as it is sent."""
+    notation: Notation = STREET_TOTAL
+    adapter: TargetSpec | None = None
     concurrency: int = 1
     wait: float = 0.0
     ca_cert: Path | None = None
@@ -186,6 +194,8 @@ class Settings:
                     "--header " + shlex.quote(f"{name}: {value if PLACEHOLDER.search(value) else '...'}")
                 )
         repeated: dict[str, tuple[object, ...]] = {
+            "notation": (self.notation,),
+            "adapter": (self.adapter and self.adapter.value,),
             "python": (self.python,),
             "ca_cert": (self.ca_cert,),
             "client_cert": (self.client_cert,),

@@ -21,6 +21,10 @@ class Answer(NamedTuple):
     """Whether it is a failure that was not given the full timeout, or that other requests may have caused."""
     body: Any = None
     """A service's whole reply, if an invariant may want it."""
+    sent: Any = None
+    """The request as a notation or an adapter wrote it, if that is not the case's own."""
+    was_sent: bool = True
+    """False for a skip by the notation or the adapter."""
 
     @classmethod
     def of(cls, verdict: Verdict) -> Answer:

@@ -140,6 +140,9 @@ class BatchRunner:
 
     def count(self, judged: Judgement, cells: Cells, tally: Tally, *, is_generated: bool = False) -> None:
         outcome, is_recorded = judged.outcome, self._gate.recorded(judged.case) is not None
+        if not outcome.answer.was_sent and judged.case.ruling.status != "ok":
+            # No bug can hide behind a fault that the target's own format has no way to write.
+            cells = Cells()
         tally.cases += is_generated
         tally.recorded += is_recorded
         tally.skipped += outcome.skipped and (is_generated or is_recorded)

@@ -61,4 +61,4 @@ def examiners_of(gate: Gate) -> list[Examiner]:
 
 def end_by(gate: Gate, deadline: float) -> None:
     for examiner in examiners_of(gate):
-        examiner.target.deadline = deadline
+        examiner.target.wire.deadline = deadline

@@ -21,6 +21,7 @@ from misdeal.runner.generating import DrawnByHypothesis, Generated
 from misdeal.runner.ledger import Ledger
 from misdeal.runner.plan import Plan
 from misdeal.runner.run import run
+from misdeal.runner.survey import within_reach
 from misdeal.runner.sweeping import Swept, statement
 from misdeal.runner.updating import Updater
 from misdeal.storage import corpus
@@ -48,6 +49,7 @@ _THE_RECORD_IS_THE_RUN = (
 
 def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | None) -> Report:
     """Does the run. Its events go through the `writer`, which saves the findings, to the report."""
+    plan = replace(plan, settings=within_reach(plan.settings))
     settings, ledger = plan.settings, Ledger(plan)
     target = settings.target.written_flags() if settings.target else ""
     origin = Origin(plan.command, settings.seed if plan.command == "fuzz" else None, target)

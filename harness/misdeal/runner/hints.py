@@ -1,20 +1,25 @@
-"""Further requests that tell whether a limit or a house rule would explain what a run has found."""
+"""Further requests that tell whether a limit, a notation or a house rule would explain the findings."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from misdeal.checking.tested import LEGAL
 from misdeal.config.locating import CONFIG_NAME, PYPROJECT
+from misdeal.config.settings import NOTATIONS
 from misdeal.model.finding import Finding
 from misdeal.runner.bench import Bench
-from misdeal.runner.events import Listener, Noted
+from misdeal.runner.events import Concluded, Event, Listener, Noted
 from misdeal.runner.limits import discover_limits
+from misdeal.runner.notations import MEANINGS, notation_of
 from misdeal.runner.probing import probe_house_rules
 from misdeal.runner.tally import Tally
+from misdeal.text.json_writing import flat
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.entries import WAGERS
 from misdeal_oracles.rules import house_rules_in, other_value
 
 _MANY_SKIPPED = 0.1
@@ -24,8 +29,39 @@ class Hints:
     def __init__(self, bench: Bench, emit: Listener) -> None:
         self._settings, self._examiner, self._emit = bench.settings, bench.gate.examiner, emit
         target = bench.settings.target
-        self._may_have_limits = target is not None and target.kind != "engine"
+        self._is_a_parser = self._may_have_limits = target is not None and target.kind != "engine"
         self._legal = self._skipped = 0
+        #: A sentence for each finding that another notation would explain.
+        self._of_notation = ""
+
+    def with_notes(self, event: Event) -> None:
+        """Passes the event on. Each finding that another notation would explain says so."""
+        if isinstance(event, Concluded) and self._of_notation:
+            noted = (
+                replace(each, note=f"{each.note} {self._of_notation}".strip()) if _is_of_sizes(each) else each
+                for each in event.findings
+            )
+            event = event._replace(findings=list(noted))
+        self._emit(event)
+
+    def on_findings(self, findings: Sequence[Finding]) -> None:
+        with self._examiner.meter.on("probing"):
+            if not self._on_notation(findings):
+                self._on_house_rules(findings)
+
+    def _on_notation(self, findings: Sequence[Finding]) -> bool:
+        assumed = self._settings.notation
+        has_room = self._examiner.meter.left >= 2 * len(NOTATIONS)
+        if not (self._is_a_parser and has_room and any(map(_is_of_sizes, findings))):
+            return False
+        if (found := notation_of(self._examiner, assumed)) is None or found == assumed:
+            return False
+        self._of_notation = (
+            f"This looks like another notation: the parser reads an amount as {MEANINGS[found]}. "
+            f"If it is meant to, run with --notation {found}."
+        )
+        self._emit(Noted(self._of_notation))
+        return True
 
     def on_limits(self, tally: Tally) -> None:
         """They are sought once: when a legal hand is first refused, or many have been skipped."""
@@ -51,7 +87,7 @@ class Hints:
                 )
             )
 
-    def on_house_rules(self, findings: Sequence[Finding]) -> None:
+    def _on_house_rules(self, findings: Sequence[Finding]) -> None:
         """Those under which findings would vanish, if the target plays them throughout."""
         examiner, played = self._examiner, dict[str, str | None]()
         unnamed = [each for each in findings if not (each.known or each.misreading)]
@@ -62,8 +98,7 @@ class Hints:
                 not differences(judge(each.op, each.request, rules), each.actual) for each in unnamed
             )
             if explained and not played:
-                with examiner.meter.on("probing"):
-                    played = {each.name: each.value for each in probe_house_rules(examiner)}
+                played = {each.name: each.value for each in probe_house_rules(examiner)}
             if explained and played[name] == other:
                 which = (
                     "every finding"
@@ -76,3 +111,11 @@ class Hints:
                         f"If the target is meant to play it, run with --rule {name}={other}."
                     )
                 )
+
+
+def _is_of_sizes(finding: Finding) -> bool:
+    """Whether the size of a bet has a part in it, in the request or in the answer."""
+    if finding.known or finding.symptom.is_failure or finding.symptom.is_own_check or finding.is_laxness:
+        return False
+    is_in_answer = finding.symptom.what in ("min_raise_to", "max_raise_to", "offer", "pot_size")
+    return is_in_answer or any(f'"{word}"' in flat(finding.request) for word in WAGERS)

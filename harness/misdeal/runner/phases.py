@@ -25,6 +25,8 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Cells, cells_of
 from misdeal_strategies.writing import Draft
 
+_MOST_SKIPPED_IN_A_ROW = 2000
+
 
 class Phases:
     def __init__(
@@ -96,12 +98,17 @@ class Phases:
         # In a check of the oracles, pokerkit is already judging every case.
         share = settings.pokerkit_share if settings.target else 0.0
         job = Job(rationed or source, generates=True, pokerkit_share=share, asked=frozenset(self._asked))
+        skipped_in_a_row = 0
         for tally in self._batches(job, count() if rationed else numbers, settings.time):
             if tally.ran_dry:
                 if rationed and not rationed.ran_dry:
                     self._emit(CutShort())
                 return
             yield tally
+            # A skip by the adapter costs no request, so a cap alone would never end the run.
+            skipped_in_a_row = skipped_in_a_row + tally.cases if tally.skipped == tally.cases else 0
+            if rationed and skipped_in_a_row > _MOST_SKIPPED_IN_A_ROW:
+                return
 
     def unfinished(self) -> list[Tally]:
         """Stops the workers, and gives what was under way."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
-from misdeal.errors import Outage, OutOfRequests, cause_in_words
+from misdeal.errors import AdapterError, Outage, OutOfRequests, cause_in_words
 from misdeal.runner.bench import open_bench
 from misdeal.runner.events import CutShort, Listener, Noted, Stopped, Tallied
 from misdeal.runner.findings import Findings
@@ -16,7 +16,8 @@ from misdeal.runner.plan import Plan
 def run(plan: Plan, emit: Listener) -> None:
     """Raises `MisdealError` if it cannot start. After that, whatever stops it, nothing found is lost."""
     with open_bench(plan) as bench:
-        findings, hints = Findings(plan, bench, emit), Hints(bench, emit)
+        hints = Hints(bench, emit)
+        findings = Findings(plan, bench, hints.with_notes)
         phases = Phases(plan, bench, findings.glimpse, emit)
         was_stopped = False
         try:
@@ -34,7 +35,7 @@ def run(plan: Plan, emit: Listener) -> None:
                 if findings.are_enough():
                     break
             findings.investigate(last=True)
-            hints.on_house_rules(findings.so_far())
+            hints.on_findings(findings.so_far())
         except (Exception, KeyboardInterrupt) as error:
             was_stopped = True
             _tell_of(error, emit)
@@ -50,6 +51,6 @@ def _tell_of(error: BaseException, emit: Listener) -> None:
     if isinstance(error, OutOfRequests):
         emit(CutShort())
         return
-    emit(Stopped(cause_in_words(error), outage=isinstance(error, Outage)))
+    emit(Stopped(cause_in_words(error), outage=isinstance(error, Outage | AdapterError)))
     if isinstance(error, Outage) and error.note:
         emit(Noted(error.note))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
@@ -10,11 +13,16 @@ from misdeal.checking.grading import fields_given
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.model.outcome import Outcome
+from misdeal.targets.adapter import holds_hand
 from misdeal.targets.opening import features_beyond
+from misdeal.targets.secrets import Secrets
+from misdeal.targets.translating import Translation
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import Table
 from misdeal_strategies import Case
+from misdeal_strategies.features import HOLE_CARDS
 from misdeal_strategies.hands import first_spot, ruled
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plainest_table
@@ -56,6 +64,21 @@ def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False
         fields=frozenset(fields_given(outcome)) if accepted else frozenset(),
     )
     return Survey(mix, outcome.answer.status == "illegal")
+
+
+def within_reach(settings: Settings) -> Settings:
+    """Without the kinds of request that the adapter would not get across, so that no case is wasted."""
+    if not (settings.target and (translation := Translation.of(settings, Secrets())).writes):
+        return settings
+    table, lost = plainest_table(settings.scope.of_game(settings.games[0])), set[str]()
+    cases = [opening_case(table, settings.rules, suit) for suit in "ds"]
+    with suppress(Unsupported):
+        sent = [translation.request_for(case) for case in cases]
+        if not holds_hand(sent[0], cases[0].request["hand"]):
+            lost |= {"format", "open"}
+        if len({re.sub(r"misdeal-\w+", "", repr(each)) for each in sent}) == 1:
+            lost.add(HOLE_CARDS)
+    return replace(settings, without=settings.without | lost)
 
 
 def never_matches(name: str, path: str, where: str) -> str:

@@ -39,6 +39,12 @@ class Wire:
     """Whatever the run is doing, requests to the old build are counted as such."""
     sent: int = 0
     secrets: Secrets = field(default_factory=Secrets)
+    deadline: float = math.inf
+    """When the run's time is up, by `time.monotonic`. Nothing is waited for much beyond it."""
+    adds_id: bool = True
+    """False where an adapter writes the request. Then only an id that is there is renewed."""
+    wants_raw_reply: bool = False
+    """Whether a function's or a service's reply is to come as it is, under `RAW_REPLY`, for an adapter."""
 
     def __post_init__(self) -> None:
         self.secrets.add_values(self.additions)
@@ -47,7 +53,7 @@ class Wire:
         """Counts the request, and gives it as it is to be sent, with an id that no cache has seen."""
         self.meter.spend(1, self.purpose)
         self.sent += 1
-        if isinstance(request, dict) and request.get("request_id", "") is not None:
+        if isinstance(request, dict) and request.get("request_id", "" if self.adds_id else None) is not None:
             request = {**request, "request_id": f"misdeal-{self.sent}"}
         return with_additions(request, self.additions) if self.additions else request
 
@@ -67,8 +73,6 @@ PLAINLY = Care()
 
 
 class Target:
-    #: When the run's time is up, by `time.monotonic`. Nothing is waited for much beyond it.
-    deadline = math.inf
     #: Whether it can go down and come back by itself.
     remote = False
     #: How many requests it works on at once.

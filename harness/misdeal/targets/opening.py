@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from misdeal import serve
-from misdeal.config.settings import Settings, TargetSpec
+from misdeal.config.settings import STREET_TOTAL, Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.targets.base import Target, Wire
 from misdeal.targets.engines import ENGINES
 from misdeal.targets.function import InProcessTarget, OracleTarget
 from misdeal.targets.process import ProcessTarget
+from misdeal.targets.translating import Translated, Translation
 from misdeal_oracles.names import Op
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
@@ -33,6 +34,16 @@ _SERVE = (
 
 
 def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
+    if settings.notation == STREET_TOTAL and settings.adapter is None:
+        return open_bare(spec, settings, wire)
+    translation = Translation.of(settings, wire.secrets)
+    wire.adds_id = not translation.writes
+    wire.wants_raw_reply = translation.reads and spec.kind in ("py", "url")
+    return Translated(open_bare(spec, settings, wire), translation)
+
+
+def open_bare(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
+    """With no notation and no adapter."""
     if settings.in_process and spec.kind != "py":
         raise MisdealError("--in-process needs a --py target")
     if spec.kind == "url":
@@ -54,10 +65,12 @@ def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
             serve.__file__,
             spec.value,
             *settings.illegal_on,
+            *[f"--{serve.RAW_REPLY}"] * wire.wants_raw_reply,
         ]
         return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
     try:
-        return InProcessTarget(serve.adapted(function_of(spec), settings.illegal_on), wire)
+        function = serve.adapted(function_of(spec), settings.illegal_on, raw=wire.wants_raw_reply)
+        return InProcessTarget(function, wire)
     except ImportError as error:
         raise MisdealError(str(error)) from None
 

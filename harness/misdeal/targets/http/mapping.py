@@ -11,9 +11,11 @@ from jmespath.exceptions import JMESPathError
 from jmespath.parser import ParsedResult
 
 from misdeal.config.settings import ReplyMapping
-from misdeal.errors import MisdealError
+from misdeal.errors import AdapterError, MisdealError
+from misdeal.targets.adapter import flaw_in
 from misdeal.targets.base import NoVerdict
 from misdeal.targets.lookalikes import lookalikes_in
+from misdeal.targets.secrets import Secrets
 from misdeal_oracles.verdicts import COMPARED, Verdict
 from misdeal_strategies import Case
 
@@ -52,14 +54,20 @@ class _Functions(functions.Functions):
 
 
 class Mapper:
-    def __init__(self, mapping: ReplyMapping) -> None:
+    def __init__(self, mapping: ReplyMapping, secrets: Secrets) -> None:
         conditions = {"unsupported": mapping.unsupported_when, "illegal": mapping.illegal_when}
-        self._mapping = mapping
-        self._conditions = {status: _compiled(text) for status, text in conditions.items() if text}
-        self._fields = {name: _compiled(text) for name, text in mapping.fields.items()}
+        self._mapping, self._secrets = mapping, secrets
+        self._conditions = {
+            status: _compiled(f"[reply] {status}_when", text) for status, text in conditions.items() if text
+        }
+        self._fields = {
+            name: _compiled(f"[reply.fields] {name}", text) for name, text in mapping.fields.items()
+        }
         self._functions = _Functions()
         self._options = jmespath.Options(custom_functions=self._functions)
         self.unmatched = dict(mapping.fields)
+        #: Fields whose path has yet to give a sound value. Until it has, a flaw is the path's.
+        self._unproven = set(mapping.fields) - mapping.of_preset
 
     def verdict_in(self, code: int, body: Any, said: str, case: Case) -> Verdict:
         """Of a 2xx, or a status that is mapped. `body` is None if it is not JSON; `said` is it in brief."""
@@ -77,7 +85,7 @@ class Mapper:
             names = (*COMPARED["decide"], *lookalikes_in("decide", given))
             return {"status": "ok", **{name: given[name] for name in names if name in given}}
 
-        found = {name: self._search(expression, body) for name, expression in self._fields.items()}
+        found = {name: self._field(name, body, case) for name in self._fields}
         matched = [name for name, value in found.items() if value is not None or self._has_null(name, body)]
         if not matched and (found.keys() - _AT_TIMES_ABSENT or _ERROR_KEYS.intersection(map(str, body))):
             raise NoVerdict("protocol", f"no path in [reply.fields] matches the reply: {said}")
@@ -87,6 +95,23 @@ class Mapper:
             name: each for name, each in found.items() if each is not None or name in _NULL_MEANS_NO_RAISE
         }
         return {"status": "ok", **given}
+
+    def _field(self, name: str, body: Any, case: Case) -> Any:
+        if name not in self._unproven or case.ruling.status != "ok":
+            return self._search(self._fields[name], body)
+        try:
+            value = self._search(self._fields[name], body)
+            flaw = None if value is None else flaw_in({name: value}, name)
+        except NoVerdict as failure:
+            flaw = str(failure)
+        if flaw:
+            raise AdapterError(
+                f"[reply.fields] {name} = {self._mapping.fields[name]!r} does not give a verdict's field "
+                f"({self._secrets.hide(flaw)}): correct it, or write an adapter"
+            )
+        if value not in (None, [], {}):
+            self._unproven.remove(name)
+        return value
 
     def _status_in(self, body: Any) -> str | None:
         """`illegal` or `unsupported`, if the body says so."""
@@ -120,8 +145,8 @@ def _without_nulls(value: Any) -> Any:
     return False if value is None else value
 
 
-def _compiled(text: str) -> ParsedResult:
+def _compiled(place: str, text: str) -> ParsedResult:
     try:
         return jmespath.compile(text)
     except JMESPathError as error:
-        raise MisdealError(f"reply: {text!r} is not JMESPath: {str(error).splitlines()[0]}") from None
+        raise MisdealError(f"{place} = {text!r} is not JMESPath: {str(error).splitlines()[0]}") from None

@@ -17,6 +17,7 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
+from misdeal.serve import RAW_REPLY
 from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in
 from misdeal.targets.http.access import Access
 from misdeal.targets.http.mapping import Mapper
@@ -31,6 +32,7 @@ _NO_ACCESS = {
     407: "check the proxy's credentials",
     429: "lower --rate",
 }
+_OF_A_REQUEST = set(range(400, 500)) - {401, 403, 407, 408, 429}
 _SECONDS_TO_CLOSE = 5
 _MOST_QUEUED = 256
 # The thread that speaks HTTP waits this long for its turn after each system call. Python's own is 5 ms.
@@ -50,8 +52,8 @@ class HttpTarget(Target):
         self._settings = settings
         self._access = Access(spec, settings, wire.secrets)
         self._withholds_headers = settings.headers_for(spec) != settings.headers
-        self._mapper = Mapper(settings.reply)
-        self._poster = Poster(spec.flags(), self._access, settings, wire.meter, lambda: self.deadline)
+        self._mapper = Mapper(settings.reply, wire.secrets)
+        self._poster = Poster(spec.flags(), self._access, settings, wire.meter, lambda: wire.deadline)
         self.width = settings.concurrency
         # More wait behind those in flight, so that no lane idles. Not so many as to outlast --time.
         queued = math.ceil(min(self.width, settings.rate or math.inf)) if settings.time else _MOST_QUEUED
@@ -176,6 +178,12 @@ class HttpTarget(Target):
             if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
                 raise NoVerdict("protocol", f"the body is not JSON: {text}") from None
 
+        # An adapter may know what a 404 or a 409 means. It has no say in a failure.
+        is_for_adapter = self.wire.wants_raw_reply and reply.status not in mapping.unsupported_status
+        is_plain = 200 <= reply.status < 300 or reply.status in _OF_A_REQUEST
+        if is_for_adapter and (is_plain or reply.status in mapping.illegal_status):
+            whole = reply.body.decode("utf-8", "replace") or None if body is None else body
+            return Answer("ok", {RAW_REPLY: {"status": reply.status, "body": whole}}, body=body)
         if reply.status not in (*mapping.unsupported_status, *mapping.illegal_status):
             if reply.status in _NO_ACCESS or 300 <= reply.status < 400:
                 advice = _NO_ACCESS.get(reply.status, "give the final URL")

@@ -1,0 +1,149 @@
+"""The stage between a run and a target that has a notation or an adapter of its own."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from misdeal.config.settings import STREET_TOTAL, Notation, Settings
+from misdeal.errors import MisdealError
+from misdeal.model.answer import Answer
+from misdeal.serve import RAW_REPLY
+from misdeal.targets.adapter import Adapter
+from misdeal.targets.base import PLAINLY, Care, Target
+from misdeal.targets.notation import in_street_totals, written_in
+from misdeal.targets.secrets import SHORTEST, Secrets
+from misdeal_oracles.objections import Unsupported
+from misdeal_strategies import Case
+
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Translation:
+    """On the way out the notation comes first and then the adapter, and on the way back the reverse."""
+
+    notation: Notation = STREET_TOTAL
+    adapter: Adapter | None = None
+
+    @classmethod
+    def of(cls, settings: Settings, secrets: Secrets) -> Translation:
+        if settings.adapter is None:
+            return cls(settings.notation)
+        # An adapter may put a key of its own into the request, and a finding shows the request.
+        for name, value in os.environ.items():
+            if _SECRET_NAME.search(name) and len(value) >= SHORTEST:
+                secrets.add(value)
+        adapter, reply = Adapter(settings.adapter, secrets), settings.reply
+        if adapter.reads and (reply.fields or reply.illegal_when or reply.unsupported_when):
+            raise MisdealError("the adapter's to_verdict and [reply] both map the reply: remove one")
+        return cls(settings.notation, adapter)
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.adapter and self.adapter.writes)
+
+    @property
+    def reads(self) -> bool:
+        return bool(self.adapter and self.adapter.reads)
+
+    def request_for(self, case: Case) -> Any:
+        """Raises `Unsupported`."""
+        if self.adapter and self.adapter.writes:
+            return self.adapter.request_for(case, self.notation)
+        return written_in(self.notation, case.request, case.ruling)
+
+    def read(self, answer: Answer, case: Case, *, is_wrapped: bool) -> Answer:
+        """If the reply `is_wrapped`, an answer that holds none is the harness's own, such as a skip."""
+        verdict = answer.verdict
+        if self.adapter and self.reads and not answer.failed and (RAW_REPLY in verdict or not is_wrapped):
+            reply = verdict[RAW_REPLY] if is_wrapped else verdict
+            read = Answer.of(self.adapter.verdict_in(reply, case, self.notation))
+            answer = answer._replace(status=read.status, verdict=read.verdict)
+        return answer._replace(verdict=in_street_totals(self.notation, answer.verdict, case.ruling))
+
+
+class Translated(Target):
+    """Takes cases and gives answers in street totals and the verdict's own form, like any other target."""
+
+    def __init__(self, inner: Target, translation: Translation) -> None:
+        super().__init__(inner.wire)
+        self._inner, self._translation = inner, translation
+        self.remote, self.width, self.can_restart = inner.remote, inner.width, inner.can_restart
+
+    def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
+        sent = self._written(case)
+        return sent if isinstance(sent, Answer) else self._read(case, sent, self._inner.answer(sent, care))
+
+    def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
+        """A case that is not sent keeps its place, so that the order is the same for any concurrency."""
+        skipped: deque[tuple[Case, Answer]] = deque()
+        flight: dict[int, tuple[Case, list[tuple[Case, Answer]]]] = {}
+
+        def sendable() -> Iterator[Case]:
+            for case in cases:
+                if isinstance(sent := self._written(case), Answer):
+                    skipped.append((case, sent))
+                else:
+                    flight[id(sent)] = case, list(skipped)
+                    skipped.clear()
+                    yield sent
+
+        with closing(self._inner.answer_all(sendable())) as answers:
+            for sent, answer in answers:
+                case, skipped_before = flight.pop(id(sent))
+                yield from skipped_before
+                yield case, self._read(case, sent, answer)
+        yield from skipped
+
+    def expect(self, case: Case) -> None:
+        if isinstance(sent := self._written(case), Case):
+            self._inner.expect(sent)
+
+    def trust(self, case: Case) -> None:
+        if isinstance(sent := self._written(case), Case):
+            self._inner.trust(sent)
+
+    def _written(self, case: Case) -> Case | Answer:
+        try:
+            return case._replace(request=self._translation.request_for(case))
+        except Unsupported as skip:
+            return Answer("unsupported", {"status": "unsupported", "reason": skip.message}, was_sent=False)
+
+    def _read(self, case: Case, sent: Case, answer: Answer) -> Answer:
+        answer = self._translation.read(answer, case, is_wrapped=self.wire.wants_raw_reply)
+        return answer if sent.request == case.request else answer._replace(sent=sent.request)
+
+    @property
+    def busy(self) -> bool:
+        return self._inner.busy
+
+    def forget(self) -> None:
+        self._inner.forget()
+
+    def restart(self) -> None:
+        self._inner.restart()
+
+    def may_have_passed(self, failure: Answer) -> bool:
+        return self._inner.may_have_passed(failure)
+
+    def unmatched_fields(self) -> Mapping[str, str]:
+        return self._inner.unmatched_fields()
+
+    def remarks(self) -> list[str]:
+        return self._inner.remarks()
+
+    def close(self) -> None:
+        self._inner.close()
+
+
+def in_notation(target: Target, notation: Notation) -> Target:
+    """The same process or connection, spoken to in another notation."""
+    if not isinstance(target, Translated):
+        return Translated(target, Translation(notation))
+    return Translated(target._inner, replace(target._translation, notation=notation))
