@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from misdeal.errors import MisdealError
 
 if TYPE_CHECKING:
-    from misdeal.api import Finding, Report, assert_verdict, fuzz, replay
+    from misdeal.api import Finding, Report, assert_verdict, configured, fuzz, replay
 
-__all__ = ["Finding", "MisdealError", "Report", "assert_verdict", "fuzz", "replay"]
+__all__ = ["Finding", "MisdealError", "Report", "assert_verdict", "configured", "fuzz", "replay"]
 
 
 def __getattr__(name: str) -> Any:

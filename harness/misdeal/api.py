@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,10 @@ from misdeal.model.answer import Answer
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.runner import commands
+from misdeal.targets.opening import features_beyond
+from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.rules import HOUSE_RULES
 from misdeal_strategies import Case
 
 Parser = Callable[..., Any]
@@ -139,6 +142,21 @@ def replay(
     return _handed_out(commands.replay(settings, [str(case) for case in cases]))
 
 
+def configured(config: str | Path | None = None) -> dict[str, Any]:
+    """The config's rules, games, limits and features left out, as arguments: `cases(**configured())`."""
+    settings = load_settings(None if config is None else Path(config), {})
+    if settings.config_found is None:
+        raise MisdealError("no config was found here: run misdeal init, or name the file")
+    beyond = features_beyond(settings.target) if settings.target else ()
+    return {
+        "rules": settings.rules,
+        "game": settings.games,
+        "with_": settings.options,
+        "limits": settings.limits.as_keys(),
+        "without": sorted(settings.without.union(beyond)),
+    }
+
+
 def assert_verdict(case: Case, verdict: Any) -> None:
     """Raises an `AssertionError` with the whole account, if `fuzz` would find fault with this verdict."""
     __tracebackhide__ = True
@@ -146,7 +164,17 @@ def assert_verdict(case: Case, verdict: Any) -> None:
         answer = Answer.of(verdict if isinstance(verdict, dict) else {"status": verdict})
         judged = Judgement(Outcome(case, answer, found), faults=found)
         wrong = finding_of(judged, found[0].symptom, finding.Diagnosis(found[0].topic))
-        raise AssertionError("\n".join([f"The parser {headline(wrong)}", "", *explain(wrong)]))
+        lines = [f"The parser {headline(wrong)}", "", *explain(wrong), *_house_rules_for(case, verdict)]
+        raise AssertionError("\n".join(lines))
+
+
+def _house_rules_for(case: Case, verdict: Any) -> Iterator[str]:
+    rules = case.ruling.rules
+    for name, values in HOUSE_RULES.items():
+        for value in (value for value in values if value != rules[name]):
+            if not differences(judge(case.op, case.request, rules.updated({name: value})), verdict):
+                yield f"\nThe answer is right under the house rule {name}={value}. If the parser is meant to"
+                yield "play it, put it in the config, and draw cases with **misdeal.configured()."
 
 
 def _handed_out(ours: report.Report) -> Report:

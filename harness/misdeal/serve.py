@@ -23,6 +23,8 @@ OLD_BUILD = "MISDEAL_OLD_BUILD"
 """An environment variable with the arguments of `_OwnModules`, as JSON."""
 RAW_REPLY = "raw_reply"
 """The key under which a reply goes to an adapter. As `--raw_reply`, it asks `main` for that."""
+LEND = "--lend="
+"""An argument of `main`, followed by a folder that holds one of misdeal's packages."""
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
 
 
@@ -53,6 +55,16 @@ class _OwnModules:
         not_new = tuple(folder + os.sep for folder in (*self._folders, _STANDARD_LIBRARY))
         is_old = (place + os.sep).startswith(not_new)
         return place.startswith(self._new + os.sep) and not (is_installed or is_old)
+
+
+class _Lent:
+    """An import hook, tried last, that lends another interpreter `misdeal.engine` and what that imports."""
+
+    def __init__(self, folders: list[str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, self._folders) if name in ("misdeal", "misdeal_oracles") else None
 
 
 def load(name: str) -> Callable[..., Any]:
@@ -170,6 +182,7 @@ def main(name: str = "", *options: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    sys.meta_path.append(_Lent([each[len(LEND) :] for each in options if each.startswith(LEND)]))
     if OLD_BUILD in os.environ:
         sys.meta_path.insert(0, _OwnModules(*json.loads(os.environ[OLD_BUILD])))
     try:

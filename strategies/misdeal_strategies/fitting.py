@@ -30,7 +30,8 @@ def fitted(case: Case, scope: Scope) -> Case | None:
         return case
     if case.ruling.hand is None or scope.limits.breach(case.request) in (None, "players"):
         return None
-    for request in _within(case.request, case.ruling.hand.table, scope.limits):
+    table = case.ruling.hand.table
+    for request in _within(case.request, table, scope.limits.of_game(table.variant.name)):
         other = ruled(Draft(case.op, request), scope.rules)
         if _play_of(other) == _play_of(case) and scope.admits(request, other.ruling):
             return other
@@ -62,7 +63,7 @@ def _within(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
             if type(player["stack"]) is int:
                 player["stack"] = clamped(player["stack"], limits.stacks(big_blind))
         if type(hand.get("ante")) is int:
-            hand["ante"] = clamped(hand["ante"], limits.antes(big_blind))
+            hand["ante"] = limits.nearest_ante(hand["ante"], big_blind)
         yield changed
 
 

@@ -16,6 +16,11 @@ _PUSHING_STACK = 8
 
 
 def with_the_games_antes(choices: Choices, table: Table, scope: Scope) -> Table:
+    table, limits = _with_antes(choices, table, scope), scope.limits
+    return replace(table, ante=limits.nearest_ante(table.ante, table.big_blind)) if limits.antes_bb else table
+
+
+def _with_antes(choices: Choices, table: Table, scope: Scope) -> Table:
     big_blind, (least, most) = table.big_blind, scope.limits.antes(table.big_blind)
     if not table.variant.has_blinds:
         usual = (*(times * big_blind for times in BOMB_ANTES), big_blind, big_blind + 1, big_blind // 2)

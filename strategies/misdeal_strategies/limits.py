@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
 
 from misdeal_oracles.fields import loose_number
+from misdeal_oracles.objections import Matters, Objection
+from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, MOST_PLAYERS
+from misdeal_oracles.variants import GAMES, read_variant
 
 Dimension = Literal["players", "stack_bb", "big_blind", "ante_bb"]
 DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
@@ -27,10 +30,43 @@ class Limits:
     stack_bb: Span = (0, math.inf)
     big_blind: Span = (1, math.inf)
     ante_bb: Span = (0, math.inf)
+    antes_bb: tuple[float, ...] = ()
+    """The only antes that are served, if not all in a range. They replace `ante_bb`."""
     outside: Literal["open", "reject"] = "open"
     """With `reject`, a table one step outside must not be answered `ok`."""
+    games: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...] = ()
+    """For a game, the values that it has in place of those above."""
+
+    @classmethod
+    def of(cls, keys: Mapping[str, Any]) -> Limits:
+        """From `[limits]`, in which a game may have a table of its own. Raises `ValueError`."""
+        games = tuple(
+            (name, tuple((key, tuple(values)) for key, values in keys[name].items()))
+            for name in GAMES
+            if name in keys
+        )
+        limits = cls(**{key: keys[key] for key in keys if key not in GAMES}, games=games)
+        for name, _ in games:
+            try:
+                limits.of_game(name)
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+        return limits
+
+    def as_keys(self) -> dict[str, Any]:
+        general = self.ranges | ({"antes_bb": self.antes_bb} if self.antes_bb else {})
+        return {**general, **{name: dict(own) for name, own in self.games}}
+
+    def only(self, games: Collection[str]) -> Limits:
+        return replace(self, games=tuple(each for each in self.games if each[0] in games))
+
+    def of_game(self, name: str) -> Limits:
+        return _of_game(self, name) if self.games else self
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "antes_bb", tuple(sorted(self.antes_bb)))
+        if self.antes_bb:
+            object.__setattr__(self, "ante_bb", (self.antes_bb[0], self.antes_bb[-1]))
         for name in DIMENSIONS:
             least, most = span = tuple(getattr(self, name))
             object.__setattr__(self, name, span)
@@ -60,7 +96,19 @@ class Limits:
         return max(1, least), most
 
     def antes(self, big_blind: int) -> tuple[int, int]:
-        return _in_chips(self.ante_bb, big_blind)
+        """The least and the greatest. If none is served, the least is the greater."""
+        if not self.antes_bb:
+            return _in_chips(self.ante_bb, big_blind)
+        whole = self._listed_antes(big_blind)
+        return (whole[0], whole[-1]) if whole else (1, 0)
+
+    def nearest_ante(self, wanted: int, big_blind: int) -> int:
+        listed = self._listed_antes(big_blind) or [clamped(wanted, self.antes(big_blind))]
+        return min(listed, key=lambda ante: abs(ante - wanted))
+
+    def _listed_antes(self, big_blind: int) -> list[int]:
+        antes = (_exact(each) * big_blind for each in self.antes_bb)
+        return [int(ante) for ante in antes if ante.denominator == 1]
 
     def nearest_big_blind(self, wanted: int) -> int:
         """An even one, at which some whole stack and ante are within the limits."""
@@ -79,11 +127,30 @@ class Limits:
 
     def breach(self, request: Any) -> Dimension | None:
         """A limit that a request oversteps. A value that no table may have is illegal, and oversteps none."""
+        if self.games:
+            return self.of_game(_game_of(request)).breach(request)
         for name, value in _measures(request) if self.ranges else ():
             least, most = getattr(self, name)
             if value < _exact(least) or (math.isfinite(most) and value > _exact(most)):
                 return name
+            if name == "ante_bb" and self.antes_bb and value not in map(_exact, self.antes_bb):
+                return name
         return None
+
+
+@lru_cache(maxsize=64)
+def _of_game(limits: Limits, name: str) -> Limits:
+    own = dict(dict(limits.games).get(name, ()))
+    if "ante_bb" in own:
+        own.setdefault("antes_bb", ())
+    return replace(limits, **own, games=())
+
+
+def _game_of(request: Any) -> str:
+    try:
+        return read_variant(request["hand"], Matters(DEFAULT_RULES)).name
+    except (Objection, LookupError, TypeError, AttributeError):
+        return ""
 
 
 @lru_cache(maxsize=64)

@@ -25,6 +25,10 @@ class Scope:
     games: tuple[str, ...] = DEFAULT_GAMES
     options: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if len(self.games) == 1:
+            object.__setattr__(self, "limits", self.limits.of_game(self.games[0]))
+
     @cached_property
     def chosen(self) -> frozenset[str]:
         return frozenset((*self.games, *self.options))
@@ -60,6 +64,6 @@ class Scope:
 
     @property
     def sizes(self) -> range:
-        sizes = self.limits.sizes
+        sizes = self.limits.of_game(self.games[0]).sizes
         fewest = max(sizes.start, 3) if "heads_up" in self.without else sizes.start
         return range(fewest, min(sizes.stop, most_players(self.variant) + 1))

@@ -33,6 +33,7 @@ Players = int | tuple[int, int] | None
 
 def tables(
     *,
+    rules: Rules = DEFAULT_RULES,
     without: Iterable[str] = (),
     players: Players = None,
     limits: Mapping[str, Any] | None = None,
@@ -40,7 +41,7 @@ def tables(
     with_: Names = (),
 ) -> st.SearchStrategy[Request]:
     """Requests with a legal table, no entries and no hole cards, to build on."""
-    return _tables(checked_scope(DEFAULT_RULES, without, players, limits, game, with_))
+    return _tables(checked_scope(rules, without, players, limits, game, with_))
 
 
 def decisions(
@@ -163,7 +164,7 @@ def checked_scope(
         scope = Scope(
             rules=rules,
             without=known_features(without),
-            limits=Limits(**{**(limits or {}), **sizes}),
+            limits=Limits.of({**(limits or {}), **sizes}),
             games=known_games(game),
             options=known_options(with_),
         )

@@ -184,14 +184,17 @@ def disputed_fields(dispute: Outcome) -> set[str]:
 def open_examiner(settings: Settings, meter: Meter | None = None) -> Examiner:
     if settings.target is None:
         return OracleExaminer(settings.scope)
-    checks, wire = OwnChecks(settings), Wire(meter or Meter(settings.max_requests), settings.additions)
+    checks, wire = (
+        OwnChecks(settings),
+        Wire(meter or Meter(settings.max_requests), settings.additions, settings.game_types),
+    )
     return Examiner(open_target(settings.target, settings, wire), settings.scope, checks=checks)
 
 
 def open_old_build(settings: Settings, meter: Meter) -> Examiner:
     assert settings.against
     # A debugger is meant to stop in the build under test.
-    wire = Wire(meter, settings.additions, "old build")
+    wire = Wire(meter, settings.additions, settings.game_types, "old build")
     # A bundled engine is no build of the parser's, and speaks as misdeal does.
     opener = open_bare if settings.against.kind == "engine" else open_target
     target = opener(settings.against, replace(settings, in_process=False), wire)

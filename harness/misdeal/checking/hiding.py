@@ -7,7 +7,7 @@ from typing import Any
 
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
-from misdeal.targets.secrets import Secrets
+from misdeal.targets.secrets import SHORTEST, Secrets
 from misdeal.text.json_writing import flat
 from misdeal_oracles.entries import WORDS
 from misdeal_oracles.names import FAILURES, STREETS
@@ -26,16 +26,18 @@ def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
     verdict = {name: _hidden(value, secrets) for name, value in answer.verdict.items() if name in kept}
     if reason := answer.verdict.get("reason") or _keys_in_words(answer):
         verdict["reason"] = secrets.hide(reason if isinstance(reason, str) else flat(reason))
-    stderr, sent = secrets.hide(answer.stderr), _hidden_in_request(answer.sent, secrets)
+    stderr, sent = secrets.hide(answer.stderr), hidden_in(answer.sent, secrets)
     return Outcome(case, answer._replace(verdict=verdict, stderr=stderr, body=None, sent=sent), found)
 
 
-def _hidden_in_request(value: Any, secrets: Secrets) -> Any:
+def hidden_in(value: Any, secrets: Secrets) -> Any:
+    """Any JSON value. A short number stays, as it is far more likely a seat or chips than a secret."""
     if isinstance(value, list):
-        return [_hidden_in_request(item, secrets) for item in value]
+        return [hidden_in(item, secrets) for item in value]
     if isinstance(value, dict):
-        return {key: _hidden_in_request(item, secrets) for key, item in value.items()}
-    return secrets.hide(value) if isinstance(value, str) and value not in _OUR_WORDS else value
+        return {key: hidden_in(item, secrets) for key, item in value.items()}
+    is_telling = value not in _OUR_WORDS if isinstance(value, str) else len(str(value)) >= SHORTEST
+    return hidden if is_telling and (hidden := secrets.hide(str(value))) != str(value) else value
 
 
 def _keys_in_words(answer: Answer) -> str:

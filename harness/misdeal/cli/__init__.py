@@ -24,6 +24,7 @@ _COMMANDS = {
     "init": "init",
     "sweep": "sweep",
     "shrink": "shrink",
+    "audit": "audit",
     "export": "export",
     "merge": "merge",
     "import": "import_hands",

@@ -6,18 +6,23 @@ import sys
 import textwrap
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from misdeal.cli import options
 from misdeal.config.locating import CONFIG_NAME
-from misdeal.config.settings import TARGET_KINDS
+from misdeal.config.settings import TARGET_KINDS, Notation, Settings, TargetSpec
 from misdeal.config.writing import refuse_secrets, write_config
-from misdeal.errors import MisdealError
-from misdeal.runner.limits import with_edges
+from misdeal.errors import MisdealError, owing
+from misdeal.runner.first_adapter import first_adapter
 from misdeal.runner.probing import Evidence, probe
+from misdeal.targets.engines import JS_DRIVER
+from misdeal.targets.meter import Meter
+from misdeal.text.files import read_text, write_text
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
+
+_ADAPTER = "misdeal_adapter.py"
 
 
 @click.command("init", short_help="Probe a target, and write its config.")
@@ -26,12 +31,20 @@ from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
 @options.game_options
 @options.rule_option
 @click.option("--yes", is_flag=True, help="Confirm every departure from the defaults without asking.")
-def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> int:
-    """Work out the target's limits, house rules and decisions on the open matters, and write the config.
+@click.option(
+    "--js-driver",
+    type=click.Path(path_type=Path),
+    metavar="FILE.cjs",
+    help="Only write the driver for a JavaScript engine that is played move by move.",
+)
+def command(pyproject: bool, yes: bool, js_driver: Path | None, config: Path | None, **flags: Any) -> int:
+    """Work out the target's reply, notation, limits, house rules and open matters, and write the config.
 
     A limit or a house rule can look like a bug, so each departure from the defaults must be confirmed: at
     the prompt, with --rule, or with --yes. The others are written as comments.
     """
+    if js_driver:
+        return _write_driver(js_driver)
     if pyproject and Path(CONFIG_NAME).exists():
         raise MisdealError(f"{CONFIG_NAME} exists, and would be read in place of pyproject.toml")
     # A target named here is meant from here, so it does not go into a config further up.
@@ -42,14 +55,29 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
         raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
     refuse_secrets(settings)
 
-    edges, house_rules, matters = probe(settings)
-    doubtful_limits = {edge.name: edge.span for edge in edges}
+    meter, doubtful_keys = Meter(settings.max_requests), dict[str, str]()
+    if adapter := _write_an_adapter(settings, meter, path.with_name(_ADAPTER)):
+        is_needed = settings.adapter is not None or settings.target.kind == "cmd"
+        if is_needed or _is_meant("Read its replies through that adapter?", yes):
+            spec = TargetSpec(kind="py", value=str(adapter))
+            settings = replace(settings, adapter=spec, flagged=settings.flagged | {"adapter"})
+        else:
+            doubtful_keys["adapter"] = adapter.name
+
+    edges, notation, house_rules, matters = probe(settings, meter)
+    _show("Notation", [notation], "unclear")
+    if notation.value and notation.value != settings.notation:
+        if _is_meant(f"Is it meant to read amounts as {notation.value}, and is that no bug?", yes):
+            chosen = cast(Notation, notation.value)
+            settings = replace(settings, notation=chosen, flagged=settings.flagged | {"notation"})
+        else:
+            doubtful_keys["notation"] = notation.value
+    limits, doubtful_limits = {}, {edge.name: edge.span for edge in edges}
     if edges:
         spans = [Evidence(edge.name, f"{edge.span[0]} to {edge.span[1]}", edge.evidence) for edge in edges]
         _show("Limits, each of which may be a bug", spans, "")
-        question = "Is it meant to serve only these tables, and is that no bug?"
-        if yes or (sys.stdin.isatty() and click.confirm(question, default=False)):
-            settings, doubtful_limits = replace(settings, limits=with_edges(settings.limits, edges)), {}
+        if _is_meant("Is it meant to serve only these tables, and is that no bug?", yes):
+            limits, doubtful_limits = doubtful_limits, {}
     _show("House rules", house_rules, "unclear")
     _show("Open matters", matters, "left open")
     departures = {
@@ -59,13 +87,20 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
     }
     confirmed = departures if yes else _confirmed(departures)
     doubtful = {name: value for name, value in departures.items() if name not in confirmed}
-    write_config(path, settings, {**settings.rule_flags, **confirmed}, doubtful, doubtful_limits)
+    write_config(
+        path, settings, {**settings.rule_flags, **confirmed}, doubtful, limits, doubtful_limits, doubtful_keys
+    )
 
+    doubtful = doubtful_keys | doubtful
     for title, rules in (("Confirmed", confirmed), ("Not confirmed, so written as comments", doubtful)):
         if rules:
             click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in rules.items()))
     if doubtful.keys() & HOUSE_RULES:
         click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
+    if "notation" in doubtful:
+        click.echo("Uncomment the notation only if the parser is meant to read it. If not, it is a bug.")
+    if "adapter" in doubtful:
+        click.echo("Check the adapter and uncomment it. Until then, the fields that it maps are not tested.")
     if doubtful_limits:
         click.echo(
             "The limits are written as comments. Uncomment one only if it is meant. If not, it is a bug."
@@ -74,6 +109,35 @@ def command(pyproject: bool, yes: bool, config: Path | None, **flags: Any) -> in
         click.echo("No table outside [limits] is tested. If the parser should serve one, remove that line.")
     click.echo(f"Wrote {path}. Next: misdeal fuzz")
     return 0
+
+
+def _write_driver(path: Path) -> int:
+    driver = read_text(JS_DRIVER)
+    if path.exists() and read_text(path).partition("\n")[0] != driver.partition("\n")[0]:
+        raise MisdealError(f"{path} exists, and is not misdeal's driver: name another file")
+    write_text(path, driver)
+    click.echo(f"Wrote {path}. Its opening comment says how to use it.")
+    return 0
+
+
+def _write_an_adapter(settings: Settings, meter: Meter, usual: Path) -> Path | None:
+    """If the reply has a shape of its own. --adapter may name a new file for it. None is ever overwritten."""
+    assert settings.target
+    path, reply = Path(settings.adapter.value) if settings.adapter else usual, settings.reply
+    is_new = not path.exists() and (not settings.adapter or "adapter" in settings.flagged)
+    is_mapped = reply.fields or reply.illegal_when or settings.target.kind == "engine"
+    if not is_new or path.suffix != ".py" or is_mapped:
+        return None
+    with owing("the requests that every run starts with"):
+        text = first_adapter(settings, meter)
+    if text:
+        write_text(path, text)
+        click.echo(f"The reply has a shape of its own. Wrote {path}, a first adapter for it.\n")
+    return path if text else None
+
+
+def _is_meant(question: str, yes: bool) -> bool:
+    return yes or (sys.stdin.isatty() and click.confirm(question, default=False))
 
 
 def _show(title: str, evidence: list[Evidence], otherwise: str) -> None:

@@ -11,6 +11,7 @@ from msgspec import Meta
 from misdeal.config.settings import Notation
 from misdeal.storage.declared import Misfit, fitted, must_be
 from misdeal_oracles.rules import CHOICES
+from misdeal_oracles.variants import GAMES
 from misdeal_oracles.verdicts import COMPARED
 
 Text = Annotated[str, must_be("a string that is not empty", pattern=r"^(?=\s*\S)[^\x00]*$")]
@@ -29,7 +30,7 @@ SHARD = "I/N with I from 1 to N"
 class ReplyKeys(TypedDict, total=False):
     """How an HTTP service's own reply becomes a verdict. Expressions are JMESPath over the body."""
 
-    preset: Literal["solver"]
+    preset: Literal["solver", "strategy_grid", "action_line"]
     illegal_status: Statuses
     unsupported_status: Statuses
     illegal_when: Text
@@ -38,7 +39,7 @@ class ReplyKeys(TypedDict, total=False):
     """From a verdict field to where the reply has it."""
 
 
-class LimitKeys(TypedDict, total=False):
+class GameLimitKeys(TypedDict, total=False):
     """The tables that the parser serves. Each range includes its ends."""
 
     players: WholeRange
@@ -46,6 +47,23 @@ class LimitKeys(TypedDict, total=False):
     """Starting stacks, in big blinds."""
     big_blind: Range
     ante_bb: Range
+    antes_bb: Annotated[list[_Size], must_be("a list of antes, in big blinds", min_length=1)]
+    """The only antes that are served, in place of a range."""
+
+
+_OfAGame = Annotated[GameLimitKeys, must_be("a table")]
+
+
+class LimitKeys(GameLimitKeys, total=False):
+    """The tables that the parser serves. A game's own table has the values that differ for it."""
+
+    nlhe: _OfAGame
+    bomb: _OfAGame
+    aof: _OfAGame
+    plo4: _OfAGame
+    plo5: _OfAGame
+    plo6: _OfAGame
+    shortdeck: _OfAGame
     outside: Literal["open", "reject"]
     """With reject, a table one step outside each limit must not be answered ok."""
 
@@ -53,6 +71,8 @@ class LimitKeys(TypedDict, total=False):
 class RequestKeys(TypedDict, total=False):
     add: Annotated[dict[str, Any], must_be("a table")]
     """Merged into every request as it is sent."""
+    game_type: Texts
+    """From a game_mode_code, such as bomb, to the game_type that must go with it."""
 
 
 # A class cannot declare a key that is a word of Python's.
@@ -128,6 +148,10 @@ def checked_keys(given: Mapping[str, Any]) -> ConfigFile:
     keys = fitted(given, ConfigFile)
     for name, table in (("reply", ReplyKeys), ("request", RequestKeys), ("limits", LimitKeys)):
         _refuse_unknown(given.get(name, ()), table.__annotations__, name)
+    for game in GAMES:
+        _refuse_unknown(
+            given.get("limits", {}).get(game, ()), GameLimitKeys.__annotations__, f"limits.{game}"
+        )
     _refuse_unknown(keys.get("reply", {}).get("fields", ()), COMPARED["decide"], "reply", "verdict field")
     return keys
 

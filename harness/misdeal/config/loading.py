@@ -60,11 +60,26 @@ def _invariants(names: str | list[str]) -> tuple[TargetSpec, ...]:
 
 def _preset(name: str | None) -> dict[str, Any]:
     path = Path(__file__).with_name("presets") / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if name else {"reply": {"fields": {}}}
+    return tomllib.loads(path.read_text(encoding="utf-8")) if name else {}
 
 
-def _reply(own: ReplyKeys) -> ReplyMapping:
-    preset = fitted(_preset(own.get("preset"))["reply"], ReplyKeys)
+def _with_a_preset(own: dict[str, Any]) -> dict[str, Any]:
+    """A preset is a config of its own, beneath the user's. `reply_mapping` sees to its reply."""
+    preset = _preset(own.get("reply", {}).get("preset"))
+    merged = _merged({key: preset[key] for key in preset if key != "reply"}, own)
+    without = [*preset.get("without", ()), *_listed(own.get("without", []))]
+    return merged | ({"without": without} if without else {})
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    # The two ways to give antes stand for each other.
+    base = {key: base[key] for key in base if not (key == "antes_bb" and "ante_bb" in own)}
+    tables = [key for key in own if isinstance(own[key], dict) and isinstance(base.get(key), dict)]
+    return base | own | {key: _merged(base[key], own[key]) for key in tables}
+
+
+def reply_mapping(own: ReplyKeys) -> ReplyMapping:
+    preset = fitted({"fields": {}, **_preset(own.get("preset")).get("reply", {})}, ReplyKeys)
     keys: ReplyKeys = {**preset, **own}
     if "illegal_when" in own and "unsupported_when" not in own:
         # The preset's would come first, and take an error that only the user knows of for "no model".
@@ -106,12 +121,12 @@ def _additions(keys: RequestKeys) -> JsonObject:
     return additions
 
 
-_RENAMED = {"invariant": "invariants", "game": "games", "with": "options"}
+_RENAMED = {"request": "additions", "invariant": "invariants", "game": "games", "with": "options"}
 _PATHS = ("corpus", "baseline", "ca_cert", "client_cert", "client_key")
 _AS_SETTING: Mapping[str, Callable[[Any], Any]] = {
-    "reply": _reply,
+    "reply": reply_mapping,
     "request": _additions,
-    "limits": lambda keys: Limits(**keys),
+    "limits": Limits.of,
     "without": lambda names: known_features(_listed(names)),
     "game": lambda names: known_games(_listed(names)),
     "with": lambda names: known_options(_listed(names)),
@@ -137,14 +152,14 @@ def _checked(given: Mapping[str, Any], file: Path | None) -> dict[str, Any]:
         )
     except Misfit as misfit:
         raise refusal(misfit.place, misfit.problem) from None
-    preset = _preset(values.get("reply", {}).get("preset")).get("request", {}).get("add", {})
+    values = _with_a_preset(values)
+    game_types = values.get("request", {}).get("game_type")
     for key in (key for key in _AS_SETTING if key in values):
         try:
             values[key] = _AS_SETTING[key](values[key])
         except ValueError as error:
             raise refusal(key, error) from None
-    if additions := preset | values.pop("request", {}):
-        values["additions"] = additions
+    values |= {"game_types": game_types} if game_types else {}
     values = {_RENAMED.get(key, key): value for key, value in values.items()}
     kinds = [kind for kind in TARGET_KINDS if kind in values]
     if len(kinds) > 1:
@@ -194,7 +209,7 @@ def load_settings(config: Path | None, flags: Mapping[str, Any], *, upwards: boo
 
 
 def _refuse_an_empty_scope(settings: Settings) -> None:
-    if not settings.limits.ranges:
+    if not (settings.limits.ranges or settings.limits.games):
         return
     for scope in map(settings.scope.of_game, settings.games):
         if scope.sizes:

@@ -28,6 +28,7 @@ STREET_TOTAL: Notation = "street_total"
 Generator = Literal["steered", "hypothesis"]
 TARGET_KINDS: tuple[TargetKind, ...] = get_args(TargetKind)
 DEFAULT_CORPUS = Path("corpus")
+_LOGGED = "--logged"
 DEFAULT_SECONDS = 10.0
 VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
 PLACEHOLDER = re.compile(VARIABLE.pattern + r"|\$\((.+)\)$")
@@ -51,7 +52,8 @@ class ReplyMapping:
 
 @dataclass(frozen=True, kw_only=True)
 class TargetSpec:
-    kind: OldBuildKind
+    kind: Literal[OldBuildKind, "log"]
+    """`log` stands for the replies that an audit finds beside the requests."""
     value: str
     from_config: bool = False
     folder: Path | None = None
@@ -72,7 +74,7 @@ class TargetSpec:
 
     def flags(self) -> str:
         """The flag that names this target, as the terminal shows it."""
-        return f"--{self.kind} {shlex.quote(self.shown_value())}"
+        return _LOGGED if self.kind == "log" else f"--{self.kind} {shlex.quote(self.shown_value())}"
 
     def as_old_build(self) -> str:
         """The value of `--against` that names it, as the terminal shows it."""
@@ -90,7 +92,7 @@ class TargetSpec:
         return "..." if self.kind == "cmd" else self.value
 
     def written_flags(self) -> str:
-        return f"--{self.kind} {shlex.quote(self.written_value())}"
+        return _LOGGED if self.kind == "log" else f"--{self.kind} {shlex.quote(self.written_value())}"
 
     def digest(self) -> str:
         """Tells two targets apart, and is too short to give a key away."""
@@ -112,6 +114,8 @@ class Settings:
     reply: ReplyMapping = ReplyMapping()
     additions: JsonObject = field(default_factory=dict)
     """Merged into every request as it is sent."""
+    game_types: Mapping[str, str] = field(default_factory=dict)
+    """By `game_mode_code`, the `game_type` that a request is sent with."""
     notation: Notation = STREET_TOTAL
     adapter: TargetSpec | None = None
     concurrency: int = 1
@@ -181,6 +185,8 @@ class Settings:
 
         One that `is_carried` needs no file. One that is `gated` fails only beside its precedent.
         """
+        if self.target and self.target.kind == "log":
+            return f"misdeal check {shlex.quote(case)}"
         words = ["misdeal replay"]
         if self.config:
             words.append(f"--config {shlex.quote(str(self.config))}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from misdeal.config.settings import PLACEHOLDER, TARGET_KINDS, Settings
 from misdeal.errors import MisdealError
 from misdeal.text.files import read_text, write_text
 from misdeal_strategies.limits import Dimension, Span
+
+_UNCONFIRMED = "misdeal-unconfirmed-"
 
 
 def refuse_secrets(settings: Settings) -> None:
@@ -35,9 +38,11 @@ def write_config(
     settings: Settings,
     confirmed: Mapping[str, str],
     doubtful: Mapping[str, str],
+    confirmed_limits: Mapping[Dimension, Span],
     doubtful_limits: Mapping[Dimension, Span],
+    doubtful_keys: Mapping[str, str],
 ) -> None:
-    """Rules and limits that nobody confirmed are written as comments, so that they change nothing."""
+    """Whatever nobody confirmed is written as a comment, so that it changes nothing."""
     text = read_text(path) if path.exists() else ""
     try:
         document = tomlkit.parse(text)
@@ -58,6 +63,15 @@ def write_config(
     for key in settings.flagged.intersection(("ca_cert", "client_cert", "client_key")):
         file = getattr(settings, key)
         section[key] = str(file) if file.is_absolute() else os.path.relpath(file, path.parent)
+    if "notation" in settings.flagged:
+        section["notation"] = settings.notation
+    if settings.adapter and "adapter" in settings.flagged:
+        name = settings.adapter.value
+        section["adapter"] = os.path.relpath(name, path.parent) if name.endswith(".py") else name
+    # tomlkit would put a comment last, inside some table. A key goes where it belongs.
+    for key, value in doubtful_keys.items():
+        if f'# {key} = "{value}"' not in text:
+            section[_UNCONFIRMED + key] = value
     for key, names in (("game", settings.games), ("with", settings.options)):
         if key in settings.flagged:
             section[key] = list(names)
@@ -65,9 +79,9 @@ def write_config(
         section["illegal_on"] = list(settings.illegal_on)
     if "invariant" in settings.flagged:
         section["invariant"] = [each.value for each in settings.invariants]
-    if settings.limits.ranges or doubtful_limits:
+    if confirmed_limits or doubtful_limits:
         limits = section.setdefault("limits", tomlkit.table())
-        limits.update({name: [tidy(end) for end in span] for name, span in settings.limits.ranges.items()})
+        limits.update({name: [tidy(end) for end in span] for name, span in confirmed_limits.items()})
         _add_as_comments(
             limits, {name: [tidy(end) for end in span] for name, span in doubtful_limits.items()}, text
         )
@@ -82,7 +96,9 @@ def write_config(
     rules = section.setdefault("rules", tomlkit.table())
     rules.update(confirmed)
     _add_as_comments(rules, doubtful, text)
-    write_text(path, tomlkit.dumps(document))
+    write_text(
+        path, re.sub(rf"{_UNCONFIRMED}(.*)", r"# \1  # seen, but not confirmed", tomlkit.dumps(document))
+    )
 
 
 def _add_as_comments(table: Any, values: Mapping[str, Any], text: str) -> None:

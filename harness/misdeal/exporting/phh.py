@@ -31,6 +31,11 @@ def render(subject: Subject) -> str:
     table = hand.table
     if not any(table.forced_bets().values()):
         raise MisdealError("PHH cannot express this case: it needs an ante or a blind")
+    if set(table.post_seats) - {table.sb_seat, table.bb_seat, table.straddle_seat}:
+        raise MisdealError(
+            "PHH cannot express a post: as a blind it would change who acts first, and the negative blind "
+            "that pokerkit takes for one is forbidden by the format. Export it as a request instead"
+        )
 
     # PHH has one smallest bet for all streets. Where house rules give two, either may carry this hand.
     smallest = table.smallest_bet(hand.rules)
@@ -58,7 +63,7 @@ def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
         # Trimming would hand a big-blind ante back, as a bet that nobody has matched.
         "ante_trimming_status": not table.bb_ante,
         "antes": _listed(table, antes),
-        "blinds_or_straddles": _listed(table, _blinds(table)),
+        "blinds_or_straddles": _listed(table, table.blinds()),
         "min_bet": min_bet,
         "starting_stacks": [table.stacks[seat] for seat in table.seats],
         "actions": tomlkit.item(_actions(subject.story.trace)).multiline(True),
@@ -69,12 +74,6 @@ def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
     if subject.ruling.op == "settle":
         fields["finishing_stacks"] = [subject.ruling.settlement.stacks[seat] for seat in table.seats]
     return tomlkit.dumps(fields | _own_fields(hand, min_bet))
-
-
-def _blinds(table: Table) -> dict[int, int]:
-    """pokerkit takes a negative blind for a post, which does not change who acts first."""
-    blinds = (table.sb_seat, table.bb_seat, table.straddle_seat)
-    return {seat: owed if seat in blinds else -owed for seat, owed in table.blinds().items()}
 
 
 def _listed(table: Table, forced: dict[int, int]) -> list[int]:

@@ -13,10 +13,13 @@ from typing import Any
 
 import jinja2
 
-from misdeal.config.settings import OldBuildKind, Settings
+from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.exporting.endpoint import endpoint_of
 from misdeal.exporting.subject import Subject
+from misdeal.targets.notation import OFFSETS
+from misdeal.targets.secrets import Secrets
+from misdeal.targets.translating import Translation
 from misdeal.text.safe import LOG_COMMAND
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
@@ -33,6 +36,8 @@ def render(subject: Subject, settings: Settings) -> str:
         raise MisdealError("a standalone test needs your own target: give --py, --cmd or --url")
     if ruling.status == "unsupported":
         raise MisdealError(f"there is nothing to test: {ruling.message}")
+    if Translation.of(settings, Secrets()).reads:
+        raise MisdealError("a standalone test cannot call the adapter's to_verdict: use misdeal replay")
     hand = ruling.hand if ruling.status == "ok" else None
     return _template().render(
         subject=subject,
@@ -53,6 +58,8 @@ def render(subject: Subject, settings: Settings) -> str:
         right=_right_values(ruling, hand) if hand else None,
         hand=hand if ruling.op == "decide" else None,
         offers=_legal_offers(ruling, hand) if hand and ruling.op == "decide" else None,
+        notation=settings.notation,
+        offset=OFFSETS[settings.notation](hand) if hand and hand.waiting else 0,
         tolerance=POT_SIZE_TOLERANCE,
     )
 
@@ -73,7 +80,7 @@ def _literal(value: Any, margin: int = 0) -> str:
     return LOG_COMMAND.sub(r"\\x23", text).replace("\n", "\n" + " " * margin)
 
 
-def _target(kind: OldBuildKind, value: str, settings: Settings, op: str) -> Any:
+def _target(kind: str, value: str, settings: Settings, op: str) -> Any:
     if kind == "url":
         return endpoint_of(settings, op)
     if kind == "cmd":

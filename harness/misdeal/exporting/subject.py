@@ -5,9 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from misdeal.config.settings import Settings
+from misdeal.errors import MisdealError
 from misdeal.explaining import Story, explain_ruling
 from misdeal.model.question import digest
-from misdeal.targets.base import with_additions
+from misdeal.targets.base import Wire
+from misdeal.targets.secrets import Secrets
+from misdeal.targets.translating import Translation
+from misdeal.text.json_writing import flat
+from misdeal_oracles.objections import Unsupported
+from misdeal_strategies import Case
 
 
 class Subject:
@@ -17,9 +23,21 @@ class Subject:
         self.digest = digest(story.ruling.op, story.request, story.rules)
 
     def request_to_send(self, settings: Settings) -> Any:
-        """With a `request_id` and the config's additions, which a service may insist on."""
-        request = with_additions(self.story.request, settings.additions)
-        return {"request_id": f"misdeal-{self.digest}", **request} if isinstance(request, dict) else request
+        """In the target's own form, with a `request_id` and the additions that a service may insist on."""
+        secrets = Secrets()
+        translation, case = (
+            Translation.of(settings, secrets),
+            Case(self.ruling.op, self.story.request, self.ruling),
+        )
+        try:
+            request = translation.request_for(case)
+        except Unsupported as skip:
+            raise MisdealError(f"the target cannot be asked this case: {skip.message}") from None
+        if secrets.hide(text := flat(request)) != text:
+            raise MisdealError("the adapter puts a secret into the request, so it is not exported")
+        request = Wire(additions=settings.additions, game_types=settings.game_types).completed(request)
+        has_id = isinstance(request, dict) and not translation.writes
+        return {"request_id": f"misdeal-{self.digest}", **request} if has_id else request
 
     def account_as_comment(self) -> str:
         """For Python and TOML alike. The lines hold no control character, so none can end its comment."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from misdeal.errors import MisdealError
 from misdeal.importing import phh, pokerstars, request_log
@@ -35,6 +35,17 @@ class Found(NamedTuple):
 
 
 def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
+    kind, whole = kind_of(lines, name)
+    if kind == "log":
+        return (
+            Found(each.line, partial(request_log.check_logged, each)) for each in request_log.split(whole)
+        )
+    reader = phh if kind == "phh" else pokerstars
+    return _histories(reader.split(whole), reader.read)
+
+
+def kind_of(lines: Iterator[Line], name: str) -> tuple[Literal["log", "phh", "pokerstars"], Iterator[Line]]:
+    """With all the lines, those that it looked at included."""
     seen: list[Line] = []
     size, site = 0, ""
     for number, line in lines:
@@ -45,12 +56,11 @@ def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
             pass
         # Open Hand History has a dealer_seat too.
         elif request_log.FIELD.search(line) and not site:
-            logs = request_log.split(whole)
-            return (Found(each.line, partial(request_log.check_logged, each)) for each in logs)
+            return "log", whole
         elif phh.FIELD.match(line):
-            return _histories(phh.split(whole), phh.read)
+            return "phh", whole
         elif pokerstars.HEADER.search(line):
-            return _histories(pokerstars.split(whole), pokerstars.read)
+            return "pokerstars", whole
         if (size := size + len(line) + 1) > _MOST_PREAMBLE:
             break
     if site:

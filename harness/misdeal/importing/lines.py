@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import codecs
-import io
-import json
-import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import IO, NamedTuple
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from misdeal.errors import MisdealError
-from misdeal.text.files import MOST_BYTES, STDIN, WINDOWS_BYTES
+from misdeal.text.files import MOST_BYTES, STDIN, open_text
 
-_SAMPLE_BYTES = 4
+_TOLD_AT_ONCE = 2**16
 # What is left of a byte-order mark once a program has taken UTF-8 for Windows-1252 and saved it again.
 _GARBLED_MARK = codecs.BOM_UTF8.decode("cp1252")
 
@@ -26,43 +25,31 @@ class Block(NamedTuple):
     too_long: bool = False
 
 
-def read_lines(name: str, advance: Callable[[int], None]) -> Generator[Line, None, None]:
-    """The lines of a file, or of standard input for `-`. `advance` is told of the bytes read."""
-    try:
-        if name == STDIN:
-            yield from _decoded(sys.stdin.buffer if sys.stdin else io.BytesIO(), name, advance)
-        else:
-            with open(name, "rb") as file:
-                yield from _decoded(file, name, advance)
-    except OSError as error:
-        raise MisdealError(f"cannot read {name}: {error.strerror}") from None
+def files_under(names: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each file, and whether it was named rather than found in a folder."""
+    for name in names:
+        if name == STDIN or not os.path.isdir(name):
+            yield name, True
+            continue
+        for path in sorted(Path(name).rglob("*")):
+            is_hidden = any(part.startswith(".") for part in path.relative_to(name).parts)
+            if os.path.isfile(path) and not is_hidden:
+                yield str(path), False
 
 
-def _decoded(file: IO[bytes], name: str, advance: Callable[[int], None]) -> Iterator[Line]:
-    start = file.read(_SAMPLE_BYTES)
-    rewound = io.BufferedReader(_Rewound(start, file, advance))
-    text = io.TextIOWrapper(rewound, json.detect_encoding(start), WINDOWS_BYTES)
-    for number, line in enumerate(iter(lambda: text.readline(MOST_BYTES + 1), ""), start=1):
-        if len(line) > MOST_BYTES:
-            raise MisdealError(f"{name}:{number}: a line is longer than {MOST_BYTES // 2**20} MiB")
-        # A DOS end-of-file mark and byte-order marks survive in the middle of joined files.
-        yield number, line.strip("\n\x1a\ufeff").removeprefix(_GARBLED_MARK)
-
-
-class _Rewound(io.RawIOBase):
-    """A file whose start has been read already. Seeking would do, but for pipes."""
-
-    def __init__(self, start: bytes, rest: IO[bytes], advance: Callable[[int], None]) -> None:
-        self._start, self._rest, self._advance = io.BytesIO(start), rest, advance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        self._advance(len(data))
-        return len(data)
+def read_lines(name: str, advance: Callable[[int], None] = lambda count: None) -> Generator[Line, None, None]:
+    """The lines of a file, or of standard input for `-`. `advance` is told of the characters read."""
+    untold = 0
+    with open_text(name) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MOST_BYTES + 1), ""), start=1):
+            if len(line) > MOST_BYTES:
+                raise MisdealError(f"{name}:{number}: a line is longer than {MOST_BYTES // 2**20} MiB")
+            if (untold := untold + len(line)) > _TOLD_AT_ONCE:
+                advance(untold)
+                untold = 0
+            # A DOS end-of-file mark and byte-order marks survive in the middle of joined files.
+            yield number, line.strip("\n\x1a\ufeff").removeprefix(_GARBLED_MARK)
+    advance(untold)
 
 
 def blocks(lines: Iterable[Line], starts: Callable[[str], object], limit: int) -> Iterator[Block]:

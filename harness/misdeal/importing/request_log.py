@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
+
+import orjson
 
 from misdeal.errors import MisdealError
 from misdeal.explaining.hints import hint_for
@@ -21,7 +23,7 @@ from misdeal.importing.records import (
     Skip,
 )
 from misdeal.text.files import MOST_BYTES
-from misdeal.text.json_reading import documents
+from misdeal.text.json_reading import MOST_NESTING, documents
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.fields import JsonObject
@@ -32,7 +34,10 @@ from misdeal_strategies.writing import plain_entry, write_request
 
 FIELD = re.compile(r'"(?:big_blind|dealer_seat)"\s*:|"hand"\s*:\s*\{')
 
-_REPLY_KEYS = ("verdict", "response", "reply", "expected")
+REPLY_KEYS = ("verdict", "response", "reply", "expected")
+TOO_LONG = f"more than {MOST_EVENTS:,} entries"
+
+_LONG_NUMBER = re.compile(r"\d{19}|\d[eE]\+?\d{3}[,}\]\s]")
 
 
 class Logged(NamedTuple):
@@ -42,30 +47,88 @@ class Logged(NamedTuple):
 
 
 def split(lines: Iterable[Line]) -> Iterator[Logged]:
-    """A value that starts in the first column is read by itself, so that one broken line costs no other."""
-    for block in blocks(lines, lambda line: line.startswith("{"), MOST_BYTES):
-        text = "\n".join(block.lines).rstrip()
+    """Each value is read by itself, so that one broken line costs no other and any size can be read.
+
+    A value starts in the first column, or in an array, as far in as the first item does.
+    """
+    start, before = "{", ""
+
+    def starts(line: str) -> bool:
+        nonlocal start, before
+        if before == "[" and line.lstrip().startswith("{"):
+            start = line[: line.index("{") + 1]
+        before = line.rstrip() or before
+        return line.startswith(("{", start))
+
+    for block in blocks(lines, starts, MOST_BYTES):
         if block.too_long:
             yield Logged(block.line, None, f"a value is longer than {MOST_BYTES // 2**20} MiB")
-        elif text.lstrip() != "[":
-            yield from _values(text.removesuffix("]") if text.startswith("{") else text, block.line)
+        elif (value := _at_a_glance(block.lines[0])) is not None:
+            yield Logged(block.line, value)
+            yield from _values(block.lines[1:], block.line + 1)
+        else:
+            yield from _values(block.lines, block.line)
 
 
-def _values(text: str, first_line: int) -> Iterator[Logged]:
+def _at_a_glance(line: str) -> Any:
+    """The object that is all of this line, if the careful reader would surely give the same."""
+    try:
+        value = orjson.loads(line := line.rstrip(","))
+        again = orjson.dumps(value).decode()
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        return None
+    if type(value) is not dict or max(line.count("{"), line.count("[")) >= MOST_NESTING:
+        return None
+    # orjson drops a repeated key and rounds a long number, without a word.
+    is_whole = again.replace(" ", "") == line.replace(" ", "") or (
+        again.count(":") == line.count(":") and not _LONG_NUMBER.search(line)
+    )
+    return value if is_whole else None
+
+
+def _values(lines: Sequence[str], first_line: int) -> Iterator[Logged]:
+    text = "\n".join(lines).rstrip()
+    # What is left of an array whose items are read one by one.
+    if text.lstrip() in ("", "[", "]"):
+        return
+    if not text.lstrip().startswith("["):
+        text = text.removesuffix("]")
+    elif text.endswith(","):
+        text = text.replace("[", " ", 1)
     try:
         for value, line in documents(text, "", unpack=True):
             yield Logged(first_line + line - 1, value)
     except MisdealError as error:
         place, _, problem = str(error).partition(" ")
-        yield Logged(first_line + int(place.split(":")[1]) - 1, None, problem)
+        broken = min(int(place.split(":")[1]), len(lines)) - 1
+        yield Logged(first_line + broken, None, problem)
+        # The rest may be more of the broken value, or requests that are indented.
+        for number, line_text in enumerate(lines[broken + 1 :], start=first_line + broken + 1):
+            if FIELD.search(line_text) and (value := _at_a_glance(line_text)):
+                yield Logged(number, value)
+
+
+def unechoed(request: Any) -> Any:
+    """The solver's echo of a request has null for all that was left out, such as the others' hole cards."""
+    with suppress(LookupError, TypeError, AttributeError):
+        if any(player.get("hole_cards", "") is None for player in request["hand"]["players"]):
+            return _without_nulls(request)
+    return request
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def check_logged(logged: Logged, rules: Rules) -> Checked:
     value = logged.value
     if logged.problem or not isinstance(value, dict):
         raise Skip(UNREADABLE, logged.problem or "not a JSON object")
-    request = value if "hand" in value else value.get("request", value)
-    _check_length(request)
+    request = unechoed(value if "hand" in value else value.get("request", value))
+    if is_too_long(request):
+        raise Skip(UNREADABLE, TOO_LONG)
     ruling = _ruling(value.get("op"), request, rules)
     if ruling.status == "unsupported":
         raise Skip(OTHER_GAME, ruling.message)
@@ -92,10 +155,10 @@ def check_logged(logged: Logged, rules: Rules) -> Checked:
     return Checked([Question(ruling, rules, write)], bool(reply))
 
 
-def _check_length(request: Any) -> None:
+def is_too_long(request: Any) -> bool:
     with suppress(LookupError, TypeError):
-        if len(request["hand"]["actions"]["entries"]) > MOST_EVENTS:
-            raise Skip(UNREADABLE, f"more than {MOST_EVENTS:,} entries")
+        return len(request["hand"]["actions"]["entries"]) > MOST_EVENTS
+    return False
 
 
 def _ruling(op: Any, request: Any, rules: Rules) -> Ruling:
@@ -108,7 +171,7 @@ def _ruling(op: Any, request: Any, rules: Rules) -> Ruling:
 
 def _reply(value: JsonObject, op: Op) -> Verdict | None:
     """The logged reply, if it is a verdict."""
-    for key in _REPLY_KEYS:
+    for key in REPLY_KEYS:
         if isinstance(reply := value.get(key), dict):
             if reply.get("status") in ("ok", "illegal"):
                 return reply

@@ -22,7 +22,7 @@ class Answer(NamedTuple):
     body: Any = None
     """A service's whole reply, if an invariant may want it."""
     sent: Any = None
-    """The request as a notation or an adapter wrote it, if that is not the case's own."""
+    """The request as a notation or an adapter wrote it, if the target has either."""
     was_sent: bool = True
     """False for a skip by the notation or the adapter."""
 

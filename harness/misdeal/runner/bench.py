@@ -48,7 +48,8 @@ def open_bench(plan: Plan) -> Iterator[Bench]:
         found = Survey(Mix.of(settings.scope, without=settings.without | features_beyond(settings.target)))
         with owing("the requests that every run starts with"):
             # Under a debugger, the first stop should be in the case that was asked for.
-            if settings.target and not (settings.in_process and plan.command != "fuzz"):
+            is_debugged = settings.in_process and plan.command != "fuzz"
+            if settings.target and settings.target.kind != "log" and not is_debugged:
                 found = survey(gate.examiner, settings)
             if gate.old_build:
                 survey(gate.old_build.examiner, settings, is_old_build=True)

@@ -1,19 +1,25 @@
-"""The four kinds of run, as the command line, the Python API and the pytest plugin all start them."""
+"""The kinds of run, as the command line, the Python API and the pytest plugin all start them."""
 
 from __future__ import annotations
 
 import math
+import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from misdeal.config.loading import require_a_target
-from misdeal.config.settings import DEFAULT_SECONDS, Settings
+from misdeal.config.settings import DEFAULT_SECONDS, TARGET_KINDS, Notation, Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import concluded
+from misdeal.importing.matters import house_rules_of
+from misdeal.importing.traffic import traffic_in
 from misdeal.model.report import Report
+from misdeal.runner.audit_report import with_the_traffic
+from misdeal.runner.auditing import Audit, Row
 from misdeal.runner.choosing import of_chosen_games
 from misdeal.runner.corpus_writer import CorpusWriter, Origin
 from misdeal.runner.events import Began, Concluded, Event, Found, Listener, Stopped
@@ -28,7 +34,7 @@ from misdeal.storage import corpus
 from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus_place import check_corpus, holds_own_cases
-from misdeal.text.files import check_writable
+from misdeal.text.files import STDIN, check_writable
 from misdeal_oracles import judge
 from misdeal_oracles.variants import GAMES
 from misdeal_strategies.features import features_of
@@ -49,7 +55,8 @@ _THE_RECORD_IS_THE_RUN = (
 
 def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | None) -> Report:
     """Does the run. Its events go through the `writer`, which saves the findings, to the report."""
-    plan = replace(plan, settings=within_reach(plan.settings))
+    limits = plan.settings.limits if plan.log else plan.settings.limits.only(plan.settings.games)
+    plan = replace(plan, settings=within_reach(replace(plan.settings, limits=limits)))
     settings, ledger = plan.settings, Ledger(plan)
     target = settings.target.written_flags() if settings.target else ""
     origin = Origin(plan.command, settings.seed if plan.command == "fuzz" else None, target)
@@ -67,7 +74,7 @@ def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | No
             hear(event)
 
     emit(Began(plan))
-    if writer and plan.command != "replay":
+    if writer and writer.saves and plan.command != "replay":
         check_writable(settings.corpus, folder=True)
     if plan.baseline.needs_a_record and not settings.update_baseline:
         emit(Stopped(lacks_a_record(settings)))
@@ -228,8 +235,11 @@ def _why_skipped(cases: Iterable[SavedCase], settings: Settings, report: Report)
 
 def sweep(settings: Settings, bounds: Bounds, listener: Listener | None = None) -> Report:
     require_a_target(settings, "sweep")
-    limits, antes = settings.limits, settings.limits.antes(BIG_BLIND)
-    if limits.nearest_big_blind(BIG_BLIND) != BIG_BLIND or not antes[0] <= bounds.ante <= antes[1]:
+    limits = settings.scope.limits
+    if (limits.nearest_big_blind(BIG_BLIND), limits.nearest_ante(bounds.ante, BIG_BLIND)) != (
+        BIG_BLIND,
+        bounds.ante,
+    ):
         raise MisdealError(
             f"a sweep plays blinds of 1 and 2 with an ante of {bounds.ante}, outside the [limits]"
         )
@@ -267,3 +277,34 @@ def shrink(settings: Settings, drafts: Sequence[Draft], listener: Listener | Non
     report = concluded(carry_out(plan, CorpusWriter(ungated), listener))
     agrees = ["The target agrees with the reference, so there is nothing to shrink."]
     return _noting(report, agrees if report.exit_code == 0 else [])
+
+
+def audit(
+    settings: Settings,
+    paths: Sequence[str],
+    tell: Callable[[Row], None],
+    listener: Listener | None = None,
+    *,
+    logged: bool = False,
+    notation: Notation | None = None,
+    saves: bool = False,
+) -> Report:
+    """`notation` is the log's, if that is not the target's."""
+    settings = replace(
+        settings, baseline=None, against=None, workers=1, shard=(1, 1), time=None, max_findings=None
+    )
+    if logged and (given := settings.flagged.intersection(TARGET_KINDS)):
+        raise MisdealError(f"--logged asks no target, so it does not go with --{min(given)}")
+    if logged or settings.target is None:
+        log = TargetSpec(kind="log", value=settings.target.kind if settings.target else "")
+        settings = replace(settings, target=log, shrink_calls=0, max_requests=None)
+    for path in (path for path in paths if path != STDIN and not os.path.exists(path)):
+        raise MisdealError(f"cannot read {path}: there is no such file or folder")
+    unread: list[MisdealError] = []
+    # The file has no name, so nothing of a real request is left behind, however the process ends.
+    with tempfile.TemporaryFile() as spool:
+        traffic = traffic_in(paths, house_rules_of(settings.rules), unread.append)
+        auditing = Audit(traffic, notation or settings.notation, spool, tell)
+        plan = Plan(command="audit", settings=settings, log=auditing, is_gate=False)
+        report = carry_out(plan, CorpusWriter(settings, saves=saves), listener)
+    return with_the_traffic(report, auditing, settings, unread)

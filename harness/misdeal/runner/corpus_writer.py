@@ -45,8 +45,9 @@ class CorpusWriter:
     touches a file that it did not write.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, *, saves: bool = True) -> None:
+        """Unless it `saves`, it only gives each finding its replay command."""
+        self._settings, self.saves = settings, saves
         self._written: set[Path] = set()
         self._files: dict[_Form, Path] = {}
 
@@ -59,7 +60,7 @@ class CorpusWriter:
             place: (each.id, each.symptom, each.shrunk, folders[place])
             for place, each in enumerate(every)
             # Silence is no wrong answer, so it makes no case.
-            if _lacks_a_file(each, origin) and each.symptom.what != "silenced"
+            if self.saves and _lacks_a_file(each, origin) and each.symptom.what != "silenced"
         }
         self._files = {form: self._files[form] for form in forms.values() if form in self._files}
         error = None

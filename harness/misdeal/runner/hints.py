@@ -8,12 +8,11 @@ from pathlib import Path
 
 from misdeal.checking.tested import LEGAL
 from misdeal.config.locating import CONFIG_NAME, PYPROJECT
-from misdeal.config.settings import NOTATIONS
 from misdeal.model.finding import Finding
 from misdeal.runner.bench import Bench
 from misdeal.runner.events import Concluded, Event, Listener, Noted
 from misdeal.runner.limits import discover_limits
-from misdeal.runner.notations import MEANINGS, notation_of
+from misdeal.runner.notations import MEANINGS, MOST_REQUESTS, notation_of
 from misdeal.runner.probing import probe_house_rules
 from misdeal.runner.tally import Tally
 from misdeal.text.json_writing import flat
@@ -29,7 +28,10 @@ class Hints:
     def __init__(self, bench: Bench, emit: Listener) -> None:
         self._settings, self._examiner, self._emit = bench.settings, bench.gate.examiner, emit
         target = bench.settings.target
-        self._is_a_parser = self._may_have_limits = target is not None and target.kind != "engine"
+        self._is_a_parser = self._may_have_limits = target is not None and target.kind not in (
+            "engine",
+            "log",
+        )
         self._legal = self._skipped = 0
         #: A sentence for each finding that another notation would explain.
         self._of_notation = ""
@@ -51,7 +53,7 @@ class Hints:
 
     def _on_notation(self, findings: Sequence[Finding]) -> bool:
         assumed = self._settings.notation
-        has_room = self._examiner.meter.left >= 2 * len(NOTATIONS)
+        has_room = self._examiner.meter.left >= MOST_REQUESTS
         if not (self._is_a_parser and has_room and any(map(_is_of_sizes, findings))):
             return False
         if (found := notation_of(self._examiner, assumed)) is None or found == assumed:

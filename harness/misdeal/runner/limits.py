@@ -14,7 +14,7 @@ from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, Table
 from misdeal_strategies import Case
 from misdeal_strategies.game_tables import BOMB_ANTES
 from misdeal_strategies.games import most_players
-from misdeal_strategies.limits import DIMENSIONS, Dimension, Limits, Span
+from misdeal_strategies.limits import Dimension, Limits, Span
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table, plainest_table
 
@@ -98,6 +98,11 @@ def _axes(base: Table, limits: Limits) -> Iterator[_Axis]:
 
 def steps_outside(scope: Scope) -> Iterator[Case]:
     """For each end of each limit, a legal table just beyond it."""
+    for name in scope.games if scope.limits.games else scope.games[:1]:
+        yield from _steps_outside(scope.of_game(name))
+
+
+def _steps_outside(scope: Scope) -> Iterator[Case]:
     for axis in _axes(plainest_table(scope), scope.limits):
         for step in (axis.served[0] - 1, axis.served[1] + 1) if axis.name in scope.limits.ranges else ():
             if step >= axis.ends[0] and not (axis.name == "players" and step > axis.ends[1]):
@@ -108,7 +113,7 @@ def steps_outside(scope: Scope) -> Iterator[Case]:
 
 def discover_limits(examiner: Examiner) -> list[Edge]:
     """Limits beyond those that the examiner knows of, found by bisection from a table that is served."""
-    scope, answers = examiner.scope, dict[str, bool]()
+    scope, answers = examiner.scope.of_game(examiner.scope.games[0]), dict[str, bool]()
 
     def case_for(table: Table) -> Case | None:
         case = opening_case(table, scope.rules)
@@ -146,9 +151,11 @@ def with_edges(limits: Limits, edges: list[Edge]) -> Limits:
 
 
 def in_words(limits: Limits) -> str:
-    return ", ".join(
-        f"{name} {span[0]:g} to {span[1]:g}" for name in DIMENSIONS if (span := limits.ranges.get(name))
-    )
+    said = {name: f"{span[0]:g} to {span[1]:g}" for name, span in limits.ranges.items()}
+    said |= {"ante_bb": " or ".join(f"{each:g}" for each in limits.antes_bb)} if limits.antes_bb else {}
+    general = ", ".join(f"{name} {values}" for name, values in said.items())
+    games = (f"{name}: {in_words(Limits(**dict(own)))}" for name, own in limits.games)
+    return "; ".join(filter(None, (general, *games)))
 
 
 def _likely_tables(scope: Scope) -> Iterator[Table]:

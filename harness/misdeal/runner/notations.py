@@ -17,6 +17,7 @@ from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plainest_table
 from misdeal_strategies.wrong_moves import conclude
 
+MOST_REQUESTS = 3 * len(NOTATIONS)
 MEANINGS: dict[Notation, str] = {
     "street_total": "the player's total on the street",
     "raise_by": "what it lifts the bet by",
@@ -26,7 +27,7 @@ MEANINGS: dict[Notation, str] = {
 
 
 def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
-    """The one in which the target does best, if it accepts the legal hand in it. A tie goes to `assumed`."""
+    """The one in which the target does best, if it accepts the legal hands in it. A tie goes to `assumed`."""
     cases = [case for case in _telling_cases(examiner.scope) if case.op == "decide"]
     scores: dict[Notation, tuple[int, int]] = {}
     for notation in dict.fromkeys((assumed, *NOTATIONS)) if cases else ():
@@ -45,7 +46,7 @@ def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
 def _telling_cases(scope: Scope) -> Iterator[Case]:
     """A raise before the flop, and on it a bet, a raise and a last raise, on which all four differ.
 
-    The last is for nearly the most, so too much in any notation that makes it larger. Its twin is too small.
+    The last is a chip under the most, a chip over it, or small. Only the right notation gets all three right.
     """
     scope = scope.of_game(next((name for name in scope.games if name != "aof"), scope.games[0]))
     spot, choices = first_spot(plainest_table(scope, 2), scope.rules), RandomChoices("notation")
@@ -65,8 +66,8 @@ def _telling_cases(scope: Scope) -> Iterator[Case]:
     while spot.hand.waiting and not spot.hand.bets[spot.hand.actor]:
         spot = spot.called()
     if spot.hand.waiting and (hand := spot.hand).minimum < hand.maximum:
-        for total in (hand.maximum - 1, hand.minimum - 1):
-            yield ruled(conclude(choices, _raised(spot, total), go_on=False), scope.rules)
+        for last in (_raised(spot, hand.maximum - 1), _raised(spot, hand.maximum + 1), _doubled(spot)):
+            yield ruled(conclude(choices, last, go_on=False), scope.rules)
 
 
 def _doubled(spot: Spot) -> Spot:
@@ -77,4 +78,4 @@ def _doubled(spot: Spot) -> Spot:
 
 
 def _raised(spot: Spot, total: int) -> Spot:
-    return spot.after({"action": spot.hand.opening_word, "amount": total}, total)
+    return spot.after({"action": spot.hand.opening_word, "amount": total}, min(total, spot.hand.all_in))

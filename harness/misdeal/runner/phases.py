@@ -76,6 +76,21 @@ class Phases:
                     break
         yield self._pool.end()
 
+    def logged(self) -> Iterator[Tally]:
+        """An audit's traffic. Under a cap it goes in waves, which leave room for shrinking."""
+        log, rations, began, asked = self._plan.log, rations_for(self._bench), time.monotonic(), 0
+
+        def tick() -> None:
+            self._emit(Progressed(asked + tally.cases, time.monotonic() - began))
+
+        while log and not log.is_read:
+            tally, most = self._pool.begin(), rations.wave() if rations else BATCH_SIZE
+            with self._examiner.meter.on("traffic"):
+                log.ask_some(self._runner, self._examiner, tally, most, tick)
+            tick()
+            asked += tally.cases
+            yield self._pool.end()
+
     def recorded(self) -> Iterator[Tally]:
         """The baseline's record is asked whatever the budget. Shards divide it between them."""
         (place, shards), baseline = self._settings.shard, self._plan.baseline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from misdeal.config.settings import Settings
 from misdeal.storage.baseline import Baseline
@@ -13,7 +13,10 @@ from misdeal_strategies import Case
 from misdeal_strategies.stream import Cells, Mix
 from misdeal_strategies.writing import Draft
 
-Command = Literal["fuzz", "replay", "sweep", "shrink"]
+if TYPE_CHECKING:
+    from misdeal.runner.auditing import Audit
+
+Command = Literal["fuzz", "replay", "sweep", "shrink", "audit"]
 BATCH_SIZE = 250
 
 
@@ -30,6 +33,7 @@ class Plan:
     saved: Sequence[SavedCase] = ()
     handed_in: Sequence[Draft] = ()
     """Requests to shrink."""
+    log: Audit | None = None
     source: Callable[[Mix], Source] | None = None
     """Of new cases, given what the target turns out to answer."""
     is_gate: bool = True

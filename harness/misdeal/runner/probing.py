@@ -14,9 +14,12 @@ from misdeal.checking.grading import fields_given
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, OutOfRequests
 from misdeal.runner.limits import Edge, discover_limits, with_edges
-from misdeal.runner.survey import survey
+from misdeal.runner.notations import MEANINGS, notation_of
+from misdeal.runner.survey import survey, within_reach
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
+from misdeal.targets.meter import Meter
+from misdeal.targets.translating import in_notation
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.rules import HOUSE_RULES, ONLY_IN, OPEN_MATTERS, house_rules_in
@@ -51,31 +54,39 @@ def _probes() -> list[SavedCase]:
 
 class Probed(NamedTuple):
     limits: list[Edge]
+    notation: Evidence
     house_rules: list[Evidence]
     matters: list[Evidence]
 
 
-def probe(settings: Settings) -> Probed:
+def probe(settings: Settings, meter: Meter | None = None) -> Probed:
     """What `init` learns. What a cap on requests leaves no room for stays unsettled."""
-    examiner = open_examiner(settings)
+    settings = within_reach(settings)
+    examiner = open_examiner(settings, meter)
     with closing(examiner.target):
         without = survey(examiner, settings).mix.without
         edges = discover_limits(examiner)
         examiner.scope = replace(examiner.scope, limits=with_edges(settings.limits, edges))
         found: dict[str, Evidence] = {}
         with suppress(OutOfRequests):
+            notation = notation_of(examiner, settings.notation)
+            said = f"it reads an amount as {MEANINGS[notation]}" if notation else "its answers fit none"
+            found["notation"] = Evidence("notation", notation, said)
+            if notation and notation != settings.notation:
+                examiner.target = in_notation(examiner.target, notation)
             _refuse_an_indifferent_target(examiner)
-            found |= {each.name: each for each in probe_house_rules(examiner)}
-            rules = settings.rules.updated({each.name: each.value for each in found.values() if each.value})
+            played = probe_house_rules(examiner)
+            found |= {each.name: each for each in played}
+            rules = settings.rules.updated({each.name: each.value for each in played if each.value})
             scope = replace(examiner.scope, rules=rules, without=without)
             for place, matter in enumerate(OPEN_MATTERS):
                 share = min(_MATTER_PROBES, examiner.meter.left / (len(OPEN_MATTERS) - place))
                 found[matter] = _probe_matter(examiner, matter, scope, int(share))
-    house_rules, matters = (
+    (notations, house_rules, matters) = (
         [found.get(name) or Evidence(name, None, _NO_ROOM) for name in names]
-        for names in (house_rules_in(settings.scope.chosen), OPEN_MATTERS)
+        for names in (["notation"], house_rules_in(settings.scope.chosen), OPEN_MATTERS)
     )
-    return Probed(edges, house_rules, matters)
+    return Probed(edges, notations[0], house_rules, matters)
 
 
 def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedCase, Case]]:

@@ -25,6 +25,7 @@ def run(plan: Plan, emit: Listener) -> None:
                 phases.outside_the_limits(),
                 phases.saved_cases(),
                 phases.handed_in(),
+                phases.logged(),
                 phases.recorded(),
                 phases.generated(),
             ):
@@ -45,6 +46,8 @@ def run(plan: Plan, emit: Listener) -> None:
             emit(Tallied(tally))
             findings.add(tally)
         findings.conclude(was_stopped=was_stopped)
+        if plan.log:
+            plan.log.conclude(findings.finding_for)
 
 
 def _tell_of(error: BaseException, emit: Listener) -> None:

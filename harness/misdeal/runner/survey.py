@@ -49,8 +49,8 @@ def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False
         # Null there means that no raise is allowed, so a wrong path would look like a bug in reopening.
         if name in ("min_raise_to", "max_raise_to"):
             raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))
-    without = settings.without | features_beyond(spec)
-    settles = "settle" in without or not examiner.examine(_folded_round(examiner.scope)).skipped
+    without, first = settings.without | features_beyond(spec), examiner.scope.of_game(settings.games[0])
+    settles = "settle" in without or not examiner.examine(_folded_round(first)).skipped
     reveals_minimum = "min_raise_to" in outcome.answer.verdict
     mix = Mix.of(
         examiner.scope,

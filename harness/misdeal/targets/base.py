@@ -35,6 +35,7 @@ class Wire:
 
     meter: Meter = field(default_factory=Meter)
     additions: JsonObject = field(default_factory=dict)
+    game_types: Mapping[str, str] = field(default_factory=dict)
     purpose: Purpose | None = None
     """Whatever the run is doing, requests to the old build are counted as such."""
     sent: int = 0
@@ -55,6 +56,14 @@ class Wire:
         self.sent += 1
         if isinstance(request, dict) and request.get("request_id", "" if self.adds_id else None) is not None:
             request = {**request, "request_id": f"misdeal-{self.sent}"}
+        return self.completed(request)
+
+    def completed(self, request: Any) -> Any:
+        """With what the config adds to it."""
+        if self.game_types and isinstance(request, dict) and isinstance(hand := request.get("hand"), dict):
+            mode = str(hand.get("game_mode_code"))
+            if mode in self.game_types:
+                request = {**request, "hand": {**hand, "game_type": self.game_types[mode]}}
         return with_additions(request, self.additions) if self.additions else request
 
 

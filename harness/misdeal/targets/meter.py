@@ -16,6 +16,7 @@ Purpose = Literal[
     "saved cases",
     "record",
     "generation",
+    "traffic",
     "naming",
     "shrinking",
     "probing",

@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
+import misdeal_oracles
 from misdeal import serve
 from misdeal.config.settings import STREET_TOTAL, Settings, TargetSpec
 from misdeal.errors import MisdealError
@@ -34,6 +35,11 @@ _SERVE = (
 
 
 def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
+    if spec.kind == "log":
+        # Like a service, it needs jmespath, which other targets do without.
+        from misdeal.targets.logged import LoggedTarget
+
+        return LoggedTarget(spec, settings, wire)
     if settings.notation == STREET_TOTAL and settings.adapter is None:
         return open_bare(spec, settings, wire)
     translation = Translation.of(settings, wire.secrets)
@@ -65,6 +71,7 @@ def open_bare(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
             serve.__file__,
             spec.value,
             *settings.illegal_on,
+            *(f"{serve.LEND}{Path(each).parents[1]}" for each in (serve.__file__, misdeal_oracles.__file__)),
             *[f"--{serve.RAW_REPLY}"] * wire.wants_raw_reply,
         ]
         return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)

@@ -117,7 +117,8 @@ class Translated(Target):
 
     def _read(self, case: Case, sent: Case, answer: Answer) -> Answer:
         answer = self._translation.read(answer, case, is_wrapped=self.wire.wants_raw_reply)
-        return answer if sent.request == case.request else answer._replace(sent=sent.request)
+        is_as_it_was = self._translation.notation == STREET_TOTAL and not self._translation.writes
+        return answer if is_as_it_was else answer._replace(sent=sent.request)
 
     @property
     def busy(self) -> bool:

@@ -5,21 +5,28 @@ from __future__ import annotations
 import codecs
 import contextlib
 import fcntl
+import gzip
+import io
 import json
 import os
 import secrets
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
+from typing import Any, TextIO
 
 from misdeal.errors import MisdealError
 
 STDIN = "-"
 MOST_BYTES = 64 * 2**20
 
-#: An error handler. Bytes that are not Unicode come from Windows, and joined files can mix the two.
-WINDOWS_BYTES = "misdeal-windows-1252"
+_GZIP = b"\x1f\x8b"
+#: An error handler. Bytes that are not Unicode come from Windows, and joined files can mix the two. Libraries
+#: that guess a code page take a hand history in euros for Baltic, and none reads a mix.
+_WINDOWS_BYTES = "misdeal-windows-1252"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -27,25 +34,29 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "surrogateescape"), error.end
 
 
-codecs.register_error(WINDOWS_BYTES, _as_windows_1252)
+codecs.register_error(_WINDOWS_BYTES, _as_windows_1252)
+
+
+@contextlib.contextmanager
+def open_text(path: Path | str) -> Iterator[TextIO]:
+    """A file, or standard input for `-`, with every line end as a newline. It may be compressed with gzip."""
+    try:
+        with contextlib.ExitStack() as opened:
+            source: Any = sys.stdin.buffer if sys.stdin else io.BytesIO()
+            file = io.BufferedReader(source) if str(path) == STDIN else opened.enter_context(open(path, "rb"))
+            data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+            yield io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), _WINDOWS_BYTES)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise MisdealError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_text(path: Path | str) -> str:
-    """A whole file, or standard input for `-`, with every line end as a newline."""
-    try:
-        if str(path) == STDIN:
-            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
-        else:
-            with open(path, "rb") as file:
-                data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise MisdealError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise MisdealError(f"cannot read {path}: {error}") from None
-    if len(data) > MOST_BYTES:
+    with open_text(path) as file:
+        # In parts, or room for the most would be set aside for every small file.
+        text = "".join(islice(iter(lambda: file.read(2**16), ""), MOST_BYTES // 2**16 + 1))
+    if len(text) > MOST_BYTES:
         raise MisdealError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB")
-    text = data.decode(json.detect_encoding(data), WINDOWS_BYTES)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def write_text(path: Path, text: str | Iterable[str]) -> None:

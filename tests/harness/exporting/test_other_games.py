@@ -53,7 +53,6 @@ HANDS = {
         request(FOUR, f"{STEAL}, fold", sb_seat=-1, bb_seat=1, straddle_seat=2),
         [1000, 900, 800, 1300],
     ),
-    "post": (request(FOUR, f"{STEAL}, fold", post_seats=[0]), [900, 950, 900, 1250]),
 }
 
 
@@ -82,6 +81,7 @@ def test_phh_replays_in_pokerkit_and_imports_as_the_same_request(name, monkeypat
     ("asked", "message"),
     [
         (request(THREE, "7c8d9h", 1, game_mode_code="bomb"), "it needs an ante or a blind"),
+        (request(FOUR, "", 3, post_seats=[0]), "cannot express a post"),
         # A dead small blind counts as posted in the pot limit, but not in pokerkit's.
         (
             request(THREE, "raise 350", {0: "AcAd2c2d"}, game_type="plo4", sb_seat=-1, bb_seat=1),

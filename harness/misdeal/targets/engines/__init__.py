@@ -16,7 +16,9 @@ from pathlib import Path
 
 from misdeal.errors import MisdealError
 
-__all__ = ["ENGINES", "Engine"]
+__all__ = ["ENGINES", "JS_DRIVER", "Engine"]
+
+JS_DRIVER = Path(__file__).with_name("driver.cjs")
 
 # No engine reads the request's JSON, so none is a judge of its format or of the open matters.
 _NEVER = frozenset({"format", "open"})

@@ -19,6 +19,8 @@ from misdeal.targets.secrets import Secrets
 from misdeal_oracles.verdicts import COMPARED, Verdict
 from misdeal_strategies import Case
 
+OF_A_REQUEST = frozenset(range(400, 500)) - {401, 403, 407, 408, 429}
+"""The errors that may be a verdict on the request, and are not about access."""
 _NULL_MEANS_NO_RAISE = ("min_raise_to", "max_raise_to")
 # A service may leave these out of a good reply, when there is nothing to put in them.
 _AT_TIMES_ABSENT = {*_NULL_MEANS_NO_RAISE, "to_call", "bets", "pots"}

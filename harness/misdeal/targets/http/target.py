@@ -20,7 +20,7 @@ from misdeal.model.question import question_key
 from misdeal.serve import RAW_REPLY
 from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in
 from misdeal.targets.http.access import Access
-from misdeal.targets.http.mapping import Mapper
+from misdeal.targets.http.mapping import OF_A_REQUEST, Mapper
 from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
 from misdeal.text.json_writing import to_bytes
 from misdeal_strategies import Case
@@ -32,7 +32,6 @@ _NO_ACCESS = {
     407: "check the proxy's credentials",
     429: "lower --rate",
 }
-_OF_A_REQUEST = set(range(400, 500)) - {401, 403, 407, 408, 429}
 _SECONDS_TO_CLOSE = 5
 _MOST_QUEUED = 256
 # The thread that speaks HTTP waits this long for its turn after each system call. Python's own is 5 ms.
@@ -180,7 +179,7 @@ class HttpTarget(Target):
 
         # An adapter may know what a 404 or a 409 means. It has no say in a failure.
         is_for_adapter = self.wire.wants_raw_reply and reply.status not in mapping.unsupported_status
-        is_plain = 200 <= reply.status < 300 or reply.status in _OF_A_REQUEST
+        is_plain = 200 <= reply.status < 300 or reply.status in OF_A_REQUEST
         if is_for_adapter and (is_plain or reply.status in mapping.illegal_status):
             whole = reply.body.decode("utf-8", "replace") or None if body is None else body
             return Answer("ok", {RAW_REPLY: {"status": reply.status, "body": whole}}, body=body)
