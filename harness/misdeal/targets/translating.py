@@ -13,6 +13,7 @@ from typing import Any
 from misdeal.config.settings import STREET_TOTAL, Notation, Settings
 from misdeal.errors import MisdealError
 from misdeal.model.answer import Answer
+from misdeal.model.question import without_request_id
 from misdeal.serve import RAW_REPLY
 from misdeal.targets.adapter import Adapter
 from misdeal.targets.base import PLAINLY, Care, Target
@@ -118,7 +119,8 @@ class Translated(Target):
     def _read(self, case: Case, sent: Case, answer: Answer) -> Answer:
         answer = self._translation.read(answer, case, is_wrapped=self.wire.wants_raw_reply)
         is_as_it_was = self._translation.notation == STREET_TOTAL and not self._translation.writes
-        return answer if is_as_it_was else answer._replace(sent=sent.request)
+        # The wire gives each request an id of its own.
+        return answer if is_as_it_was else answer._replace(sent=without_request_id(sent.request))
 
     @property
     def busy(self) -> bool:
