@@ -7,6 +7,7 @@ from misdeal.targets.base import Care, Target
 from misdeal.text.json_writing import flat
 from misdeal_strategies import Case
 
+LAST_WORDS = "The request before the outage, in case it was the cause"
 _TRIES = 3
 
 
@@ -53,4 +54,4 @@ class HealthCheck:
 
 
 def last_words(case: Case) -> str:
-    return f"The request before the outage, in case it was the cause: {flat(case.request)[:4000]}"
+    return f"{LAST_WORDS}: {flat(case.request)[:4000]}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from misdeal.checking.health_check import LAST_WORDS
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import too_little
@@ -28,8 +29,8 @@ def with_the_traffic(
         games=sorted(audit.games) or report.games,
         findings=[_with_its_share(each, audit, settings) for each in report.findings],
     )
-    # The advice on what a run should leave out is not for traffic that is as it is.
-    notes = [note for note in report.notes if not note.startswith("The target skipped")]
+    # One would quote a real request, and the other is advice on what to generate.
+    notes = [note for note in report.notes if not note.startswith((LAST_WORDS, "The target skipped"))]
     error = report.error or _shortfall(report, audit, unread)
     return replace(report, notes=[*_summary(report, audit), *notes], error=error)
 

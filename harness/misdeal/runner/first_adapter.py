@@ -13,6 +13,7 @@ from misdeal.checking.hiding import hidden_in
 from misdeal.config.settings import Settings
 from misdeal.runner.survey import opening_case
 from misdeal.serve import RAW_REPLY
+from misdeal.targets.adapter import flaw_in
 from misdeal.targets.base import Wire
 from misdeal.targets.meter import Meter
 from misdeal.targets.notation import OFFSETS
@@ -29,6 +30,7 @@ from misdeal_strategies.wrong_moves import conclude
 Place = tuple[str, ...]
 
 _GUESSED = ("street", "actor", "to_call", "min_raise_to", "max_raise_to", "pot", "stacks", "bets")
+_NO_REPLY = object()
 _LONGEST_SAMPLE = 60
 _TEXT = '''"""How the parser's reply becomes a verdict. `misdeal init` guessed this: check each line."""
 
@@ -52,20 +54,26 @@ def first_adapter(settings: Settings, meter: Meter) -> str | None:
         replies = []
         for case in (*legal, illegal):
             answer = target.answer(case)
-            replies.append(None if answer.failed else answer.verdict.get(RAW_REPLY, answer.verdict))
+            # A function that refuses by raising gives no reply, and the adapter is then not called.
+            whole = answer.verdict if kind == "cmd" and not answer.failed else _NO_REPLY
+            replies.append(answer.verdict.get(RAW_REPLY, whole))
             body = _body(replies[-1], kind)
             if case is not illegal and (not isinstance(body, dict) or _is_a_verdict(body, kind)):
                 return None
     *bodies, refusal = (_body(reply, kind) for reply in replies)
     found = {name: _expression(name, legal, bodies) for name in _GUESSED}
-    if not any(found.values()) and (kind != "cmd" or bodies[0].get("status") == "ok"):
+    is_news = any(each not in (None, f"body[{name!r}]") for name, each in found.items())
+    if not is_news and (kind != "cmd" or bodies[0].get("status") == "ok"):
         return None
+    # Without an adapter these are compared, and they must not be lost to it.
+    for name in (name for name in COMPARED["decide"] if name in bodies[0] and not found.get(name)):
+        found[name] = None if flaw_in(bodies[0], name) else f"body.get({name!r})"
     lines = [
         *_refusing(kind, bodies, refusal, replies[-1]),
         "return {",
         '    "status": "ok",',
         *(f'    "{name}": {each},' if each else f'    # "{name}": not found' for name, each in found.items()),
-        f"    {_OFFERS}",
+        *([] if found.get("offers") else [f"    {_OFFERS}"]),
         "}",
     ]
     sample = pretty(hidden_in(replies[0], wire.secrets)).splitlines()[:_LONGEST_SAMPLE]
@@ -94,7 +102,7 @@ def _samples(settings: Settings) -> list[Case]:
 
 
 def _body(reply: Any, kind: str) -> Any:
-    return reply.get("body") if kind == "url" and reply else reply
+    return reply.get("body") if kind == "url" and isinstance(reply, dict) else reply
 
 
 def _is_a_verdict(body: dict[str, Any], kind: str) -> bool:
@@ -104,6 +112,9 @@ def _is_a_verdict(body: dict[str, Any], kind: str) -> bool:
 
 
 def _refusing(kind: str, bodies: Sequence[Any], refusal: Any, whole: Any) -> Iterator[str]:
+    if kind != "url":
+        yield 'if case.op != "decide":'
+        yield '    return {"status": "unsupported", "reason": "only decisions are mapped"}'
     yield 'body = reply["body"]' if kind == "url" else "body = reply"
     tests = ['reply["status"] >= 400'] if kind == "url" else []
     if isinstance(refusal, dict) and not (kind == "url" and whole["status"] >= 400):

@@ -120,10 +120,24 @@ def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
     asked = list(_in_scope(_probes(), examiner.scope))
     examiner.expect(case for _, case in asked)
-    answers = [(saved, examiner.examine(case).answer.verdict) for saved, case in asked]
+    answers = [(saved, _verdict_on(saved, case, examiner)) for saved, case in asked]
     # A game's own rule bears on no other, so it is left out of a search that doubles with each.
     best = _best_fit(examiner.rules, [name for name in HOUSE_RULES if name not in ONLY_IN], answers)
     return [_weigh(name, best, answers) for name in house_rules_in(examiner.scope.chosen)]
+
+
+def _verdict_on(saved: SavedCase, case: Case, examiner: Examiner) -> Verdict:
+    """In another notation an amount can depend on the rule in question, so it is tried by that rule too."""
+    outcome = examiner.examine(case)
+    if outcome.answer.sent is None:
+        return outcome.answer.verdict
+    own = ruled(Draft(case.op, case.request), saved.rules)
+    second = examiner.target.answer(own)
+    wrong, wrong_by_own = len(outcome.differences), len(differences(own.ruling, second.verdict))
+    if wrong == wrong_by_own and second.sent != outcome.answer.sent:
+        # Each rule fits the request that was written for it, which tells nothing.
+        return {"status": "unsupported"}
+    return second.verdict if wrong_by_own < wrong else outcome.answer.verdict
 
 
 def _best_fit(rules: Rules, names: list[str], answers: list[tuple[SavedCase, Verdict]]) -> Rules:

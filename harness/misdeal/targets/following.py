@@ -38,6 +38,14 @@ def start_of(request: Any, rules: Rules) -> tuple[Hand, list[Any]] | None:
     return (hand, entries) if isinstance(entries, list) else None
 
 
+def end_of(request: Any, rules: Rules) -> Hand | None:
+    if not (start := start_of(request, rules)):
+        return None
+    for entry in start[1]:
+        follow(start[0], entry)
+    return start[0]
+
+
 def word_of(entry: Any) -> str:
     """In lower case. An unknown word with an amount is taken for a raise."""
     if not isinstance(entry, dict):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from misdeal.config.settings import STREET_TOTAL, Notation
-from misdeal.targets.following import follow, start_of, word_of
+from misdeal.targets.following import end_of, follow, start_of, word_of
 from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS
@@ -54,10 +54,13 @@ def read_from(notation: Notation, request: Any, rules: Rules) -> Any:
     return _with_entries(request, read)
 
 
-def in_street_totals(notation: Notation, verdict: Verdict, ruling: Ruling) -> Verdict:
+def in_street_totals(notation: Notation, verdict: Verdict, request: Any, ruling: Ruling) -> Verdict:
     """A value of the wrong type is left for the comparison to find. Past moves' amounts are not compared."""
-    hand = ruling.hand
-    if notation == STREET_TOTAL or ruling.status != "ok" or not (hand and hand.waiting):
+    if notation == STREET_TOTAL or verdict.get("status") != "ok":
+        return verdict
+    # What a parser says of a request that it should have refused helps to name its mistake.
+    hand = ruling.hand if ruling.status == "ok" else end_of(request, ruling.rules)
+    if not (hand and hand.waiting):
         return verdict
     offset = OFFSETS[notation](hand)
 

@@ -66,7 +66,9 @@ class Translation:
             reply = verdict[RAW_REPLY] if is_wrapped else verdict
             read = Answer.of(self.adapter.verdict_in(reply, case, self.notation))
             answer = answer._replace(status=read.status, verdict=read.verdict)
-        return answer._replace(verdict=in_street_totals(self.notation, answer.verdict, case.ruling))
+        return answer._replace(
+            verdict=in_street_totals(self.notation, answer.verdict, case.request, case.ruling)
+        )
 
 
 class Translated(Target):

@@ -148,6 +148,12 @@ def test_init_writes_an_adapter_from_the_reply(command, serve, tmp_path):
     assert (done.returncode, "Compared: decide stacks, status, street." in done.stdout) == (0, True)
 
 
+def test_init_writes_none_for_a_verdict_that_merely_has_more_in_it(command, serve, tmp_path):
+    url = serve(lambda request, _: (200, {**zoo.parser()("decide", request), "strategy": [1]})).url
+    assert command("init", "--url", url, "--yes", "--max-requests", 20).returncode == 0
+    assert [each.name for each in tmp_path.iterdir()] == ["misdeal.toml"]
+
+
 @pytest.mark.parametrize("form", ["curl", "pytest"])
 def test_an_export_is_in_the_targets_notation(command, tmp_path, form):
     (tmp_path / "case.json").write_text(json.dumps(hand([DEEP] * 3, "raise:375", 1)))

@@ -36,12 +36,19 @@ def moves(notation, request, rules=Rules()):  # noqa: B008
 def test_a_hand_and_its_verdict_in_each_notation(notation, written, least):
     request = hand([DEEP] * 3, LINE, 0, ante=10)
     assert moves(notation, request) == written
-    given = {"min_raise_to": least, "max_raise_to": None, "offers": [{"action": "raise", "amount": least}]}
-    assert in_street_totals(notation, given, judge("decide", request)) == {
+    offers = [{"action": "raise", "amount": least}]
+    given = {"status": "ok", "min_raise_to": least, "max_raise_to": None, "offers": offers}
+    assert in_street_totals(notation, given, request, judge("decide", request)) == {
+        "status": "ok",
         "min_raise_to": 2400,
         "max_raise_to": None,
         "offers": [{"action": "raise", "amount": 2400}],
     }
+
+
+def test_the_verdict_on_a_request_that_was_wrongly_accepted_is_translated_too():
+    request, given = hand([DEEP] * 3, "raise:150", 1), {"status": "ok", "min_raise_to": 100}
+    assert in_street_totals("raise_by", given, request, judge("decide", request))["min_raise_to"] == 250
 
 
 def test_an_all_in_that_lifts_nothing_is_a_call_unless_that_would_mend_it():
