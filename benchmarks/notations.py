@@ -1,6 +1,10 @@
 """The zoo's parser in each notation: does the correct one pass, and is any common fault lost on the way?
 
 Run `python benchmarks/notations.py`. It prints Markdown.
+
+Three faults stop being faults. Under `raise_by` no `allin` entry is a call, which leaves nothing of
+`allin_call_refused` and `allin_call_lowers_bet`. And `ante_counts_as_live` lifts every bet by the ante, which
+cancels out in the amounts of each other notation, so that it shows only in a full verdict.
 """
 
 from __future__ import annotations
