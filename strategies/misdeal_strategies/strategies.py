@@ -13,7 +13,7 @@ from hypothesis.errors import InvalidArgument
 from misdeal_oracles import Rules
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS
 from misdeal_strategies.aiming import aimed, handed_out, known_situations
-from misdeal_strategies.features import known_features
+from misdeal_strategies.features import HOLE_CARDS, known_features, turns_on_hole_cards
 from misdeal_strategies.games import DEFAULT_GAMES, known_games, known_options
 from misdeal_strategies.hands import matter_case, ruled
 from misdeal_strategies.limits import Limits
@@ -33,6 +33,7 @@ Players = int | tuple[int, int] | None
 
 def tables(
     *,
+    rules: Rules = DEFAULT_RULES,
     without: Iterable[str] = (),
     players: Players = None,
     limits: Mapping[str, Any] | None = None,
@@ -40,7 +41,7 @@ def tables(
     with_: Names = (),
 ) -> st.SearchStrategy[Request]:
     """Requests with a legal table, no entries and no hole cards, to build on."""
-    return _tables(checked_scope(DEFAULT_RULES, without, players, limits, game, with_))
+    return _tables(checked_scope(rules, without, players, limits, game, with_))
 
 
 def decisions(
@@ -163,7 +164,7 @@ def checked_scope(
         scope = Scope(
             rules=rules,
             without=known_features(without),
-            limits=Limits(**{**(limits or {}), **sizes}),
+            limits=Limits.of({**(limits or {}), **sizes}),
             games=known_games(game),
             options=known_options(with_),
         )
@@ -227,7 +228,9 @@ def _short_raises(spot: Spot) -> list[bool]:
 @st.composite
 def _finished_hands(draw: st.DrawFn, scope: Scope) -> Case:
     choices = HypothesisChoices(draw)
-    return handed_out(legal_case(choices, scripted_play(draw, scope, stops=False).spot, scope.without))
+    case = legal_case(choices, scripted_play(draw, scope, stops=False).spot, scope.without)
+    assume(not (HOLE_CARDS in scope.without and turns_on_hole_cards(case.request, case.ruling)))
+    return handed_out(case)
 
 
 @st.composite
