@@ -40,6 +40,7 @@ def finding_of(
         expected=_OUTSIDE if symptom.what == "outside" else expectation(ruling),
         actual=actual,
         rules=rules,
+        sent=outcome.answer.sent,
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
         traits=sorted(traits_bearing_on(outcome.case, symptom)),
         note=diagnosis.note,

@@ -15,11 +15,12 @@ from misdeal.errors import MisdealError
 from misdeal.explaining.layout import counted
 from misdeal.importing.formats import OtherSite, UnknownKind
 from misdeal.importing.keeping import Keeper
+from misdeal.importing.lines import files_under
 from misdeal.importing.other_sites import ADVICE
 from misdeal.importing.records import Disagreement, Skip
 from misdeal.importing.run import Import, Tally
 from misdeal.storage.corpus import GOLDEN
-from misdeal.text.files import STDIN, check_writable
+from misdeal.text.files import check_writable
 from misdeal.text.safe import inert
 
 
@@ -52,7 +53,7 @@ def command(
     settings = settings_from(config, corpus=corpus, rules=rules)
     if not dry_run:
         check_writable(settings.corpus / GOLDEN, folder=True)
-    inputs = list(_inputs(files))
+    inputs = list(files_under(files))
     errors: list[MisdealError] = []
     passed_over = 0
     by_site: dict[str, list[str]] = {}
@@ -98,19 +99,6 @@ def command(
     if not run.tally.hands:
         raise MisdealError(f"found no hands in {', '.join(files)}")
     return 1 if run.tally.disagreed else 0
-
-
-def _inputs(names: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Each file, and whether it was named rather than found in a folder."""
-    for name in names:
-        if name == STDIN or not os.path.isdir(name):
-            yield name, True
-            continue
-        for path in sorted(Path(name).rglob("*")):
-            if os.path.isfile(path) and not any(
-                part.startswith(".") for part in path.relative_to(name).parts
-            ):
-                yield str(path), False
 
 
 def _size(names: Sequence[str]) -> int | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from misdeal.checking.crashes import crash_in
 from misdeal.errors import own_error
 from misdeal.explaining.fields import changes
@@ -160,7 +162,20 @@ class Account:
         return [self.point.lines, [self.rule] if self.rule else [], self.remarks()]
 
     def evidence(self) -> list[list[str]]:
-        return [self._changes(), self._stderr()]
+        return [self._changes(), self._sent(), self._stderr()]
+
+    def _sent(self) -> list[str]:
+        """Of a notation's work, only the entries differ from the hand that is shown."""
+        if (sent := self.finding.sent) is None:
+            return []
+        with suppress(LookupError, TypeError):
+            ours, theirs = self.finding.request["hand"], sent["hand"]
+            if sent.keys() <= {"hand", "request_id"} and {**ours, "actions": 0} == {**theirs, "actions": 0}:
+                return [
+                    "Amounts above, the parser's too, are street totals. The entries were sent as:",
+                    f"  {as_json(theirs['actions']['entries'], 1500)}",
+                ]
+        return ["The request was sent as:", f"  {as_json(sent, 1500)}"]
 
     def _failure(self, malformed: str) -> Point:
         status, ruling = self.reply.get("status"), self.story.ruling

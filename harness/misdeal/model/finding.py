@@ -40,6 +40,8 @@ class Finding:
     actual: Verdict
     """The target's verdict. A failure has the status `crash`, `hang` or `protocol`, and a `reason`."""
     rules: Rules = DEFAULT_RULES
+    sent: Any = None
+    """The request as the target got it, if it has a notation or an adapter that writes requests."""
     file: str | None = None
     replay: str = ""
     """The shell command that runs the case again. It carries the case, unless that was read from a file."""
