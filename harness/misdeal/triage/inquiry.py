@@ -47,8 +47,8 @@ class Inquiry:
         """A saved request is shown as it is, and so keeps its id."""
         first, groups = members[0], self._groups
         reasons = {cause.reason for group in groups for cause in group.causes} - {"", first.reason}
-        # A bug that shows in every heads-up hand would catch all shrinking.
-        is_caught = any(group.mistake.needs == HEADS_UP and not group.gathers for group in groups)
+        # A bug that upsets every heads-up hand would catch all shrinking.
+        is_caught = any(group.mistake.needs == HEADS_UP and group.is_of_the_state for group in groups)
         barred = HEADS_UP - first.traits if is_caught else frozenset()
 
         def is_no_known_bug(each: Mistake) -> bool:
