@@ -79,7 +79,7 @@ class Effect(NamedTuple):
     """Whether the target was right about something that they get wrong."""
     is_exact: bool = False
     refusal: str = ""
-    """Their reason, if they refuse what the target rightly accepts."""
+    """Their reason, if they refuse a legal request."""
 
 
 def effect_of(names: Names, seen: Outcome) -> Effect:
@@ -97,7 +97,8 @@ def effect_of(names: Names, seen: Outcome) -> Effect:
         if missed == found or "protocol" in found:
             return Effect()
         if not missed or not _OF_STATUS.isdisjoint(found):
-            return Effect(mends=found.keys(), is_exact=not missed and ruling.status == answer.status)
+            is_exact = not missed and ruling.status == answer.status
+            return Effect(mends=found.keys(), is_exact=is_exact, refusal=ruling.reason)
         if not _OF_STATUS.isdisjoint(missed):
             # An engine may round or pass over a move that the misreading refuses.
             is_played_alike = OF_THE_STATE.isdisjoint(found)

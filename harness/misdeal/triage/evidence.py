@@ -15,21 +15,20 @@ from misdeal.model.outcome import Outcome
 _FIRST, _OF_A_SYMPTOM, _REST = 300, 10, 2000
 # The odds, at most, that a name fits a target's refusals by luck. The catalogue has hundreds to try.
 _LUCK = 1e-4
-_MOST_EXCEPTIONS = 1 / 8
 
 
 class Standing(NamedTuple):
     """Of a misreading, beside those that other findings are about. The greater is the better."""
 
-    stands: bool
     is_flawless: bool
     """Whether only refusals speak against it, which other bugs often cause."""
     weight: int
     """The answers that it is needed for, twice where it gives all of one, less those against it."""
-    given: int
     breadth: int
     """The answers that it gives, needed or not. A wider name can take the place of a narrower one."""
+    given: int
     exceptions: int
+    stands: bool
 
 
 @dataclass
@@ -39,6 +38,8 @@ class _Record:
     read: int = 0
     given: list[Outcome] = field(default_factory=list)
     against: list[Outcome] = field(default_factory=list)
+    astray: list[Outcome] = field(default_factory=list)
+    """Where it asks for another value than the rules do, and the target gives neither."""
 
 
 class Evidence:
@@ -86,32 +87,21 @@ class Evidence:
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together = others | {name}
         against = [
-            seen for each in records for seen in each.against if self._refutes(self._effect(together, seen))
+            seen for each in records for seen in each.against if self._effect(together, seen).is_refuted
         ]
+        astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
-        spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first) / len(
-            first
-        )
+        spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first)
         refused = self._share_refused(together)
         is_flawless = bool(given) and all(seen.answer.status == "illegal" for seen in against)
-        tolerance = min(spoilt, _MOST_EXCEPTIONS) + min(refused, _MOST_EXCEPTIONS) * is_flawless
-        is_excused = len(against) <= tolerance * (len(given) + len(against))
+        tolerance = min(spoilt / len(first), 1 / 8) + min(3 * refused, 3 / 8) * is_flawless
+        is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
         could_be_luck = (
             all(seen.answer.status == "illegal" for seen in given) and refused ** len(given) > _LUCK
         )
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
-        return Standing(
-            is_excused and not could_be_luck,
-            is_flawless,
-            weight,
-            len(given),
-            len(records[0].given),
-            len(against),
-        )
-
-    def _refutes(self, effect: Effect) -> bool:
-        """A target that lets a kind of move pass anyway would not refuse it for a misreading either."""
-        return effect.is_refuted and self._laxness[effect.refusal] <= 0
+        stands = is_excused and not could_be_luck
+        return Standing(is_flawless, weight, len(records[0].given), len(given), len(against), stands)
 
     def _share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""
@@ -133,13 +123,18 @@ class Evidence:
     def _record(self, name: str, answers: list[Outcome]) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, answers is self._sample], frozenset([name])
-        while record.read < len(answers) and 2 * len(record.against) <= _OF_A_SYMPTOM + len(record.given):
-            effect = (self._effect if answers[record.read].differences else effect_of)(
-                names, answers[record.read]
+        for seen in answers[record.read :]:
+            if 2 * len(record.against) > _OF_A_SYMPTOM + 2 * len(record.given):
+                break
+            effect, record.read = (
+                (self._effect if seen.differences else effect_of)(names, seen),
+                record.read + 1,
             )
-            record.given += [answers[record.read]] if effect.mends else []
-            record.against += [answers[record.read]] if self._refutes(effect) else []
-            record.read += 1
+            # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
+            if self._laxness[effect.refusal] <= 0:
+                record.given += [seen] if effect.mends else []
+                record.against += [seen] if effect.is_refuted else []
+                record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
         return record
 
     def _effect(self, names: Names, seen: Outcome) -> Effect:

@@ -66,13 +66,11 @@ class Triage:
     def work(self, enough: Callable[[], bool] = lambda: False, *, last: bool = False) -> Iterator[None]:
         """Names, shrinks and confirms, and pauses after each group. `last` says that no more answers come."""
         yield from self._work_off(enough)
-        # With all the evidence in, a name may be found or give way, and a later name may cover a group.
+        # With all the evidence in, a name may be found or give way.
         for group in list(self._groups) if last and not enough() else ():
             with surviving():
-                if self._is_outdated(group):
-                    self._groups.remove(group)
-                    self._in_vain.clear()
-                    self._waiting += self._groups.place(group.members)
+                if group in self._groups and self._is_outdated(group):
+                    self._dissolve(group)
             yield from self._work_off(lambda: False)
 
     def finish(self, *, keep_unexamined: bool) -> None:
@@ -100,11 +98,14 @@ class Triage:
     def _is_outdated(self, group: Group) -> bool:
         if self._namer is None or group.after or group.gathers != group.fitting or not group.members:
             return False
-        if not group.gathers and self._groups.giving(group.mistake):
-            return True
         own = (each for each in group.members if each.is_given_by(self._groups.names - self._others(group)))
         best = min(own, key=self._rank, default=group.mistake)
         return self._namer.name_for(best, self._others(group)) != group.fitting
+
+    def _dissolve(self, group: Group) -> None:
+        self._groups.remove(group)
+        self._in_vain.clear()
+        self._waiting += self._groups.place(group.members)
 
     def _work_off(self, enough: Callable[[], bool]) -> Iterator[None]:
         while not enough() and (members := self._next_due()):
@@ -147,3 +148,9 @@ class Triage:
         ):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)
+        for old in [
+            each
+            for each in groups
+            if is_new and group.gathers and not each.gathers and groups.giving(each.mistake)
+        ]:
+            self._dissolve(old)

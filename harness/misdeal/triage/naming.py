@@ -58,17 +58,20 @@ class Namer:
             standings = {name: evidence.standing(name, others) for name in rivals}
             best = max(rivals, key=standings.__getitem__)
             equals = [name for name in rivals if name != best and standings[name] == standings[best]]
-            if standings[best].weight <= 0 or (standings[best].exceptions and not standings[best].stands):
+            if standings[best].weight <= 0:
                 break
-            if best not in tried:
+            if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
                 self._try_to_refute(best, equals, others, mistake)
             elif standings[best].given < _LEAST_BORNE_OUT:
                 rivals.remove(best)
-            elif set(equals) - set(self._alike[best]):
+            elif set(equals) - set(self._alike.get(best, ())):
                 break
-            elif evidence.standing(best, others, in_full=True).stands:
+            elif (standing := evidence.standing(best, others, in_full=True)).stands:
                 return best
+            elif standing.is_flawless:
+                # It is not ruled out, so no narrower one can be named either.
+                break
             else:
                 rivals.remove(best)
         return None

@@ -170,6 +170,11 @@ _even_shares(
     "odd_chip_created", "rounds every share of a split pot up", lambda amount, count: -(-amount // count)
 )
 _even_shares(
+    "shares_rounded",
+    "rounds each share of a split pot by itself",
+    lambda amount, count: round(amount / count),
+)
+_even_shares(
     "chips_split_into_fractions",
     "splits a pot into fractions of a chip",
     lambda amount, count: amount / count,
