@@ -24,8 +24,6 @@ class Standing(NamedTuple):
     """Whether only refusals speak against it, which other bugs often cause."""
     weight: int
     """The answers that it is needed for, twice where it gives all of one, less those against it."""
-    breadth: int
-    """The answers that it gives, needed or not. A wider name can take the place of a narrower one."""
     given: int
     exceptions: int
     stands: bool
@@ -101,7 +99,7 @@ class Evidence:
         )
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
         stands = is_excused and not could_be_luck
-        return Standing(is_flawless, weight, len(records[0].given), len(given), len(against), stands)
+        return Standing(is_flawless, weight, len(given), len(against), stands)
 
     def _share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
+from math import inf
 
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
@@ -88,17 +89,23 @@ class Namer:
         mistakes = (Mistake(Judgement(seen), fault) for seen in given for fault in seen.differences)
         starts = [each for each in mistakes if each.is_given_by(frozenset([name]))]
         starts.sort(key=lambda each: (each.fault.topic != topic, each.rank))
-        for symptom in list(dict.fromkeys(each.fault.symptom for each in starts))[:_MOST_SYMPTOMS_TRIED]:
+        symptoms = list(dict.fromkeys(each.fault.symptom for each in starts))[:_MOST_SYMPTOMS_TRIED]
+        most_oddities = inf
+        # If another bug shows there too, it may be avoided, though not by a hand that is much odder.
+        for symptom, avoided in product(symptoms, dict.fromkeys((frozenset[str](), others))):
             cases = (each.judged.case for each in starts if each.fault.symptom == symptom)
-            paths = (self._trials.shrinking(name, others, case, symptom) for case in cases)
-            small = next(filter(None, paths), [])[-1:]
-            # To keep clear of the other bugs can take a hand that is too odd to be worth the name.
-            if small and others and size_of(small[0]).oddities:
-                plain = self._trials.shrinking(name, frozenset(), small[0], symptom)[-1]
-                small = small if size_of(small[0]).oddities <= size_of(plain).oddities + 1 else []
-            if not (small and self._retests.calls and self._retests.has_room):
+            path = next(
+                filter(None, (self._trials.shrinking(name, avoided, each, symptom) for each in cases)), []
+            )
+            if (
+                not (path and self._retests.calls and self._retests.has_room)
+                or size_of(path[-1]).oddities > most_oddities
+            ):
                 continue
-            seen = self._retests.examiner.examine(small[0])
+            seen, most_oddities = (
+                self._retests.examiner.examine(path[-1]),
+                min(most_oddities, size_of(path[-1]).oddities + 1),
+            )
             if not (seen.differences or seen.skipped):
                 self.refuted.add(name)
                 return None
