@@ -205,6 +205,16 @@ class _AllInAsked(Hand):
 
 
 @misreading(
+    "all_in_seat_opens", "has the first player in the hand open a street even if all-in", rulebook.ORDER
+)
+class _AllInOpens(Hand):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        super().deal(cards)
+        if self.waiting and not self.stacks[self.live[0]]:
+            self.waiting = (self.live[0], *self.waiting)
+
+
+@misreading(
     "folded_seat_asked", "has the seat after the button open a street even if it has folded", rulebook.ORDER
 )
 class _FoldedAsked(Hand):
