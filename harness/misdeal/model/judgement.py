@@ -66,6 +66,10 @@ class Judgement(NamedTuple):
     saved_as: Sequence[str] = ()
     """The ids of the saved cases that ask this."""
 
+    @classmethod
+    def without_a_gate(cls, outcome: Outcome) -> Judgement:
+        return cls(outcome, "new", outcome.differences)
+
     @property
     def case(self) -> Case:
         return self.outcome.case

@@ -22,7 +22,7 @@ from misdeal.runner.events import Concluded, Found, Listener, Noted, Stopped, Ta
 from misdeal.runner.known import fixed_entries, known_findings
 from misdeal.runner.plan import Plan
 from misdeal.runner.tally import Example, Examples, Tally, kinds_of
-from misdeal.triage import Group, Namer, Retests, Triage, group_of, plain_key, without_a_gate
+from misdeal.triage import Group, Namer, Retests, Triage, group_of, plain_key
 from misdeal_oracles.comparing import every_difference
 from misdeal_oracles.symptoms import Symptom
 
@@ -74,7 +74,7 @@ class Findings:
         if self._settings.update_baseline:
             self._triage.adopt({(entry.key, entry.symptom): () for entry in self._plan.baseline.entries})
         self._triage.receive(tally.answers)
-        self._disputes.receive(map(without_a_gate, tally.disputes))
+        self._disputes.receive(map(Judgement.without_a_gate, tally.disputes))
 
     def investigate(self, *, last: bool = False) -> None:
         """Name, shrink and confirm what has been added. `last` says that no more will come."""
@@ -118,7 +118,7 @@ class Findings:
         self._triage.finish(keep_unexamined=was_stopped and not self._has_the_most())
         last = Tally(requests=target.wire.meter.take_spent(), is_last=True)
         groups = [each for each in self._regressions() if not self._is_disputed(each, last)]
-        self._disputes.receive(map(without_a_gate, last.disputes))
+        self._disputes.receive(map(Judgement.without_a_gate, last.disputes))
         self._disputes.finish(keep_unexamined=True)
         for group in groups if self._settings.update_baseline else ():
             # These are saved cases from now on, so the record must have them.

@@ -5,15 +5,6 @@ from misdeal.triage.grouping import Triage
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import plain_key
 from misdeal.triage.naming import Namer
-from misdeal.triage.retesting import Retests, without_a_gate
+from misdeal.triage.retesting import Retests
 
-__all__ = [
-    "Group",
-    "Namer",
-    "Retests",
-    "Triage",
-    "diagnose_refusal",
-    "group_of",
-    "plain_key",
-    "without_a_gate",
-]
+__all__ = ["Group", "Namer", "Retests", "Triage", "diagnose_refusal", "group_of", "plain_key"]

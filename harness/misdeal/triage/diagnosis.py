@@ -93,10 +93,8 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
     hand, choices = spot.hand, RandomChoices("diagnosis")
     for seat in hand.table.seats:
         if hand.waiting[:1] != (seat,):
-            yield (
-                decision_at(spot, seat),
-                Diagnosis("order", f"The parser takes seat {seat} to be the one to act."),
-            )
+            note = f"The parser takes seat {seat} to be the one to act."
+            yield decision_at(spot, seat), Diagnosis("order", note)
     if hand.waiting and len(hand.board) < 5:
         closed = Diagnosis("order", "The parser takes the betting to have closed.")
         yield conclude(choices, spot.dealt(), go_on=False), closed
@@ -109,10 +107,8 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
             entry = {"action": word, **({"amount": amount} if amount else {})}
             if entry != spot.entries[len(before.entries)]:
                 note = f"The parser accepts the same move written as {word} {amount or ''}".strip() + "."
-                yield (
-                    conclude(choices, before.after(entry, move.total), go_on=False),
-                    Diagnosis("amounts", note),
-                )
+                respelled = conclude(choices, before.after(entry, move.total), go_on=False)
+                yield respelled, Diagnosis("amounts", note)
     if move.kind == "raise":
         larger, deep = 3 * max(faced.minimum, move.total), faced.copy()
         larger = min(larger, faced.limit or larger)

@@ -15,6 +15,7 @@ from misdeal.model.outcome import Outcome
 _FIRST, _OF_A_SYMPTOM, _REST = 300, 10, 2000
 # The odds, at most, that a name fits a target's refusals by luck. The catalogue has hundreds to try.
 _LUCK = 1e-4
+_MOST_EXCUSED = 1 / 8
 
 
 class Standing(NamedTuple):
@@ -83,40 +84,32 @@ class Evidence:
         records = [self._record(name, self._sample)]
         records += [self._record(name, self._rest[: _REST // (1 + len(others))])] if in_full else []
         given = self._needed(name, others, (seen for each in records for seen in each.given))
-        together = others | {name}
-        against = [
-            seen for each in records for seen in each.against if self._effect(together, seen).is_refuted
-        ]
+        together, refuting = others | {name}, (seen for each in records for seen in each.against)
+        against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
         astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
         spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first)
         refused = self._share_refused(together)
-        is_flawless = bool(given) and all(seen.answer.status == "illegal" for seen in against)
-        tolerance = min(spoilt / len(first), 1 / 8) + min(3 * refused, 3 / 8) * is_flawless
+        is_flawless = bool(given) and _are_refusals(against)
+        tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
-        could_be_luck = (
-            all(seen.answer.status == "illegal" for seen in given) and refused ** len(given) > _LUCK
-        )
+        could_be_luck = _are_refusals(given) and refused ** len(given) > _LUCK
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
-        stands = is_excused and not could_be_luck
-        return Standing(is_flawless, weight, len(given), len(against), stands)
+        return Standing(is_flawless, weight, len(given), len(against), is_excused and not could_be_luck)
 
     def _share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""
         legal = [seen for seen in self._sample[:_FIRST] if seen.case.ruling.status == "ok"]
         refused = [seen for seen in legal if seen.answer.status == "illegal"]
-        left = sum(not any(self._effect(frozenset([name]), seen).mends for name in names) for seen in refused)
+        left = sum(not self._mended(names, seen) for seen in refused)
         return left / max(1, len(legal) - len(refused) + left)
 
     def _needed(self, name: str, others: Names, given: Iterable[Outcome]) -> list[Outcome]:
-        def is_left(seen: Outcome) -> bool:
-            own = self._effect(frozenset([name]), seen).mends
-            return any(
-                all(what not in self._effect(frozenset([other]), seen).mends for other in others)
-                for what in own
-            )
+        return [seen for seen in given if self._mended([name], seen) - self._mended(others, seen)]
 
-        return list(filter(is_left, given))
+    def _mended(self, names: Iterable[str], seen: Outcome) -> set[str]:
+        """By any of them alone."""
+        return {what for name in names for what in self._effect(frozenset([name]), seen).mends}
 
     def _record(self, name: str, answers: list[Outcome]) -> _Record:
         """Reading stops once it is plainly wrong."""
@@ -124,10 +117,8 @@ class Evidence:
         for seen in answers[record.read :]:
             if 2 * len(record.against) > _OF_A_SYMPTOM + 2 * len(record.given):
                 break
-            effect, record.read = (
-                (self._effect if seen.differences else effect_of)(names, seen),
-                record.read + 1,
-            )
+            effect = self._effect(names, seen) if seen.differences else effect_of(names, seen)
+            record.read += 1
             # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
             if self._laxness[effect.refusal] <= 0:
                 record.given += [seen] if effect.mends else []
@@ -139,3 +130,7 @@ class Evidence:
         if (key := (names, id(seen))) not in self._effects:
             self._effects[key] = effect_of(names, seen)
         return self._effects[key]
+
+
+def _are_refusals(answers: list[Outcome]) -> bool:
+    return all(seen.answer.status == "illegal" for seen in answers)

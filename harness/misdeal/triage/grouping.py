@@ -38,11 +38,9 @@ class Triage:
 
     @property
     def groups(self) -> list[Group]:
-        flaky = (group for group, _ in self._unrepeated.values() if group)
-        return [
-            *self._groups,
-            *{plain_key(each.symptom, each.diagnosis.topic): each for each in flaky}.values(),
-        ]
+        waiting = {each.cause(self._groups.names).kind for each in self._waiting if self._unrepeated}
+        flaky = (group for kind, (group, _) in self._unrepeated.items() if group and kind in waiting)
+        return [*self._groups, *{plain_key(it.symptom, it.diagnosis.topic): it for it in flaky}.values()]
 
     def adopt(self, saved: Mapping[tuple[bytes, Symptom], Sequence[Draft]]) -> None:
         self._inquiry.saved.update(saved)
@@ -77,9 +75,7 @@ class Triage:
         """Account for every wrong answer without asking the target again."""
         for group in self._groups:
             # A saved case keeps its id, even if the name for it was found from another.
-            saved = [
-                each for each in (group.mistake, *group.members) if self._inquiry.saved_after(each) == ()
-            ]
+            saved = [it for it in (group.mistake, *group.members) if self._inquiry.saved_after(it) == ()]
             if group.gathers and saved and saved[0].is_given_by(frozenset([group.gathers])):
                 group.mistake = saved[0]
             if self._namer and group.fitting:
@@ -138,19 +134,14 @@ class Triage:
         home.symptoms.add(first.fault.symptom)
         is_new, cause = len(groups) > before, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
+        # Shrinking may have come upon another bug than the one that it started from.
+        is_another = is_new and (group.gathers or "" != group.mistake.reason != first.reason)
         # A case that is neither shrunk nor named does not show what a hand needs.
         if group.after or not (group.shrunk or group.gathers) or self._in_vain[cause.kind] >= _MOST_IN_VAIN:
             home.causes.append(cause.kind)
-        # Shrinking may also have come upon another bug than the one that it started from.
-        elif not (
-            groups.home_of(first)
-            or (is_new and (group.gathers or "" != group.mistake.reason != first.reason))
-        ):
+        elif not (is_another or groups.home_of(first)):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)
-        for old in [
-            each
-            for each in groups
-            if is_new and group.gathers and not each.gathers and groups.giving(each.mistake)
-        ]:
-            self._dissolve(old)
+        for old in list(groups) if is_new and group.gathers else ():
+            if not old.gathers and groups.giving(old.mistake):
+                self._dissolve(old)

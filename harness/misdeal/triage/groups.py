@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
+from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
@@ -58,10 +58,6 @@ class Group:
     def misreading(self) -> str | None:
         """Its name. That takes the very answer that is shown, from this misreading alone."""
         return self.fitting if self.fitting and gives_alone(self.fitting, self.shown.outcome) else None
-
-    @property
-    def is_of_the_state(self) -> bool:
-        return any(each.what in (*OF_THE_STATE, "refused") for each in self.symptoms)
 
     def add_note(self, sentence: str) -> None:
         self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import gives_alone
+from misdeal.checking.predicting import OF_THE_STATE, gives_alone
 from misdeal.errors import surviving
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import earlier_mistakes
@@ -48,8 +48,8 @@ class Inquiry:
         first, groups = members[0], self._groups
         reasons = {cause.reason for group in groups for cause in group.causes} - {"", first.reason}
         # A bug that upsets every heads-up hand would catch all shrinking.
-        is_caught = any(group.mistake.needs == HEADS_UP and group.is_of_the_state for group in groups)
-        barred = HEADS_UP - first.traits if is_caught else frozenset()
+        theirs = {each.what for group in groups if group.mistake.needs == HEADS_UP for each in group.symptoms}
+        barred = HEADS_UP - first.traits if theirs & {*OF_THE_STATE, "refused"} else frozenset()
 
         def is_no_known_bug(each: Mistake) -> bool:
             is_altered = each.is_altered_by(groups.names) > first.is_altered_by(groups.names)

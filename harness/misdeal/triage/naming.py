@@ -48,8 +48,7 @@ class Namer:
 
     def name_for(self, mistake: Mistake, others: Names) -> str | None:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
-        evidence = self.evidence
-        left_out, tried = others | self.refuted, set[str]()
+        evidence, left_out, tried = self.evidence, others | self.refuted, set[str]()
         rivals = [each for each in self._catalogue if mistake.is_given_by(frozenset([each]) - left_out)]
         if rivals:
             evidence.add(mistake.judged.outcome, is_needed=True)
@@ -90,22 +89,16 @@ class Namer:
         starts = [each for each in mistakes if each.is_given_by(frozenset([name]))]
         starts.sort(key=lambda each: (each.fault.topic != topic, each.rank))
         symptoms = list(dict.fromkeys(each.fault.symptom for each in starts))[:_MOST_SYMPTOMS_TRIED]
-        most_oddities = inf
+        oddest = inf
         # If another bug shows there too, it may be avoided, though not by a hand that is much odder.
         for symptom, avoided in product(symptoms, dict.fromkeys((frozenset[str](), others))):
             cases = (each.judged.case for each in starts if each.fault.symptom == symptom)
-            path = next(
-                filter(None, (self._trials.shrinking(name, avoided, each, symptom) for each in cases)), []
-            )
-            if (
-                not (path and self._retests.calls and self._retests.has_room)
-                or size_of(path[-1]).oddities > most_oddities
-            ):
+            paths = (self._trials.shrinking(name, avoided, each, symptom) for each in cases)
+            path, retests = next(filter(None, paths), []), self._retests
+            if not (path and retests.calls and retests.has_room) or size_of(path[-1]).oddities > oddest:
                 continue
-            seen, most_oddities = (
-                self._retests.examiner.examine(path[-1]),
-                min(most_oddities, size_of(path[-1]).oddities + 1),
-            )
+            oddest = min(oddest, size_of(path[-1]).oddities + 1)
+            seen = retests.examiner.examine(path[-1])
             if not (seen.differences or seen.skipped):
                 self.refuted.add(name)
                 return None

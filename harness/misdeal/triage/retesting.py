@@ -18,10 +18,6 @@ from misdeal_strategies import Case
 _KEPT_TO_CONFIRM = 6
 
 
-def without_a_gate(outcome: Outcome) -> Judgement:
-    return Judgement(outcome, "new", outcome.differences)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Retests:
     """Sees only what fails the gate and has no other explanation, so that no bug is shrunk into another."""
@@ -30,7 +26,7 @@ class Retests:
     calls: int
     """For each shrink."""
     seconds: float | None = None
-    judge: Callable[[Outcome], Judgement] = without_a_gate
+    judge: Callable[[Outcome], Judgement] = Judgement.without_a_gate
     may_shrink: Callable[[Judgement], bool] = lambda judged: True
     known: Names = frozenset()
     """The baseline's misreadings. What they account for is left out of an answer that has more wrong."""

@@ -11,7 +11,8 @@ import misdeal
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.explaining import explain
-from misdeal.triage import Retests, without_a_gate
+from misdeal.model.judgement import Judgement
+from misdeal.triage import Retests
 from misdeal.triage.order_dependence import Memory
 from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
@@ -47,7 +48,7 @@ def test_a_cache_is_traced_to_a_request_that_came_long_before():
     examiner = open_examiner(Settings(target=TargetSpec(kind="py", value="cache", function=parser("ante"))))
     *earlier, last = [examiner.examine(case) for case in (asked(37), *others, asked(0))]
     history = [Draft(each.case.op, each.case.request) for each in earlier]
-    wrong = without_a_gate(last)._replace(earlier=history)
+    wrong = Judgement.without_a_gate(last)._replace(earlier=history)
     group = Memory().recalled(Retests(examiner=examiner, calls=300), wrong, wrong.faults[0].symptom, None)
     assert (group.diagnosis.topic, len(group.after)) == ("state", 1)
 
