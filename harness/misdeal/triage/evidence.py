@@ -89,7 +89,7 @@ class Evidence:
         astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
         spoilt = sum(bool(seen.differences) and not self._effect(own, seen).is_exact for seen in first)
-        refused = self._share_refused(together)
+        refused = self.share_refused(together)
         is_flawless = bool(given) and _are_refusals(against)
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
@@ -97,7 +97,7 @@ class Evidence:
         weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
         return Standing(is_flawless, weight, len(given), len(against), is_excused and not could_be_luck)
 
-    def _share_refused(self, names: Names) -> float:
+    def share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""
         legal = [seen for seen in self._sample[:_FIRST] if seen.case.ruling.status == "ok"]
         refused = [seen for seen in legal if seen.answer.status == "illegal"]

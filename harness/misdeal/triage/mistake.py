@@ -49,10 +49,8 @@ class Mistake:
     @property
     def is_of_play(self) -> bool:
         """As against a crash, or a malformed request that is accepted. Those go by their symptoms alone."""
-        return (
-            self.fault.what == "refused"
-            or plain_key(self.fault.symptom, self.fault.topic) == self.fault.topic != "hang"
-        )
+        fault = self.fault
+        return fault.what == "refused" or plain_key(fault.symptom, fault.topic) == fault.topic != "hang"
 
     @property
     def is_of_a_field(self) -> bool:
@@ -72,21 +70,15 @@ class Mistake:
     @property
     def needs(self) -> frozenset[str]:
         """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
-        return (
-            self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason} or self.traits & HEADS_UP
-        )
+        besides = self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason}
+        return besides or self.traits & HEADS_UP
 
     @cached_property
     def rank(self) -> tuple[int, ...]:
         """The least is the best to start from."""
         (op, request, _), answer, found = self.judged.outcome
-        return (
-            answer.unconfirmed,
-            op == "settle",
-            _STAGES.get(self.fault.what, 0),
-            len(found),
-            len(str(request)),
-        )
+        stage = _STAGES.get(self.fault.what, 0)
+        return answer.unconfirmed, op == "settle", stage, len(found), len(str(request))
 
     def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:
         """Beside the misreadings that have been found."""

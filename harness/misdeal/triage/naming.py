@@ -99,7 +99,9 @@ class Namer:
                 continue
             oddest = min(oddest, size_of(path[-1]).oddities + 1)
             seen = retests.examiner.examine(path[-1])
-            if not (seen.differences or seen.skipped):
+            # A refusal shows nothing if the target refuses legal hands too.
+            is_earned = seen.answer.status == "ok" or not self.evidence.share_refused(frozenset())
+            if is_earned and not (seen.differences or seen.skipped):
                 self.refuted.add(name)
                 return None
             if (fault := (judged := self._retests.judged(seen)).fault(symptom)) and gives_alone(name, seen):
