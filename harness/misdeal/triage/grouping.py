@@ -94,9 +94,10 @@ class Triage:
     def _is_outdated(self, group: Group) -> bool:
         if self._namer is None or group.after or group.gathers != group.fitting or not group.members:
             return False
-        own = (each for each in group.members if each.is_given_by(self._groups.names - self._others(group)))
+        others, names = self._others(group), self._groups.names
+        own = (it for it in group.members if it.is_given_by(names - others) and not it.is_given_by(others))
         best = min(own, key=self._rank, default=group.mistake)
-        return self._namer.name_for(best, self._others(group)) != group.fitting
+        return self._namer.name_for(best, others) != group.fitting
 
     def _dissolve(self, group: Group) -> None:
         self._groups.remove(group)
