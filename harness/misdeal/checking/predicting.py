@@ -101,7 +101,7 @@ def effect_of(names: Names, seen: Outcome) -> Effect:
             return Effect(mends=found.keys(), is_exact=is_exact, refusal=ruling.reason)
         if not _OF_STATUS.isdisjoint(missed):
             # An engine may round or pass over a move that the misreading refuses.
-            is_played_alike = OF_THE_STATE.isdisjoint(found)
+            is_played_alike = found.keys().isdisjoint((*OF_THE_STATE, "pots", "payout"))
             return Effect(alters=found.keys(), is_refuted=is_played_alike, refusal=ruling.reason)
         fields = wrong_fields(ruling, verdict) if found else {}
     except (ArithmeticError, LookupError, ValueError):

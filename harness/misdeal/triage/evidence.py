@@ -47,7 +47,7 @@ class Evidence:
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
-        #: For each reason to refuse, how much more often the target accepted than refused.
+        #: For each reason to refuse, above 0 if the target accepted over a third of such requests.
         self._laxness = Counter[str]()
         self._records: defaultdict[tuple[str, bool], _Record] = defaultdict(_Record)
         self._effects: dict[tuple[Names, int], Effect] = {}
@@ -58,7 +58,7 @@ class Evidence:
         if not is_telling or seen.answer.status not in ("ok", "illegal"):
             return
         if reason := seen.case.ruling.reason:
-            self._laxness[reason] += 1 if seen.answer.status == "ok" else -1
+            self._laxness[reason] += 2 if seen.answer.status == "ok" else -1
         is_rare = any(self._sampled[each] < _OF_A_SYMPTOM for each in symptoms)
         if is_needed and any(each.case[:2] == seen.case[:2] for each in self._sample):
             return

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, product
 from math import inf
 
-from misdeal.checking.predicting import Names, gives_alone
+from misdeal.checking.predicting import Names, effect_of, gives_alone
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
@@ -101,7 +101,8 @@ class Namer:
             seen = retests.examiner.examine(path[-1])
             # A refusal shows nothing if the target refuses legal hands too.
             is_earned = seen.answer.status == "ok" or not self.evidence.share_refused(frozenset())
-            if is_earned and not (seen.differences or seen.skipped):
+            is_cancelled = symptom.what != "refused" and not effect_of(others | {name}, seen).is_refuted
+            if is_earned and not (seen.differences or is_cancelled or seen.skipped):
                 self.refuted.add(name)
                 return None
             if (fault := (judged := self._retests.judged(seen)).fault(symptom)) and gives_alone(name, seen):
