@@ -28,7 +28,7 @@ def test_a_service_that_only_accepts_or_refuses_gives_its_fault_away_on_one_conn
     done = command("fuzz", "--url", server.url, *FEW)
     assert {finding["topic"] for finding in findings_in(tmp_path)} == {"min_raise"}
     assert "Compared: decide status." in done.stdout
-    assert "Not tested: side_pots" in done.stdout
+    assert "Side pots were not tested" in done.stdout
     assert len({address for _, address, _ in server.seen}) == 1
     objects = [request for *_, request in server.seen if isinstance(request, dict)]
     assert len({request["request_id"] for request in objects}) == len(objects)
