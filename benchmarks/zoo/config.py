@@ -23,7 +23,7 @@ OPEN_MATTERS = (
 # The first value is the default.
 RULE_VALUES = {
     "min_raise": ("increment", "double"),
-    "underraise": ("reject", "half_rule"),
+    "underraise": ("reject", "half_rule", "lifted"),
     "straddle_open": ("double", "plus_big_blind"),
     "postflop_min_bet": ("largest_blind", "big_blind"),
     "allin_amount": ("street_total", "chips_behind"),

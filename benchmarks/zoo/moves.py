@@ -173,7 +173,7 @@ def put_in_raise(hand: Hand, player: Player, total: int) -> None:
 
 def _correct_undersized(hand: Hand, player: Player, total: int) -> int:
     minimum = min(minimum_raise_to(hand, player), player.all_in_total)
-    if "underraise_silently_corrected" in hand.faults:
+    if "underraise_silently_corrected" in hand.faults or hand.config.rules["underraise"] == "lifted":
         return minimum
     if hand.config.rules["underraise"] == "reject":
         raise Refusal("below_minimum")

@@ -3,10 +3,9 @@
 from typing import Any
 
 from zoo.config import Config, Refusal
-from zoo.games import BOMB_POT, PLO6, SHORT_DECK, Game, read_game
+from zoo.games import BOMB_POT, SHORT_DECK, Game, read_game
 from zoo.state import Hand, Player
 from zoo.values import (
-    as_whole_number,
     optional,
     read_cards,
     read_list,
@@ -18,8 +17,8 @@ from zoo.values import (
 
 NO_SEAT = -1
 LAST_SEAT = 8
-MAX_PLAYERS = 9
-MAX_PLO6_PLAYERS = 7
+MAX_PLAYERS = 10
+CARDS_BESIDE_THE_BOARD = 47
 MAX_BIG_BLINDS = 2000
 DOCUMENTED_FIELDS = frozenset(
     {"big_blind", "small_blind", "ante", "dealer_seat", "sb_seat", "bb_seat", "straddle_seat"}
@@ -86,12 +85,13 @@ def _read_bb_ante(fields: dict[str, Any], config: Config) -> int:
 
 
 def _read_small_blind(fields: dict[str, Any], big_blind: int, config: Config) -> int:
-    half = big_blind // 2
-    given = optional(fields, "small_blind", half, config)
-    number = as_whole_number(given)
-    if big_blind % 2 or number != half:
+    given = optional(fields, "small_blind", None, config)
+    small_blind = big_blind // 2 if given is None else read_number(given, config)
+    if 2 * small_blind != big_blind:
         config.meet("odd_blinds")
-    return read_number(given, config) if number is not None and 0 <= number < big_blind else half
+    if given is not None and not 1 <= small_blind <= big_blind:
+        raise Refusal("small_blind_out_of_range")
+    return small_blind
 
 
 def _read_players(fields: dict[str, Any], game: Game, big_blind: int, config: Config) -> list[Player]:
@@ -113,7 +113,7 @@ def _most_players(game: Game, faults: frozenset[str]) -> int:
         return 7
     if "plo6_seventh_player_refused" in faults:
         return 6
-    return MAX_PLO6_PLAYERS if game is PLO6 else MAX_PLAYERS
+    return min(MAX_PLAYERS, CARDS_BESIDE_THE_BOARD // game.hole_cards)
 
 
 def _read_player(fields: dict[str, Any], game: Game, big_blind: int, config: Config) -> Player:

@@ -97,7 +97,9 @@ def _largest_blind(game: Game) -> tuple[int, int]:
     owed = list(game.state.blinds_or_straddles)
     if len(owed) == 2:
         owed.reverse()
-    return owed.index(max(owed)), max(owed)
+    # The small blind may be as large.
+    index = game.table.seats.index(game.table.largest_blind_seat) if any(owed) else 0
+    return index, owed[index]
 
 
 def _short_blind_lowers_price(game: Game) -> bool:
@@ -139,7 +141,7 @@ def _first_after_the_blinds(game: Game) -> int:
 
 
 def _wrong_player_opens(game: Game) -> bool:
-    """pokerkit finds the first player from the chips posted, which fails when a blind posts none."""
+    """pokerkit finds the first player from the chips posted, which fails with no blind or equal ones."""
     state = game.state
     if state.street_index != 0 or game.acted or not state.actor_indices:
         return False

@@ -122,11 +122,12 @@ def _checked_raise(hand: Hand, total: int, matters: Matters) -> int:
         return total
     if hand.rules.underraise == "reject":
         raise Illegal("below_minimum", f"{total} is below the minimum of {hand.minimum}, with chips behind")
-    return _by_half_rule(hand, total)
+    return _mended(hand, total)
 
 
-def _by_half_rule(hand: Hand, total: int) -> int:
-    """TDA 2024, 43-A: half a raise or more is made up to the minimum, and less is a call."""
-    if hand.current_bet == 0 or 2 * (total - hand.current_bet) >= hand.increment:
+def _mended(hand: Hand, total: int) -> int:
+    """TDA 2024, 43-A: a declared raise is made up to the minimum. Without a word, under half is a call."""
+    is_half_or_more = 2 * (total - hand.current_bet) >= hand.increment
+    if hand.rules.underraise == "lifted" or hand.current_bet == 0 or is_half_or_more:
         return min(hand.minimum, hand.all_in)
     return hand.current_bet

@@ -104,7 +104,7 @@ class Dealer:
         return [self.split(pot.amount, seats) for pot, seats in zip(pots, winners, strict=True)]
 
     def split(self, amount: int, winners: Sequence[int]) -> dict[int, int]:
-        """Rule 8 (TDA 2024, 20): odd chips go one each to the winners, starting at the button's left."""
+        """Rule 8: odd chips go one each (Robert's Rules), from the button's left (TDA 2024, 20)."""
         share, odd = divmod(amount, len(winners))
         if self.hand.rules.odd_chips == "first_winner":
             return {seat: share + (odd if place == 0 else 0) for place, seat in enumerate(winners)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Annotated, Literal, NamedTuple, get_args, get_type_hints
@@ -14,8 +14,9 @@ Decision = Literal["open", "accept", "reject"]
 
 class HouseRule(NamedTuple):
     other_means: str
+    """What the second value means, and then any third by its name."""
     source: str
-    """Who plays the value that is not the default."""
+    """Who plays the values that are not the default."""
     only_in: tuple[str, ...] = ()
     """The games, or `bb_ante`, on which it bears, if not on all."""
 
@@ -44,11 +45,13 @@ class Rules:
         ),
     ] = "increment"
     underraise: Annotated[
-        Literal["reject", "half_rule"],
+        Literal["reject", "half_rule", "lifted"],
         HouseRule(
-            "an undersized raise of half the increment or more, or an undersized opening bet, becomes the "
-            "minimum (or all-in, if that is less). A smaller raise is a call. Closed betting stays closed.",
-            "TDA 2024 rule 43-A, at a live table",
+            "for chips put out without a word. An undersized raise of half the increment or more, or an "
+            "undersized opening bet, becomes the minimum (or all-in, if that is less). A smaller raise is a "
+            "call. Closed betting stays closed. `lifted`: for a declared raise. Any undersized raise becomes "
+            "the minimum in that way.",
+            "TDA 2024 rules 43-A and 52-A, at a live table",
         ),
     ] = "reject"
     straddle_open: Annotated[
@@ -137,10 +140,17 @@ class Rules:
         Decision,
         OpenMatter(
             "an odd big blind, or a `small_blind` that is not half of it",
-            "A whole `small_blind` below the big blind is posted, or else half rounded down.",
+            "A whole `small_blind` from 1 up to the big blind is posted, and any other is illegal. "
+            "With none, half is rounded down.",
         ),
     ] = "open"
-    oversize: Annotated[Decision, OpenMatter("a stack over 2,000 big blinds, or a seat above 8")] = "open"
+    oversize: Annotated[
+        Decision,
+        OpenMatter(
+            "a stack over 2,000 big blinds, a seat above 8, or a tenth player",
+            "An eleventh player is still illegal, as is one whom the deck cannot serve.",
+        ),
+    ] = "open"
     omitted_fields: Annotated[
         Decision, OpenMatter("no `ante` or no `straddle_seat`", "They are 0 and -1.")
     ] = "open"
@@ -197,10 +207,9 @@ ONLY_IN = {
 DEFAULT_RULES = Rules()
 
 
-def other_value(rules: Rules, name: str) -> str:
-    """A house rule has two."""
-    (other,) = set(HOUSE_RULES[name]) - {rules[name]}
-    return other
+def other_values(rules: Rules, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Each of these house rules, with each value of it that `rules` do not play."""
+    return [(name, value) for name in names for value in HOUSE_RULES[name] if value != rules[name]]
 
 
 def house_rules_in(chosen: frozenset[str]) -> dict[str, tuple[str, ...]]:

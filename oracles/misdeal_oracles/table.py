@@ -29,6 +29,7 @@ from misdeal_oracles.variants import HOLDEM, Variant, read_variant
 NO_SEAT = -1
 LAST_SEAT = 8
 MOST_PLAYERS = 9
+"""A tenth needs a seat above the last, which is an open matter."""
 DEEPEST_IN_BIG_BLINDS = 2000
 OMISSIBLE = {"ante": 0, "straddle_seat": NO_SEAT}
 
@@ -203,17 +204,21 @@ def read_table(request: Any, rules: Rules, *, for_target: bool = False) -> tuple
 
 
 def _read_small_blind(hand: JsonObject, big_blind: int, matters: Matters) -> int:
-    half = big_blind // 2
+    half, path = big_blind // 2, "hand.small_blind"
     if big_blind % 2:
         matters.meet("odd_blinds", f"the big blind of {big_blind} has no whole half", "hand.big_blind")
-    stated = optional(hand, "small_blind", half, "hand", matters)
-    number = loose_number(stated)
-    if number != half:
-        message = f"small_blind is {brief(stated)}, not half the big blind"
-        matters.meet("odd_blinds", message, "hand.small_blind")
-    if number is not None and number == int(number) and 0 <= number < big_blind:
-        return whole(stated, 0, "hand.small_blind", matters)
-    return half
+    if (stated := optional(hand, "small_blind", None, "hand", matters)) is None:
+        return half
+    if big_blind % 2 or loose_number(stated) != half:
+        matters.meet("odd_blinds", f"small_blind is {brief(stated)}, not half the big blind", path)
+        if matters.rules.odd_blinds != "accept":
+            # What the field may hold is unsettled too: a parser may well pass over it.
+            return half
+    small_blind = whole(stated, 1, path, matters)
+    if small_blind > big_blind:
+        message = f"hand.big_blind must be at least the small blind of {brief(small_blind)}, not {big_blind}"
+        raise Illegal("number_too_small", message, "hand.big_blind")
+    return small_blind
 
 
 def _read_players(

@@ -37,8 +37,6 @@ class Variant:
     """The field of a request that holds `name`."""
     deck: Cards = DECK
     hole_cards: int = 2
-    most_players: int = 9
-    """As many as the deck can serve."""
     has_blinds: bool = True
     """Without them there is no betting before the flop."""
     allows_button_blind: bool = False
@@ -51,6 +49,11 @@ class Variant:
     def __reduce__(self) -> tuple[Callable[[str], Variant], tuple[str]]:
         """There is one of each, also after a copy or in a worker."""
         return _named, (self.name,)
+
+    @property
+    def most_players(self) -> int:
+        """Ten, or as many as the deck can serve beside the board."""
+        return min(10, (len(self.deck) - 5) // self.hole_cards)
 
     # The showdown
 
@@ -117,7 +120,7 @@ GAMES: Mapping[str, Variant] = {
         Variant("aof", "all-in-or-fold", _MODE, all_in_only=True),
         Omaha("plo4", "pot-limit Omaha", _TYPE, hole_cards=4, is_pot_limit=True),
         Omaha("plo5", "five-card pot-limit Omaha", _TYPE, hole_cards=5, is_pot_limit=True),
-        Omaha("plo6", "six-card pot-limit Omaha", _TYPE, hole_cards=6, is_pot_limit=True, most_players=7),
+        Omaha("plo6", "six-card pot-limit Omaha", _TYPE, hole_cards=6, is_pot_limit=True),
         ShortDeck("shortdeck", "short deck", _TYPE, deck=SHORT_DECK, allows_button_blind=True),
     )
 }

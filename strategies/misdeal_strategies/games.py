@@ -11,7 +11,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.objections import Matters, Unsupported
 from misdeal_oracles.rules import DEFAULT_RULES
-from misdeal_oracles.table import NO_SEAT
+from misdeal_oracles.table import MOST_PLAYERS, NO_SEAT
 from misdeal_oracles.trace import hands_before_moves
 from misdeal_oracles.variants import GAMES, HOLDEM, Variant, read_variant
 
@@ -45,6 +45,11 @@ def _known(names: Iterable[str], known: Collection[str], kind: str) -> tuple[str
 
 
 def most_players(variant: Variant) -> int:
+    """At a table that raises no open matter."""
+    return min(MOST_PLAYERS, most_with_burnt_cards(variant))
+
+
+def most_with_burnt_cards(variant: Variant) -> int:
     """A parser may or may not leave room for burnt cards, so only tables that do are drawn."""
     return min(variant.most_players, (len(variant.deck) - _BURNT_AND_BOARD) // variant.hole_cards)
 
@@ -71,6 +76,9 @@ def is_unsettled(request: Any, ruling: Ruling) -> bool:
         # A baseline's record may hold it, from when either answer passed.
         return is_heads_up_with_no_small_blind(request, ruling)
     table = hand.table
+    if table.button == MOST_PLAYERS and table.stacks == dict.fromkeys(range(10), 100 * table.big_blind):
+        # A baseline's record may hold this very table, from when it had to be refused.
+        return True
     if table.variant is HOLDEM:
         return False
     if not table.variant.has_blinds:
@@ -80,7 +88,7 @@ def is_unsettled(request: Any, ruling: Ruling) -> bool:
         return table.straddled or table.ante not in (0, table.big_blind)
     if table.variant.all_in_only:
         return _covers_everyone(hand)
-    return len(table.seats) > most_players(table.variant)
+    return len(table.seats) > most_with_burnt_cards(table.variant)
 
 
 def _covers_everyone(hand: Hand) -> bool:

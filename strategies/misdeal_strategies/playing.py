@@ -294,6 +294,6 @@ class Play:
             return max(hand.minimum, self._least_stack - hand.paid[hand.actor] + above)
         # Before the flop a bet of nothing leaves it unclear whether a raise is an opening bet.
         has_reading = hand.current_bet or hand.street != PREFLOP
-        if hand.rules.underraise == "half_rule" and has_reading and self._choices.chance(0.35):
+        if hand.rules.underraise != "reject" and has_reading and self._choices.chance(0.35):
             return self._short_raise(hand)
         return self._full_raise(hand)

@@ -113,6 +113,33 @@ def test_an_open_matter_is_open_until_it_is_pinned(matter):
     ]
 
 
+@pytest.mark.parametrize(
+    ("small_blind", "pot"),
+    [(1, 101), (99, 199), (100, 200), (0, None), (101, None), (50.5, None), ("x", None)],
+)
+def test_an_accepted_small_blind_is_from_one_chip_to_the_big_blind(small_blind, pot):
+    request = hand(THREE, cards=0, small_blind=small_blind)
+    verdict = judge("decide", request, Rules(odd_blinds="accept")).verdict()
+    assert (verdict["status"], verdict.get("pot")) == ("ok" if pot else "illegal", pot)
+    assert judge("decide", request).status == "open"
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "most"),
+    [("nlhe", 2, 10), ("shortdeck", 2, 10), ("plo4", 4, 10), ("plo5", 5, 9), ("plo6", 6, 7)],
+)
+def test_a_table_seats_ten_or_as_many_as_the_deck_serves(game, cards, most):
+    full, over = (
+        hand([DEEP] * size, cards={3: "AhKhQhJhTh9h"[: 2 * cards]}, game_type=game)
+        for size in (most, most + 1)
+    )
+    assert judge("decide", full).status == ("open" if most == 10 else "ok")
+    assert judge("decide", full, Rules(oversize="accept")).verdict()["actor"] == 3
+    assert {judge("decide", over, each).reason for each in (Rules(), Rules().permissive())} == {
+        "player_count"
+    }
+
+
 def test_a_raise_with_every_opponent_all_in_is_illegal_however_it_is_pinned():
     request = hand([300, DEEP], "allin:300 raise:500 " + RUN_OUT, {0: "AhKh", 1: "AdKd"})
     rulings = [

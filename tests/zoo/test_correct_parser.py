@@ -122,6 +122,7 @@ def test_hands_rank_in_order():
     [
         ("min_raise=double", "D D*", "r300", False, {"min_raise_to": 600}),
         ("underraise=half_rule", "D D*", "r150", False, {"to_call": 100}),
+        ("underraise=lifted", "D D*", "r101", False, {"to_call": 100}),
         ("underraise=half_rule", "D D*", "r149", False, {"to_call": 0}),
         ("underraise=half_rule", "D* D", "c x flop b1", False, {"to_call": 100}),
         ("underraise=half_rule", "180 D* D", "r150", False, {"to_call": 130}),

@@ -195,6 +195,8 @@ class _Replay:
         rake, pots_stated = (
             check_payout(record, hand, settled, self._ledger.behind, set(unseen)) if with_result else Payout()
         )
+        if result.contradicts:
+            raise result.contradicts
         # Rake hides how a split pot was divided.
         paid = with_result and not unseen and not (rake and any(len(each) > 1 for each in settled.shares))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from misdeal.importing.notation import count_cards, read_cards
-from misdeal.importing.records import OTHER_GAME, Action, Cards, Event, Skip
+from misdeal.importing.records import OTHER_GAME, Action, Cards, Event, Skip, contradiction
 from misdeal_oracles.names import OMAHA
 from misdeal_oracles.variants import GAMES, HOLDEM, Variant
 
@@ -33,8 +33,12 @@ class Holdings:
         return named
 
     def whole(self, variant: Variant) -> dict[int, Cards]:
-        """Part of a hand cannot tell who should win, so it counts as unseen."""
-        return {seat: cards for seat, cards in self._seen if len(cards) >= variant.hole_cards}
+        """Part of a hand cannot tell who should win, so it counts as unseen. Raises if mentions differ."""
+        held = {seat: cards for seat, cards in self._seen if len(cards) >= variant.hole_cards}
+        for seat, cards in self._seen:
+            if len(cards) <= variant.hole_cards and not set(cards) <= set(held.get(seat, cards)):
+                raise contradiction(f"seat {seat}'s cards", " ".join(cards), " ".join(held[seat]))
+        return held
 
 
 def played_as(mode: Variant, game: Variant) -> Variant:

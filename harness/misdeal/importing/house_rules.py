@@ -7,7 +7,7 @@ from itertools import combinations
 
 from misdeal.importing.records import Disagreement, Record
 from misdeal_oracles import Rules
-from misdeal_oracles.rules import HOUSE_RULES, house_rules_in, other_value
+from misdeal_oracles.rules import HOUSE_RULES, house_rules_in, other_values
 
 # Rooms differ on these and no history states them, so only the play can show which holds.
 _SHOWN_BY_PLAY = ("short_deck_trips", "pot_limit_antes", "bomb_min_bet")
@@ -18,7 +18,7 @@ def with_order_of_posting(record: Record, rules: Rules) -> Rules:
     table = record.table
     if table.bb_ante_paid(rules) == record.bb_ante_paid:
         return rules
-    other = rules.updated({"bb_ante_order": other_value(rules, "bb_ante_order")})
+    other = rules.updated(dict(other_values(rules, ["bb_ante_order"])))
     if table.bb_ante_paid(other) != record.bb_ante_paid:
         raise Disagreement(
             f"the big blind pays {record.bb_ante_paid} of the ante, in neither order of posting"
@@ -29,17 +29,17 @@ def with_order_of_posting(record: Record, rules: Rules) -> Rules:
 def rules_to_try(record: Record, rules: Rules) -> Iterator[Rules]:
     """Fewest changes first: the fewer rules a case needs, the more targets it is replayed to."""
     yield rules
-    implied = dict(record.house_rules)
-    for name in house_rules_in(frozenset([record.table.variant.name])):
-        if name in _SHOWN_BY_PLAY:
-            implied[name] = other_value(rules, name)
+    shown = (
+        name for name in house_rules_in(frozenset([record.table.variant.name])) if name in _SHOWN_BY_PLAY
+    )
+    implied = {**record.house_rules, **dict(other_values(rules, shown))}
     for count in range(1, len(implied) + 1):
         for chosen in combinations(implied.items(), count):
             yield rules.updated(dict(chosen))
 
 
 def one_rule_away(rules: Rules) -> Iterator[Rules]:
-    return (rules.updated({name: other_value(rules, name)}) for name in HOUSE_RULES)
+    return (rules.updated({name: value}) for name, value in other_values(rules, HOUSE_RULES))
 
 
 def changed(rules: Rules, before: Rules) -> list[str]:

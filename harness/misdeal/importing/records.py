@@ -34,6 +34,11 @@ class Disagreement(Exception):
     """The record and the reference differ, so one of them is wrong."""
 
 
+def contradiction(what: str, one: object, other: object) -> Disagreement:
+    """Of a record with itself. Whichever half the reference bears out, it is no evidence."""
+    return Disagreement(f"the record gives {what} both as {one} and as {other}")
+
+
 class Action(NamedTuple):
     seat: int
     word: str
@@ -61,6 +66,8 @@ class Result:
     """After rake, main pot first."""
     winners: Mapping[int, set[int]] = field(default_factory=dict)
     """By the index of the pot."""
+    contradicts: Disagreement | None = None
+    """Where a summary states other winnings than these."""
     lacks_figures: bool = False
     """Whether the text may have broken off before the whole rake or every winner was given."""
     ends_in_total: bool = False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from misdeal.importing.records import UNREADABLE, Cards, Skip
 from misdeal_oracles.table import LAST_SEAT, MOST_PLAYERS, NO_SEAT, Table, blind_seats, clockwise
-from misdeal_oracles.variants import Variant
+from misdeal_oracles.variants import HOLDEM, Variant
 
 DEAD_BLIND = "a dead blind"
 _NO_BIG_BLIND = "no big blind"
@@ -45,12 +45,12 @@ class ForcedBets:
 
 
 def seat_numbers(players: Collection[int], button: int | None = None) -> dict[int, int]:
-    """A history's seats count from 1, and ours from 0. At a table of ten the gaps are closed.
+    """A history's seats count from 1, and ours from 0. At a table of ten any gaps are closed.
 
     A `button` at an empty seat is numbered too, if there is room for it.
     """
-    if not 2 <= len(players) <= MOST_PLAYERS:
-        raise Skip("more than nine players" if len(players) > 2 else "fewer than two players")
+    if not 2 <= len(players) <= HOLDEM.most_players:
+        raise Skip("more than ten players" if len(players) > 2 else "fewer than two players")
     recorded = {*players, button} if button and len(players) < MOST_PLAYERS else set(players)
     if min(recorded) >= 1 and max(recorded) <= LAST_SEAT + 1:
         return {seat: seat - 1 for seat in recorded}
@@ -87,10 +87,10 @@ def seat_table(
 
     ante, bb_ante = _antes(stacks, forced, bb_seat)
     big_blind = nominal(forced.big, bb_seat, forced.stakes[1] or (0 if variant.has_blinds else ante))
-    usual_small_blind = forced.stakes[0] if 0 < forced.stakes[0] < big_blind else big_blind // 2
+    usual_small_blind = forced.stakes[0] if 0 < forced.stakes[0] <= big_blind else big_blind // 2
     small_blind = nominal(forced.small, sb_seat, usual_small_blind)
-    if small_blind >= big_blind:
-        raise Skip("a small blind as large as the big blind")
+    if small_blind > big_blind:
+        raise Skip("a small blind above the big blind")
     post_seats = tuple(seat for seat in forced.big if seat != bb_seat)
     if not all(posted_in_full(seat, forced.big[seat], big_blind) for seat in post_seats):
         raise Skip("a post other than one big blind")

@@ -74,7 +74,7 @@ def playing(**changes: str) -> type[Reference]:
 
 
 for _rule, (_name, _does, _right) in _OTHER_VALUES.items():
-    _usual, _other = HOUSE_RULES[_rule]
+    _usual, _other, *_third = HOUSE_RULES[_rule]
     _only_in = ONLY_IN.get(_rule, ())
     misreading(_name, _does, _right, house_rule=f"{_rule}={_other}", only_in=_only_in)(
         playing(**{_rule: _other})
@@ -82,7 +82,7 @@ for _rule, (_name, _does, _right) in _OTHER_VALUES.items():
     misreading(
         f"{_rule}_as_by_default",
         f"plays {_rule}={_usual}",
-        Rule(_right.topic, f"This run has {_rule}={_other}", "its house rules"),
+        Rule(_right.topic, f"This run has {_rule}={' or '.join([_other, *_third])}", "its house rules"),
         house_rule=f"{_rule}={_usual}",
         only_in=_only_in,
     )(playing(**{_rule: _usual}))

@@ -71,7 +71,9 @@ POTS = Rule(
 )
 SPLITTING = Rule("side_pots", "Each pot is split by itself among its best hands", "TDA 2024 rule 21")
 ODD_CHIPS = Rule(
-    "side_pots", "Odd chips go one each to a pot's winners, from the button's left", "TDA 2024 rule 20"
+    "side_pots",
+    "Odd chips go one each to a pot's winners, from the button's left",
+    "Robert's Rules, Ties; TDA 2024 rule 20",
 )
 KNOCKOUTS = Rule("side_pots", "A busted player is knocked out by all the winners of their last pot", "rule 9")
 RANKING = Rule(
@@ -83,7 +85,7 @@ HARMLESS = Rule("format", "Optional, harmless and unknown fields change nothing"
 DEAD_BUTTON = Rule(
     "order",
     "The button or the small blind may fall on an empty seat, and play still starts left of the button",
-    "TDA 2024 rule 32",
+    "Robert's Rules, section 4",
 )
 BOMB_POT = Rule(
     "order",
@@ -105,10 +107,12 @@ FULL_BLINDS = Rule(
 OMAHA = Rule(
     "amounts",
     "Omaha is pot-limit, and deals four, five or six cards of which exactly two play",
-    "BARGE, Omaha",
+    "BARGE, Omaha; for six cards, the request format",
 )
 TWO_CARDS = Rule(
-    "showdown", "An Omaha hand is exactly two hole cards and three from the board", "BARGE, Omaha"
+    "showdown",
+    "An Omaha hand is exactly two hole cards and three from the board",
+    "BARGE, Omaha, for four and five cards",
 )
 SHORT_DECK = Rule(
     "showdown",
@@ -121,11 +125,11 @@ BUTTON_BLIND = Rule(
 BB_ANTE = Rule(
     "amounts",
     "The big blind pays the big-blind ante for the table, and it is no part of a bet",
-    "TDA 2024 RP-11",
+    "BARGE, Big Blind Ante; rule 1",
 )
 BLIND_FIRST = Rule("amounts", "A big blind who cannot cover both pays the blind first", "TDA 2024 RP-11")
 DEAD_ANTE = Rule(
     "side_pots",
     "The big-blind ante is dead money in the main pot, which any live player can win",
-    "TDA 2024 RP-11",
+    "Poker Timer help, Big Blind Ante",
 )

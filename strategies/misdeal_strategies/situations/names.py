@@ -172,8 +172,9 @@ GAME_SITUATIONS: Mapping[str, tuple[str, ...]] = {
 """By what must be chosen for them to arise."""
 EVERY_SITUATION = frozenset(SITUATIONS).union(*GAME_SITUATIONS.values())
 
-SIZES = {size: f"{size} players" for size in range(2, 10)}
-CONTEXTS = (*STREETS, *SIZES.values(), "ante", "straddle", "seat gaps", "big chips")
+SIZES = {size: f"{size} players" for size in range(2, 11)}
+CONTEXTS = (*STREETS, *list(SIZES.values())[:-1], "ante", "straddle", "seat gaps", "big chips")
+"""Those that every run can reach. Ten players are an open matter."""
 
 AT_THE_END = frozenset(
     {*GROUPS["showdown"], *GROUPS["side_pots"], "no decision at all", "last player with chips not asked"}

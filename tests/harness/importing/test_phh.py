@@ -163,7 +163,7 @@ def test_a_disagreement_is_reported_and_not_saved(imported, text, message):
         (phh("p3 cbr 300, p1 f"), "cut off"),
         (phh(blinds_or_straddles=[50, 100, 200]), "another kind of straddle"),
         (phh(blinds_or_straddles=[50, 100, -50]), "a post other than one big blind"),
-        (phh(blinds_or_straddles=[100, 100, 0]), "a small blind as large as the big blind"),
+        (phh(blinds_or_straddles=[150, 100, 0]), "a small blind above the big blind"),
         (phh(blinds_or_straddles=[0, 0, 0]), "no big blind"),
         (phh(min_bet=1), "a minimum bet other than the big blind"),
         (

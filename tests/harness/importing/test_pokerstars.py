@@ -349,7 +349,7 @@ def test_a_disagreement_names_the_house_rule_that_would_explain_it(imported):
     assert result.settlement["rules"] == {"straddle_open": "plus_big_blind"}
 
 
-TEN = {seat: f"P{seat} 1000" for seat in range(1, 11)}
+ELEVEN = {seat: f"P{seat} 1000" for seat in range(1, 12)}
 
 
 @pytest.mark.parametrize(
@@ -394,8 +394,8 @@ TEN = {seat: f"P{seat} 1000" for seat in range(1, 11)}
             "cut off",
         ),
         (
-            stars(TEN, "; ".join(f"P{n}: folds" for n in TEN), "Total pot 0", game=CASH),
-            "more than nine players",
+            stars(ELEVEN, "; ".join(f"P{n}: folds" for n in ELEVEN), "Total pot 0", game=CASH),
+            "more than ten players",
         ),
         (STEAL.replace("Bo: folds", "Zed: folds"), "unreadable"),
         (SIDE_POT.replace("Qs Qh", "Ks Kh"), "unreadable"),

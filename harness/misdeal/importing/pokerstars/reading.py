@@ -23,6 +23,7 @@ from misdeal.importing.records import (
     Event,
     Record,
     Skip,
+    contradiction,
 )
 from misdeal.importing.seating import DEAD_BLIND, ForcedBets, seat_table
 from misdeal_oracles.table import blind_seats, clockwise
@@ -83,6 +84,7 @@ class _Reader:
         for seat, outcome in players.outcomes.items():
             if seen := syntax.SEEN.search(outcome):
                 self._holdings.see(seat, seen[1])
+        self._check_the_board()
         game = self._holdings.game(header.game)
         if not (forced.small or forced.big or forced.straddles):
             game = self._game_without_blinds(game)
@@ -102,6 +104,20 @@ class _Reader:
             cash=players.in_money,
             house_rules=_GGPOKER_RULES if header.site == syntax.GGPOKER and table.straddled else {},
         )
+
+    def _check_the_board(self) -> None:
+        """Each street's heading repeats the board so far, and the summary all of it."""
+        dealt = [card for event in self._events if not isinstance(event, Action) for card in event]
+        headings = (
+            each for each in map(syntax.SECTION.match, self._play) if each and each[1].upper() in _DEALT_ON
+        )
+        texts = [" ".join(syntax.BRACKETS.findall(heading.string)) for heading in headings]
+        texts += [board[1] for board in map(syntax.BOARD.match, self._summary) if board]
+        for cards in filter(None, map(read_cards, texts)):
+            # A heading may give only its new card, and the flop may be listed in another order.
+            common = min(len(cards), len(dealt))
+            if common >= 3 and set(cards[:common]) != set(dealt[:common]):
+                raise contradiction("the board", " ".join(dealt[:common]), " ".join(cards[:common]))
 
     def _game_without_blinds(self, game: Variant) -> Variant:
         """No history names a bomb pot. It has antes alone, although there were chips to post a blind."""

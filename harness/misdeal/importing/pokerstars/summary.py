@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from misdeal.importing.notation import chips
 from misdeal.importing.pokerstars import syntax
-from misdeal.importing.records import Result
+from misdeal.importing.records import Result, contradiction
 
 
 class Payouts:
@@ -36,9 +36,20 @@ class Payouts:
         # Only the summary tells who won a pot that the house kept after a cash-out. Some converters
         # write no other payout at all.
         paid_in_summary = not self._won or self.cashed_out
-        for seat, outcome in outcomes.items() if paid_in_summary else ():
-            if won := syntax.WON.search(outcome):
-                self._won[seat] = self._chips(won[1])
+        contradicts = None
+        for seat, outcome in outcomes.items():
+            won = [self._chips(amount) for amount in syntax.WON.findall(outcome)]
+            if paid_in_summary and won:
+                self._won[seat] = won[0]
+            elif not paid_in_summary and (won or " and lost" in outcome):
+                # A summary may count in the rake, or an uncalled bet.
+                most = (
+                    self._won[seat]
+                    + self._returned[seat]
+                    + sum(map(self._chips, fees)) * bool(self._won[seat])
+                )
+                if not self._won[seat] <= sum(won) <= most:
+                    contradicts = contradiction(f"seat {seat}'s winnings", self._won[seat], sum(won))
 
         ends_the_text = total.string == summary[-1]
         unpaid = syntax.amount(total[1]) - Decimal(self._won.total()) / self._scale
@@ -54,6 +65,7 @@ class Payouts:
             rake=sum(map(self._chips, fees)) if fees else None,
             pots=[self._chips(amount) for amount in syntax.POT.findall(total.string)],
             winners={} if paid_in_summary else self._winners,
+            contradicts=contradicts,
             lacks_figures=lacks_figures,
             ends_in_total=ends_the_text and not total.string[total.end() :].strip("."),
         )

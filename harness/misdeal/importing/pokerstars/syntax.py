@@ -47,6 +47,7 @@ STAKES = _pattern(
 BUTTON = _pattern(r"Seat #(\d{1,2}) is the button$")
 SEAT = _pattern(r"Seat (\d{1,2}): (.+) \((MONEY) in chips(?:, [^()]*)?\)(.*)")
 SECTION = _pattern(r"\*\*\* ?([A-Z -]+?) ?\*\*\*(?:.*\[([^][]*)\])?")
+BRACKETS = re.compile(r"\[([^][]*)\]")
 SECOND_BOARD = _pattern(
     r"\*\*\* ?(?:(?:SECOND|2ND) |(?:FLOP|TURN|RIVER) \(?(?:2|SECOND)|FLOP ?\*\*\*(?: \[\S+ \S+ \S+\]){2})"
 )
