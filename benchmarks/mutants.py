@@ -1,126 +1,147 @@
-"""How soon machine-made mutants show, with no saved case. Run `python benchmarks/mutants.py`."""
+"""How soon machine-made mutants show: to the generator alone, and to the bundled cases alone.
+
+Run `python benchmarks/mutants.py`. A mutant is left out only if it breaks on import, or `unshowable.toml`
+says why no request can show it.
+"""
 
 from __future__ import annotations
 
 import argparse
-import json
+import gc
 import math
 import zlib
-from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import islice, repeat
-from pathlib import Path
-from typing import Any
 
 import zoo
-from faults import MODES
+from faults import MODES, MOST_CASES, WITHIN
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
+from misdeal.curation.suite import settled_values
 from misdeal.runner import commands
+from misdeal.runner.choosing import as_asked
+from misdeal.runner.generating import Generated
+from misdeal.runner.plan import BATCH_SIZE
 from misdeal.runner.survey import survey
-from misdeal_oracles.comparing import differences
+from misdeal.storage.corpus import bundled_cases, suite_cases
+from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
-from misdeal_strategies.stream import Mix, Stream
-from mutating import Mutant, Parser, mutants
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.stream import Mix
+from mutating import Mutant, Program, mutants, original
+from showing import SCOPES, shows
 
-WITHIN = (100, 500, 2000)
-_SIFTING_CASES = 12_000
-_OF_EXAMPLE = ("street", "actor", "to_call", "min_raise_to", "max_raise_to", "pot", "stacks", "bets")
+Asked = tuple[Case, Collection[str] | None]
+"""With the fields that are compared. None is every field."""
 
 
-def first_wrong(parser: Parser, cases: Iterable[Case], status_only: bool) -> float:
-    for sent, (op, request, ruling) in enumerate(cases, start=1):
-        try:
-            if op == "decide" or not status_only:
-                verdict = parser(op, request)
-                if differences(ruling, {"status": verdict["status"]} if status_only else verdict):
-                    return sent
-        except Exception:
+def first_wrong(program: Program, asked: Iterable[Asked], *, settles: bool = True) -> float:
+    for sent, (case, fields) in enumerate(asked, start=1):
+        if (settles or case.op == "decide") and shows(program, case, fields):
             return sent
     return math.inf
 
 
 @cache
-def _sifting_cases() -> list[Case]:
-    mixes = [Mix(), Mix(legal_edges=3, wrong_moves=3, decisions=1), Mix(every_decision=True)]
-    streams = (Stream(f"sifting/{number}", mixes[number % 3]) for number in range(_SIFTING_CASES // 500))
-    return [case for stream in streams for case, _ in islice(stream, 500)]
-
-
-def can_show(mutant: Mutant) -> list[bool]:
-    """In each mode. One that breaks on import is no parser."""
-    with suppress(Exception):
-        parser, cases = mutant.parser(), _sifting_cases()
-        in_full = first_wrong(parser, cases, False)
-        return [
-            in_full < math.inf,
-            in_full < math.inf and first_wrong(parser, cases[int(in_full) - 1 :], True) < math.inf,
-        ]
-    return [False, False]
+def generated(source: str, status_only: bool, seed: int) -> list[Asked]:
+    """What `fuzz --no-replay` sends to such a parser."""
+    parser = zoo.parser(status_only=True) if status_only else original(source)(DEFAULT_RULES)
+    settings = Settings(
+        target=TargetSpec(kind="py", value=source, function=parser), seed=seed, cases=MOST_CASES
+    )
+    batches = commands.generated(settings, survey(open_examiner(settings), settings).mix)
+    cases = (case for number in range(MOST_CASES // BATCH_SIZE) for case, _ in batches.batch(number))
+    return [(case, () if status_only else None) for case in cases]
 
 
 @cache
-def generated(source: str, status_only: bool, seed: int, generator: Any) -> list[Case]:
-    """What `fuzz --no-replay` sends to such a parser."""
-    whole = zoo.parser(status_only=status_only)
-
-    def parser(op: str, request: Any) -> dict[str, Any]:
-        verdict = whole(op, request) if source == "zoo" or op == "decide" else {"status": "unsupported"}
-        return {
-            key: each for key, each in verdict.items() if source == "zoo" or key in ("status", *_OF_EXAMPLE)
-        }
-
-    target = TargetSpec(kind="py", value=source, function=parser)
-    settings = Settings(target=target, seed=seed, cases=max(WITHIN), generator=generator)
-    batches = commands.generated(settings, survey(open_examiner(settings), settings).mix)
-    return [case for number in range(max(WITHIN) // 250) for case, _ in batches.batch(number)]
+def exported(status_only: bool) -> list[Asked]:
+    """What `corpus suite` prints, in its order and with only the values that it states."""
+    every = sorted(bundled_cases(), key=lambda saved: not saved.is_of_the_suite)
+    cases = filter(None, (as_asked(saved, Scope(), Settings()) for saved in every))
+    return [(case, () if status_only else tuple(settled_values(case.ruling))) for case in cases]
 
 
-def sightings(mutant: Mutant, shows: list[bool], seeds: range, generator: str) -> list[list[float]]:
-    parser = mutant.parser()
-    return [
-        [
-            first_wrong(parser, generated(mutant.source, only, seed, generator), only)
-            for seed in seeds
-            if shown
-        ]
-        for only, shown in zip(MODES.values(), shows, strict=True)
-    ]
+def counted(every: Iterable[Mutant]) -> dict[Mutant, Program]:
+    kept, left_out = {}, Counter[str]()
+    for mutant in every:
+        if why := mutant.excuse():
+            left_out[why] += 1
+        elif program := mutant.program():
+            kept[mutant] = program
+        else:
+            left_out["It breaks on import."] += 1
+    print(f"{len(kept) + left_out.total():,} mutants, of which {len(kept):,} count. Left out:")
+    print(*(f"{count:>6}  {why}" for why, count in left_out.most_common()), sep="\n")
+    return kept
+
+
+def of_the_parsers(*, tuning: bool, seeds: range) -> None:
+    every = (*mutants("zoo"), *mutants("example"))
+    programs = counted(each for each in every if (zlib.crc32(each.name.encode()) % 2 == 0) == tuning)
+    for mode, status_only in MODES.items():
+        by_generator, by_suite = list[float](), list[float]()
+        for mutant, program in programs.items():
+            if status_only and mutant.excuse("by_status"):
+                continue
+            settles = mutant.source == "zoo" and not status_only
+            runs = (generated(mutant.source, status_only, seed) for seed in seeds)
+            found = [first_wrong(program, asked, settles=settles) for asked in runs]
+            by_generator += found
+            by_suite.append(first_wrong(program, exported(status_only), settles=settles))
+            if max(*found, by_suite[-1]) > (WITHIN[0] if tuning else MOST_CASES):
+                print(f"    generator {found}, suite {by_suite[-1]}: {mutant.name}")
+        print(f"{mode}, {len(by_suite)} mutants\n  generator: {_shares(by_generator, WITHIN)}")
+        print(f"  suite: {_shares(by_suite, (50, 100, 200, len(exported(status_only))))}")
+
+
+def _shares(found: list[float], bounds: Iterable[int]) -> str:
+    return ", ".join(
+        f"{sum(sent <= most for sent in found) / len(found):.1%} within {most:,}" for most in bounds
+    )
+
+
+@cache
+def _batch(scope: Scope, seed: int, number: int) -> list[Asked]:
+    return [(case, None) for case, _ in Generated(seed, Mix.of(scope), MOST_CASES).batch(number)]
+
+
+def _runs(seed: int) -> Iterator[Asked]:
+    """A batch of each in turn, since most mutants show in the first batch of some run."""
+    for number in range(MOST_CASES // BATCH_SIZE):
+        for scope in (scope for scopes in SCOPES.values() for scope in scopes):
+            yield from _batch(scope, seed, number)
+
+
+def of_the_reference(seed: int) -> None:
+    programs, missed = counted(mutants("reference")), Counter[str]()
+    suite = [Case(each.op, each.request, each.checked_ruling()) for each in suite_cases()]
+    stated: list[Asked] = [(case, tuple(settled_values(case.ruling))) for case in suite]
+    for mutant, program in programs.items():
+        for name, asked in (("runs", _runs(seed)), ("the suite", stated)):
+            if first_wrong(program, asked) == math.inf:
+                missed[name] += 1
+                print(f"    missed by {name}: {mutant.name}", flush=True)
+    print(*(f"Shown by {name}: {len(programs) - missed[name]:,}" for name in ("runs", "the suite")), sep="\n")
+    # A reason that a case refutes would hide a hole.
+    for mutant in (each for each in mutants("reference") if each.excuse()):
+        if (excused := mutant.program()) and first_wrong(excused, stated) < math.inf:
+            print(f"Listed as unshowable, but shown: {mutant.name}")
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
+    cli.add_argument("--reference", action="store_true", help="mutate the reference, not the two parsers")
     cli.add_argument("--tuning", action="store_true", help="the half to work on, not the half to report")
-    cli.add_argument("--seeds", type=int, default=5)
-    cli.add_argument("--generator", default="steered")
-    cli.add_argument("--keep", type=Path, metavar="FILE", help="remember here which mutants can show")
-    cli.add_argument("--each", action="store_true", help="with --tuning, name those that often take over 100")
+    cli.add_argument("--seeds", type=int, default=3)
     arguments = cli.parse_args()
-    half = [each for each in mutants() if zlib.crc32(repr(tuple(each)).encode()) % 2 == arguments.tuning]
-    seeds = range(1, arguments.seeds + 1) if arguments.tuning else range(301, 301 + arguments.seeds)
-    with ProcessPoolExecutor() as pool:
-        kept = arguments.keep and arguments.keep.exists()
-        shows = json.loads(arguments.keep.read_text()) if kept else list(pool.map(can_show, half))
-        if arguments.keep:
-            arguments.keep.write_text(json.dumps(shows))
-        showing = {mutant: each for mutant, each in zip(half, shows, strict=True) if any(each)}
-        results = list(
-            pool.map(sightings, showing, showing.values(), repeat(seeds), repeat(arguments.generator))
-        )
-    print(f"{len(half)} mutants, {len(showing)} of which can show")
-    for place, mode in enumerate(MODES):
-        found = [sent for result in results for sent in result[place]]
-        shares = ", ".join(
-            f"{sum(sent <= most for sent in found) / len(found):.1%} within {most:,}" for most in WITHIN
-        )
-        print(f"{mode}, {len(found) // len(seeds)} mutants: {shares}")
-        for mutant, result in (
-            zip(showing, results, strict=True) if arguments.each and arguments.tuning else ()
-        ):
-            if 2 * sum(sent > WITHIN[0] for sent in result[place]) > len(seeds):
-                print(f"    {sorted(result[place])[len(seeds) // 2]:>5} {mutant}")
+    gc.set_threshold(100_000)
+    first = 1 if arguments.tuning else 301
+    if arguments.reference:
+        of_the_reference(first)
+    else:
+        of_the_parsers(tuning=arguments.tuning, seeds=range(first, first + arguments.seeds))
 
 
 if __name__ == "__main__":

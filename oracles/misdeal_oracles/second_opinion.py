@@ -15,7 +15,7 @@ from misdeal_oracles.rules import DEFAULT_RULES, Rules
 from misdeal_oracles.verdicts import Verdict
 
 # pokerkit has no option for these, so it judges only requests that they do not touch.
-_FIXED = {
+FIXED = {
     "min_raise": "increment",
     "underraise": "reject",
     "unanswerable_raise": "open",
@@ -39,8 +39,8 @@ def second_opinion(
     ruling = reference.judge(op, request, rules)
     if ruling.status != "ok" and (ruling.status != "illegal" or REASONS[ruling.reason] == "format"):
         return Opinion("abstains")
-    if any(rules[name] != value for name, value in _FIXED.items()):
-        rules = rules.updated(_FIXED)
+    if any(rules[name] != value for name, value in FIXED.items()):
+        rules = rules.updated(FIXED)
         own, ruling = ruling, reference.judge(op, request, rules)
         if _without_sizes(own) != _without_sizes(ruling):
             return Opinion("abstains")

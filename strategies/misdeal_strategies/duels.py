@@ -33,6 +33,10 @@ _DUELS = (
     "Kc9d7h4s2c Ad3h Qc3d", "Ac9d7h4s3c Kd2h Qc2d", "AcKd7h4s3c Qd2h Jc2d", "AcKdQh4s3c 9d2h 8c2d",
     "8c8d7h4s2d Ac3h Kc3d", "8c8dAh4s2d Kc3h Qc3d", "5c5d9h9s2d 9c9d 5h5s", "AcKc8d4s2h AdAh KdKh",
     "TcTdTh3s3d AcKh 2c2h", "JcJd8h8s3d Jh3c 8c8d",
+    # The first card that differs decides, although the later ones are worse.
+    "9c7c4c2dJh Ac2c KcQc", "Ac7c4c2dJh Kc2c QcJc", "AcKc4c2dJh Qc2c JcTc", "AcKcQc2d7h 9c2c 8c7c",
+    "Kc9d7h5s2d 9c9h 7c7d", "Kc9d7h3s2d Kh2c 9c7c", "Kc9d6h4s2d Kh9c Kd6c", "Qc9d7h4s2d 9c3h 7cAd",
+    "AcKd7h4s2c Qd9h Qc8d", "Qc9d7h4s2h Ac3d KcJd",
 )  # fmt: skip
 
 # In most, the other hand would win or tie if any five cards played.

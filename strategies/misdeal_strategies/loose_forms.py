@@ -8,11 +8,14 @@ from misdeal_oracles import Rules
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.table import OMISSIBLE
 from misdeal_strategies.choices import Choices
+from misdeal_strategies.form_edits import card_places, entries_of, number_places
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.writing import Draft, Request
-from misdeal_strategies.wrong_forms import card_places, editable, entries_of, number_places
+from misdeal_strategies.wrong_forms import editable
 
 _OTHER_WORD = {"check": "call", "bet": "raise", "raise": "bet"}
+_UNSET: Mapping[str, object] = {**OMISSIBLE, "post_seats": []}
+_KINDS_OF_TYPE = ("number", "number", "null", "unused")
 
 
 def _loose_words(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
@@ -21,8 +24,9 @@ def _loose_words(choices: Choices, request: Request, spot: Spot, rules: Rules) -
         entry, move = choices.pick(list(zip(entries_of(request), spot.hand.moves, strict=False)))
         if move.kind != "fold":
             entry.clear()
-            entry |= {"action": "raise", "amount": move.total} if move.kind == "raise" else {"action": "call"}
-    elif swappable and choices.chance(0.6):
+            word = choices.pick(("raise", "bet"))
+            entry |= {"action": word, "amount": move.total} if move.kind == "raise" else {"action": "call"}
+    elif swappable and choices.chance(0.5):
         entry = choices.pick(swappable)
         entry["action"] = _OTHER_WORD[entry["action"]]
     elif places := card_places(request) + [(entry, "action") for entry in entries_of(request)[-2:]]:
@@ -32,13 +36,18 @@ def _loose_words(choices: Choices, request: Request, spot: Spot, rules: Rules) -
 
 def _loose_types(choices: Choices, request: Request, spot: Spot, rules: Rules) -> None:
     hand = request["hand"]
-    unset = [
-        key for key, none in (("ante", 0), ("straddle_seat", -1), ("post_seats", [])) if hand.get(key) == none
-    ]
-    if unset and choices.chance(0.3):
-        hand[choices.pick(unset)] = None
+    unset = [(hand, key) for key, none in _UNSET.items() if hand.get(key, none) == none]
+    unset += [(player, "hole_cards") for player in hand["players"] if "hole_cards" not in player][:1]
+    passive = [entry for entry in entries_of(request) if entry["action"] not in WAGERS]
+    kind = choices.vary(_KINDS_OF_TYPE)
+    if kind == "null" and unset:
+        container, key = choices.pick(unset)
+        container[key] = None
         return
-    container, key = choices.pick(number_places(choices, request))
+    if kind == "unused" and passive:
+        choices.pick(passive)["amount"] = choices.pick(("0", 0.0, None))
+        return
+    container, key = choices.pick(number_places(request))
     number = container[key]
     # Nothing says which number an accepted boolean is.
     boolean = [bool(number)] if number in (0, 1) and rules.loose_types != "accept" else []
@@ -51,7 +60,7 @@ def _extra_values(choices: Choices, request: Request, spot: Spot, rules: Rules) 
     index = choices.between(0, len(entries) - 1)
     entry = entries[index]
     if entry["action"] not in WAGERS and choices.chance(0.6):
-        entry["amount"] = choices.pick((request["hand"]["big_blind"], 1))
+        entry["amount"] = choices.pick((request["hand"]["big_blind"], 1, 0.5, -0.5, "none"))
     else:
         moves_before = sum(earlier["action"] in WORDS for earlier in entries[:index])
         mover = spot.hand.moves[moves_before].seat if entry["action"] in WORDS else None

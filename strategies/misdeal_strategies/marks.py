@@ -56,6 +56,8 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
     if hand.table.variant is not HOLDEM or hand.table.bb_ante:
         marks.update(_of_another_game(hand, cells, shown))
+    if hand.waiting and hand.can_exceed_bet and not hand.opponent_has_chips:
+        marks["no opponent", len(hand.live) < len(hand.table.seats)] = 2 * shown
     if op == "settle":
         marks.update(_of_a_showdown(hand, ruling))
     return marks
@@ -78,6 +80,8 @@ def _of_a_table(fields: dict[str, Any], table: Table) -> _Weighted:
         "over 24 bits": max(stacks) > 2**24,
         "over 31 bits": max(stacks) >= 2**31,
         "least blind": table.big_blind == 2,
+        "blind above all chips": sum(stacks) < table.big_blind,
+        "least small blind": fields.get("small_blind") == 1,
         "least ante": table.ante == 1,
         "listed out of order": list(table.stacks) != sorted(table.stacks),
         "exact straddle": table.straddled
@@ -182,7 +186,8 @@ def _of_a_showdown(hand: Hand, ruling: Ruling) -> _Weighted:
         (place for place, pair in enumerate(zip(best, second, strict=False)) if pair[0] != pair[1]), -1
     )
     cards = [hand.table.hole_cards[each] + hand.board for each in (seat, other)]
-    yield ("duel", best[0], depth), 2
+    # A parser that passes over the deciding card is seen only if the later ones do not agree with it.
+    yield ("duel", best[0], depth, best[depth + 1 :] > second[depth + 1 :]), 2
     yield ("against", best[0], second[0], second == strength(hand.board)), 0.7
     yield ("wheel", best in WHEELS, second in WHEELS, any(map(has_two_sets, cards))), 1.5
     yield ("ranks", best[0], depth, len({card[0] for card in cards[0]})), 0.5

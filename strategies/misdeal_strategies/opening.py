@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from misdeal_oracles import Ruling
-from misdeal_oracles.misreadings import misread, misreadings_in
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.misreadings import misreadings_in
+from misdeal_oracles.misreadings.showing import EVERY_FIELD, wrong_with
 from misdeal_oracles.pots import Dealer
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.choices import Choices, RandomChoices
+from misdeal_strategies.duels import duels_of
 from misdeal_strategies.marks import Marks, marks_of
 from misdeal_strategies.novelty import most_telling
-from misdeal_strategies.stream import Cells, Mix, Stream
-from misdeal_strategies.writing import Case
+from misdeal_strategies.playing import Spot
+from misdeal_strategies.seating import plainest_table
+from misdeal_strategies.stream import Cells, Mix, Stream, cells_of
+from misdeal_strategies.writing import Case, legal_case
 
 _WEIGHT_OF_A_MISREADING = 6
 # A misreading that this target's answers cannot show costs the whole search.
@@ -28,11 +31,24 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     without = mix.without | ({"settle"} if mix.settle_chance < 1 else set())
     rich = replace(mix, without=without, wrong_forms=3, wrong_moves=mix.wrong_moves + 1)
     drawn = list(islice(Stream(f"{seed}/opening", rich), candidates))
+    drawn += [(case, cells_of(case)) for case in _duels(RandomChoices(seed), rich)]
     marks = [marks_of(case, cells, mix.fields) for case, cells in drawn]
     if thorough:
         order = list(islice(most_telling(marks), candidates // _SHARE_SEARCHED))
         _mark_misreadings([(drawn[place][0], marks[place]) for place in order], rich)
     return [drawn[place] for place in islice(most_telling(marks), count)]
+
+
+def _duels(choices: Choices, mix: Mix) -> Iterator[Case]:
+    """Every close showdown, since the hands that are played reach only some."""
+    for scope in map(mix.of_game, mix.games):
+        table = plainest_table(scope, 2)
+        for boards in duels_of(scope.variant).boards if "settle" not in mix.without else ():
+            spot = Spot(Hand(table, mix.rules), (), choices.pick(boards)).run_out()
+            while spot.hand.waiting:
+                spot = spot.pushed().run_out() if scope.variant.all_in_only else spot.called().run_out()
+            if mix.admits(*(case := legal_case(choices, spot, mix.without))[1:]):
+                yield case
 
 
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
@@ -41,18 +57,9 @@ def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
     for name, misreading in misreadings_in(mix.chosen).items():
         is_of_pots = issubclass(misreading.steps[0], Dealer)
         if (shows_pots or not is_of_pots) and not name.endswith("_as_by_default"):
-            telling = (marks for case, marks in cases if _shows(name, case, mix))
+            telling = (
+                marks
+                for case, marks in cases
+                if wrong_with(name, *case[1:], EVERY_FIELD if case.op == "settle" else mix.fields)
+            )
             next(telling, {})[name] = _WEIGHT_OF_A_MISREADING
-
-
-def _shows(name: str, case: Case, mix: Mix) -> bool:
-    def seen(ruling: Ruling) -> Iterable[object]:
-        fields = (
-            FIELDS["settle"] if case.op == "settle" else sorted(mix.fields.intersection(FIELDS["decide"]))
-        )
-        return [ruling.status, *(ruling.field(each) for each in fields if ruling.status == "ok")]
-
-    with suppress(ArithmeticError, LookupError, ValueError):
-        wrong = misread(frozenset([name])).judge(case.op, case.request, mix.rules)
-        return "open" not in (wrong.status, case.ruling.status) and seen(wrong) != seen(case.ruling)
-    return False

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
+from misdeal_oracles.table import (
+    DEEPEST_IN_BIG_BLINDS,
+    LAST_SEAT,
+    MOST_PLAYERS,
+    NO_SEAT,
+    Table,
+    blind_seats,
+    clockwise,
+)
 from misdeal_oracles.variants import HOLDEM, Variant
 from misdeal_strategies.choices import Choices, shuffled, weighted
 from misdeal_strategies.features import BIG_STACK
@@ -14,6 +22,7 @@ from misdeal_strategies.game_tables import (
     stacks_to_push,
     with_the_games_antes,
 )
+from misdeal_strategies.games import most_with_burnt_cards
 from misdeal_strategies.limits import Limits, clamped
 from misdeal_strategies.scope import Scope
 
@@ -39,9 +48,11 @@ def draw_table(
         not variant.has_blinds and matter in ("posts", "short_straddle")
     ):
         matter = ""
+    if matter == "oversize" and _seats_ten(scope) and choices.chance(0.3):
+        size, matter = MOST_PLAYERS + 1, ""
     listed = _draw_seats(choices, size, without)
     if matter == "oversize" and "seat_gaps" not in without and choices.chance(0.5):
-        listed[listed.index(max(listed))] = LAST_SEAT + choices.between(1, 3)
+        listed[listed.index(max(listed))] = LAST_SEAT + choices.pick((1, 1, 3))
         matter = ""
     empty = [seat for seat in range(LAST_SEAT + 1) if seat not in listed] if matter == "dead_button" else []
     button = choices.pick(empty or listed)
@@ -59,10 +70,11 @@ def draw_table(
     big_blind = limits.nearest_big_blind(_draw_big_blind(choices, without))
     small_blind = big_blind // 2
     if matter == "odd_blinds":
-        if big_blind > 2 and choices.chance(0.5):
-            small_blind = choices.between(1, big_blind - 1)
+        if choices.chance(0.6):
+            others = (big_blind, big_blind, 1, big_blind - 1, choices.between(1, big_blind))
+            small_blind = choices.pick([each for each in others if each != small_blind])
         else:
-            big_blind += 1 if big_blind == 2 else -1
+            big_blind = choices.pick((big_blind - 1, big_blind - 1, 1))
             small_blind = big_blind // 2
     table = Table(
         big_blind=big_blind,
@@ -86,6 +98,9 @@ def draw_table(
         stacks |= short
     elif "short_blind" not in without and choices.chance(0.05):
         _leave_one_stack(choices, table, stacks)
+    elif "short_blind" not in without and not table.straddled and choices.chance(0.03):
+        # The big blind is more than all the chips at the table.
+        stacks = {seat: choices.between(1, max(1, (big_blind - 1) // size)) for seat in listed}
     elif "short_blind" not in without and table.ante and choices.chance(0.04):
         _leave_no_stack(choices, table, stacks)
     elif "short_blind" not in without and table.ante and matter in FORCED_BET_MATTERS and choices.chance(0.3):
@@ -94,7 +109,8 @@ def draw_table(
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
             _shorten_one(choices, table, stacks)
     if matter == "short_straddle" and table.straddled and "short_blind" not in without:
-        stacks[straddle_seat] = choices.between(1, table.forced_bets()[straddle_seat] - 1)
+        most = table.forced_bets()[straddle_seat] - 1
+        stacks[straddle_seat] = choices.pick((most, choices.between(1, most)))
     stacks = {seat: clamped(stack, depths) for seat, stack in stacks.items()}
     if matter == "oversize" and limits.stack_bb[1] > DEEPEST_IN_BIG_BLINDS:
         stacks[choices.pick(seats)] = DEEPEST_IN_BIG_BLINDS * big_blind + choices.pick((1, big_blind))
@@ -138,6 +154,11 @@ def with_deep_stacks(table: Table, limits: Limits) -> Table:
     return replace(table, stacks=dict.fromkeys(table.stacks, stack))
 
 
+def _seats_ten(scope: Scope) -> bool:
+    is_served = "players" not in scope.limits.ranges or scope.limits.players[1] > MOST_PLAYERS
+    return is_served and most_with_burnt_cards(scope.variant) > MOST_PLAYERS
+
+
 def _draw_size(choices: Choices, sizes: range, fewest: int) -> int:
     if len(sizes) == 1:
         return sizes[0]
@@ -151,7 +172,7 @@ def _draw_seats(choices: Choices, size: int, without: frozenset[str]) -> list[in
     """Occupied seats, in the order in which the request lists them."""
     seats = list(range(size))
     if "seat_gaps" not in without and choices.chance(0.55):
-        seats = list(range(LAST_SEAT + 1))
+        seats = list(range(max(size, LAST_SEAT + 1)))
         while len(seats) > size:
             seats.pop(choices.between(0, len(seats) - 1))
     if "listing_order" not in without and choices.chance(0.35):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,15 +14,16 @@ from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.table import NO_SEAT
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.branching import Branches
-from misdeal_strategies.choices import RandomChoices
+from misdeal_strategies.choices import RandomChoices, weighted
 from misdeal_strategies.hands import matter_case, ruled, start_hand
+from misdeal_strategies.loose_forms import LOOSE_FORMS
 from misdeal_strategies.playing import Play, Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import FORCED_BET_MATTERS
 from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.writing import Case, legal_case
-from misdeal_strategies.wrong_forms import no_object, wrong_form, wrong_table
+from misdeal_strategies.wrong_forms import Forms, no_object, wrong_table
 from misdeal_strategies.wrong_moves import (
     legal_edge,
     wrong_decision,
@@ -40,7 +42,7 @@ class Cells(NamedTuple):
 
 ANYWHERE = ""
 """The context that counts a situation as a whole."""
-# A dead button comes from `wrong_forms`, which moves the button without regard to the size of the table.
+# A dead button comes from `form_edits`, which moves the button without regard to the size of the table.
 _MATTERS = tuple(matter for matter in OPEN_MATTERS if matter != "dead_button")
 
 
@@ -103,10 +105,13 @@ class Stream:
 
     def __init__(self, seed: str, mix: Mix) -> None:
         self._choices = RandomChoices(seed)
-        self._mix = mix
+        self._mix, self._forms = mix, Forms(self._choices)
         self._legal, self._edges, self._illegal = _Steering(), _Steering(), _Steering()
-        self._accepted = [matter for matter in OPEN_MATTERS if mix.rules[matter] == "accept"]
-        self._forced_bets = [matter for matter in self._accepted if matter in FORCED_BET_MATTERS]
+        # A loose form has many shapes, and most other matters have one.
+        self._pinned = weighted(
+            {name: 1 + 2 * (name in LOOSE_FORMS) for name in OPEN_MATTERS if mix.rules[name] != "open"}
+        )
+        self._forced_bets = [matter for matter in FORCED_BET_MATTERS if mix.rules[matter] == "accept"]
         if "extra_fields" in mix.without and "odd_blinds" in self._forced_bets:
             # An odd small blind is written in a field of its own.
             self._forced_bets.remove("odd_blinds")
@@ -179,8 +184,8 @@ class Stream:
                 yield legal_case(choices, edge, without)
         if "open" not in without and choices.chance(0.12):
             yield matter_case(choices, choices.vary(_MATTERS), mix)
-        if self._accepted and choices.chance(0.5):
-            yield matter_case(choices, choices.pick(self._accepted), mix)
+        for _ in range(math.ceil(len(self._pinned) / 6) if self._pinned and choices.chance(0.5) else 0):
+            yield matter_case(choices, choices.vary(self._pinned), mix)
         if "illegal" in without:
             return
 
@@ -201,11 +206,11 @@ class Stream:
         if choices.chance(0.5 if len(play.spot.hand.live) == 1 else 0.12):
             drafts.append(wrong_ending(choices, play.spot))
         for _ in range(mix.wrong_forms if "format" not in without and choices.chance(0.6) else 0):
-            if choices.chance(0.2) and play.spot.hand.table.sb_seat != NO_SEAT:
+            if choices.chance(0.15) and play.spot.hand.table.sb_seat != NO_SEAT:
                 drafts.append(wrong_table(choices, play.spot.hand.table, mix))
             else:
                 finished = not play.decisions or choices.chance(0.2)
-                drafts.append(wrong_form(choices, play.spot if finished else choices.pick(play.decisions)))
+                drafts.append(self._forms.broken(play.spot if finished else choices.pick(play.decisions)))
         if "format" not in without and play.decisions and choices.chance(0.015 * mix.wrong_forms):
             drafts.append(no_object(choices, play.decisions[0]))
         yield from (ruled(draft, rules) for draft in drafts if settles or draft.op == "decide")

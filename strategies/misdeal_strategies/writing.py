@@ -133,7 +133,7 @@ def _add_harmless_fields(choices: Choices, request: Request, hand: Hand) -> None
     for key, value in _HARMLESS[hand.table.variant.named_by]:
         if choices.chance(0.4):
             fields[key] = value
-    if choices.chance(0.2):
+    if choices.chance(0.2) and hand.table.small_blind:
         fields["small_blind"] = hand.table.small_blind
     entries = fields["actions"]["entries"] = [dict(entry) for entry in fields["actions"]["entries"]]
     if choices.chance(0.5):

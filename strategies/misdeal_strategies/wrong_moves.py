@@ -163,7 +163,8 @@ def wrong_pause(choices: Choices, spot: Spot) -> Draft:
     if kind == 2 and dealt.hand.waiting:
         # The street is played without its cards.
         return conclude(choices, dealt._replace(entries=spot.entries).called(), go_on=False)
-    return conclude(choices, spot._replace(entries=(*spot.entries, {"action": "check"})))
+    check = {"action": "check", **({"seat_no": hand.live[0]} if choices.chance(0.3) else {})}
+    return conclude(choices, spot._replace(entries=(*spot.entries, check)))
 
 
 def _with_a_preflop_round(choices: Choices, spot: Spot) -> Draft:

@@ -3,24 +3,56 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from misdeal.cli.options import config_option, corpus_option, settings_from
+from misdeal.cli.mistakes import by_topic
+from misdeal.cli.options import (
+    config_option,
+    corpus_option,
+    game_options,
+    rule_option,
+    settings_from,
+    without_option,
+)
+from misdeal.config.settings import Settings
 from misdeal.curation.changing import promote, remove
 from misdeal.curation.listing import Filter, folder_of, list_cases, situations_in
+from misdeal.curation.mistakes import Measure
 from misdeal.curation.redundancy import REGRESSION, redundant_cases
 from misdeal.curation.schemas import NAMES, schema
-from misdeal.curation.verifying import Unverifiable, verify_file
+from misdeal.curation.suite import suite_lines
+from misdeal.curation.verifying import Unverifiable, verify_case, verify_file
 from misdeal.errors import MisdealError
-from misdeal.storage.corpus import DISPUTES, GOLDEN, REGRESSIONS, bundled_root, case_files, select
+from misdeal.runner.choosing import as_asked, of_chosen_games
+from misdeal.storage.cases import SavedCase
+from misdeal.storage.corpus import (
+    DISPUTES,
+    GOLDEN,
+    REGRESSIONS,
+    bundled_root,
+    case_files,
+    load_all,
+    load_case,
+    save,
+    select,
+    suite_cases,
+)
 from misdeal.storage.corpus_place import check_corpus
 from misdeal.text.json_writing import flat, pretty
 from misdeal.text.safe import inert
+from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import JUDGED, OPS, TOPICS
+from misdeal_strategies import Case
 
 _bundled_option = click.option("--bundled", is_flag=True, help="Include the cases that ship with misdeal.")
+
+_status_only_option = click.option(
+    "--status-only", is_flag=True, help="For a parser that only accepts or refuses decisions."
+)
 
 
 def _say(text: str) -> None:
@@ -29,7 +61,7 @@ def _say(text: str) -> None:
 
 @click.group("corpus")
 def command() -> None:
-    """List, verify and tidy the saved cases."""
+    """List, verify, measure, grow and export the saved cases."""
 
 
 @command.command("list")
@@ -81,28 +113,32 @@ def verify_command(names: tuple[str, ...], bundled: bool, corpus: Path | None, c
     root = settings_from(config, corpus=corpus).corpus
     for note in () if names else check_corpus(root):
         _say(note)
-    paths = [case.path for case in select(root, names) if case.path] if names else case_files(root)
+    named = select(root, names)
+    paths = (
+        [case.path for case in named if case.path and not case.is_of_the_suite] if names else case_files(root)
+    )
     if bundled and bundled_root().resolve() != root.resolve():
         paths += case_files(bundled_root())
-    if not paths:
+    of_the_suite = suite_cases() if bundled else [case for case in named if case.is_of_the_suite]
+    if not (every := [*paths, *of_the_suite]):
         raise MisdealError(f"{root} has no cases to verify (--bundled adds those that ship with misdeal)")
     opinions: Counter[str] = Counter()
     unverifiable: list[MisdealError] = []
-    for path in paths:
+    for each in every:
         try:
-            opinions[verify_file(path)] += 1
+            opinions[verify_case(each) if isinstance(each, SavedCase) else verify_file(each)] += 1
         except MisdealError as error:
             _say(str(error))
             unverifiable += [error] if isinstance(error, Unverifiable) else []
     _say(
-        f"Sound: {opinions.total():,} of {len(paths):,}. pokerkit agrees on {opinions['agrees']:,}, departs "
+        f"Sound: {opinions.total():,} of {len(every):,}. pokerkit agrees on {opinions['agrees']:,}, departs "
         f"in known ways on {opinions['departs']:,} and abstains on {opinions['abstains']:,}."
     )
     if opinions["outdated"]:
         _say(f"Runs skip {opinions['outdated']:,}, which expect what an earlier release ruled.")
     if unverifiable:
         raise unverifiable[0]
-    return 0 if opinions.total() == len(paths) else 1
+    return 0 if opinions.total() == len(every) else 1
 
 
 @command.command("promote")
@@ -126,12 +162,12 @@ def promote_command(name: str, note: str, corpus: Path | None, config: Path | No
 def redundant_command(removing: bool, imported: bool, corpus: Path | None, config: Path | None) -> int:
     """Show the cases that add nothing to the others.
 
-    Rulings with a source and promoted cases are never redundant.
+    Rulings with a source and promoted cases are never redundant, nor is the only case to catch a mistake.
     """
     if imported and not removing:
         raise MisdealError("--imported goes with --remove")
-    root = settings_from(config, corpus=corpus).corpus
-    found = list(redundant_cases(root))
+    settings = settings_from(config, corpus=corpus)
+    found = list(redundant_cases(settings.corpus, settings.rules))
     removed = 0
     for case, kind, why in found:
         goes = removing and (imported or kind == REGRESSION)
@@ -142,6 +178,82 @@ def redundant_command(removing: bool, imported: bool, corpus: Path | None, confi
     flags = "--remove" if all(each.kind == REGRESSION for each in found) else "--remove --imported"
     hint = f" {flags} deletes them all." if removed < len(found) else ""
     _say(f"Redundant: {len(found):,}. Removed: {removed:,}.{hint}")
+    return 0
+
+
+def _scope_options(function: Callable[..., int]) -> Callable[..., int]:
+    return game_options(rule_option(without_option(corpus_option(config_option(function)))))
+
+
+def _asked(settings: Settings, *, bundled: bool) -> list[tuple[SavedCase, Case]]:
+    """The saved cases as a run would send them."""
+    root, scope = settings.corpus, settings.scope
+    for note in check_corpus(root):
+        click.echo(inert(note), err=True)
+    every, _ = of_chosen_games(load_all(root) if bundled else map(load_case, case_files(root)), scope)
+    return [(saved, case) for saved in every if (case := as_asked(saved, scope, settings))]
+
+
+def _require_the_corpus(settings: Settings) -> None:
+    if settings.corpus_flag and not settings.corpus.exists():
+        raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
+
+
+@command.command("suite")
+@_scope_options
+def suite_command(config: Path | None, **flags: Any) -> int:
+    """Print your cases and the bundled ones as one file of JSON Lines, for use without misdeal.
+
+    It has those that hold under these rules and games, the most telling first.
+    """
+    settings = settings_from(config, **flags)
+    _require_the_corpus(settings)
+    asked = sorted(_asked(settings, bundled=True), key=lambda pair: not pair[0].is_of_the_suite)
+    click.echo("\n".join(map(flat, suite_lines(asked, settings.scope))))
+    return 0
+
+
+@command.command("score")
+@_status_only_option
+@_bundled_option
+@click.option("--json", "as_json", is_flag=True, help="Print the mistakes caught and missed, by topic.")
+@_scope_options
+def score_command(status_only: bool, bundled: bool, as_json: bool, config: Path | None, **flags: Any) -> int:
+    """Say which known mistakes your cases would miss, by topic."""
+    settings = settings_from(config, **flags)
+    _require_the_corpus(settings)
+    cases = [case for _, case in _asked(settings, bundled=bundled)]
+    score = Measure(settings.scope, status_only).score(cases)
+    topics: dict[str, dict[str, list[str]]] = {}
+    for name in sorted(score, key=lambda name: TOPICS.index(MISREADINGS[name].rule.topic)):
+        topic = topics.setdefault(MISREADINGS[name].rule.topic, {"caught": [], "missed": []})
+        topic["caught" if score[name] else "missed"].append(name)
+    if as_json:
+        click.echo(flat({"cases": len(cases), "topics": topics}))
+        return 0
+    missed = [MISREADINGS[name] for name, is_caught in score.items() if not is_caught]
+    lines = ["Missed", "", *by_topic(missed)] if missed else []
+    lines.append(f"{'Topic':<12}Caught  Missed")
+    lines += [f"{name:<12}{len(each['caught']):>6}{len(each['missed']):>8}" for name, each in topics.items()]
+    click.echo("\n".join([*lines, ""]))
+    _say(f"Cases that hold under these rules, in {settings.corpus}{' or bundled' * bundled}: {len(cases):,}.")
+    way_on = " misdeal corpus grow adds cases for the rest." if missed else ""
+    _say(f"They catch {len(score) - len(missed)} of {len(score)} known mistakes.{way_on}")
+    return 0
+
+
+@command.command("grow")
+@_status_only_option
+@click.option("--dry-run", is_flag=True, help="Save nothing.")
+@_scope_options
+def grow_command(status_only: bool, dry_run: bool, config: Path | None, **flags: Any) -> int:
+    """Add the smallest case for each known mistake that your cases would miss."""
+    settings = settings_from(config, **flags)
+    cases, added = [case for _, case in _asked(settings, bundled=False)], 0
+    for saved in Measure(settings.scope, status_only).grown(cases):
+        _say(f"{(saved if dry_run else save(settings.corpus, GOLDEN, saved)).id}  {saved.title}")
+        added += 1
+    _say(f"Cases {'that would be added' if dry_run else 'added'} to {settings.corpus / GOLDEN}: {added:,}.")
     return 0
 
 

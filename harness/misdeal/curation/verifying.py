@@ -31,7 +31,12 @@ def verify_file(path: Path) -> str:
     format_of(data, str(path), "case", FORMAT)
     if problem := check_against("case", data):
         raise MisdealError(f"{path} breaks the schema: {problem}")
-    case = SavedCase.from_json(data, str(path), path)
+    return verify_case(SavedCase.from_json(data, str(path), path))
+
+
+def verify_case(case: SavedCase) -> str:
+    """As `verify_file`, but for the schema."""
+    path = case.id if case.is_of_the_suite else case.path
     _check_expected_names(case)
     ruling = case.checked_ruling()
     if case.is_outdated:

@@ -37,6 +37,9 @@ def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[Save
     left_out = Counter[str]()
     cases = []
     for saved in every:
+        # The suite's files are named after their games, which saves ruling on most of its cases.
+        if saved.path and saved.is_of_the_suite and saved.path.stem not in scope.chosen:
+            continue
         lacking = scope.not_chosen(saved.request, saved.checked_ruling())
         if not lacking:
             cases.append(saved)

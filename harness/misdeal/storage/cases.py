@@ -83,7 +83,14 @@ class SavedCase:
 
     @property
     def id(self) -> str:
+        if self.is_of_the_suite:
+            return str(self.extra["id"])
         return self.path.stem if self.path else f"{self.topic}-{self.digest}"
+
+    @property
+    def is_of_the_suite(self) -> bool:
+        """Then it shares its file with the other cases of its game."""
+        return "id" in self.extra and str(self.path).endswith(".jsonl")
 
     @property
     def digest(self) -> str:
@@ -160,6 +167,10 @@ class SavedCase:
         format_of(data, where, "case", FORMAT)
         read_saved(data, _Essentials, where, "case")
         check_length(data["request"], where)
+        return cls.from_fields(data, where, path)
+
+    @classmethod
+    def from_fields(cls, data: JsonObject, where: str, path: Path | None) -> SavedCase:
         rest = {key: value for key, value in data.items() if key != "format"}
         return cls(
             title=str(rest.pop("title", "")),

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+
+import orjson
 
 from misdeal.errors import MisdealError
 from misdeal.storage import carried
@@ -14,10 +17,13 @@ from misdeal.storage.cases import SavedCase
 from misdeal.text.files import write_text
 from misdeal.text.json_reading import one_value, read_json
 from misdeal.text.json_writing import pretty
+from misdeal_oracles.variants import HOLDEM
 
 GOLDEN, REGRESSIONS = "golden", "regressions"
 DISPUTES = "disputes"
 """Cases on which the two oracles differ. Nobody knows their answer, so they are never replayed."""
+SUITE = "suite"
+"""Only in the project's own corpus: machine-made cases, as a file of JSON Lines for each game."""
 
 
 def bundled_root() -> Path:
@@ -42,6 +48,23 @@ def load_case(path: Path) -> SavedCase:
     return SavedCase.from_json(read_json(path, of_requests=True), str(path), path)
 
 
+@cache
+def suite_cases() -> tuple[SavedCase, ...]:
+    """Hold'em's first. Every run reads them, and they are our own, so they are not checked as files are."""
+    paths = sorted(
+        (bundled_root() / SUITE).glob("*.jsonl"), key=lambda path: (path.stem != HOLDEM.name, path)
+    )
+    return tuple(
+        SavedCase.from_fields(orjson.loads(line), str(path), path)
+        for path in paths
+        for line in path.read_bytes().splitlines()
+    )
+
+
+def bundled_cases() -> list[SavedCase]:
+    return [*map(load_case, case_files(bundled_root())), *suite_cases()]
+
+
 def load_all(root: Path) -> list[SavedCase]:
     """The cases under `root`, then those of the project's own corpus that it lacks."""
     own = case_files(root)
@@ -54,7 +77,7 @@ def load_all(root: Path) -> list[SavedCase]:
             # A run that shares the corpus may just have replaced it with a smaller case.
             if os.path.lexists(path):
                 raise
-    return cases
+    return [*cases, *(each for each in suite_cases() if f"{each.id}.json" not in names)]
 
 
 def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
@@ -62,28 +85,34 @@ def select(root: Path, names: Sequence[str]) -> list[SavedCase]:
     known: dict[str, Path] = {}
     for path in (*case_files(root), *sorted((root / DISPUTES).glob("*.json")), *case_files(bundled_root())):
         known.setdefault(path.stem, path)
-    return [
-        carried.from_word(name)
-        if carried.is_word(name)
-        else load_case(Path(name) if os.path.isfile(name) else _find(name, known, root))
-        for name in names
-    ]
+    suite = {case.id: case for case in suite_cases()}
+
+    def case_named(name: str) -> SavedCase:
+        if carried.is_word(name):
+            return carried.from_word(name)
+        if os.path.isfile(name):
+            return load_case(Path(name))
+        # A start of an id that fits one of the user's cases means that, whatever the suite has.
+        id = name if name in suite else _find(name, known) or _find(name, suite)
+        if id is None:
+            raise MisdealError(f"no such file, and no case in {root} has the id {name!r}")
+        return load_case(known[id]) if id in known else suite[id]
+
+    return list(map(case_named, names))
 
 
-def _find(name: str, known: dict[str, Path], root: Path) -> Path:
+def _find(name: str, known: Collection[str]) -> str | None:
     # A second finding on one request has a number after the id.
     name = name if name in known else re.sub(r"(?<=-[0-9a-f]{10})-\d$", "", name)
     if name in known:
-        return known[name]
+        return name
     matches = [id for id in known if id.startswith(name) or id.rpartition("-")[2].startswith(name)]
     if len(matches) > 1:
         listed = ", ".join(matches[:3]) + (", ..." if len(matches) > 3 else "")
         raise MisdealError(f"{name!r} fits {len(matches)} cases ({listed}): give more of the id")
     # One request that fails under two topics has one file, named after the first.
     matches = matches or [id for id in known if id.endswith("-" + name.rpartition("-")[2]) and len(name) > 10]
-    if not matches:
-        raise MisdealError(f"no such file, and no case in {root} has the id {name!r}")
-    return known[matches[0]]
+    return matches[0] if matches else None
 
 
 def files_of(root: Path, folder: str, case: SavedCase) -> list[Path]:

@@ -46,6 +46,9 @@ CLOSING = Rule(
 SEATING = Rule(
     "order", "Clockwise is rising seat number, whatever the gaps and the order of the list", _PROTOCOL
 )
+BLIND_SEATS = Rule(
+    "format", "The blinds and then a straddle follow the button, which heads-up is the small blind", _PROTOCOL
+)
 BLINDS = Rule(
     "amounts",
     "Antes come first and are no bet; a short stack pays what it has, and the price stays the full blind",

@@ -1,0 +1,1 @@
+"""Builds the bundled suite. Run `PYTHONPATH=benchmarks python -m suite`."""
