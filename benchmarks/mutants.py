@@ -79,7 +79,10 @@ def counted(every: Iterable[Mutant]) -> dict[Mutant, Program]:
 
 def of_the_parsers(*, tuning: bool, seeds: range) -> None:
     every = (*mutants("zoo"), *mutants("example"))
-    programs = counted(each for each in every if (zlib.crc32(each.name.encode()) % 2 == 0) == tuning)
+    half = [each for each in every if (zlib.crc32(each.name.encode()) % 2 == 0) == tuning]
+    programs = counted(half)
+    for mutant in (each for each in half if each.excuse()):
+        _check_the_excuse(mutant, generated(mutant.source, False, seeds[0])[:BATCH_SIZE] + exported(False))
     for mode, status_only in MODES.items():
         by_generator, by_suite = list[float](), list[float]()
         for mutant, program in programs.items():
@@ -124,10 +127,15 @@ def of_the_reference(seed: int) -> None:
                 missed[name] += 1
                 print(f"    missed by {name}: {mutant.name}", flush=True)
     print(*(f"Shown by {name}: {len(programs) - missed[name]:,}" for name in ("runs", "the suite")), sep="\n")
-    # A reason that a case refutes would hide a hole.
     for mutant in (each for each in mutants("reference") if each.excuse()):
-        if (excused := mutant.program()) and first_wrong(excused, stated) < math.inf:
-            print(f"Listed as unshowable, but shown: {mutant.name}")
+        _check_the_excuse(mutant, stated)
+
+
+def _check_the_excuse(mutant: Mutant, asked: list[Asked]) -> None:
+    if (program := mutant.program()) and first_wrong(
+        program, asked, settles=mutant.source != "example"
+    ) < math.inf:
+        print(f"Listed as unshowable, but shown: {mutant.name}")
 
 
 def main() -> None:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import argparse
 import gc
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from misdeal.errors import MisdealError
-from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus import SUITE, bundled_root, suite_cases
 from misdeal.text.json_writing import flat
 from misdeal_oracles.misreadings import MISREADINGS
-from misdeal_oracles.variants import HOLDEM
+from misdeal_oracles.variants import GAMES, HOLDEM
+from misdeal_strategies.games import OPTIONS
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Draft
 from showing import SCOPES
+from suite.candidates import usable
 from suite.choosing import Suite
 from suite.faults import fingerprint, mutant_faults, named_faults
 
-_MOST = {game: 700 if game == HOLDEM.name else 120 for game in SCOPES}
+_MOST = {game: 690 if game == HOLDEM.name else 110 for game in SCOPES}
 # Hold'em first, and then the default rules: a case that needs other rules is of use to few.
 _EVERYWHERE = sorted(
     ((game, scope) for game, scopes in SCOPES.items() for scope in scopes),
@@ -26,28 +26,34 @@ _EVERYWHERE = sorted(
 )
 
 
-def _still_right() -> Iterator[SavedCase]:
+def _kept() -> Suite:
+    """Ruled on, borne out and described afresh."""
+    suite = Suite()
     for saved in suite_cases():
-        with suppress(MisdealError):
-            yield from () if saved.is_outdated else [saved]
+        for case in usable(
+            [Draft(saved.op, saved.request)], Scope(rules=saved.rules, games=tuple(GAMES), options=OPTIONS)
+        ):
+            suite.add(case, saved.extra.get("made_for", ""))
+    return suite
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("--fresh", action="store_true", help="start from no cases, which takes minutes more")
+    cli.add_argument("--fresh", action="store_true", help="start from no cases, which takes half an hour")
     is_fresh = cli.parse_args().fresh
     gc.set_threshold(100_000)
-    suite, mutants = Suite(() if is_fresh else _still_right()), list(mutant_faults())
+    suite, mutants = Suite() if is_fresh else _kept(), list(mutant_faults())
     named = {game: list(named_faults(game)) for game in SCOPES}
     for game, faults in named.items():
         for fault in faults:
-            is_own = game == HOLDEM.name or fault.kind == "zoo" or MISREADINGS[fault.name].only_in
-            if is_fresh or not suite.catches(fault, [game]):
-                suite.cover(fault, [(game, scope) for scope in SCOPES[game][: None if is_own else 1]])
+            is_own = game == HOLDEM.name or fault.kind == "zoo" or bool(MISREADINGS[fault.name].only_in)
+            if is_fresh or (is_own and not suite.catches(fault, [game])):
+                scopes = SCOPES[game] if is_own else SCOPES[game][:1]
+                suite.cover(fault, [(game, scope) for scope in scopes], searches_wide=is_own)
     for fault in mutants:
         if is_fresh or not suite.catches(fault, SCOPES):
-            suite.cover(fault, _EVERYWHERE)
-    for game in SCOPES if is_fresh else ():
+            suite.cover(fault, _EVERYWHERE, searches_wide=False)
+    for game in (game for game in SCOPES if len(suite.cases[game]) < _MOST[game]):
         suite.fill(game, _MOST[game])
 
     (folder := bundled_root() / SUITE).mkdir(exist_ok=True)

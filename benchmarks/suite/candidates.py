@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -18,10 +18,12 @@ from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.fitting import written_out
 from misdeal_strategies.form_edits import EDITS
 from misdeal_strategies.hands import ruled
+from misdeal_strategies.marks import marks_of
+from misdeal_strategies.novelty import most_telling
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table
-from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.stream import Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_forms import no_object, wrong_table
 from misdeal_strategies.wrong_moves import conclude, illegal_neighbours, wrong_ending, wrong_pause
@@ -38,17 +40,31 @@ def usable(drafts: Iterable[Draft], scope: Scope) -> list[Case]:
 
 
 @cache
-def pool(scope: Scope) -> list[Case]:
+def wide_pool(scope: Scope) -> list[Case]:
     count = (
-        6000
+        16_000
         if scope == Scope()
-        else 1500
+        else 2000
         if scope.rules == DEFAULT_RULES or scope.chosen == {"nlhe"}
-        else 500
+        else 1000
     )
     mix = Mix.of(scope, legal_edges=2, wrong_moves=2, wrong_forms=2)
-    drawn = [Draft(*case[:2]) for case, _ in islice(Stream("suite", mix), count)]
-    return usable([*drawn, *_rulings()], scope)
+    return usable((Draft(*case[:2]) for case, _ in islice(Stream("suite", mix), count)), scope)
+
+
+@cache
+def pool(scope: Scope) -> list[Case]:
+    """The most telling of the wide pool. To search all of that for each fault would take an hour."""
+    wide = wide_pool(scope)
+    best = islice(most_telling([marks_in(case) for case in wide]), 400 + len(wide) // 12)
+    return sorted([*(wide[place] for place in best), *usable(_rulings(), scope)], key=size_of)
+
+
+def marks_in(case: Case) -> dict[Hashable, float]:
+    """Each at the greater of its weights, for full verdicts and for a status alone."""
+    cells = cells_of(case)
+    full, bare = (marks_of(case, cells, fields) for fields in (["min_raise_to"], ()))
+    return {mark: max(weight, bare[mark]) for mark, weight in full.items()}
 
 
 @cache

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from misdeal.curation.mistakes import scope_of
+from misdeal.curation.mistakes import mistakes_in, scope_of
 from misdeal.model.question import digest
 from misdeal.shrinking.order import size_of
 from misdeal.shrinking.reducer import shrink
@@ -22,11 +23,11 @@ from misdeal_strategies.scope import Scope
 from misdeal_strategies.stream import cells_of
 from misdeal_strategies.writing import Draft
 from showing import SCOPES
-from suite.candidates import broken_forms, known_hands, one_move_on, pool, usable
+from suite.candidates import broken_forms, known_hands, marks_in, one_move_on, pool, usable, wide_pool
 from suite.describing import described
 from suite.faults import BY_DECISION, BY_PAYOUT, BY_SETTLEMENT, BY_STATUS, Fault, Way
 
-_SHRINK_CALLS, _WITNESSES = 600, 25
+_SHRINK_CALLS, _WITNESSES = 600, 12
 
 
 def game_of(case: Case) -> str:
@@ -35,42 +36,51 @@ def game_of(case: Case) -> str:
 
 
 class Suite:
-    def __init__(self, kept: Iterable[SavedCase] = ()) -> None:
+    def __init__(self) -> None:
         self.cases: dict[str, list[Case]] = {game: [] for game in SCOPES}
-        self.saved: dict[str, SavedCase] = {}
-        for saved in kept:
-            self.saved[saved.digest] = saved
-            case = Case(saved.op, saved.request, saved.checked_ruling())
-            self.cases[game_of(case)].append(case)
+        self._saved: dict[str, SavedCase] = {}
 
-    def add(self, case: Case, fault: Fault | None = None) -> None:
-        if (key := digest(case.op, case.request, case.ruling.rules)) not in self.saved:
-            self.saved[key] = described(case, fault)
+    def add(self, case: Case, made_for: str = "") -> None:
+        if (key := digest(case.op, case.request, case.ruling.rules)) not in self._saved:
+            self._saved[key] = described(case, made_for)
             self.cases[game_of(case)].append(case)
 
     def catches(self, fault: Fault, games: Iterable[str]) -> bool:
         cases = (case for game in games for case in self.cases[game])
         return any(fault.shows(case, BY_DECISION) or fault.shows(case, BY_SETTLEMENT) for case in cases)
 
-    def cover(self, fault: Fault, scopes: Iterable[tuple[str, Scope]]) -> bool:
+    def cover(self, fault: Fault, scopes: Sequence[tuple[str, Scope]], *, searches_wide: bool) -> None:
         """In the first scope where it shows: by status if that can be, or else in each kind of answer."""
+        known = known_hands().get(fault.name) if fault.kind == "misreading" else None
         for game, scope in scopes:
-            if self._cover_by(BY_STATUS, fault, game, scope):
-                return True
-            found = [self._cover_by(way, fault, game, scope) for way in (BY_DECISION, BY_PAYOUT)]
-            if found[1] or self._cover_by(BY_SETTLEMENT, fault, game, scope) or found[0]:
-                return True
-        return False
+            if fault.kind == "misreading" and fault.name not in mistakes_in(scope):
+                continue
+            candidates = [*pool(scope), *usable([Draft(*known[:2])] if known else [], scope)]
+            if self._cover_from(candidates, fault, game, scope):
+                return
+        for game, scope in scopes if searches_wide else ():
+            if self._cover_from(wide_pool(scope), fault, game, scope):
+                return
 
-    def _cover_by(self, way: Way, fault: Fault, game: str, scope: Scope) -> bool:
+    def _cover_from(self, candidates: list[Case], fault: Fault, game: str, scope: Scope) -> bool:
+        cover_by = partial(self._cover_by, candidates, fault, game, scope)
+        if cover_by(BY_STATUS):
+            return True
+        by_decision = cover_by(BY_DECISION)
+        return cover_by(BY_PAYOUT) or cover_by(BY_SETTLEMENT) or by_decision
+
+    def _cover_by(self, candidates: list[Case], fault: Fault, game: str, scope: Scope, way: Way) -> bool:
         def shows(case: Case) -> bool:
             return fault.shows(case, way)
 
         allowed = scope.rules.changes().items()
-        if any(case.ruling.rules.changes().items() <= allowed and shows(case) for case in self.cases[game]):
+        own = (
+            case
+            for case in self.cases[game]
+            if case.ruling.rules == DEFAULT_RULES or case.ruling.rules.changes().items() <= allowed
+        )
+        if any(map(shows, own)):
             return True
-        known = known_hands().get(fault.name) if fault.kind == "misreading" else None
-        candidates = [*pool(scope), *usable([Draft(*known[:2])] if known else [], scope)]
         if (case := next(filter(shows, candidates), None)) is None:
             return False
         if way == BY_DECISION:
@@ -81,36 +91,35 @@ class Suite:
             )
             if by_status := next((each for each in onward if fault.shows(each, BY_STATUS)), None):
                 case, way = by_status, BY_STATUS
-        self.add(_smallest(case, scope, shows), fault)
+        self.add(
+            _smallest(case, scope, shows), "" if fault.kind == "mutant" else f"{fault.kind} {fault.name}"
+        )
         return True
 
     def fill(self, game: str, most: int) -> None:
         """With the weightiest of the generator's marks that no case has.
 
-        An illegal case is never shrunk for a mark, as nothing would keep it wrong in one way only.
+        An illegal case is never shrunk for a mark, as nothing would keep it wrong in one way only. It is a
+        small legal case with one thing broken.
         """
         scope = SCOPES[game][0]
         own = [case for case in self.cases[game] if case.ruling.rules == DEFAULT_RULES]
-        seen = {mark for case in own for mark in _marks(case)}
-        if scope == Scope():
-            messages = {case.ruling.message for case in own}
-            for case in broken_forms():
-                if case.ruling.message not in messages or case.ruling.reason.startswith("wrong_"):
-                    self.add(case)
-                    messages.add(case.ruling.message)
-        onward = usable(
-            (draft for case in own if case.ruling.status == "ok" for draft in one_move_on(case)), scope
-        )
+        forms = set(map(_form_of, own))
+        for case in broken_forms() if scope == Scope() else ():
+            if _form_of(case) not in forms:
+                forms.add(_form_of(case))
+                self.add(case)
+        seen = {mark for case in own for mark in marks_in(case)}
+        onward = usable((draft for case in filter(_is_legal, own) for draft in one_move_on(case)), scope)
         smallest: dict[Hashable, tuple[float, Case]] = {}
-        for case in sorted([*onward, *pool(scope)], key=size_of):
-            is_done = scope == Scope() and REASONS.get(case.ruling.reason) == "format"
-            for mark, weight in {} if is_done or game_of(case) != game else _marks(case).items():
+        for case in sorted([*onward, *filter(_is_legal, pool(scope))], key=size_of):
+            is_wanted = game_of(case) == game and REASONS.get(case.ruling.reason) != "format"
+            for mark, weight in marks_in(case).items() if is_wanted else ():
                 smallest.setdefault(mark, (weight, case))
         for mark, (_, case) in sorted(smallest.items(), key=lambda pair: (-pair[1][0], repr(pair[0]))):
             if mark not in seen and len(self.cases[game]) < most:
-                is_legal = case.ruling.status == "ok"
-                self.add(case := _smallest(case, scope, _has(mark)) if is_legal else case)
-                seen.update(_marks(case))
+                self.add(case := _smallest(case, scope, _has(mark)) if _is_legal(case) else case)
+                seen.update(marks_in(case))
 
     def in_order(self, game: str, faults: Sequence[Fault]) -> list[SavedCase]:
         """Next comes the one that catches most that is new. Those that need other rules come last."""
@@ -120,14 +129,19 @@ class Suite:
             (cases[place] for place in most_telling(worth)),
             key=lambda case: case.ruling.rules != DEFAULT_RULES,
         )
-        return [self.saved[digest(case.op, case.request, case.ruling.rules)] for case in ordered]
+        return [self._saved[digest(case.op, case.request, case.ruling.rules)] for case in ordered]
 
 
-def _marks(case: Case) -> dict[Hashable, float]:
-    """Each at the greater of its weights, for full verdicts and for a status alone."""
-    cells = cells_of(case)
-    full, bare = (marks_of(case, cells, fields) for fields in (["min_raise_to"], ()))
-    return {mark: max(weight, bare[mark]) for mark, weight in full.items()}
+def _is_legal(case: Case) -> bool:
+    return case.ruling.status == "ok"
+
+
+def _form_of(case: Case) -> Hashable:
+    """A blind in the wrong seat is tried with the cards shown for either reading of it."""
+    if case.ruling.reason not in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
+        return case.ruling.message
+    hand = case.request["hand"]
+    return case.ruling.message, hand["bb_seat"], *("hole_cards" in player for player in hand["players"])
 
 
 def _has(mark: Hashable) -> Callable[[Case], bool]:

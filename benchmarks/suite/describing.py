@@ -27,11 +27,8 @@ from misdeal_strategies.situations import situations_of
 from misdeal_strategies.situations.decisions import decision_situations
 from misdeal_strategies.situations.names import GAME_SITUATIONS, GROUPS
 from suite.candidates import pool
-from suite.faults import Fault
+from suite.faults import ZOO_FAULTS
 
-_ZOO_FAULTS = {
-    name: each for group in (zoo.FAULTS, *zoo.GAME_FAULTS.values()) for name, each in group.items()
-}
 _BY_REASON = {
     **dict.fromkeys(
         ("wrong_small_blind", "wrong_big_blind", "wrong_straddle", "straddle_needs_four"),
@@ -87,13 +84,16 @@ _RULES = {
 }
 
 
-def described(case: Case, fault: Fault | None) -> SavedCase:
+def described(case: Case, made_for: str) -> SavedCase:
+    """`made_for` is the kind and name of a fault, if one with a name is why the case is there."""
+    kind, _, name = made_for.partition(" ")
     op, request, ruling = case
     title, rule = _refusal(case) if ruling.status == "illegal" else _hand(case)
-    if fault and fault.kind == "misreading":
-        title, rule = saved_for(fault.name, case).title, MISREADINGS[fault.name].rule
-    elif fault and fault.kind == "zoo":
-        summary = _ZOO_FAULTS[fault.name].summary
+    if kind == "misreading":
+        title, rule = saved_for(name, case).title, MISREADINGS[name].rule
+    elif kind == "zoo":
+        summary, topic = ZOO_FAULTS[name].summary, ZOO_FAULTS[name].topic
+        rule = rule if rule.topic == topic else _BY_GROUP.get(topic, rule)
         title = "catches a parser in which " + re.sub(r"^[A-Z](?!-)", lambda first: first[0].lower(), summary)
     witness = _witness(case)
     return SavedCase(
@@ -104,7 +104,10 @@ def described(case: Case, fault: Fault | None) -> SavedCase:
         request=request,
         expected=expectation(ruling),
         rules=ruling.rules,
-        extra={"id": f"{rule.topic}-{digest(op, request, ruling.rules)}"},
+        extra={
+            "id": f"{rule.topic}-{digest(op, request, ruling.rules)}",
+            **({"made_for": made_for} if kind else {}),
+        },
     )
 
 

@@ -2,7 +2,7 @@
 
 from zoo.games import BOMB_POT
 from zoo.state import FLOP, PREFLOP, RIVER, Hand, Player
-from zoo.table import LAST_SEAT, MAX_PLAYERS
+from zoo.table import LAST_SEAT
 
 
 def first_actor(hand: Hand) -> Player | None:
@@ -47,8 +47,8 @@ def _first_position(hand: Hand) -> int:
         return players.index(hand.last_aggressor)
     if "flop_opens_after_straddler" in faults and hand.street == FLOP and hand.straddler:
         return players.index(hand.straddler) + 1
-    if "full_table_opens_at_seat_zero" in faults and len(players) == MAX_PLAYERS:
-        return min(range(MAX_PLAYERS), key=lambda position: players[position].seat)
+    if "full_table_opens_at_seat_zero" in faults and len(players) == LAST_SEAT + 1:
+        return min(range(len(players)), key=lambda position: players[position].seat)
     if "bomb_flop_opens_after_big_blind" in faults and hand.street == FLOP:
         return players.index(hand.big_blind_player) + 1
     if "bomb_heads_up_button_opens" in faults and len(players) == 2:

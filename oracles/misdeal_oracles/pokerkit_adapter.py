@@ -142,6 +142,8 @@ class Game:
     def _deal(self, cards: tuple[str, ...]) -> None:
         if not self.state.card_burning_status:
             raise Refused("no board card is due")
+        if self.rules.free_fold == "accept" and not all(pot.player_indices for pot in self.state.pots):
+            raise Unsupported("other_game", "pokerkit fails on folded chips above every live total")
         # An automatic burn would take a real card, which the request may need later.
         self.state.burn_card("??")
         if len(cards) != self.state.board_dealing_count:

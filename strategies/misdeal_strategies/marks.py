@@ -212,6 +212,7 @@ def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weight
             due, given = map(int, re.findall(r"-?\d+", ruling.message)[-2:])
             yield (reason, min(4, len(request["hand"]["players"]))), 1
             yield ("blind", given < due), 2
+            yield (reason, *_seating(request["hand"])), 1.5
         if reason == "wrong_card_count" and place.endswith("hole_cards") and "game_type" in request["hand"]:
             yield (reason, len(value)), 3
         if reason == "duplicate_seat":
@@ -258,6 +259,19 @@ def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weight
             1 if is_only_sign else 0.3,
         )
     yield from (((reason, name), 0.9 if is_only_sign else 0.1) for name in decision_situations(hand))
+
+
+def _seating(fields: dict[str, Any]) -> tuple[bool, ...]:
+    """What tells a parser that trusts a blind's seat from one that never looks at it."""
+    seats = {player["seat_no"]: "hole_cards" in player for player in fields["players"]}
+    small, big = fields["sb_seat"], fields["bb_seat"]
+    return (
+        len(seats) == 2,
+        small == big,
+        small in seats,
+        big in seats,
+        seats.get(fields["dealer_seat"], False),
+    )
 
 
 def _at(request: Any, path: str) -> Any:

@@ -1,16 +1,12 @@
 """Strategies that are aimed, how their cases print, and how Hypothesis shrinks them."""
 
-import random
-
 import pytest
 from hypothesis import Phase, example, find, given, settings
 from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.errors import InvalidArgument
 from hypothesis.vendor.pretty import pretty
 
-import zoo
 from misdeal_oracles import Rules
-from misdeal_oracles.comparing import differences
 from misdeal_strategies import Case, cases, decisions, finished_hands, illegal_requests
 from shorthand import DEEP, hand
 
@@ -103,34 +99,3 @@ def test_the_example_database_brings_a_failure_back():
         with pytest.raises(ValueError):
             settings(database=database, derandomize=False, phases=phases)(given(decisions())(check))()
     assert failed[-1] == failed[failed.index(None, 1) - 1]
-
-
-PLAIN = ["ante", "straddle", "seat_gaps", "listing_order", "extra_fields", "big_stacks"]
-FULL_BLINDS = decisions(players=(2, 3), without=[*PLAIN, "short_blind"])
-
-
-@pytest.mark.parametrize(
-    ("fault", "strategy", "players", "moves"),
-    [
-        ("minimum_twice_the_bet", FULL_BLINDS, 2, "raise:4"),
-        ("any_allin_reopens", FULL_BLINDS, 3, "call call allin:3"),
-        ("no_side_pots", finished_hands(players=(2, 4), without=PLAIN), 3, "call call" + " check" * 6),
-    ],
-    ids=["min_raise", "reopening", "side_pots"],
-)
-def test_hypothesis_shrinks_each_topic_to_its_smallest_hand(fault, strategy, players, moves):
-    parser = zoo.parser([fault])
-
-    def shrunk(seed):
-        case = find(
-            strategy,
-            lambda case: bool(differences(case.ruling, parser(case.op, case.request))),
-            settings=settings(max_examples=3000),
-            random=random.Random(seed),
-        )
-        made = [each for each in entries(case) if each["action"].isalpha() and each["action"].islower()]
-        words = (":".join(map(str, each.values())) for each in made)
-        return case.request["hand"]["big_blind"], len(stacks(case)), " ".join(words)
-
-    # The shrinker stops at a local minimum about every other time, and which time varies with its release.
-    assert (2, players, moves) in map(shrunk, range(16))

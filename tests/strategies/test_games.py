@@ -4,7 +4,7 @@ from functools import cache
 from itertools import islice
 
 import pytest
-from hypothesis import find, given
+from hypothesis import Phase, find, given, settings
 from hypothesis.errors import InvalidArgument
 
 import zoo
@@ -99,7 +99,11 @@ def test_the_strategies_give_the_references_ruling(case):
 
 
 def test_a_strategy_is_held_to_a_games_situation():
-    case = find(decisions(game="plo4", situation="stack well over the pot limit"), lambda _: True)
+    case = find(
+        decisions(game="plo4", situation="stack well over the pot limit"),
+        lambda _: True,
+        settings=settings(phases=[Phase.generate]),
+    )
     verdict = case.ruling.verdict()
     actor = str(verdict["actor"])
     assert verdict["stacks"][actor] + verdict["bets"][actor] > verdict["max_raise_to"] + 1

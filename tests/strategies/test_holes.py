@@ -1,14 +1,17 @@
 """Kinds of request that real parsers get wrong and a random mix seldom holds."""
 
 from collections import Counter
+from itertools import islice, product
 
 import pytest
 
 import zoo
 from misdeal.runner.generating import Generated
+from misdeal_oracles import Rules
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
-from misdeal_strategies.stream import Mix
+from misdeal_strategies.situations.reach import groups_within
+from misdeal_strategies.stream import Mix, Stream
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,65 @@ def test_each_bound_is_overstepped(sent):
     assert any(isinstance(each, dict) and each.get("seat_no") == -1 for each in players)
     assert any(hand.get("ante") == -1 for hand in hands(sent))
     assert any(not isinstance(case.request, dict) for case in sent)
+
+
+NUMBERS = (
+    "big_blind",
+    "ante",
+    "dealer_seat",
+    "sb_seat",
+    "bb_seat",
+    "straddle_seat",
+    "seat_no",
+    "stack",
+    "amount",
+)
+
+
+def test_each_number_is_broken_in_each_way(sent):
+    broken = {(case.ruling.reason, case.ruling.path.rpartition(".")[2]) for case in sent}
+    wanted = {*product(("not_a_number", "fractional_number", "number_too_small", "missing_field"), NUMBERS)}
+    assert wanted - broken == {("missing_field", "ante"), ("missing_field", "straddle_seat")}
+
+
+def test_every_reason_that_the_rules_leave_is_sent():
+    rules = Rules(unanswerable_raise="accept", underraise="lifted")
+    reasons = set(groups_within((), rules=rules)["illegal"])
+    assert ("illegal: no_opponent" in reasons, "illegal: below_minimum" in reasons) == (True, False)
+    drawn = islice(Stream("reasons", Mix(rules=rules, wrong_forms=3, wrong_moves=3)), 2500)
+    assert {
+        f"illegal: {case.ruling.reason}" for case, _ in drawn if case.ruling.status == "illegal"
+    } == reasons
+
+
+def test_accepted_matters_are_played_at_their_bounds():
+    mix = Mix(rules=Rules(oversize="accept", odd_blinds="accept"))
+    cases = [case for case, _ in islice(Stream("bounds", mix), 2000)]
+    tables = [case.ruling.hand.table for case in cases if case.ruling.status == "ok"]
+    assert max(len(table.seats) for table in tables) == 10
+    assert any(table.small_blind == table.big_blind for table in tables)
+    assert any(table.big_blind == 1 for table in tables)
+
+
+@pytest.mark.parametrize(
+    "mend",
+    [
+        lambda hand: {"players": hand["players"][:10]},
+        lambda hand: {"sb_seat": hand["dealer_seat"]} if len(hand["players"]) == 2 else {},
+        lambda hand: {"bb_seat": sum(each["seat_no"] for each in hand["players"]) - hand["sb_seat"]},
+    ],
+    ids=["any number of players", "heads-up sb_seat", "heads-up bb_seat"],
+)
+def test_a_parser_that_never_checks_a_field_accepts_some_illegal_request(sent, mend):
+    parser = zoo.parser(rules={"oversize": "accept"})
+    wrong = ("player_count", "wrong_small_blind", "wrong_big_blind")
+    asked = ((op, request["hand"]) for op, request, ruling in sent if ruling.reason in wrong)
+    assert any(parser(op, {"hand": hand | mend(hand)})["status"] == "ok" for op, hand in asked)
+
+
+def test_the_big_blind_may_be_above_all_the_chips(sent):
+    tables = (case.ruling.hand.table for case in sent if case.ruling.status == "ok" and case.op == "decide")
+    assert any(sum(table.stacks.values()) < table.big_blind for table in tables)
 
 
 def test_every_decision_and_its_branches_are_ruled_as_an_independent_parser_does():

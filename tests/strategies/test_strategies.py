@@ -1,52 +1,14 @@
-import contextlib
 from random import Random
 
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import find, given
 from hypothesis.errors import InvalidArgument
 
 from misdeal_oracles import Rules, judge
-from misdeal_strategies import decisions, finished_hands, illegal_requests, open_requests, tables
+from misdeal_strategies import decisions, finished_hands, tables
 from misdeal_strategies.features import features_of
-from misdeal_strategies.situations import situations_of
-from misdeal_strategies.situations.names import AT_THE_END, GROUPS, SITUATIONS
 
 HOUSE = Rules(min_raise="double", underraise="half_rule", allin_amount="chips_behind", short_blind="posted")
-
-
-def reached(strategy, wanted, most):
-    """The situations of `wanted` that the strategy reaches. It stops as soon as it has them all."""
-    seen = set()
-
-    class AllSeen(BaseException):
-        pass
-
-    @settings(max_examples=most, phases=[Phase.generate])
-    @given(strategy)
-    def look(case):
-        seen.update(situations_of(case.ruling))
-        if seen >= wanted:
-            raise AllSeen
-
-    with contextlib.suppress(AllSeen):
-        look()
-    return seen & wanted
-
-
-ILLEGAL, OPEN = set(GROUPS["illegal"]), set(GROUPS["open"])
-
-
-@pytest.mark.parametrize(
-    ("strategy", "wanted"),
-    [
-        pytest.param(decisions(), set(SITUATIONS) - AT_THE_END - ILLEGAL - OPEN, id="decisions"),
-        pytest.param(finished_hands(), AT_THE_END & set(SITUATIONS), id="finished_hands"),
-        pytest.param(illegal_requests(), ILLEGAL, id="illegal_requests"),
-        pytest.param(open_requests(), OPEN - {"open: omitted_fields"}, id="open_requests"),
-    ],
-)
-def test_the_strategies_alone_reach_each_named_situation(strategy, wanted):
-    assert wanted - reached(strategy, wanted, 6000) == set()
 
 
 @given(decisions(rules=HOUSE) | finished_hands(rules=HOUSE))

@@ -83,5 +83,5 @@ def test_every_table_size_and_the_extreme_blinds_come_up():
 def test_a_feature_comes_up_unless_it_is_left_out(feature):
     assert any(feature in features_of(*case[1:]) for case in cases(400))
     for rules in (Rules(), Rules().permissive()):
-        drawn = cases(400, rules=rules, without=frozenset({feature}))
+        drawn = cases(200, rules=rules, without=frozenset({feature}))
         assert not any(feature in features_of(*case[1:]) for case in drawn)

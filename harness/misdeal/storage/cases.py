@@ -59,6 +59,8 @@ class CaseFile(_Essentials, total=False):
     topic: Topic
     source: str
     """Where the case and its expected verdict came from."""
+    address: str
+    """Where the source can be read."""
     rules: Rules
     note: str
     origin: Literal["import"]

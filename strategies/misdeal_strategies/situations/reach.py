@@ -11,7 +11,6 @@ from misdeal_oracles.variants import GAMES
 from misdeal_strategies.games import DEFAULT_GAMES
 from misdeal_strategies.situations.names import (
     AT_THE_END,
-    EVERY_SITUATION,
     GAME_SITUATIONS,
     GROUPS,
 )
@@ -31,7 +30,7 @@ _NEVER_IN: Mapping[str, Collection[str]] = {
         *("option to check or raise", "open: free_fold", "open: unanswerable_raise", "folded seat skipped"),
         *("option after a short all-in", "three or more side pots"),
         *(f"illegal: {reason}" for reason in ("check_facing_bet", "board_too_early", "below_minimum")),
-        *(f"illegal: {reason}" for reason in ("not_reopened", "not_above_bet", "over_stack")),
+        *(f"illegal: {reason}" for reason in ("not_reopened", "not_above_bet", "over_stack", "no_opponent")),
     },
     **dict.fromkeys(OMAHA, ("the board plays", "a board that plays is beaten")),
     "shortdeck": {
@@ -48,21 +47,22 @@ def groups_within(
     by_feature: Mapping[str, Iterable[str]] = {
         "settle": (*AT_THE_END, "illegal: hand_unfinished", "illegal: showdown_cards_missing"),
         "open": GROUPS["open"],
-        "illegal": [name for name in EVERY_SITUATION if name.startswith("illegal: ")],
+        "illegal": [f"illegal: {reason}" for reason in REASONS],
         "format": [f"illegal: {reason}" for reason, topic in REASONS.items() if topic == "format"],
     }
     ruled_out = {name for feature in without for name in by_feature.get(feature, ())}
     # What is accepted is played as any other legal hand.
     ruled_out |= {f"open: {matter}" for matter in OPEN_MATTERS if getattr(rules, matter) == "accept"}
-    ruled_out |= set(EVERY_SITUATION).intersection(
-        *(_NEVER_IN.get(game, ()) for game in chosen if game in GAMES)
-    )
+    ruled_out |= set() if rules.underraise == "reject" else {"illegal: below_minimum"}
+    ruled_out |= set.intersection(*(set(_NEVER_IN.get(game, ())) for game in chosen if game in GAMES))
     of_games = {
         "omaha" if name in OMAHA else name: own for name, own in GAME_SITUATIONS.items() if name in chosen
     }
+    # Until that matter is accepted, such a raise is open, or refused as the matter.
+    illegal = (*GROUPS["illegal"], *["illegal: no_opponent"] * (rules.unanswerable_raise == "accept"))
     groups = {
         group: [name for name in names if name not in ruled_out]
-        for group, names in {**GROUPS, **of_games}.items()
+        for group, names in {**GROUPS, "illegal": illegal, **of_games}.items()
     }
     return {group: names for group, names in groups.items() if names}
 
