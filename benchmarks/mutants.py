@@ -120,7 +120,7 @@ def _runs(seed: int) -> Iterator[Asked]:
 def of_the_reference(seed: int) -> None:
     programs, missed = counted(mutants("reference")), Counter[str]()
     suite = [Case(each.op, each.request, each.checked_ruling()) for each in suite_cases()]
-    stated: list[Asked] = [(case, tuple(settled_values(case.ruling))) for case in suite]
+    stated: list[Asked] = [(case, (*settled_values(case.ruling), "offers")) for case in suite]
     for mutant, program in programs.items():
         for name, asked in (("runs", _runs(seed)), ("the suite", stated)):
             if first_wrong(program, asked) == math.inf:

@@ -20,6 +20,7 @@ from misdeal_strategies.form_edits import EDITS
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
+from misdeal_strategies.opening import close_showdowns
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table
@@ -56,15 +57,18 @@ def wide_pool(scope: Scope) -> list[Case]:
 def pool(scope: Scope) -> list[Case]:
     """The most telling of the wide pool. To search all of that for each fault would take an hour."""
     wide = wide_pool(scope)
+    duels = [Draft(*case[:2]) for case in close_showdowns(RandomChoices("suite"), Mix.of(scope))]
     best = islice(most_telling([marks_in(case) for case in wide]), 400 + len(wide) // 12)
-    return sorted([*(wide[place] for place in best), *usable(_rulings(), scope)], key=size_of)
+    return sorted([*(wide[place] for place in best), *usable([*_rulings(), *duels], scope)], key=size_of)
 
 
 def marks_in(case: Case) -> dict[Hashable, float]:
     """Each at the greater of its weights, for full verdicts and for a status alone."""
     cells = cells_of(case)
     full, bare = (marks_of(case, cells, fields) for fields in (["min_raise_to"], ()))
-    return {mark: max(weight, bare[mark]) for mark, weight in full.items()}
+    # A run has many chances to meet a harmless field on each kind of entry, and the suite has one.
+    harmless = {mark: 1.5 for mark in full if isinstance(mark, tuple) and mark[0] == "harmless"}
+    return {mark: max(weight, bare[mark]) for mark, weight in full.items()} | harmless
 
 
 @cache
@@ -111,8 +115,9 @@ def broken_forms() -> list[Case]:
     """Each way to break the format, on the plainest request that has the field. All else in it is right."""
     choices, scope, drafts = RandomChoices("suite"), Scope(), []
     spots = list(_plain_spots())
-    for edit in dict.fromkeys(EDITS):
-        for spot in spots:
+    for place, edit in enumerate(EDITS):
+        # An edit that is listed again has several shapes, so it starts at a larger table each time.
+        for spot in spots[EDITS[:place].count(edit) :]:
             holders = spot.hand.waiting[:1] or spot.hand.live
             cards = dict(zip(holders, (("Ah", "Kh"), ("Qs", "Qd"), ("5c", "4s")), strict=False))
             request = write_request(spot.hand.table, map(dict, spot.entries), cards)

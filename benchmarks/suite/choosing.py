@@ -138,6 +138,8 @@ def _is_legal(case: Case) -> bool:
 
 def _form_of(case: Case) -> Hashable:
     """A blind in the wrong seat is tried with the cards shown for either reading of it."""
+    if case.ruling.reason == "duplicate_seat":
+        return case.ruling.message, len(case.request["hand"]["players"])
     if case.ruling.reason not in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
         return case.ruling.message
     hand = case.request["hand"]

@@ -76,6 +76,7 @@ _BY_WORD = {
     "on the street": rulebook.AMOUNTS,
     **dict.fromkeys(("one in hand", "would play", "any five cards"), rulebook.TWO_CARDS),
 }
+_OF_AN_ALL_IN = ("last player with chips not asked", "board run out with no betting")
 _RULES = {
     name: next((rule for word, rule in _BY_WORD.items() if word in name), _BY_GROUP[group])
     for group, names in {**GROUPS, **GAME_SITUATIONS}.items()
@@ -93,7 +94,7 @@ def described(case: Case, made_for: str) -> SavedCase:
         title, rule = saved_for(name, case).title, MISREADINGS[name].rule
     elif kind == "zoo":
         summary, topic = ZOO_FAULTS[name].summary, ZOO_FAULTS[name].topic
-        rule = rule if rule.topic == topic else _BY_GROUP.get(topic, rule)
+        rule = rule if rule.topic == topic else {**_BY_GROUP, "amounts": rulebook.AMOUNTS}.get(topic, rule)
         title = "catches a parser in which " + re.sub(r"^[A-Z](?!-)", lambda first: first[0].lower(), summary)
     witness = _witness(case)
     return SavedCase(
@@ -140,7 +141,9 @@ def _hand(case: Case) -> tuple[str, Rule]:
     """A case is as small as it can be, so whatever is still unusual in it is why it is there."""
     ruling, hand = case.ruling, case.ruling.hand
     assert hand is not None
-    facts = _oddities(case, hand) | {name: _RULES[name] for name in _rarest(situations_of(ruling))[:2]}
+    # Most small showdowns are of an all-in and a call, which is not why they are there.
+    situations = [name for name in situations_of(ruling) if name not in _OF_AN_ALL_IN]
+    facts = _oddities(case, hand) | {name: _RULES[name] for name in _rarest(situations)[:2]}
     rule = next(iter(facts.values()), rulebook.ORDER)
     for name, value in ruling.rules.changes().items():
         rule = Rule(
@@ -151,6 +154,9 @@ def _hand(case: Case) -> tuple[str, Rule]:
             f"seat {seat} takes {chips}"
             for seat, chips in sorted(sum(map(Counter, ruling.settlement.shares), Counter()).items())
         )
+        if len(hand.live) == 2:
+            first, second = ("".join(hand.table.hole_cards[seat]) for seat in sorted(hand.live))
+            outcome += f", for {first} against {second} on {''.join(hand.board)}"
     else:
         outcome = f"seat {hand.actor} may {f'call {hand.to_call}' if hand.to_call else 'check'}"
         least, most = hand.raise_range or (0, 0)
@@ -179,7 +185,7 @@ def _oddities(case: Case, hand: Hand) -> dict[str, Rule]:
         ("big_stacks" in features, f"a stack of {max(stacks):,}", rulebook.WHOLE_CHIPS),
         (sum(stacks) < table.big_blind, "a big blind above all the chips at the table", rulebook.BLINDS),
         (min(stacks) == 1, "a stack of one chip", rulebook.BLINDS),
-        (raises > 5, f"{raises} raises", rulebook.NO_CAP),
+        (raises > 7, f"{raises} raises", rulebook.NO_CAP),
     ]
     return {words: rule for is_so, words, rule in found if is_so}
 

@@ -54,11 +54,10 @@ class Fault(NamedTuple):
         return case.op == "settle" or (self.topic == "side_pots" and _has_a_side_pot(case.ruling))
 
     def shows(self, case: Case, way: Way) -> bool:
-        """Only by values that an exported suite states, or by an offer if it is no mutant."""
+        """Only by values that an exported suite states, or by an offer."""
         if not self.may_show(case, way):
             return False
-        fields = way.fields and way.fields & _settled(case.ruling)
-        return bool(self.is_wrong(case, fields - {"offers"} if self.kind == "mutant" else fields))
+        return bool(self.is_wrong(case, way.fields and way.fields & _settled(case.ruling)))
 
 
 def named_faults(game: str) -> Iterator[Fault]:

@@ -31,7 +31,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     without = mix.without | ({"settle"} if mix.settle_chance < 1 else set())
     rich = replace(mix, without=without, wrong_forms=3, wrong_moves=mix.wrong_moves + 1)
     drawn = list(islice(Stream(f"{seed}/opening", rich), candidates))
-    drawn += [(case, cells_of(case)) for case in _duels(RandomChoices(seed), rich)]
+    drawn += [(case, cells_of(case)) for case in close_showdowns(RandomChoices(seed), rich)]
     marks = [marks_of(case, cells, mix.fields) for case, cells in drawn]
     if thorough:
         order = list(islice(most_telling(marks), candidates // _SHARE_SEARCHED))
@@ -39,7 +39,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     return [drawn[place] for place in islice(most_telling(marks), count)]
 
 
-def _duels(choices: Choices, mix: Mix) -> Iterator[Case]:
+def close_showdowns(choices: Choices, mix: Mix) -> Iterator[Case]:
     """Every close showdown, since the hands that are played reach only some."""
     for scope in map(mix.of_game, mix.games):
         table = plainest_table(scope, 2)
