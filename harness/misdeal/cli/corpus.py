@@ -18,7 +18,7 @@ from misdeal.cli.options import (
     settings_from,
     without_option,
 )
-from misdeal.config.settings import Settings
+from misdeal.config.settings import NOTATIONS, Settings
 from misdeal.curation.changing import promote, remove
 from misdeal.curation.listing import Filter, folder_of, list_cases, situations_in
 from misdeal.curation.mistakes import Measure
@@ -200,6 +200,7 @@ def _require_the_corpus(settings: Settings) -> None:
 
 
 @command.command("suite")
+@click.option("--notation", metavar="NAME", help=f"How to write a bet: {', '.join(NOTATIONS)}.")
 @_scope_options
 def suite_command(config: Path | None, **flags: Any) -> int:
     """Print your cases and the bundled ones as one file of JSON Lines, for use without misdeal.
@@ -209,7 +210,7 @@ def suite_command(config: Path | None, **flags: Any) -> int:
     settings = settings_from(config, **flags)
     _require_the_corpus(settings)
     asked = sorted(_asked(settings, bundled=True), key=lambda pair: not pair[0].is_of_the_suite)
-    click.echo("\n".join(map(flat, suite_lines(asked, settings.scope))))
+    click.echo("\n".join(map(flat, suite_lines(asked, settings.scope, settings.notation))))
     return 0
 
 

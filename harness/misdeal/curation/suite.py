@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import version
 
+from misdeal.config.settings import Notation
 from misdeal.model.question import question_key, without_request_id
 from misdeal.storage.cases import SavedCase
+from misdeal.targets.notation import OFFSETS, written_in
 from misdeal_oracles import Ruling
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import PREFLOP
+from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.replies import normal
 from misdeal_oracles.rules import OPEN_MATTERS, house_rules_in
 from misdeal_oracles.verdicts import Verdict
@@ -38,7 +42,18 @@ def settled_values(ruling: Ruling) -> Verdict:
     return {name: value for name, value in verdict.items() if name not in unsettled}
 
 
-def suite_lines(asked: Iterable[tuple[SavedCase, Case]], scope: Scope) -> list[JsonObject]:
+def _in_notation(notation: Notation, case: Case) -> JsonObject:
+    """Its request and expected values. Raises `Unsupported` if the notation cannot write its fault."""
+    expected, hand = settled_values(case.ruling), case.ruling.hand
+    for name in ("min_raise_to", "max_raise_to"):
+        if hand and expected.get(name) is not None:
+            expected[name] -= OFFSETS[notation](hand)
+    return {"request": written_in(notation, case.request, case.ruling), "expected": expected}
+
+
+def suite_lines(
+    asked: Iterable[tuple[SavedCase, Case]], scope: Scope, notation: Notation
+) -> list[JsonObject]:
     """The header, and each question once. One that is open, or hangs on other requests, is left out."""
     lines: dict[bytes, JsonObject] = {}
     for saved, (op, request, ruling) in asked:
@@ -51,12 +66,14 @@ def suite_lines(asked: Iterable[tuple[SavedCase, Case]], scope: Scope) -> list[J
                 if isinstance(request, dict)
                 else request
             )
-            line = {**about, "op": op, "request": named, "expected": settled_values(ruling)}
-            lines.setdefault(question_key(op, request), line)
+            with suppress(Unsupported):
+                line = {**about, "op": op, **_in_notation(notation, Case(op, named, ruling))}
+                lines.setdefault(question_key(op, line["request"]), line)
     header = {
         "format": FORMAT,
         "release": version("misdeal"),
         "rules": {name: scope.rules[name] for name in (*house_rules_in(scope.chosen), *OPEN_MATTERS)},
+        "notation": notation,
         "games": [*scope.games],
         "with": [*scope.options],
         "without": sorted(scope.without),

@@ -103,6 +103,18 @@ def test_the_file_has_only_what_was_chosen_and_the_teams_own_cases(corpus, saved
     assert {case["id"] for case in cases} & {"mine", "doubled"} == {"mine"}
 
 
+@pytest.mark.parametrize(
+    ("notation", "amount", "least"),
+    [("street_total", 300, 500), ("raise_by", 200, 200), ("chips_added", 250, 400)],
+)
+def test_amounts_are_in_the_teams_notation(corpus, saved, notation, amount, least):
+    # Heads-up at 50/100 the button raises to 300, and the big blind may make it 500.
+    saved("golden/mine", raise_to=300)
+    (mine,) = (case for case in lines_of(corpus("suite", "--notation", notation))[1] if case["id"] == "mine")
+    assert mine["request"]["hand"]["actions"]["entries"] == [{"action": "raise", "amount": amount}]
+    assert mine["expected"]["min_raise_to"] == least
+
+
 def test_a_corpus_that_is_not_there_is_an_error(corpus):
     with pytest.raises(MisdealError, match="does not exist"):
         corpus("suite", "--corpus", "elsewhere")
