@@ -110,19 +110,19 @@ def _batch(scope: Scope, seed: int, number: int) -> list[Asked]:
     return [(case, None) for case, _ in Generated(seed, Mix.of(scope), MOST_CASES).batch(number)]
 
 
-def _runs(seed: int) -> Iterator[Asked]:
+def _runs(seed: int, cases: int) -> Iterator[Asked]:
     """A batch of each in turn, since most mutants show in the first batch of some run."""
-    for number in range(MOST_CASES // BATCH_SIZE):
+    for number in range(cases // BATCH_SIZE):
         for scope in (scope for scopes in SCOPES.values() for scope in scopes):
             yield from _batch(scope, seed, number)
 
 
-def of_the_reference(seed: int) -> None:
+def of_the_reference(seed: int, cases: int) -> None:
     programs, missed = counted(mutants("reference")), Counter[str]()
     suite = [Case(each.op, each.request, each.checked_ruling()) for each in suite_cases()]
     stated: list[Asked] = [(case, (*settled_values(case.ruling), "offers")) for case in suite]
     for mutant, program in programs.items():
-        for name, asked in (("runs", _runs(seed)), ("the suite", stated)):
+        for name, asked in (("runs", _runs(seed, cases)), ("the suite", stated)):
             if first_wrong(program, asked) == math.inf:
                 missed[name] += 1
                 print(f"    missed by {name}: {mutant.name}", flush=True)
@@ -142,12 +142,15 @@ def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("--reference", action="store_true", help="mutate the reference, not the two parsers")
     cli.add_argument("--tuning", action="store_true", help="the half to work on, not the half to report")
+    cli.add_argument(
+        "--cases", type=int, default=500, help="with --reference, for each game and set of rules"
+    )
     cli.add_argument("--seeds", type=int, default=3)
     arguments = cli.parse_args()
     gc.set_threshold(100_000)
     first = 1 if arguments.tuning else 301
     if arguments.reference:
-        of_the_reference(first)
+        of_the_reference(first, arguments.cases)
     else:
         of_the_parsers(tuning=arguments.tuning, seeds=range(first, first + arguments.seeds))
 

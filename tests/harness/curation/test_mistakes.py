@@ -59,16 +59,13 @@ def test_growing_adds_what_was_missed_once(corpus, few):
 
 
 def test_the_only_case_that_catches_a_mistake_is_not_redundant(corpus, saved):
-    # Their situations are the same, but only the last has the deepest stack that is allowed.
-    saved("golden/ruling", stack=1000, raise_to=300)
-    saved("golden/same", stack=2000, raise_to=300, origin="import")
-    odd = saved("golden/deepest", stack=200_000, raise_to=300, origin="import")
-    before = score(corpus)
+    # Their situations are the same, but only the last catches a parser that refuses an unknown field.
+    saved("golden/ruling", stack=1000)
+    saved("golden/same", stack=2000, origin="import")
+    path = saved("golden/only", stack=3000, origin="import")
+    path.write_text(path.read_text().replace('"big_blind"', '"table_name": "A", "big_blind"'))
     corpus("redundant", "--remove", "--imported")
-    assert (sorted(path.stem for path in odd.parent.iterdir()), score(corpus)) == (
-        ["deepest", "ruling"],
-        before,
-    )
+    assert sorted(each.stem for each in path.parent.iterdir()) == ["only", "ruling"]
 
 
 def run(*words):

@@ -33,7 +33,11 @@ def test_the_suite_was_built_from_this_reference_and_catalogue():
 def test_the_suite_catches_every_catalogued_mistake():
     cases = {each.id: Case(each.op, each.request, each.checked_ruling()) for each in suite_cases()}
     made_for = {each.extra.get("made_for"): [cases[each.id]] for each in suite_cases()}
-    tried = {name: [*made_for.get(f"misreading {name}", ()), *cases.values()] for name in MISREADINGS}
+    # The other games' come last in the suite.
+    tried = {
+        name: [*made_for.get(f"misreading {name}", ()), *list(cases.values())[:: -1 if each.only_in else 1]]
+        for name, each in MISREADINGS.items()
+    }
     assert [name for name in MISREADINGS if not any(catches(case, name) for case in tried[name])] == [], (
         REBUILD
     )
