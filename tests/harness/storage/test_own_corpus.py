@@ -22,6 +22,7 @@ def test_both_oracles_bear_out_the_case(case):
     beyond_pokerkit = (
         REASONS.get(ruling.reason) == "format"
         or ruling.reason == "not_all_in"
+        or (case.rules.loose_words == "accept" and ruling.hand.table.variant.all_in_only)
         or case.id == "folded-chips-above-every-live-total-go-into-the-last-pot"
         or rules_that_it_lacks & set(case.rules.changes())
     )
