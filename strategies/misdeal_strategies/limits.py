@@ -26,7 +26,7 @@ _NEIGHBOURS = 1000
 class Limits:
     """Each range includes its ends. Stacks are starting stacks."""
 
-    players: tuple[int, int] = (2, MOST_PLAYERS)
+    players: tuple[int, int] = (2, MOST_PLAYERS + 1)
     stack_bb: Span = (0, math.inf)
     big_blind: Span = (1, math.inf)
     ante_bb: Span = (0, math.inf)
@@ -170,7 +170,7 @@ def _measures(request: Any) -> Iterator[tuple[Dimension, Fraction]]:
         return
     players = hand["players"] if isinstance(hand.get("players"), list) else []
     if len(players) >= 2:
-        yield "players", Fraction(min(len(players), MOST_PLAYERS))
+        yield "players", Fraction(min(len(players), MOST_PLAYERS + 1))
     if (big_blind := loose_number(hand.get("big_blind")) or 0) <= 0:
         return
     yield "big_blind", Fraction(big_blind)

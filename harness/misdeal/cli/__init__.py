@@ -29,6 +29,7 @@ _COMMANDS = {
     "merge": "merge",
     "import": "import_hands",
     "corpus": "corpus",
+    "mistakes": "mistakes",
 }
 
 

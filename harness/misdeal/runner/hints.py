@@ -19,7 +19,7 @@ from misdeal.text.json_writing import flat
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.entries import WAGERS
-from misdeal_oracles.rules import house_rules_in, other_value
+from misdeal_oracles.rules import house_rules_in, other_values
 
 _MANY_SKIPPED = 0.1
 
@@ -93,8 +93,8 @@ class Hints:
         """Those under which findings would vanish, if the target plays them throughout."""
         examiner, played = self._examiner, dict[str, str | None]()
         unnamed = [each for each in findings if not (each.known or each.misreading)]
-        for name in house_rules_in(examiner.scope.chosen) if self._settings.target else ():
-            other = other_value(examiner.rules, name)
+        names = house_rules_in(examiner.scope.chosen) if self._settings.target else ()
+        for name, other in other_values(examiner.rules, names):
             rules = examiner.rules.updated({name: other})
             explained = sum(
                 not differences(judge(each.op, each.request, rules), each.actual) for each in unnamed

@@ -154,28 +154,33 @@ def _best_fit(rules: Rules, names: list[str], answers: list[tuple[SavedCase, Ver
 
 
 def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) -> Evidence:
-    usual, other = HOUSE_RULES[name]
-    sided: dict[str, list[str]] = {usual: [], other: []}
-    neither = 0
+    values = HOUSE_RULES[name]
+    sided: dict[str, list[str]] = {value: [] for value in values}
+    neither = telling = 0
     for saved, verdict in answers:
         if name not in saved.rules.changes():
             continue
         wrong = {
             value: differences(judge(saved.op, saved.request, rules.updated({name: value})), verdict)
-            for value in sided
+            for value in values
         }
-        if len(wrong[usual]) != len(wrong[other]):
-            sided[min(sided, key=lambda value: len(wrong[value]))].append(f"{saved.title} ({saved.id})")
-        elif any(difference.topic == saved.topic for difference in wrong[other]):
-            neither += 1
-    telling = neither + sum(map(len, sided.values()))
+        best = [value for value in values if len(wrong[value]) == min(map(len, wrong.values()))]
+        if len(best) < len(values):
+            telling += 1
+            for value in best:
+                # A case that was written for the value is the best example of it.
+                sided[value].insert(
+                    0 if saved.rules[name] == value else telling, f"{saved.title} ({saved.id})"
+                )
+        elif any(difference.topic == saved.topic for difference in wrong[values[1]]):
+            telling, neither = telling + 1, neither + 1
     if telling == 0:
         return Evidence(name, None, "its answers do not show this rule")
-    if len(sided[usual]) == telling:
-        return Evidence(name, usual, f"all {telling} telling answers follow the default")
-    if len(sided[other]) == telling:
-        return Evidence(name, other, f"all {telling} telling answers follow it, such as: {sided[other][0]}")
-    counts = f"{len(sided[usual])} answers follow {usual}, {len(sided[other])} {other}, {neither} neither"
+    for value in (value for value in values if len(sided[value]) == telling):
+        follow = "the default" if value == values[0] else f"it, such as: {sided[value][0]}"
+        return Evidence(name, value, f"all {telling} telling answers follow {follow}")
+    usual, *others = (f"{len(sided[value])} {value}" for value in values)
+    counts = f"{usual.replace(' ', ' answers follow ')}, {', '.join(others)}, {neither} neither"
     return Evidence(name, None, f"{counts}: that is a bug, not a house rule")
 
 

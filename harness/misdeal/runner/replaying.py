@@ -165,7 +165,11 @@ class Replayer:
         shown = next((each for each in found if each.symptom == saved.symptom), found[0])
         name = _misreading_in(saved, judged.outcome)
         topic = "state" if saved.after else MISREADINGS[name].rule.topic if name else shown.topic
-        in_corpus = saved.path is None or saved.path.parent.name in (corpus.GOLDEN, corpus.REGRESSIONS)
+        in_corpus = saved.path is None or saved.path.parent.name in (
+            corpus.GOLDEN,
+            corpus.REGRESSIONS,
+            corpus.SUITE,
+        )
         case_name = saved.id if in_corpus else str(saved.path)
         return replace(
             finding_of(

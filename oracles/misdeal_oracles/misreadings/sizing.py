@@ -229,7 +229,12 @@ class _ShortAllInNotOffered(Hand):
         return super().raise_range if self.all_in >= self.minimum else None
 
 
-@misreading("underraise_lifted_to_minimum", "lifts an undersized raise to the minimum", rulebook.MINIMUM)
+@misreading(
+    "underraise_lifted_to_minimum",
+    "lifts an undersized raise to the minimum",
+    rulebook.MINIMUM,
+    house_rule="underraise=lifted",
+)
 class _Lifted(Reference):
     def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
         if hand.waiting and entry.word in ("bet", "raise") and hand.current_bet < entry.amount < hand.all_in:
