@@ -15,6 +15,7 @@ from misdeal_strategies.situations.names import (
     GROUPS,
 )
 
+_ON_THE_ANTE = ("short ante", "all-in for exactly the ante")
 _NEVER_IN: Mapping[str, Collection[str]] = {
     "bomb": {
         *("short small blind", "short big blind", "all-in for exactly the blind", "blind against blind"),
@@ -47,6 +48,14 @@ def groups_within(
     by_feature: Mapping[str, Iterable[str]] = {
         "settle": (*AT_THE_END, "illegal: hand_unfinished", "illegal: showdown_cards_missing"),
         "open": GROUPS["open"],
+        "ante": _ON_THE_ANTE,
+        "short_blind": (
+            *_ON_THE_ANTE,
+            "short small blind",
+            "short big blind",
+            "all-in for exactly the blind",
+            "no decision at all",
+        ),
         "illegal": [f"illegal: {reason}" for reason in REASONS],
         "format": [f"illegal: {reason}" for reason, topic in REASONS.items() if topic == "format"],
     }
