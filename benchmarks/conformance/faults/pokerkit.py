@@ -20,6 +20,12 @@ _RULES = {
 }
 # One needs Omaha. The other needs a poster whom nobody covers, which a run of this size seldom deals.
 _BEYOND_THE_SURVEY = ("missing_blind_lowers_pot_limit", "covering_poster_is_skipped")
+_NAMES = {
+    "wrong_player_opens": "poster_opens",
+    "last_player_is_asked": "last_player_stays_in_the_queue",
+    "later_short_all_in_closes": "all_ins_forgotten_at_largest_lift",
+    "pots_merge_before_split": "pots_merged_before_split",
+}
 _HOUSE_RULES = {
     "short_blind_lowers_price": "`--rule short_blind=posted`",
     "odd_chips_to_one_seat": "`--rule odd_chips=first_winner`",
@@ -38,6 +44,7 @@ FAULTS = tuple(
         departure.summary,
         partial(_needs, departure),
         _HOUSE_RULES.get(departure.name, ""),
+        (departure.name, _NAMES.get(departure.name, "")),
     )
     for departure in DEPARTURES
     if departure.name not in _BEYOND_THE_SURVEY

@@ -79,6 +79,7 @@ FAULTS = (
         5,
         "A short all-in is added to the earlier full raises of anyone now all-in, and so reopens.",
         _full_raises_are_summed_too,
+        names=("full_then_short_all_in_reopens",),
     ),
     common.RAISE_AGAINST_NOBODY,
     Fault(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from misdeal.checking.predicting import Effect, Names, effect_of
@@ -23,8 +24,8 @@ class Standing(NamedTuple):
 
     is_flawless: bool
     """Whether only refusals speak against it, which other bugs often cause."""
-    weight: int
-    """The answers that it is needed for, twice where it gives all of one, less those against it."""
+    merit: int
+    """The answers that it is needed for, twice where it gives all of one, less all that it gets wrong."""
     given: int
     exceptions: int
     stands: bool
@@ -47,8 +48,6 @@ class Evidence:
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
-        #: For each reason to refuse, above 0 if the target accepted over a third of such requests.
-        self._laxness = Counter[str]()
         self._records: defaultdict[tuple[str, bool], _Record] = defaultdict(_Record)
         self._effects: dict[tuple[Names, int], Effect] = {}
 
@@ -57,8 +56,6 @@ class Evidence:
         is_telling = seen.case.ruling.status != "open" and all(each.what != "outside" for each in symptoms)
         if not is_telling or seen.answer.status not in ("ok", "illegal"):
             return
-        if reason := seen.case.ruling.reason:
-            self._laxness[reason] += 2 if seen.answer.status == "ok" else -1
         is_rare = any(self._sampled[each] < _OF_A_SYMPTOM for each in symptoms)
         if is_needed and any(each.case[:2] == seen.case[:2] for each in self._sample):
             return
@@ -94,8 +91,12 @@ class Evidence:
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
         could_be_luck = _are_refusals(given) and refused ** len(given) > _LUCK
-        weight = len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against)
-        return Standing(is_flawless, weight, len(given), len(against), is_excused and not could_be_luck)
+        # Of two rivals, the one that needs no other bug to cover for it is the better.
+        wrong = sum(seen.answer.status == "ok" for each in records for seen in (*each.against, *each.astray))
+        merit = (
+            len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against) - 2 * wrong
+        )
+        return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 
     def share_refused(self, names: Names) -> float:
         """Of the legal requests that these misreadings do not refuse."""
@@ -114,13 +115,19 @@ class Evidence:
     def _record(self, name: str, answers: list[Outcome]) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, answers is self._sample], frozenset([name])
+
+        @cache
+        def is_lax(reason: str) -> bool:
+            alike = [it for it in self._sample if it.case.ruling.reason == reason]
+            return 3 * sum(bool(it.differences) and not self._mended(names, it) for it in alike) > len(alike)
+
         for seen in answers[record.read :]:
             if 2 * len(record.against) > _OF_A_SYMPTOM + 2 * len(record.given):
                 break
             effect = self._effect(names, seen) if seen.differences else effect_of(names, seen)
             record.read += 1
             # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
-            if self._laxness[effect.refusal] <= 0:
+            if not (effect.refusal and is_lax(effect.refusal)):
                 record.given += [seen] if effect.mends else []
                 record.against += [seen] if effect.is_refuted else []
                 record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []

@@ -58,7 +58,7 @@ class Namer:
             standings = {name: evidence.standing(name, others) for name in rivals}
             best = max(rivals, key=standings.__getitem__)
             equals = [name for name in rivals if name != best and standings[name] == standings[best]]
-            if standings[best].weight <= 0:
+            if standings[best].merit <= 0:
                 break
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)

@@ -78,7 +78,9 @@ def test_with_a_bug_that_has_no_name_the_record_is_the_run():
     assert finding.misreading is None
     for seed in (None, 1):
         report = fuzz_function(miscounting_the_river, **gate, seed=seed, replay=True)
-        assert (report.exit_code, report.cases, report.saved, report.gate["new"]) == (0, 0, {}, 0)
+        assert (report.exit_code, report.cases, report.gate["new"]) == (0, 0, 0)
+        # Of the bundled cases, only those that the record happens to hold are asked.
+        assert len(report.saved) < report.recorded
     assert misdeal.replay(py=miscounting_the_river, baseline="b.json").exit_code == 0
     assert (
         "tested nothing of plo4"
