@@ -70,7 +70,8 @@ def test_a_bug_is_named_though_another_spoils_a_field_that_it_does_not_govern(fa
         verdict = faulty(op, request)
         return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "flop" else verdict
 
-    assert names(fuzz_function(parser, cases=250, shrink_calls=60)) == [name, "unexplained"]
+    # The bundled suite has a case for each, so this needs no lucky seed.
+    assert names(fuzz_function(parser, cases=250, shrink_calls=60, replay=True)) == [name, "unexplained"]
 
 
 def test_a_post_that_is_not_charged_is_one_finding_that_says_so():
