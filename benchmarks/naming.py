@@ -119,7 +119,7 @@ def _tell(size: int, results: list[Result], clean: float, each: bool) -> None:
         f"  {size} at once, {len(results)} trials: {own} of {showing} that can show have their own finding; "
         f"{findings} findings, {sum(one.named for one in results)} named; "
         + (f"exactly {size} in {len(exact)} of {len(whole)}; " if size < 3 else "")
-        + f"{sum(one.seconds for one in results) / len(results) / clean:.1f} times the CPU",
+        + f"{sum(one.seconds for one in results) / len(results) / clean:.1f} times the warm CPU",
         flush=True,
     )
     for one in results if each else ():
