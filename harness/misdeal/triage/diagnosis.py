@@ -8,7 +8,6 @@ from itertools import zip_longest
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import OF_THE_STATE
 from misdeal.checking.prefixes import decision_at, spots_of
-from misdeal.checking.traits import ODDITIES
 from misdeal.model.finding import Diagnosis
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.retesting import Retests
@@ -22,9 +21,6 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import conclude
-
-# A wrong state early in a hand does not account for a later wrong field that needs one of these besides.
-_COMPLICATIONS = ODDITIES | {"short all-in", "side pot", "tie", "odd chip"}
 
 
 def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
@@ -53,8 +49,8 @@ def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
     is_of_state = earlier.fault.what in (*OF_THE_STATE, "refused")
-    needs_more = later.is_of_a_field and _COMPLICATIONS & (later.needs - earlier.traits)
-    return is_of_state and not needs_more
+    # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides.
+    return is_of_state and not (later.is_of_a_field and later.oddities - earlier.traits)
 
 
 def _bears_on(stated: Difference, move: Move) -> bool:

@@ -30,9 +30,7 @@ class Examples:
         #: How far the shrinking that is under way has got, in case the run is stopped.
         self.so_far: Group | None = None
 
-    def group_for(
-        self, members: Sequence[Mistake], retests: Retests, remembers: Group | None
-    ) -> Group | None:
+    def group_for(self, members: list[Mistake], retests: Retests, remembers: Group | None) -> Group | None:
         """None for a failure that is never confirmed. If earlier requests matter, it may be `remembers`."""
         memory, first = self._memory, group_of(members[0].judged, members[0].fault)
         if first.symptom.what == "outside":
@@ -47,12 +45,9 @@ class Examples:
                 if grade_of(again.outcome) == grade_of(judged.outcome):
                     continue
                 unrepeated = unrepeated or _flaky(group_of(judged, fault), again, retests)
-            if (
-                retests.calls
-                and (again.fault(symptom) or not remembers)
-                and not judged.outcome.answer.unconfirmed
-                and (group := memory.recalled(retests, judged, symptom, remembers))
-            ):
+            may_ask = retests.calls and (again.fault(symptom) or not remembers)
+            is_confirmed = not judged.outcome.answer.unconfirmed
+            if may_ask and is_confirmed and (group := memory.recalled(retests, judged, symptom, remembers)):
                 return group
             if again.fault(symptom):
                 return self._shrunk(retests, again, symptom)

@@ -114,12 +114,14 @@ class Groups(list[Group]):
         for old in self:
             if old.after or new.after or new.gathers:
                 is_same = bool(new.gathers) and old.gathers == new.gathers
-            elif old.gathers:
-                is_same = mistake.is_altered_by(frozenset([old.gathers]))
-                if not is_same and (is_same := _is_special_case(old, new)):
-                    old.withdraw_name()
+            elif old.gathers and mistake.is_altered_by(frozenset([old.gathers])):
+                is_same = True
+            elif old.gathers and (is_same := _is_special_case(old, new)):
+                old.withdraw_name()
             else:
-                is_same = _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
+                # Beside a name too: a parser seldom errs in just the way that its misreading does.
+                is_same = not old.gathers or new.symptom in old.symptoms
+                is_same = is_same and _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
             if is_same:
                 old.causes += new.causes
                 return old
@@ -128,7 +130,7 @@ class Groups(list[Group]):
 
 
 def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
-    """They are if they go wrong in a like way, and one's hand needs all that the other's does."""
+    """They are if they go wrong in a like way, on hands that need much the same."""
     first, second = one.mistake, other.mistake
     if not (first.is_of_play and second.is_of_play and one.shrunk and other.shrunk):
         return len({plain_key(each.symptom, each.diagnosis.topic) for each in (one, other)}) == 1
@@ -140,9 +142,11 @@ def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
     is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
     if is_of_one_bet and first.judged.case.op == second.judged.case.op:
         return True
-    if one.symptom == other.symptom or first.fault.what == second.fault.what == "min_raise_to":
-        return first.needs <= second.needs or second.needs <= first.needs
-    return one.diagnosis.topic == other.diagnosis.topic and first.needs == second.needs
+    if one.symptom == other.symptom and (first.needs <= second.needs or second.needs <= first.needs):
+        return True
+    if one.diagnosis.topic == "side_pots" and one.symptom != other.symptom:
+        return other.diagnosis.topic == "side_pots" and first.needs == second.needs
+    return one.diagnosis.topic == other.diagnosis.topic and first.oddities == second.oddities
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:

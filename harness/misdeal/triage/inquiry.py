@@ -67,7 +67,7 @@ class Inquiry:
 
     def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
         remembers = next((group for group in self._groups if group.after), None)
-        return self._examples.group_for(members, replace(self._retests, counts=counts), remembers)
+        return self._examples.group_for([*members], replace(self._retests, counts=counts), remembers)
 
     def _named(self, mistake: Mistake, shrunk: Group | None = None, *, may_move: bool = True) -> Group | None:
         """A group for the misreading behind it, with a case that this alone gives if one can be found."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from misdeal.checking.predicting import Effect, Names, effect_of
-from misdeal.checking.traits import NO_FULL_RAISE, traits_bearing_on
+from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, traits_bearing_on
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -18,6 +18,7 @@ from misdeal_oracles.symptoms import Symptom
 _PARTICULARS = re.compile(rf"[\w.-]*\d[\w.-]*|\b(?:(?:[TJQKA][cdhs])+|{'|'.join((*WORDS, *STREETS))})\b")
 _LONGEST_REASON = 120
 HEADS_UP = frozenset(["heads-up"])
+_SETTING_APART = (ODDITIES | HEADS_UP | {"short_blind", "side pot", "tie", "odd chip"}) - {"2 short all-ins"}
 # A wrong field comes before the wrong offers, refusals and acceptances that may follow from it.
 _STAGES = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
 
@@ -37,7 +38,7 @@ class Cause(NamedTuple):
         return self._replace(traits=frozenset())
 
     def covers(self, other: Cause) -> bool:
-        return self[:3] == other[:3] and self.traits <= other.traits
+        return self.traits <= other.traits and self.kind == other.kind
 
 
 class Mistake:
@@ -72,6 +73,11 @@ class Mistake:
         """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
         besides = self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason}
         return besides or self.traits & HEADS_UP
+
+    @property
+    def oddities(self) -> frozenset[str]:
+        """Those of its needs that set a bug apart. One bug shows after many kinds of betting."""
+        return self.needs & _SETTING_APART
 
     @cached_property
     def rank(self) -> tuple[int, ...]:

@@ -50,8 +50,7 @@ class Namer:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
         evidence, left_out, tried = self.evidence, others | self.refuted, set[str]()
         rivals = [each for each in self._catalogue if mistake.is_given_by(frozenset([each]) - left_out)]
-        if rivals:
-            evidence.add(mistake.judged.outcome, is_needed=True)
+        evidence.add(mistake.judged.outcome, is_needed=True)
         # Of equals, the first is taken.
         rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
         while rivals:

@@ -41,7 +41,7 @@ class Memory:
         if symptom.is_failure or isinstance(retests.examiner, OracleExaminer):
             return True
         restarts = retests.examiner.target.can_restart
-        return self._fails(retests, [] if restarts else [case], case, symptom, restarts)
+        return self._fails(retests, [case] if restarts else [case, case], symptom, restarts)
 
     def recalled(
         self, retests: Retests, wrong: Judgement, symptom: Symptom, found: Group | None
@@ -54,7 +54,7 @@ class Memory:
         earlier = [ruled(draft, scope.rules) for draft in history]
 
         def brings_back(before: Sequence[Case]) -> bool:
-            return bool(before) and self._fails(retests, before, case, symptom, restarts)
+            return bool(before) and self._fails(retests, [*before, case], symptom, restarts)
 
         leads = _leads(scope, case, alike, earlier, brings_back)
         lead = next((each for each in leads if all(brings_back(each(case)) for _ in range(_REPEATS))), None)
@@ -66,14 +66,14 @@ class Memory:
         before, target = list(lead(case)), retests.examiner.target
         # A restart takes long, so it is done without where a disguise shows the same.
         restarts = target.can_restart and not (
-            self._fails(retests, before, case, symptom, False)
-            and not self._fails(retests, [case], case, symptom, False)
+            self._fails(retests, [*before, case], symptom, False)
+            and not self._fails(retests, [case, case], symptom, False)
         )
         calls = min(retests.calls // (1 + len(before)), _MOST_RESTARTS if restarts else _MOST_CALLS)
         terms = replace(retests.terms(symptom), calls=calls, ahead=1)
 
         def fails_after(earlier: Sequence[Case], each: Case) -> bool:
-            return bool(earlier) and self._fails(retests, earlier, each, symptom, restarts)
+            return bool(earlier) and self._fails(retests, [*earlier, each], symptom, restarts)
 
         small = shrink(case, lambda each: fails_after(lead(each), each), terms).case
         *rest, last = lead(small) or before
@@ -90,10 +90,7 @@ class Memory:
                 return Group(mistake=mistake, diagnosis=state, after=after, shrunk=run[-1] is small)
         return None
 
-    def _fails(
-        self, retests: Retests, before: Sequence[Case], case: Case, symptom: Symptom, restarts: bool
-    ) -> bool:
-        run = [*before, case]
+    def _fails(self, retests: Retests, run: Sequence[Case], symptom: Symptom, restarts: bool) -> bool:
         if restarts:
             retests.examiner.target.restart()
         else:

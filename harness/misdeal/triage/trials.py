@@ -67,7 +67,6 @@ class Trials:
             is_alone = others <= own or not misses(others | own, each, answer, self._rules)
             return is_alone and bool(misses(others - own, each, answer, self._rules))
 
-        path = [case] if shows(case) else []
-        if path:
+        if path := [case] if shows(case) else []:
             shrink(case, shows, Terms(scope=self._mix, calls=_OFFLINE_CALLS), path.append)
         return path
