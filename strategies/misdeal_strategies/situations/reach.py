@@ -74,9 +74,3 @@ def groups_within(
         for group, names in {**GROUPS, "illegal": illegal, **of_games}.items()
     }
     return {group: names for group, names in groups.items() if names}
-
-
-def situations_within(
-    without: Collection[str], chosen: Collection[str] = DEFAULT_GAMES, rules: Rules = DEFAULT_RULES
-) -> list[str]:
-    return [name for names in groups_within(without, chosen, rules).values() for name in names]
