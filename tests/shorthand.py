@@ -10,6 +10,7 @@ from pathlib import Path
 import zoo
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
+from misdeal_strategies.writing import Draft
 
 ROOT = Path(__file__).parent.parent
 DEEP = 10_000
@@ -46,6 +47,11 @@ def fuzz_function(function, *, cases=500, seed=1, **settings):
 
 def fuzz_zoo(*faults, status_only=False, **settings):
     return fuzz_function(zoo.parser(faults, status_only=status_only), **settings)
+
+
+def shrink_function(function, request, op="decide", **settings):
+    target = TargetSpec(kind="py", value="parser", function=function)
+    return commands.shrink(Settings(target=target, **settings), [Draft(op, request)])
 
 
 def miscounting_the_river(op, request):

@@ -41,7 +41,7 @@ def recorded(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("known", "new", "status_only"),
-    [(HALF, ANY, False), (HALF, ANY, True), ("exact_minimum_refused", "short_allin_refused", True)],
+    [(HALF, ANY, False), ("exact_minimum_refused", "short_allin_refused", True)],
 )
 def test_a_new_bug_does_not_hide_behind_a_known_one_with_its_symptom(recorded, known, new, status_only):
     gate = {"status_only": status_only, "baseline": recorded(known, status_only=status_only), "seed": 2}

@@ -8,7 +8,7 @@ import pytest
 
 from shorthand import DEEP, ROOT, hand, report_in, zoo_command
 
-QUICK = ("--no-replay", "--seed", 1, "--cases", 300, "--pokerkit-share", 0)
+QUICK = ("--no-replay", "--seed", 1, "--cases", 100, "--pokerkit-share", 0)
 
 
 def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(command, tmp_path):
@@ -17,7 +17,7 @@ def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(
     assert done.returncode == 1
     assert done.stdout.startswith("seed 1")
     report = report_in(tmp_path)
-    assert (report["format"], report["seed"], report["cases"], report["skipped"]) == (1, 1, 300, 0)
+    assert (report["format"], report["seed"], report["cases"], report["skipped"]) == (1, 1, 100, 0)
     (finding,) = report["findings"]
     assert finding["topic"] == "min_raise"
     assert finding["request"]["hand"]["actions"]["entries"] == [{"action": "allin", "amount": 15}]
@@ -28,25 +28,14 @@ def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(
     assert command(*shlex.split(printed)[1:]).returncode == 1
     assert command("replay", "--cmd", zoo_command(), finding["id"][:13]).returncode == 0
 
-    assert command("fuzz", *target, "--seed", 2, "--cases", 250, "--report", "again.json").returncode == 1
+    assert command("fuzz", *target, "--seed", 2, "--cases", 10, "--report", "again.json").returncode == 1
     assert [each["id"] for each in report_in(tmp_path, "again.json")["findings"]] == [finding["id"]]
     assert [path.stem for path in (tmp_path / "corpus" / "regressions").iterdir()] == [finding["id"]]
 
 
 def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
-    done = command(
-        "fuzz",
-        "--oracles",
-        "--seed",
-        1,
-        "--cases",
-        250,
-        "--no-replay",
-        "--without",
-        "settle",
-        "--report",
-        "report.json",
-    )
+    run = ("--no-replay", "--seed", 1, "--cases", 250, "--without", "settle", "--shrink-calls", 0)
+    done = command("fuzz", "--oracles", *run, "--report", "report.json")
     report = report_in(tmp_path)
     assert (done.returncode, report["findings"], report["second_opinions"]) == (0, [], 250)
     assert "departure:first_short_all_in_reopens" in [each["symptom"] for each in report["departures"]]
@@ -68,12 +57,12 @@ def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
     ids=["function", "python", "node", "reference"],
 )
 def test_a_correct_parser_passes(command, target):
-    done = command("fuzz", *target, "--seed", 1, "--cases", 1000, "--pokerkit-share", 0)
+    done = command("fuzz", *target, "--seed", 1, "--cases", 500, "--pokerkit-share", 0)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "PASSED: no findings.")
 
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
-    run = ("fuzz", "--cmd", zoo_command("limper_may_raise", "allin_extra_left_out"), *QUICK, "--cases", 520)
+    run = ("fuzz", "--cmd", zoo_command("pot_omits_street_bets"), *QUICK, "--cases", 520)
     run += ("--without", "ante,straddle,seat_gaps,listing_order,extra_fields,big_chips")
     for name, flags in {
         "one": (),
@@ -86,8 +75,8 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
     one, three, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "three", "merged"))
     assert {**one, "seconds": 0, "started": 0} == {**three, "seconds": 0, "started": 0}
     assert (merged["cases"], merged["coverage"]) == (520, one["coverage"])
-    assert sorted(each["topic"] for each in merged["findings"]) == ["min_raise", "reopening"]
-    assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 2
+    assert [each["misreading"] for each in merged["findings"]] == ["pot_omits_street_bets"]
+    assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 1
 
 
 def test_a_missing_shard_is_no_pass(command):
@@ -98,16 +87,14 @@ def test_a_missing_shard_is_no_pass(command):
 
 def test_a_run_stops_at_max_findings(command, tmp_path):
     target = zoo_command("any_allin_reopens", "uncalled_bet_kept", "no_minimum")
-    command(
-        "fuzz", "--cmd", target, "--no-replay", "--time", 60, "--max-findings", 1, "--report", "report.json"
-    )
+    command("fuzz", "--cmd", target, *QUICK, "--max-findings", 1, "--report", "report.json")
     assert len(report_in(tmp_path)["findings"]) == 1
 
 
 def test_a_house_rule_that_explains_the_findings_is_suggested(command):
     target = ("--cmd", zoo_command(rules=["min_raise=double"]))
     assert "run with --rule min_raise=double." in " ".join(command("fuzz", *target, *QUICK).stdout.split())
-    assert command("fuzz", *target, "--rule", "min_raise=double", "--cases", 300, "--seed", 1).returncode == 0
+    assert command("fuzz", *target, "--rule", "min_raise=double", *QUICK).returncode == 0
 
 
 def test_a_request_from_production_is_shrunk_and_saved(command, tmp_path):

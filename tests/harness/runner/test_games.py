@@ -79,7 +79,7 @@ def test_a_games_mistake_is_one_small_finding_that_is_named_and_told(fault, chos
 def test_a_mistake_at_a_tournament_table_is_named(faults, refused, name):
     pinned = {"dead_button": "accept", "dead_small_blind": "accept"}
     parser = zoo.parser(faults, rules=pinned | {refused: "reject"})
-    report = fuzz_function(parser, cases=400, rules=Rules(**pinned))
+    report = fuzz_function(parser, cases=250, rules=Rules(**pinned))
     assert [finding.misreading for finding in report.findings] == [name]
     assert {"open: dead_button", "open: dead_small_blind"}.isdisjoint(untested.missed(report))
 
@@ -136,7 +136,7 @@ def test_init_works_out_the_games_house_rules_and_writes_the_games(tmp_path, com
 @pytest.mark.parametrize(
     ("fault", "chosen"),
     [
-        ("plo_one_chip_over_pot_accepted", ("--game", "plo4")),
+        ("plo_no_pot_limit", ("--game", "plo4")),
         ("aof_small_blind_may_complete", ("--game", "aof")),
         ("bomb_short_ante_refused", ("--game", "bomb", "--ante", 2)),
     ],

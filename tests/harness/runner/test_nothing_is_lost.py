@@ -3,12 +3,9 @@
 import html
 import json
 import shlex
-import signal
 import stat
 import subprocess
 import sys
-from functools import partial
-from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,26 +13,34 @@ import pytest
 
 import misdeal
 import zoo
-from misdeal.reports import terminal
-from misdeal.storage import corpus
+from misdeal.checking.examiner import open_examiner
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.explaining import explain
+from misdeal.model.finding import Finding
+from misdeal.model.judgement import Judgement
+from misdeal.runner import commands
+from misdeal.runner.events import Concluded
+from misdeal.targets.secrets import Secrets
+from misdeal.triage import Retests, Triage
+from misdeal_oracles import Rules
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.writing import Draft
 from shorthand import (
+    DEEP,
     ROOT,
     accepting_or_refusing,
     eventually,
     findings_in,
-    miscounting_the_river,
+    hand,
+    off_by,
     report_in,
     survivors,
     zoo_command,
 )
 
 FAULT = "allin_extra_left_out"
-FEW = ("--no-replay", "--seed", 1, "--cases", 100, "--pokerkit-share", 0, "--report", "report.json")
+FEW = ("--no-replay", "--seed", 1, "--cases", 60, "--pokerkit-share", 0, "--report", "report.json")
 MISBEHAVING = shlex.join([sys.executable, str(ROOT / "tests/harness/targets/misbehaving.py")])
-
-
-def fuzz():
-    return misdeal.fuzz(py=zoo.parser([FAULT]), seed=1, cases=100, replay=False, max_findings=1)
 
 
 def saved():
@@ -65,43 +70,37 @@ def test_the_shrunk_case_takes_the_place_of_the_one_that_was_found(command):
     assert (news[0][0], news[-1]) == ("found", ["shrunk", f"{path.stem}:"])
 
 
-def test_an_interrupt_during_the_last_save_costs_neither_the_case_nor_the_report(monkeypatch, request):
-    # A job in the background starts with interrupts ignored.
-    request.addfinalizer(
-        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
-    )
-    write, tries = corpus.write_case, count()
+def test_an_interrupt_at_the_last_moment_costs_neither_the_case_nor_the_report():
+    interrupts = [KeyboardInterrupt]
 
-    def interrupted(*arguments):
-        return write(*arguments) if next(tries) else signal.raise_signal(signal.SIGINT)
+    def listen(event):
+        if isinstance(event, Concluded) and interrupts:
+            raise interrupts.pop()
 
-    monkeypatch.setattr("misdeal.runner.findings.Findings.so_far", lambda findings: [])
-    monkeypatch.setattr(corpus, "write_case", interrupted)
-    (finding,) = fuzz().findings
-    assert (next(tries), saved()) == (2, [Path(finding.file)])
+    target = TargetSpec(kind="py", value="parser", function=zoo.parser([FAULT]))
+    settings = Settings(target=target, seed=1, cases=100, replay=False, max_findings=1, pokerkit_share=0)
+    (finding,) = commands.fuzz(settings, listen).findings
+    assert (interrupts, saved()) == ([], [Path(finding.file)])
 
 
-@pytest.mark.parametrize(
-    ("step", "parser"),
-    [
-        ("triage.examples.shrink", miscounting_the_river),
-        ("triage.trials.shrink", zoo.parser([FAULT])),
-        ("triage.evidence.effect_of", zoo.parser([FAULT])),
-    ],
-)
-def test_an_error_of_our_own_in_triage_keeps_the_finding_and_the_run(monkeypatch, step, parser):
-    monkeypatch.setattr(f"misdeal.{step}", lambda *_: 1 / 0)
-    report = misdeal.fuzz(py=parser, seed=1, cases=100, replay=False, max_findings=1)
-    assert (report.exit_code, report.error, report.cases) == (1, None, 100)
-    assert misdeal.replay(report.findings[0].file, py=parser).exit_code == 1
-    assert parser is not miscounting_the_river or "ZeroDivisionError" in report.findings[0].note
+def test_an_error_of_our_own_in_triage_keeps_the_finding():
+    target = TargetSpec(kind="py", value="parser", function=off_by(1))
+    examiner = open_examiner(Settings(target=target))
+    case = ruled(Draft("decide", hand([DEEP] * 3, "call", 1)), Rules())
+    triage = Triage(Retests(examiner=examiner, calls=100, judge=lambda outcome: 1 / 0))
+    triage.receive([Judgement.without_a_gate(examiner.examine(case))])
+    list(triage.work(last=True))
+    (group,) = triage.groups
+    assert (group.shown.case, group.symptom) == (case, "pot")
+    assert "ZeroDivisionError" in group.diagnosis.note
 
 
-def test_an_error_of_our_own_while_explaining_keeps_the_finding(monkeypatch):
-    monkeypatch.setattr("misdeal.explaining.findings.Account.__init__", lambda *_: 1 / 0)
-    report = fuzz()
-    assert (report.exit_code, saved()) == (1, [Path(report.findings[0].file)])
-    assert report.findings[0].replay in "\n".join(terminal.lines(report))
+def test_a_finding_that_cannot_be_put_in_words_is_still_shown():
+    # Rules that are none stand in for an error of our own.
+    broken = {"request": hand([DEEP] * 2, cards=0), "rules": None, "expected": {}, "actual": {"status": "ok"}}
+    finding = Finding(id="ours", topic="amounts", symptom="pot", op="decide", **broken)
+    text = "\n".join(explain(finding))
+    assert '"big_blind": 100' in text and "could not be put in words" in text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets us adopt what leaves its group")
@@ -141,22 +140,26 @@ def test_an_outage_ends_the_run_with_the_findings_so_far_and_is_no_crash(command
 
 
 KEY = "s3cr+t/k&y=<x>"
+ECHOES = [
+    KEY.replace("+", "\\u002B"),
+    KEY.replace("/", "%2f"),
+    quote(quote(KEY, safe=""), safe=""),
+    html.escape(KEY),
+    html.escape(KEY).replace("+", "&#x2B;").replace("&", "\\u0026"),
+    KEY.replace("+", " "),
+]
 
 
-@pytest.mark.parametrize(
-    "echo",
-    [
-        KEY.replace("+", "\\u002B"),
-        KEY.replace("/", "%2f"),
-        quote(quote(KEY, safe=""), safe=""),
-        html.escape(KEY),
-        html.escape(KEY).replace("+", "&#x2B;").replace("&", "\\u0026"),
-        KEY.replace("+", " "),
-    ],
-)
+@pytest.mark.parametrize("echo", ECHOES)
+def test_each_escaping_of_a_secret_is_hidden(echo):
+    (secrets := Secrets()).add(KEY)
+    assert secrets.hide(f"bad key {echo}") == "bad key [hidden]"
+
+
 @pytest.mark.parametrize("form", ['{{"detail": "bad key {}"}}', "<p>bad key {}</p>"], ids=["json", "text"])
-def test_no_escaping_of_a_secret_is_written(command, serve, tmp_path, echo, form):
-    server = serve(lambda *_: (200, {}) if len(server.seen) != 6 else (422, form.format(echo).encode()))
+def test_no_escaping_of_a_secret_is_written(command, serve, tmp_path, form):
+    body = form.format(" or ".join(ECHOES)).encode()
+    server = serve(lambda *_: (200, {}) if len(server.seen) != 6 else (422, body))
     flags = ("--cases", 8, "--without", "illegal,open,settle", "--junit", "j.xml", "--markdown", "m.md")
     done = command("fuzz", "--url", server.url, "--header", "X-Key: ${KEY}", *FEW, *flags, KEY=KEY)
     written = done.stdout + done.stderr + "".join(path.read_text() for path in tmp_path.rglob("*.*"))

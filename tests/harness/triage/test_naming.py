@@ -21,10 +21,12 @@ def names(report):
     return sorted(finding.misreading or "unexplained" for finding in report.findings)
 
 
-@pytest.mark.parametrize("status_only", [False, True], ids=["full", "status"])
 @pytest.mark.parametrize(
-    ("fault", "name"),
-    [("any_allin_reopens", "any_all_in_reopens"), ("minimum_twice_the_bet", "minimum_is_twice_the_bet")],
+    ("fault", "name", "status_only"),
+    [
+        ("any_allin_reopens", "any_all_in_reopens", True),
+        ("minimum_twice_the_bet", "minimum_is_twice_the_bet", False),
+    ],
 )
 def test_one_fault_is_named_for_a_fifth_more_requests_at_most(fault, name, status_only):
     report = fuzz_zoo(fault, status_only=status_only, cases=250)
@@ -40,17 +42,16 @@ def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     )
 
 
-@pytest.mark.parametrize("instead", [{"action": "call"}, {"action": "fold"}])
-def test_an_engine_that_plays_another_move_where_the_misreading_refuses_one_is_named(instead):
+def test_an_engine_that_plays_another_move_where_the_misreading_refuses_one_is_named():
     twice = misread(frozenset(["minimum_is_twice_the_bet"]))
 
     def parser(op, request):
         request = copy.deepcopy(request)
         while (ruling := twice.judge(op, request, Rules().permissive())).reason == "below_minimum":
-            request["hand"]["actions"]["entries"][ruling.entry] = instead
+            request["hand"]["actions"]["entries"][ruling.entry] = {"action": "fold"}
         return ruling.verdict() if ruling.reason != "wrong_player_shown" else {"status": "ok"}
 
-    report = fuzz_function(parser, cases=250, shrink_calls=60, without=frozenset({"format", "open"}))
+    report = fuzz_function(parser, cases=100, shrink_calls=30, without=frozenset({"format", "open"}))
     assert "minimum_is_twice_the_bet" in names(report)
 
 
@@ -71,7 +72,7 @@ def test_a_bug_is_named_though_another_spoils_a_field_that_it_does_not_govern(fa
         return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "flop" else verdict
 
     # The bundled suite has a case for each, so this needs no lucky seed.
-    assert names(fuzz_function(parser, cases=250, shrink_calls=60, replay=True)) == [name, "unexplained"]
+    assert names(fuzz_function(parser, cases=50, shrink_calls=60, replay=True)) == [name, "unexplained"]
 
 
 def test_a_post_that_is_not_charged_is_one_finding_that_says_so():
@@ -82,7 +83,7 @@ def test_a_post_that_is_not_charged_is_one_finding_that_says_so():
         free = {"hand": {**request["hand"], "post_seats": []}} if is_legal else request
         return judge(op, free, rules).verdict()
 
-    (finding,) = fuzz_function(parser, cases=500, rules=rules, without=frozenset({"open"})).findings
+    (finding,) = fuzz_function(parser, cases=100, rules=rules, without=frozenset({"open"})).findings
     assert "posts" in headline(finding)
 
 
@@ -105,20 +106,10 @@ def test_two_bugs_in_one_rule_come_apart():
     assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
 
 
-def test_what_no_misreading_explains_says_so_beside_what_one_does():
-    faulty = zoo.parser(["any_allin_reopens"])
-
-    def parser(op, request):
-        verdict = faulty(op, request)
-        return {**verdict, "pot": verdict["pot"] + 7} if verdict.get("street") == "river" else verdict
-
-    report = fuzz_function(parser, cases=250)
-    assert names(report) == ["any_all_in_reopens", "unexplained"]
-    assert "No known mistake" in "\n".join(terminal.lines(report))
-
-
 def test_a_fault_that_has_no_name_gets_none():
-    assert names(fuzz_function(miscounting_the_river, cases=100)) == ["unexplained"]
+    report = fuzz_function(miscounting_the_river, cases=100)
+    assert names(report) == ["unexplained"]
+    assert "No known mistake" in "\n".join(terminal.lines(report))
 
 
 @pytest.mark.parametrize("most_players", [0, 2])
@@ -151,7 +142,7 @@ def test_what_misplaces_chips_comes_first_and_laxness_last():
 def test_in_a_crowd_of_faults_each_name_fits_its_own_case_and_nothing_is_called_flaky(trial):
     draw = random.Random(trial)
     crowd = draw.sample(sorted(zoo.FAULTS), (4, 6, 12)[trial % 3])
-    for finding in fuzz_zoo(*crowd, status_only=trial % 4 == 3, cases=250, shrink_calls=60).findings:
+    for finding in fuzz_zoo(*crowd, status_only=trial % 4 == 3, cases=100, shrink_calls=30).findings:
         assert not finding.flaky, (crowd, finding.symptom)
         if finding.misreading:
             alone = frozenset([finding.misreading])

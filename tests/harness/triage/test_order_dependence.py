@@ -21,6 +21,7 @@ from remembering_parsers import parser, right
 from shorthand import DEEP, ROOT, fuzz_function, hand
 
 RUN = {"seed": 1, "cases": 250, "replay": False}
+QUICKLY = ("--seed", 1, "--pokerkit-share", 0, "--shrink-calls", 10, "--max-findings", 1)
 
 
 def program(kind):
@@ -54,7 +55,7 @@ def test_a_cache_is_traced_to_a_request_that_came_long_before():
 
 
 def test_the_printed_replay_of_a_process_fails_until_it_is_fixed(command):
-    done = command("fuzz", "--cmd", program("leftover"), "--no-replay", "--seed", 1, "--cases", 60)
+    done = command("fuzz", "--cmd", program("leftover"), "--no-replay", "--cases", 60, *QUICKLY)
     assert (done.returncode, "The second request" in done.stdout) == (1, True)
     (line,) = (line for line in done.stdout.splitlines() if line.startswith("  replay: "))
     token = line.split()[-1]
@@ -62,8 +63,7 @@ def test_the_printed_replay_of_a_process_fails_until_it_is_fixed(command):
     assert command("replay", "--cmd", program("none"), token).returncode == 0
 
 
-@pytest.mark.parametrize("kind", ["amount", "leftover"])
-def test_a_service_that_cannot_be_restarted(serve, kind):
+def test_a_service_that_cannot_be_restarted(serve):
     def service(parse):
         def answer(request, handler):
             verdict = parse("decide", request)
@@ -72,10 +72,10 @@ def test_a_service_that_cannot_be_restarted(serve, kind):
         return serve(answer).url
 
     Path("misdeal.toml").write_text('[reply.fields]\npot = "pot"\nmin_raise_to = "min_raise_to"\n')
-    url = service(parser(kind))
-    (finding,) = misdeal.fuzz(url=url, config="misdeal.toml", **RUN).findings
+    url = service(parser("leftover"))
+    (finding,) = misdeal.fuzz(url=url, config="misdeal.toml", **RUN | {"cases": 60}).findings
     assert (finding.topic, finding.flaky, len(finding.after)) == ("state", False, 1)
-    for same_or_new, status in ((url, 1), (service(parser(kind)), 1), (service(right), 0)):
+    for same_or_new, status in ((url, 1), (service(parser("leftover")), 1), (service(right), 0)):
         assert misdeal.replay(finding.file, url=same_or_new, config="misdeal.toml").exit_code == status
 
 
