@@ -25,29 +25,31 @@ CASES = 2000
 
 
 class Subject(NamedTuple):
-    is_zoo: bool
+    source: patched.Patched | None
+    """None for the zoo."""
     status_only: bool
 
     def parser(self, faults: Sequence[str]) -> Parser:
-        whole = zoo.parser(faults, status_only=self.status_only) if self.is_zoo else patched.parser(faults)
+        if self.source is None:
+            return zoo.parser(faults, status_only=self.status_only)
+        whole = self.source.parser(faults)
         return (lambda op, request: {"status": whole(op, request)["status"]}) if self.status_only else whole
 
     def crowds(self, size: int, chance: random.Random) -> Iterator[list[str]]:
         """Singles and pairs are of common faults, which are those with no narrow trigger."""
-        every = faults_for(self.status_only) if self.is_zoo else list(patched.PATCHES)
-        every = [name for name in every if size > 2 or not (self.is_zoo and zoo.FAULTS[name].narrow)]
+        every = list(self.source.patches) if self.source else faults_for(self.status_only)
+        every = [name for name in every if size > 2 or self.source or not zoo.FAULTS[name].narrow]
         if size == 1:
             yield from ([name] for name in chance.sample(every, len(every)))
         while size > 1:
-            if (crowd := chance.sample(every, size)) and (self.is_zoo or patched.go_together(crowd)):
+            if (crowd := chance.sample(every, size)) and (not self.source or self.source.go_together(crowd)):
                 yield crowd
 
 
 SUBJECTS = {
-    "zoo": Subject(True, False),
-    "zoo-status": Subject(True, True),
-    "example": Subject(False, False),
-    "example-status": Subject(False, True),
+    name + "-status" * status_only: Subject(source, status_only)
+    for name, source in {"zoo": None, **patched.PARSERS}.items()
+    for status_only in (False, True)
 }
 
 

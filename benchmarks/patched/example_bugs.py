@@ -1,15 +1,5 @@
-"""The example parser with bugs written into its source. No misreading was modelled on these."""
+"""Thirty mistakes for examples/python_parser.py. Each replaces a piece of its source that occurs once."""
 
-from __future__ import annotations
-
-import sys
-from collections.abc import Iterable
-from pathlib import Path
-from types import ModuleType
-
-from mutating import Parser
-
-_SOURCE = Path(__file__).parent.parent / "examples" / "python_parser.py"
 _LIMITS = "return min(self.current_bet + self.increment, all_in), all_in"
 _INCREMENT = "self.increment = max(self.increment, total - self.current_bet)"
 _REOPENED = "self.current_bet - player.acted_at >= self.increment"
@@ -57,19 +47,3 @@ PATCHES = {
     "duplicate_cards": ("require(card not in self.cards,", "(card,"),
     "straddle_is_a_big_blind": ("big_blind, 2 * big_blind]", "big_blind, big_blind]"),
 }
-
-
-def go_together(names: Iterable[str]) -> bool:
-    places = [PATCHES[name][0] for name in names]
-    return len(set(places)) == len(places)
-
-
-def parser(names: Iterable[str]) -> Parser:
-    text = _SOURCE.read_text()
-    for old, new in map(PATCHES.__getitem__, names):
-        assert text.count(old) == 1, old
-        text = text.replace(old, new)
-    module = sys.modules["patched_parser"] = ModuleType("patched_parser")
-    exec(compile(text, "patched_parser", "exec"), vars(module))
-    parse: Parser = module.parse
-    return parse
