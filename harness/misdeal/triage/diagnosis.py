@@ -31,7 +31,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
     for spot, after in zip_longest(decisions, spots[1:]):
         for earlier in _mistakes_at(spot, retests) if spot.hand.waiting else ():
             # With no legal move after it, the request goes wrong at this very decision.
-            if _has_strayed(earlier, later) or (not after and earlier.fault.topic == later.fault.topic):
+            if _has_strayed(earlier, later) or (not after and _permits(earlier.fault, later.fault)):
                 yield earlier
         if after and spot.hand.waiting and (move := after.hand.last_move).kind == "raise":
             # A stack that is short of the minimum would hide what the target takes that to be.
@@ -51,6 +51,13 @@ def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
     is_of_state = earlier.fault.what in (*OF_THE_STATE, "refused")
     # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides.
     return is_of_state and not (later.is_of_a_field and later.oddities - earlier.traits)
+
+
+def _permits(stated: Difference, accepted: Difference) -> bool:
+    """Whether the two are about one rule. Of the amounts, only the price has to do with a check."""
+    if stated.what in ("to_call", "pot", "pot_size", "past_pot_size"):
+        return (stated.what, accepted.how) == ("to_call", "check_facing_bet")
+    return stated.topic == accepted.topic
 
 
 def _bears_on(stated: Difference, move: Move) -> bool:
