@@ -37,7 +37,9 @@ class Trials:
             self._fields[seen.case.op].update(seen.answer.verdict)
 
     def answer(self, names: Names, case: Case) -> Answer | None:
-        return predicted(names, case, self._rules, self._fields[case.op]) if case.op in self._fields else None
+        """None for a kind of request that the target is not known to answer."""
+        fields = self._fields.get(case.op, self._mix.fields if case.op == "decide" else None)
+        return None if fields is None else predicted(names, case, self._rules, fields)
 
     def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
         """Cases on which, beside the `others`, it differs from the rules or from the `rival`."""

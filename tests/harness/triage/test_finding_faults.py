@@ -39,6 +39,9 @@ def shrunk(parser, **settings):
         ("half_raise_reopens", 3, 3),
         ("short_allins_never_add_up", 4, 4),
         ("side_pot_refunded", 3, 5),
+        ("straddle_ignored_in_order", 4, 0),
+        ("heads_up_postflop_order_swapped", 2, 3),
+        ("overbet_accepted", 2, 1),
         ("unknown_field_refused", 2, 0),
     ],
 )
