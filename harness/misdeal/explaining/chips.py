@@ -10,14 +10,7 @@ from misdeal.explaining.story import name, name_and_seat, names
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, RANKS, Strength
-from misdeal_oracles.pots import Dealer, Pot, Settlement
-
-
-def pots_of(ruling: Ruling) -> list[Pot]:
-    """The layers of an `ok` ruling, main pot first."""
-    assert ruling.hand is not None
-    hand = ruling.hand
-    return list(ruling.settlement.pots) if ruling.op == "settle" else Dealer(hand).pots_so_far()
+from misdeal_oracles.pots import Dealer, Settlement
 
 
 def pot_name(index: int) -> str:
@@ -57,13 +50,11 @@ def winners(hand: Hand, shares: Mapping[int, int]) -> str:
     return f"{split}; {counted(odd, 'odd chip')} to {lucky}, first from the button's left"
 
 
-def layers(ruling: Ruling) -> list[str]:
+def layers(hand: Hand, ruling: Ruling) -> list[str]:
     """Each pot: who paid, who is eligible and, once it is settled, who won."""
-    hand = ruling.hand
-    assert hand is not None
     settled = ruling.settlement if ruling.op == "settle" else None
     lines = _before_the_pots(hand, settled) if settled else []
-    for index, pot in enumerate(pots_of(ruling)):
+    for index, pot in enumerate(settled.pots if settled else Dealer(hand).pots_so_far()):
         lines.append(f"{pot_name(index)}: {pot.amount} = {payers(hand, pot.paid)}")
         lines.append(f"  eligible: {', '.join(name_and_seat(hand, seat) for seat in pot.seats)}")
         if hand.bb_ante and not index:
@@ -90,10 +81,8 @@ def whole_pot(hand: Hand) -> str:
     return f"The pot is every chip put in so far: {payers(hand, hand.contributions())} = {hand.pot}."
 
 
-def stack_sums(ruling: Ruling, seats: Iterable[int]) -> list[str]:
+def stack_sums(hand: Hand, ruling: Ruling, seats: Iterable[int]) -> list[str]:
     """How each of `seats` gets from its starting stack to what the ruling gives it."""
-    hand = ruling.hand
-    assert hand is not None
     lines = []
     for seat in seats:
         if ruling.op == "settle":
@@ -112,9 +101,7 @@ def stack_sums(ruling: Ruling, seats: Iterable[int]) -> list[str]:
     return lines
 
 
-def knockouts(ruling: Ruling) -> str:
-    hand = ruling.hand
-    assert hand is not None
+def knockouts(hand: Hand, ruling: Ruling) -> str:
     busted = [
         f"{name_and_seat(hand, seat)} is knocked out by {listed(name_and_seat(hand, each) for each in by)}."
         for seat, by in ruling.settlement.knockouts.items()

@@ -16,7 +16,6 @@ from misdeal.text.safe import inert
 from misdeal_oracles.comparing import every_difference, following_from, wrong_fields
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import FAILURES
-from misdeal_oracles.verdicts import Verdict
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
@@ -91,10 +90,8 @@ class Account:
             return f"answers as if it {self.misreading.does}"
         count = len(self.finding.after)
         subject = "pokerkit " if self.who == "pokerkit" else ""
-        subject += (
-            f"only after {counted(count, 'other request') if count > 1 else 'another request'}, "
-            * bool(count)
-        )
+        if count:
+            subject += f"only after {counted(count, 'other request') if count > 1 else 'another request'}, "
         return clipped(inert(subject + self.point.headline), WIDTH)
 
     def lead(self) -> list[str]:
@@ -150,7 +147,7 @@ class Account:
         """A misreading brings its own, and a parser that remembers has broken none."""
         return "" if self.misreading or self.finding.after else self.point.rule
 
-    def hand(self) -> list[list[str]]:
+    def _hand(self) -> list[list[str]]:
         before = [[f"{title}:", *(f"  | {line}" for line in lines)] for title, lines in self.earlier()]
         before += [[f"{self.last_request}:"]] if before else []
         if self.story.steps:
@@ -158,11 +155,10 @@ class Account:
         shown_with_fault = self.story.ruling.path and (self.failed or self.reply.get("status") == "ok")
         return before + ([] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]])
 
-    def dispute(self) -> list[list[str]]:
-        return [self.point.lines, [self.rule] if self.rule else [], self.remarks()]
-
-    def evidence(self) -> list[list[str]]:
-        return [self._changes(), self._sent(), self._stderr()]
+    def blocks(self) -> list[list[str]]:
+        """The whole account, as paragraphs. Some may be empty."""
+        dispute = [self.point.lines, [self.rule] if self.rule else [], self.remarks()]
+        return [self.lead(), *self._hand(), *dispute, self._changes(), self._sent(), self._stderr()]
 
     def _sent(self) -> list[str]:
         """Of a notation's work, only the entries differ from the hand that is shown."""
@@ -190,14 +186,11 @@ class Account:
         else:
             due = "be refused as illegal" if ruling.status == "illegal" else "be accepted or refused"
             lines += [f"The request should {due}.", *fault_of(self.story).why]
-        if (
-            status == "crash"
-            and (crash := crash_in(str(self.reply.get("reason") or ""), self.finding.stderr)).exception
-        ):
+        crash = crash_in(str(self.reply.get("reason") or ""), self.finding.stderr)
+        if status == "crash" and crash.exception:
             place = f" in {crash.place}" if crash.place else ""
-            return Point(
-                in_one_line(f"{does} with {crash.exception}{place}: {crash.message or reason}"), lines
-            )
+            said = f"{does} with {crash.exception}{place}: {crash.message or reason}"
+            return Point(in_one_line(said), lines)
         return Point(f"{does}: {reason}", lines)
 
     def remarks(self) -> list[str]:
@@ -215,7 +208,7 @@ class Account:
         if (second := self.finding.second_answer) is not None:
             keys = [
                 key
-                for key in {**self.reply, **second}
+                for key in self.reply | second
                 if key == "status" or self.reply.get(key) != second.get(key)
             ]
             remarks.append("This same request got two answers:")
@@ -237,22 +230,14 @@ class Account:
             return [f"In the baseline's record, the answer to this request was {was}."]
         if old.get("status") == "unsupported" or finding.result == "known":
             return ["The old build " + ("is wrong here too." if finding.known else "answered unsupported.")]
-        wrong = self.own_fields
         # Offers take many lines, and mostly follow from the other fields.
-        at_stake = {
-            "status",
-            *([each for each in wrong if each != "offers"] or wrong),
-            *self.detail.split(", "),
-        }
-
-        def brief(verdict: Verdict) -> str:
-            return as_json({name: verdict[name] for name in verdict if name in at_stake}, 300)
-
-        return [
-            f"The old build was {was}.",
-            f"  old build: {brief(old)}",
-            f"  new build: {brief(self.reply)}",
-        ]
+        wrong = [each for each in self.own_fields if each != "offers"] or self.own_fields
+        at_stake = {"status", *wrong, *self.detail.split(", ")}
+        lines = [f"The old build was {was}."]
+        for build, verdict in (("old", old), ("new", self.reply)):
+            brief = {name: verdict[name] for name in verdict if name in at_stake}
+            lines.append(f"  {build} build: {as_json(brief, 300)}")
+        return lines
 
     def _changes(self) -> list[str]:
         found = [] if self.failed else list(changes(self.story.ruling, self.reply, self.own_fields))
@@ -278,8 +263,7 @@ def headline(finding: Finding) -> str:
 def explain(finding: Finding) -> list[str]:
     """The dealer's account of a finding, in lines of at most 78 columns that are safe in any log."""
     try:
-        account = Account(finding)
-        return fitted([account.lead(), *account.hand(), *account.dispute(), *account.evidence()])
+        return fitted(Account(finding).blocks())
     except Exception as error:
         parts = {"request": finding.request, "expected": finding.expected, "actual": finding.actual}
         raw = [f"  {name} = {as_json(value, 600)}" for name, value in parts.items()]

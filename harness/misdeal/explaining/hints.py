@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
 from misdeal.text.request_paths import nearest_object
 from misdeal_oracles import Ruling
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import WORDS, Entry
 from misdeal_oracles.fields import JsonObject
@@ -48,13 +49,45 @@ _OTHER_WORDS: Mapping[str, str] = {
 }
 _FORCED_BETS = ("post", "posts", "blind", "sb", "bb", "smallblind", "bigblind", "ante", "straddle")
 _SUIT_SIGNS = str.maketrans("\u2663\u2666\u2665\u2660\u2667\u2662\u2661\u2664", "cdhscdhs", "\ufe0f")
+_WRITTEN_NUMBER = re.compile(r"[$\u20ac\xa3]?([1-9]\d{0,2}(,?\d{3}){0,6})")
 _LONGEST_WORD = 40
 
 
 def hint_for(request: Any, ruling: Ruling) -> str | None:
     """One sentence that names the place and what was probably meant, if anything suggests itself."""
-    finder = _BY_REASON.get(ruling.reason)
-    return (finder(request, ruling) if finder else None) or next(_ignored_fields(request), None)
+    return _fix(request, ruling) or next(_ignored_fields(request), None)
+
+
+def _fix(request: Any, ruling: Ruling) -> str | None:
+    hand, path = ruling.hand, ruling.path
+    holder = nearest_object(request, path)[1]
+    value: Any = holder.get(path.rpartition(".")[2]) if isinstance(holder, dict) else holder
+    match ruling.reason:
+        case "missing_field":
+            return _missing_field(request, ruling)
+        case "wrong_type":
+            return _wrong_type(value, ruling)
+        case "bad_card" | "unknown_action" if path:
+            return _unknown_word(value, ruling)
+        case "wrong_card_count" if path:
+            return _card_count(value, path)
+        case "other_game" if isinstance(value, str):
+            return _game_in_another_field(value, request["hand"])
+        case "not_a_number" if isinstance(value, str) and (number := _WRITTEN_NUMBER.fullmatch(value)):
+            return f"write {path} as the plain number {number[1].replace(',', '')}"
+        case "fractional_number":
+            return (
+                "amounts are whole chips, not money or big blinds: scale them all, so that 2.50 becomes 250"
+            )
+        case "below_minimum" | "not_above_bet" | "wrong_allin_amount" if hand:
+            amount = request["hand"]["actions"]["entries"][ruling.entry]["amount"]
+            read_as = _allin_amount if ruling.reason == "wrong_allin_amount" else _raise_by
+            return read_as(hand, amount, f"entries[{ruling.entry}].amount")
+        case "nobody_to_act" if hand and hand.finished:
+            return "to have a finished hand paid out, ask settle (misdeal check --settle)"
+        case "hand_unfinished" if hand and hand.waiting:
+            return "for the move that is due, ask decide (misdeal check without --settle)"
+    return None
 
 
 def _bare(word: str) -> str:
@@ -67,11 +100,6 @@ def _stand_in(holder: JsonObject, field: str, *, loosely: bool) -> str | None:
     named = [bare for bare in (_bare(field), *_OTHER_NAMES[field]) if bare in keys]
     close = named or (get_close_matches(_bare(field), keys, n=1, cutoff=0.75) if loosely else [])
     return keys[close[0]][:_LONGEST_WORD] if close else None
-
-
-def _at_fault(request: Any, ruling: Ruling) -> Any:
-    holder = nearest_object(request, ruling.path)[1]
-    return holder.get(ruling.path.rpartition(".")[2]) if isinstance(holder, dict) else holder
 
 
 def _missing_field(request: Any, ruling: Ruling) -> str | None:
@@ -94,8 +122,7 @@ def _missing_field(request: Any, ruling: Ruling) -> str | None:
     return None
 
 
-def _wrong_type(request: Any, ruling: Ruling) -> str | None:
-    value = _at_fault(request, ruling)
+def _wrong_type(value: Any, ruling: Ruling) -> str | None:
     if ruling.path == "hand.actions" and isinstance(value, list):
         return 'the list belongs one level down: write "actions": {"entries": [...]}'
     if ruling.path.endswith("]") and ruling.entry is not None:
@@ -116,10 +143,8 @@ def _respelled_cards(text: str, path: str) -> str | None:
     return None
 
 
-def _unknown_word(request: Any, ruling: Ruling) -> str | None:
-    if not ruling.path:
-        return None
-    text = unicodedata.normalize("NFKC", _at_fault(request, ruling))
+def _unknown_word(written: str, ruling: Ruling) -> str | None:
+    text = unicodedata.normalize("NFKC", written)
     if (cards := _respelled_cards(text, ruling.path)) or ruling.entry is None:
         return cards
     word = _bare(text)
@@ -131,42 +156,24 @@ def _unknown_word(request: Any, ruling: Ruling) -> str | None:
     return f'write {ruling.path} as "{close[0]}"' if close else None
 
 
-def _card_count(request: Any, ruling: Ruling) -> str | None:
-    if not ruling.path:
-        return None
-    if not (text := _at_fault(request, ruling)):
-        return f"leave {ruling.path} out for a player whose cards are not shown"
-    game = f"plo{len(text) // 2}"
+def _card_count(cards: str, path: str) -> str | None:
+    if not cards:
+        return f"leave {path} out for a player whose cards are not shown"
+    game = f"plo{len(cards) // 2}"
     return f'for Omaha with that many, write "game_type": "{game}" in hand' if game in OMAHA else None
 
 
-def _game_in_another_field(request: Any, ruling: Ruling) -> str | None:
-    name = _at_fault(request, ruling)
-    close = get_close_matches(_bare(name), GAMES, n=1) if isinstance(name, str) else []
-    if not close or (right := GAMES[close[0]]).name == request["hand"].get(right.named_by):
+def _game_in_another_field(name: str, fields: JsonObject) -> str | None:
+    close = get_close_matches(_bare(name), GAMES, n=1)
+    if not close or (right := GAMES[close[0]]).name == fields.get(right.named_by):
         return None
     return f'for {right.title}, write "{right.named_by or "game_type"}": "{right.name}" in hand'
 
 
-def _written_number(request: Any, ruling: Ruling) -> str | None:
-    value = _at_fault(request, ruling)
-    if isinstance(value, str) and (
-        match := re.fullmatch(r"[$\u20ac\xa3]?([1-9]\d{0,2}(,?\d{3}){0,6})", value)
-    ):
-        return f"write {ruling.path} as the plain number {match[1].replace(',', '')}"
-    return None
-
-
-def _fraction(request: Any, ruling: Ruling) -> str | None:
-    return "amounts are whole chips, not money or big blinds: scale them all, so that 2.50 becomes 250"
-
-
-def _raise_by(request: Any, ruling: Ruling) -> str | None:
-    hand, entry = ruling.hand, request["hand"]["actions"]["entries"][ruling.entry]
-    assert hand is not None
-    if type(amount := entry["amount"]) is not int:
+def _raise_by(hand: Hand, amount: Any, path: str) -> str | None:
+    if type(amount) is not int:
         return None
-    place = f"entries[{ruling.entry}].amount is the total on the street"
+    place = f"{path} is the total on the street"
     readings = {hand.current_bet + amount: f"a raise by {amount}"}
     readings.setdefault(hand.bets[hand.actor] + amount, f"{amount} more chips")
     fixes = []
@@ -181,29 +188,16 @@ def _raise_by(request: Any, ruling: Ruling) -> str | None:
     return f'{place}: to match {amount}, write {{"action": "call"}}' if amount == hand.current_bet else None
 
 
-def _allin_amount(request: Any, ruling: Ruling) -> str | None:
-    hand, entry = ruling.hand, request["hand"]["actions"]["entries"][ruling.entry]
-    assert hand is not None
+def _allin_amount(hand: Hand, written: Any, path: str) -> str | None:
     fix = f"write {hand.allin_amount()}"
     for amount, reading, option in (
         (hand.stacks[hand.actor], "the chips behind", ", or use --rule allin_amount=chips_behind"),
         (hand.all_in, "the street total", ", or use --rule allin_amount=street_total"),
         (hand.table.stacks[hand.actor], "the starting stack", ""),
     ):
-        if entry["amount"] == amount:
-            return f"entries[{ruling.entry}].amount is {reading}: {fix}{option}"
+        if written == amount:
+            return f"{path} is {reading}: {fix}{option}"
     return None
-
-
-def _other_question(request: Any, ruling: Ruling) -> str | None:
-    assert ruling.hand is not None
-    if ruling.hand.finished:
-        return "to have a finished hand paid out, ask settle (misdeal check --settle)"
-    return (
-        "for the move that is due, ask decide (misdeal check without --settle)"
-        if ruling.hand.waiting
-        else None
-    )
 
 
 def _ignored_fields(request: Any) -> Iterator[str]:
@@ -219,20 +213,3 @@ def _ignored_fields(request: Any) -> Iterator[str]:
             other = _stand_in(holder, field, loosely=False)
             if other and holder.get(other):
                 yield f'{path} has "{other}", which is ignored: the field is called "{field}"'
-
-
-_BY_REASON: Mapping[str, Callable[[Any, Ruling], str | None]] = {
-    "missing_field": _missing_field,
-    "wrong_type": _wrong_type,
-    "bad_card": _unknown_word,
-    "unknown_action": _unknown_word,
-    "wrong_card_count": _card_count,
-    "other_game": _game_in_another_field,
-    "not_a_number": _written_number,
-    "fractional_number": _fraction,
-    "below_minimum": _raise_by,
-    "not_above_bet": _raise_by,
-    "wrong_allin_amount": _allin_amount,
-    "nobody_to_act": _other_question,
-    "hand_unfinished": _other_question,
-}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -70,7 +69,7 @@ def fitted(blocks: Iterable[Sequence[str]]) -> list[str]:
 
 def _wrapped(line: str) -> list[str]:
     line = inert(line.replace("\n", " "))
-    has_wide = not line.isascii() and any(unicodedata.east_asian_width(char) in "WF" for char in line)
+    has_wide = not line.isascii() and any(cell_len(char) > 1 for char in line)
     width = WIDTH // 2 if has_wide else WIDTH
     if len(line) <= width:
         return [line]

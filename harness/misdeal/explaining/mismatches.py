@@ -16,7 +16,7 @@ from misdeal_oracles.comparing import Difference
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import STREETS, Topic
 from misdeal_oracles.replies import normal
-from misdeal_oracles.symptoms import WrongField
+from misdeal_oracles.symptoms import What
 from misdeal_oracles.trace import hands_before_moves
 
 _POT_SIZE = "pot_size is (street total - current bet) / (pot + to_call)."
@@ -109,7 +109,7 @@ def _pot(it: _Mismatch) -> Point:
 
 
 def _stacks(it: _Mismatch) -> Point:
-    lines = chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
+    lines = chips.stack_sums(it.hand, it.ruling, it.wrong_seats("stacks"))
     return Point(it.first_wrong_seat("stacks", "says {} has a stack of"), lines, _chips_rule(it.hand))
 
 
@@ -129,11 +129,11 @@ def _pots(it: _Mismatch) -> Point:
     headline = f"makes the pots {wrong}, not {right}" if right != wrong else "has the wrong players in a pot"
     if it.difference.how == "folded":
         headline = "leaves a player who has folded in a pot"
-    return Point(headline, chips.layers(it.ruling), quotes.POTS)
+    return Point(headline, chips.layers(it.hand, it.ruling), quotes.POTS)
 
 
 def _payout(it: _Mismatch) -> Point:
-    lines = chips.layers(it.ruling) + chips.stack_sums(it.ruling, it.wrong_seats("stacks"))
+    lines = chips.layers(it.hand, it.ruling) + chips.stack_sums(it.hand, it.ruling, it.wrong_seats("stacks"))
     if it.difference.topic == "showdown":
         return Point("pays the wrong hand at a showdown", lines, quotes.ranking(it.hand.table.variant))
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
@@ -149,7 +149,9 @@ def _knockouts(it: _Mismatch) -> Point:
     headline = (
         f"is wrong about who knocks out {names(it.hand, seats)}" if seats else "knocks out an empty seat"
     )
-    return Point(headline, [*chips.layers(it.ruling), chips.knockouts(it.ruling)], quotes.KNOCKOUTS)
+    return Point(
+        headline, [*chips.layers(it.hand, it.ruling), chips.knockouts(it.hand, it.ruling)], quotes.KNOCKOUTS
+    )
 
 
 def _offered(offer: JsonObject) -> str:
@@ -253,60 +255,31 @@ def _bears_on(topic: Topic, move: Move) -> bool:
     return topic not in ("order", "state") and (move.kind == "raise" or (topic == "amounts" and move.all_in))
 
 
+_WORDINGS: Mapping[What, Callable[[_Mismatch], Point]] = {
+    "street": _street,
+    "actor": _actor,
+    "to_call": _to_call,
+    "min_raise_to": _min_raise_to,
+    "max_raise_to": _max_raise_to,
+    "may_raise": _may_raise,
+    "pot": _pot,
+    "stacks": _stacks,
+    "bets": _bets,
+    "pots": _pots,
+    "payout": _payout,
+    "knockouts": _knockouts,
+    "offer": _offer,
+    "pot_size": _pot_size,
+    "past_seat": _past_seat,
+    "past_pot_size": _past_pot_size,
+}
+
+
 def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Point:
     """`who` starts a sentence: "The parser" or "pokerkit"."""
-    match what := difference.what:
-        case "accepted":
-            return _accepted(story, who)
-        case "refused":
-            return _refused(story, topic, who)
-        case (
-            "crash"
-            | "hang"
-            | "protocol"
-            | "invariant"
-            | "outside"
-            | "silenced"
-            | "departure"
-            | "dispute"
-            | "unknown"
-        ):
-            raise ValueError(f"{what} is no difference between two verdicts")
+    if difference.what == "accepted":
+        return _accepted(story, who)
+    if difference.what == "refused":
+        return _refused(story, topic, who)
     assert story.ruling.hand is not None
-    return _wording_for(what)(_Mismatch(story.ruling, story.ruling.hand, difference, who))
-
-
-def _wording_for(field: WrongField) -> Callable[[_Mismatch], Point]:
-    match field:
-        case "street":
-            return _street
-        case "actor":
-            return _actor
-        case "to_call":
-            return _to_call
-        case "min_raise_to":
-            return _min_raise_to
-        case "max_raise_to":
-            return _max_raise_to
-        case "may_raise":
-            return _may_raise
-        case "pot":
-            return _pot
-        case "stacks":
-            return _stacks
-        case "bets":
-            return _bets
-        case "pots":
-            return _pots
-        case "payout":
-            return _payout
-        case "knockouts":
-            return _knockouts
-        case "offer":
-            return _offer
-        case "pot_size":
-            return _pot_size
-        case "past_seat":
-            return _past_seat
-        case "past_pot_size":
-            return _past_pot_size
+    return _WORDINGS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))

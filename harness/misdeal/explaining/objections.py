@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from misdeal.explaining import betting, quotes
@@ -54,121 +54,89 @@ _FORMS: Mapping[str, tuple[str, str]] = {
 }
 
 
-def _wager(story: Story, hand: Hand) -> str:
+def fault_of(story: Story) -> Fault:
+    """The objection to a request that is illegal, open or unsupported."""
+    if (hand := story.ruling.hand) is None:
+        return _in_the_words_of_the_reference(story)
+    fault = _illegal_move(story, hand) or _out_of_turn(story, hand) or _in_the_words_of_the_reference(story)
+    if story.ruling.entry is not None:
+        fault.why.append(betting.legal_moves(hand))
+    return fault
+
+
+def _illegal_move(story: Story, hand: Hand) -> Fault | None:
+    match story.ruling.reason:
+        case "below_minimum":
+            verdict = (
+                f"{_wager(story).capitalize()} is less, and leaves {name(hand, hand.actor)} chips behind."
+            )
+            what = f"{_wager(story)} when the minimum is {hand.minimum}"
+            return Fault(what, [f"{betting.minimum(hand)} {verdict}"], quotes.MINIMUM)
+        case "not_reopened":
+            what = f"a raise by {name(hand, hand.actor)}, for whom the betting is not reopened"
+            return Fault(what, [betting.right_to_raise(hand)], quotes.REOPENING)
+        case "no_opponent":
+            return Fault("a raise when every opponent is all-in", [betting.right_to_raise(hand)])
+        case "not_above_bet":
+            what = f"{_wager(story)} when the bet is already {hand.current_bet}"
+            return Fault(what, [_sentence(story.ruling.message)], quotes.AMOUNTS)
+        case "over_stack":
+            why = f"{betting.all_in_total(hand)} {_wager(story).capitalize()} is more than that."
+            return Fault(
+                f"{_wager(story)} by a player who can only reach {hand.all_in}", [why], quotes.AMOUNTS
+            )
+        case "wrong_allin_amount":
+            why = f"{betting.all_in_total(hand)} An allin entry must say exactly {hand.allin_amount()}."
+            rule = quotes.AMOUNTS if hand.rules.allin_amount == "street_total" else quotes.CHIPS_BEHIND
+            return Fault(f"{_wager(story)} when all-in is {hand.allin_amount()}", [why], rule)
+        case "over_pot_limit":
+            why = f"{betting.pot_limit(hand)} {_wager(story).capitalize()} is more than that."
+            return Fault(f"{_wager(story)} when the pot limit is {hand.limit}", [why], quotes.POT_LIMIT)
+        case "not_all_in":
+            word = story.unplayed[0]["action"].lower()
+            move = _wager(story) if word in WAGERS else "a limp" if word == "call" else "a check"
+            return Fault(f"{move} in all-in-or-fold", [betting.all_in_total(hand)], quotes.ALL_IN_OR_FOLD)
+        case "check_facing_bet":
+            why = f"{betting.price(hand)} A check is not possible."
+            return Fault(f"a check with {hand.to_call} to call", [why])
+    return None
+
+
+def _wager(story: Story) -> str:
     entry = story.request["hand"]["actions"]["entries"][story.ruling.entry or 0]
     kind = {"bet": "a bet of", "raise": "a raise to", "allin": "an all-in of"}[entry["action"].lower()]
     return f"{kind} {as_json(entry['amount'], 30)}"
 
 
-def _below_minimum(story: Story, hand: Hand) -> Fault:
-    wager = _wager(story, hand)
-    verdict = f"{wager.capitalize()} is less, and leaves {name(hand, hand.actor)} chips behind."
-    why = [f"{betting.minimum(hand)} {verdict}"]
-    return Fault(f"{wager} when the minimum is {hand.minimum}", why, quotes.MINIMUM)
-
-
-def _not_reopened(story: Story, hand: Hand) -> Fault:
-    what = f"a raise by {name(hand, hand.actor)}, for whom the betting is not reopened"
-    return Fault(what, [betting.right_to_raise(hand)], quotes.REOPENING)
-
-
-def _no_opponent(story: Story, hand: Hand) -> Fault:
-    return Fault("a raise when every opponent is all-in", [betting.right_to_raise(hand)])
-
-
-def _not_above_bet(story: Story, hand: Hand) -> Fault:
-    what = f"{_wager(story, hand)} when the bet is already {hand.current_bet}"
-    return Fault(what, [_sentence(story.ruling.message)], quotes.AMOUNTS)
-
-
-def _over_stack(story: Story, hand: Hand) -> Fault:
-    wager = _wager(story, hand)
-    why = f"{betting.all_in_total(hand)} {wager.capitalize()} is more than that."
-    return Fault(f"{wager} by a player who can only reach {hand.all_in}", [why], quotes.AMOUNTS)
-
-
-def _wrong_allin_amount(story: Story, hand: Hand) -> Fault:
-    by_total = hand.rules.allin_amount == "street_total"
-    why = f"{betting.all_in_total(hand)} An allin entry must say exactly {hand.allin_amount()}."
-    return Fault(
-        f"{_wager(story, hand)} when all-in is {hand.allin_amount()}",
-        [why],
-        quotes.AMOUNTS if by_total else "With allin_amount=chips_behind, its amount is the chips behind.",
-    )
-
-
-def _over_pot_limit(story: Story, hand: Hand) -> Fault:
-    wager = _wager(story, hand)
-    why = f"{betting.pot_limit(hand)} {wager.capitalize()} is more than that."
-    return Fault(f"{wager} when the pot limit is {hand.limit}", [why], quotes.POT_LIMIT)
-
-
-def _not_all_in(story: Story, hand: Hand) -> Fault:
-    word = story.unplayed[0]["action"].lower()
-    move = _wager(story, hand) if word in WAGERS else "a limp" if word == "call" else "a check"
-    return Fault(f"{move} in all-in-or-fold", [betting.all_in_total(hand)], quotes.ALL_IN_OR_FOLD)
-
-
-def _check_facing_bet(story: Story, hand: Hand) -> Fault:
-    return Fault(f"a check with {hand.to_call} to call", [f"{betting.price(hand)} A check is not possible."])
-
-
-def _out_of_turn(what: str, rule: str, need: str = "") -> Callable[[Story, Hand], Fault]:
-    def fault(story: Story, hand: Hand) -> Fault:
-        actor = name(hand, hand.actor) if hand.waiting else ""
-        street = "" if hand.finished else STREETS[min(hand.street + 1, len(STREETS) - 1)]
-        return Fault(what.format(actor=actor, street=street), [f"{betting.turn(hand)} {need}".strip()], rule)
-
-    return fault
-
-
-def _wrong_player_shown(story: Story, hand: Hand) -> Fault:
-    shown = name(hand, min(hand.table.hole_cards))
-    why = f"{betting.turn(hand)} But the request shows the cards of {shown}. {_CARDS_FOR_DECIDE}"
-    return Fault(f"{shown}'s cards when {name(hand, hand.actor)} is to act", [why], quotes.ORDER)
-
-
-_PLAYS: Mapping[str, Callable[[Story, Hand], Fault]] = {
-    "below_minimum": _below_minimum,
-    "not_reopened": _not_reopened,
-    "no_opponent": _no_opponent,
-    "not_above_bet": _not_above_bet,
-    "over_stack": _over_stack,
-    "wrong_allin_amount": _wrong_allin_amount,
-    "over_pot_limit": _over_pot_limit,
-    "not_all_in": _not_all_in,
-    "check_facing_bet": _check_facing_bet,
-    "wrong_player_shown": _wrong_player_shown,
-    "board_too_early": _out_of_turn("board cards while {actor} is still to act", quotes.CLOSING),
-    "board_is_due": _out_of_turn("a move when the {street} is due", quotes.CLOSING),
-    "after_the_end": _out_of_turn("an entry after the hand's end", quotes.CLOSING),
-    "nobody_to_act": _out_of_turn(
-        "a decision when nobody is to act",
-        quotes.CLOSING,
-        "A decide request must stop where a player acts.",
-    ),
-    "hand_unfinished": _out_of_turn(
-        "a payout before the hand is over", quotes.CLOSING, "A settle request needs a finished hand."
-    ),
-}
+def _out_of_turn(story: Story, hand: Hand) -> Fault | None:
+    rule, more = quotes.CLOSING, ""
+    match story.ruling.reason:
+        case "wrong_player_shown":
+            shown, rule = name(hand, min(hand.table.hole_cards)), quotes.ORDER
+            what = f"{shown}'s cards when {name(hand, hand.actor)} is to act"
+            more = f" But the request shows the cards of {shown}. {_CARDS_FOR_DECIDE}"
+        case "board_too_early":
+            what = f"board cards while {name(hand, hand.actor)} is still to act"
+        case "board_is_due":
+            what = f"a move when the {STREETS[hand.street + 1]} is due"
+        case "after_the_end":
+            what = "an entry after the hand's end"
+        case "nobody_to_act":
+            what, more = (
+                "a decision when nobody is to act",
+                " A decide request must stop where a player acts.",
+            )
+        case "hand_unfinished":
+            what, more = "a payout before the hand is over", " A settle request needs a finished hand."
+        case _:
+            return None
+    return Fault(what, [betting.turn(hand) + more], rule)
 
 
 def _sentence(message: str) -> str:
     """A message of the reference. One that starts with a field's name keeps its letter case."""
     first = message.partition(" ")[0]
     return (message[0].upper() + message[1:] if first.isalpha() and first != "hand" else message) + "."
-
-
-def fault_of(story: Story) -> Fault:
-    """The objection to a request that is illegal, open or unsupported."""
-    ruling = story.ruling
-    if ruling.hand is None:
-        return _in_the_words_of_the_reference(story)
-    in_play = _PLAYS.get(ruling.reason)
-    fault = in_play(story, ruling.hand) if in_play else _in_the_words_of_the_reference(story)
-    if ruling.entry is not None:
-        fault.why.append(betting.legal_moves(ruling.hand))
-    return fault
 
 
 def _in_the_words_of_the_reference(story: Story) -> Fault:

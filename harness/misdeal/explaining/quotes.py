@@ -38,6 +38,7 @@ KNOCKOUTS = "Rule 9: a player left with nothing is knocked out by the winners of
 AMOUNTS = (
     "An amount is the player's total on the street afterwards. Blinds count toward it, and antes do not."
 )
+CHIPS_BEHIND = "With allin_amount=chips_behind, its amount is the chips behind."
 POT_LIMIT = (
     "Pot-limit (Robert's Rules, section 14; TDA 2024 rule 54): the largest total is the current bet plus "
     "the pot after calling it. Not even an all-in may be more."
