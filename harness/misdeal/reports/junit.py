@@ -8,7 +8,7 @@ from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.untested import untested
-from misdeal.reports.wording import Section, facts, finding_of_saved, sections, tags
+from misdeal.reports.wording import Section, facts, finding_of_saved, sections, tags, whereabouts
 from misdeal.text.safe import inert
 
 
@@ -48,15 +48,9 @@ def _case(suite: Element, group: str, name: str, seconds: float = 0.0) -> Elemen
 
 
 def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
-    case = _case(
-        suite,
-        finding.topic if section.kind in ("new", "changed", "bared", "known") else section.kind,
-        finding.id,
-    )
-    lines = [*explain(finding), "", "; ".join(tags(finding))]
-    if finding.file:
-        lines.append(f"Saved: {finding.file}")
-    lines += [f"Replay: {finding.replay}"] if finding.replay else []
+    group = finding.topic if section.kind in ("new", "changed", "bared", "known") else section.kind
+    case = _case(suite, group, finding.id)
+    lines = [*explain(finding), "", "; ".join(tags(finding)), *whereabouts(finding)]
     if section.kind in ("new", "lax", "changed"):
         SubElement(case, "failure", type=finding.symptom, message=headline(finding)).text = "\n".join(lines)
     else:

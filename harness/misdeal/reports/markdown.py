@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from misdeal.explaining import explain, headline
 from misdeal.explaining.layout import clipped
-from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.untested import untested
-from misdeal.reports.wording import Section, facts, outcome, saved_case, sections, tags
+from misdeal.reports.wording import Section, facts, finding_of_saved, outcome, sections, tags, whereabouts
 from misdeal.text.safe import inert
 
 # GitHub drops a job summary of more than 1 MiB, so a section is cut short, and says so.
@@ -28,7 +27,7 @@ def render(report: Report) -> str:
         blocks += _section(section)
     blocks += _list("Fixed: these pass now, and can leave the baseline", report.fixed)
     for result in ("failed", "skipped"):
-        ids = [saved_case(report, name) for name, given in report.saved.items() if given == result]
+        ids = [_saved_case(report, name) for name, given in report.saved.items() if given == result]
         blocks += _folded(f"Saved cases {result}: {len(ids):,}", _bullets(ids)) if ids else []
     gaps = [f"- {title}: {_code(', '.join(items))}" for title, items in untested(report).items()]
     blocks += ["### Not tested", "\n".join(gaps)] if gaps else []
@@ -75,18 +74,16 @@ def _section(section: Section) -> list[str]:
     for finding in section.findings[:_MOST_EXPLAINED]:
         blocks.append(f"#### {_code(finding.topic)} {_code(headline(finding))}")
         blocks.append(f"{_code(finding.id)}, {'; '.join(tags(finding))}")
-        blocks += (
-            [_account(finding)]
-            if section.kind in ("new", "changed")
-            else _folded("The hand", _account(finding))
-        )
+        where = whereabouts(finding)
+        account = _code_block([*explain(finding), *([""] if where else []), *where])
+        blocks += [account] if section.kind in ("new", "changed") else _folded("The hand", account)
     if rest := section.findings[_MOST_EXPLAINED:]:
         blocks += [f"#### {len(rest):,} more", _bullets([f"{each.id}: {headline(each)}" for each in rest])]
     return blocks
 
 
-def _account(finding: Finding) -> str:
-    where = [
-        f"{name}: {text}" for name, text in (("Saved", finding.file), ("Replay", finding.replay)) if text
-    ]
-    return _code_block([*explain(finding), *([""] if where else []), *where])
+def _saved_case(report: Report, name: str) -> str:
+    """Its id, with why it was skipped or the finding that it fails for."""
+    finding = finding_of_saved(report, name)
+    said = report.saved_skipped.get(name) or (finding and finding.id != name and f"see {finding.id}")
+    return f"{name}: {said}" if said else name

@@ -9,16 +9,7 @@ from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.untested import reached, untested
-from misdeal.reports.wording import (
-    changed,
-    folded_laxness,
-    games_chosen,
-    known,
-    known_from,
-    regressions,
-    requests_sent,
-    tally,
-)
+from misdeal.reports.wording import by_kind, games_chosen, known_from, requests_sent, tally
 from misdeal.text.safe import inert
 
 WIDTH = 79
@@ -56,21 +47,7 @@ def lines(report: Report) -> Iterator[str]:
         yield from finding_lines(departure, "KNOWN DEPARTURE")
     for dispute in report.disputes:
         yield from finding_lines(dispute, "ORACLES DIFFER")
-    lax = folded_laxness(report)
-    new = [each for each in regressions(report) if each not in lax]
-    in_full = 3 if report.command == "replay" else _MOST_IN_FULL
-    for finding in new[:in_full]:
-        yield from finding_lines(finding)
-    yield from _briefly("More findings:", new[in_full:])
-    yield from _briefly("Malformed requests that it accepts:", lax)
-    kind, title, remark, findings = changed(report)
-    if kind == "changed" and not new:
-        yield from (*_wrapped(f"{title}. {remark}"), "")
-        yield from (line for finding in findings[:in_full] for line in finding_lines(finding))
-        yield from _briefly("More findings:", findings[in_full:])
-    else:
-        yield from _briefly(f"{title}. {remark}", findings)
-    yield from _briefly(f"Known from {known_from(report)}:", known(report))
+    yield from _findings(report)
     yield from (line for sentence in filter(None, _summary(report)) for line in _wrapped(sentence))
     yield from _untested(report)
     for sentence in filter(None, (*report.notes, results, _outcome(report))):
@@ -78,6 +55,25 @@ def lines(report: Report) -> Iterator[str]:
         text, table, keys = sentence.partition("\n[")
         yield from _wrapped(text)
         yield from (f"    {_line(line)}" for line in (table[1:] + keys).splitlines())
+
+
+def _findings(report: Report) -> Iterator[str]:
+    """Only the most pressing section is given in full."""
+    in_full = 3 if report.command == "replay" else _MOST_IN_FULL
+    every = by_kind(report)
+    has_new = any(section.kind == "new" for section in every)
+    for kind, title, remark, findings in every:
+        if kind == "new" or (kind == "changed" and not has_new):
+            if remark:
+                yield from (*_wrapped(f"{title}. {remark}"), "")
+            yield from (line for finding in findings[:in_full] for line in finding_lines(finding))
+            yield from _briefly("More findings:", findings[in_full:])
+        elif kind in ("changed", "bared"):
+            yield from _briefly(f"{title}. {remark}", findings)
+        elif kind == "lax":
+            yield from _briefly(f"{title}:", findings)
+        elif kind == "known":
+            yield from _briefly(f"Known from {known_from(report)}:", findings)
 
 
 def _briefly(title: str, findings: Sequence[Finding]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from operator import attrgetter
 from typing import NamedTuple
 
 from misdeal.explaining.layout import counted
@@ -52,27 +53,6 @@ def tally(report: Report) -> str:
     return ", ".join(counts)
 
 
-def changed(report: Report) -> Section:
-    """Answers that were wrong before too. They are kept apart from regressions."""
-    findings = [each for each in report.findings if each.result == "changed"]
-    if all(each.known for each in findings):
-        return Section(
-            "bared", "Old bugs that a fix bared", "They pass, as other requests are fixed.", findings
-        )
-    why = "--exact lets none pass" if report.exact else "no request is fixed"
-    return Section(
-        "changed", "Wrong before, and now in another way", f"These fail the run, as {why}.", findings
-    )
-
-
-def regressions(report: Report) -> list[Finding]:
-    return [each for each in report.new_findings if each.result != "changed"]
-
-
-def known(report: Report) -> list[Finding]:
-    return [each for each in report.findings if each.known and each.result != "changed"]
-
-
 def games_chosen(report: Report) -> str:
     """Said only where they are not the default."""
     return "" if tuple(report.games) == DEFAULT_GAMES else ", ".join(report.games)
@@ -87,24 +67,34 @@ def requests_sent(report: Report) -> str:
     return f"{sum(report.requests.values()):,}{cap} ({parts})"
 
 
-def folded_laxness(report: Report) -> list[Finding]:
-    """The new findings that are shown in brief, after the others. A lone finding is shown in full."""
-    new = regressions(report)
-    return [each for each in new if each.is_laxness] if len(new) > 1 else []
-
-
 def sections(report: Report) -> list[Section]:
-    """The kinds of finding that the run has, the most pressing first, and in each what costs chips first."""
-    lax = folded_laxness(report)
+    """As `by_kind`, and in each section what costs chips comes first."""
+    urgency = attrgetter("urgency")
+    return [each._replace(findings=sorted(each.findings, key=urgency)) for each in by_kind(report)]
+
+
+def by_kind(report: Report) -> list[Section]:
+    """The kinds of finding that the run has, the most pressing first."""
+    # Answers that were wrong before too are kept apart from regressions.
+    changed = [each for each in report.findings if each.result == "changed"]
+    known = [each for each in report.findings if each.result != "changed" and each.known]
+    new = [each for each in report.new_findings if each.result != "changed"]
+    # These are shown in brief, but a lone finding is shown in full.
+    lax = [each for each in new if each.is_laxness] if len(new) > 1 else []
+    why = "--exact lets none pass" if report.exact else "no request is fixed"
     every = (
-        Section("new", "Findings", "", [each for each in regressions(report) if each not in lax]),
+        Section("new", "Findings", "", [each for each in new if each not in lax]),
         Section("lax", "Malformed requests that it accepts", "These fail the run too.", lax),
-        changed(report),
+        Section("bared", "Old bugs that a fix bared", "They pass, as other requests are fixed.", changed)
+        if all(each.known for each in changed)
+        else Section(
+            "changed", "Wrong before, and now in another way", f"These fail the run, as {why}.", changed
+        ),
         Section(
             "known",
             "Known findings",
             f"These are known from {known_from(report)}, so they do not fail the run.",
-            known(report),
+            known,
         ),
         Section(
             "dispute",
@@ -119,11 +109,7 @@ def sections(report: Report) -> list[Section]:
             report.departures,
         ),
     )
-    return [
-        each._replace(findings=sorted(each.findings, key=lambda one: one.urgency))
-        for each in every
-        if each.findings
-    ]
+    return [each for each in every if each.findings]
 
 
 def tags(finding: Finding) -> list[str]:
@@ -138,11 +124,8 @@ def finding_of_saved(report: Report, name: str) -> Finding | None:
     return next((each for each in report.findings if name == each.id or name in each.saved_cases), None)
 
 
-def saved_case(report: Report, name: str) -> str:
-    """Its id, with why it was skipped or the finding that it fails for."""
-    finding = finding_of_saved(report, name)
-    said = report.saved_skipped.get(name) or (finding and finding.id != name and f"see {finding.id}")
-    return f"{name}: {said}" if said else name
+def whereabouts(finding: Finding) -> list[str]:
+    return [f"{name}: {text}" for name, text in (("Saved", finding.file), ("Replay", finding.replay)) if text]
 
 
 def facts(report: Report) -> dict[str, str]:
