@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from misdeal.importing.house_rules import changed, one_rule_away, rules_to_try, with_order_of_posting
+from misdeal.importing.house_rules import accepting, changed, rules_to_try, with_order_of_posting
 from misdeal.importing.ledger import Ledger
-from misdeal.importing.matters import accepting
 from misdeal.importing.payout import Payout, WrongPayout, check_payout
 from misdeal.importing.records import (
     CUT_OFF,
@@ -32,6 +31,7 @@ from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.legality import play
 from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import REASONS, Illegal, Matters, Open
+from misdeal_oracles.rules import HOUSE_RULES, other_values
 from misdeal_oracles.table import read_table
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import write_request
@@ -60,10 +60,10 @@ def check_record(record: Record, rules: Rules) -> Checked:
 
 
 def _explaining_rule(record: Record, rules: Rules) -> str:
-    for other in one_rule_away(rules):
+    for name, value in other_values(rules, HOUSE_RULES):
         with suppress(Disagreement, Skip):
-            _Replay(record, other).run()
-            return f" (it agrees with --rule {changed(other, rules)[0]})"
+            _Replay(record, rules.updated({name: value})).run()
+            return f" (it agrees with --rule {name}={value})"
     return ""
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from misdeal.errors import MisdealError
 from misdeal.importing import phh, pokerstars, request_log
@@ -32,35 +32,27 @@ class Found(NamedTuple):
     line: int
     check: Callable[[Rules], Checked]
     """Reads the hand and holds the reference to it. Raises `Skip` or `Disagreement`."""
+    logged: request_log.Logged | None = None
+    """What a log of requests has there."""
 
 
 def hands_in(lines: Iterator[Line], name: str) -> Iterator[Found]:
-    kind, whole = kind_of(lines, name)
-    if kind == "log":
-        return (
-            Found(each.line, partial(request_log.check_logged, each)) for each in request_log.split(whole)
-        )
-    reader = phh if kind == "phh" else pokerstars
-    return _histories(reader.split(whole), reader.read)
-
-
-def kind_of(lines: Iterator[Line], name: str) -> tuple[Literal["log", "phh", "pokerstars"], Iterator[Line]]:
-    """With all the lines, those that it looked at included."""
     seen: list[Line] = []
     size, site = 0, ""
     for number, line in lines:
         seen.append((number, line))
         whole, line = chain(seen, lines), " ".join(line.split())
         site = site or other_site(line)
-        if line.lstrip().startswith(("#", "//")):
+        if line.startswith(("#", "//")):
             pass
         # Open Hand History has a dealer_seat too.
         elif request_log.FIELD.search(line) and not site:
-            return "log", whole
+            logged = request_log.split(whole)
+            return (Found(each.line, partial(request_log.check_logged, each), each) for each in logged)
         elif phh.FIELD.match(line):
-            return "phh", whole
+            return _histories(phh.split(whole), phh.read)
         elif pokerstars.HEADER.search(line):
-            return "pokerstars", whole
+            return _histories(pokerstars.split(whole), pokerstars.read)
         if (size := size + len(line) + 1) > _MOST_PREAMBLE:
             break
     if site:

@@ -1,16 +1,38 @@
-"""The house rules under which a record is tried: the user's, and then those that the record implies."""
+"""The rules under which a real hand is tried: the user's, then those that its record implies.
+
+Real hands meet open matters all the time. Each is accepted at the point where a hand first needs it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
+from typing import Any
 
 from misdeal.importing.records import Disagreement, Record
-from misdeal_oracles import Rules
+from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.rules import HOUSE_RULES, house_rules_in, other_values
 
 # Rooms differ on these and no history states them, so only the play can show which holds.
 _SHOWN_BY_PLAY = ("short_deck_trips", "pot_limit_antes", "bomb_min_bet")
+
+
+def house_rules_of(rules: Rules) -> Rules:
+    """`rules` with every open matter left open. What a site allowed does not depend on the user's target."""
+    return Rules().updated({name: rules[name] for name in HOUSE_RULES})
+
+
+@cache
+def accepting(rules: Rules, matter: str) -> Rules:
+    return rules.updated({matter: "accept"})
+
+
+def judge_accepting(op: str, request: Any, rules: Rules) -> tuple[Ruling, Rules]:
+    """A ruling that is not open, and the rules under which it was reached."""
+    while (ruling := judge(op, request, rules)).status == "open":
+        rules = accepting(rules, ruling.reason)
+    return ruling, rules
 
 
 def with_order_of_posting(record: Record, rules: Rules) -> Rules:
@@ -36,10 +58,6 @@ def rules_to_try(record: Record, rules: Rules) -> Iterator[Rules]:
     for count in range(1, len(implied) + 1):
         for chosen in combinations(implied.items(), count):
             yield rules.updated(dict(chosen))
-
-
-def one_rule_away(rules: Rules) -> Iterator[Rules]:
-    return (rules.updated({name: value}) for name, value in other_values(rules, HOUSE_RULES))
 
 
 def changed(rules: Rules, before: Rules) -> list[str]:

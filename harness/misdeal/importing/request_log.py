@@ -11,8 +11,8 @@ import orjson
 
 from misdeal.errors import MisdealError
 from misdeal.explaining.hints import hint_for
+from misdeal.importing.house_rules import judge_accepting
 from misdeal.importing.lines import Line, blocks
-from misdeal.importing.matters import judge_accepting
 from misdeal.importing.records import (
     MOST_EVENTS,
     OTHER_GAME,
@@ -35,15 +35,46 @@ from misdeal_strategies.writing import plain_entry, write_request
 FIELD = re.compile(r'"(?:big_blind|dealer_seat)"\s*:|"hand"\s*:\s*\{')
 
 REPLY_KEYS = ("verdict", "response", "reply", "expected")
-TOO_LONG = f"more than {MOST_EVENTS:,} entries"
 
 _LONG_NUMBER = re.compile(r"\d{19}|\d[eE]\+?\d{3}[,}\]\s]")
 
 
 class Logged(NamedTuple):
+    """One value in a log, or else the `problem` with it."""
+
     line: int
-    value: Any
+    fields: JsonObject
+    """The whole value. It is a request, or has one under `request`."""
     problem: str = ""
+
+    @property
+    def op(self) -> Op | None:
+        return self.fields["op"] if self.fields.get("op") in OPS else None
+
+    @property
+    def request(self) -> Any:
+        """The solver's echo of one has null for all that was left out, such as the others' hole cards."""
+        bare = {key: value for key, value in self.fields.items() if key not in (*REPLY_KEYS, "op")}
+        request = bare if "hand" in bare else bare.get("request", bare)
+        with suppress(LookupError, TypeError, AttributeError):
+            if any(player.get("hole_cards", "") is None for player in request["hand"]["players"]):
+                return _without_nulls(request)
+        return request
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def _logged(line: int, value: Any) -> Logged:
+    if not isinstance(value, dict):
+        return Logged(line, {}, "not a JSON object")
+    with suppress(LookupError, TypeError):
+        if len((value if "hand" in value else value["request"])["hand"]["actions"]["entries"]) > MOST_EVENTS:
+            return Logged(line, value, f"more than {MOST_EVENTS:,} entries")
+    return Logged(line, value)
 
 
 def split(lines: Iterable[Line]) -> Iterator[Logged]:
@@ -62,9 +93,9 @@ def split(lines: Iterable[Line]) -> Iterator[Logged]:
 
     for block in blocks(lines, starts, MOST_BYTES):
         if block.too_long:
-            yield Logged(block.line, None, f"a value is longer than {MOST_BYTES // 2**20} MiB")
+            yield Logged(block.line, {}, f"a value is longer than {MOST_BYTES // 2**20} MiB")
         elif (value := _at_a_glance(block.lines[0])) is not None:
-            yield Logged(block.line, value)
+            yield _logged(block.line, value)
             yield from _values(block.lines[1:], block.line + 1)
         else:
             yield from _values(block.lines, block.line)
@@ -97,43 +128,28 @@ def _values(lines: Sequence[str], first_line: int) -> Iterator[Logged]:
         text = text.replace("[", " ", 1)
     try:
         for value, line in documents(text, "", unpack=True):
-            yield Logged(first_line + line - 1, value)
+            yield _logged(first_line + line - 1, value)
     except MisdealError as error:
         place, _, problem = str(error).partition(" ")
         broken = min(int(place.split(":")[1]), len(lines)) - 1
-        yield Logged(first_line + broken, None, problem)
+        yield Logged(first_line + broken, {}, problem)
         # The rest may be more of the broken value, or requests that are indented.
         for number, line_text in enumerate(lines[broken + 1 :], start=first_line + broken + 1):
             if FIELD.search(line_text) and (value := _at_a_glance(line_text)):
-                yield Logged(number, value)
-
-
-def unechoed(request: Any) -> Any:
-    """The solver's echo of a request has null for all that was left out, such as the others' hole cards."""
-    with suppress(LookupError, TypeError, AttributeError):
-        if any(player.get("hole_cards", "") is None for player in request["hand"]["players"]):
-            return _without_nulls(request)
-    return request
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+                yield _logged(number, value)
 
 
 def check_logged(logged: Logged, rules: Rules) -> Checked:
-    value = logged.value
-    if logged.problem or not isinstance(value, dict):
-        raise Skip(UNREADABLE, logged.problem or "not a JSON object")
-    request = unechoed(value if "hand" in value else value.get("request", value))
-    if is_too_long(request):
-        raise Skip(UNREADABLE, TOO_LONG)
-    ruling = _ruling(value.get("op"), request, rules)
+    if logged.problem:
+        raise Skip(UNREADABLE, logged.problem)
+    request = logged.request
+    ruling, _ = judge_accepting(logged.op or "decide", request, rules)
+    if not logged.op and ruling.reason == "nobody_to_act" and ruling.hand and ruling.hand.finished:
+        ruling, _ = judge_accepting("settle", request, rules)
     if ruling.status == "unsupported":
         raise Skip(OTHER_GAME, ruling.message)
 
-    reply = _reply(value, ruling.op)
+    reply = _reply(logged.fields, ruling.op)
     # A solver may refuse an open matter, so its reply is held to the rules as they stand.
     if reply and (wrong := differences(judge(ruling.op, request, rules), reply)):
         what = wrong[0]
@@ -153,20 +169,6 @@ def check_logged(logged: Logged, rules: Rules) -> Checked:
         return plain, expectation(ruling), "A logged request. The expected values are the reference's."
 
     return Checked([Question(ruling, rules, write)], bool(reply))
-
-
-def is_too_long(request: Any) -> bool:
-    with suppress(LookupError, TypeError):
-        return len(request["hand"]["actions"]["entries"]) > MOST_EVENTS
-    return False
-
-
-def _ruling(op: Any, request: Any, rules: Rules) -> Ruling:
-    """With no op, a hand that is over is taken for `settle`."""
-    ruling, _ = judge_accepting(op if op in OPS else "decide", request, rules)
-    if op not in OPS and ruling.reason == "nobody_to_act" and ruling.hand and ruling.hand.finished:
-        ruling, _ = judge_accepting("settle", request, rules)
-    return ruling
 
 
 def _reply(value: JsonObject, op: Op) -> Verdict | None:

@@ -8,9 +8,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from misdeal.importing.formats import hands_in
+from misdeal.importing.house_rules import house_rules_of
 from misdeal.importing.keeping import Keeper
 from misdeal.importing.lines import read_lines
-from misdeal.importing.matters import house_rules_of
 from misdeal.importing.records import Disagreement, Skip
 from misdeal_oracles import Rules
 

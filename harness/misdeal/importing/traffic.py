@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from misdeal.errors import MisdealError
 from misdeal.importing import request_log
-from misdeal.importing.formats import UnknownKind, hands_in, kind_of
+from misdeal.importing.formats import Found, UnknownKind, hands_in
 from misdeal.importing.lines import files_under, read_lines
 from misdeal.importing.records import Disagreement, Skip
 from misdeal.targets.logged import LoggedReply
 from misdeal_oracles import Rules
 from misdeal_oracles.fields import JsonObject
-from misdeal_oracles.names import OPS, Op
+from misdeal_oracles.names import Op
 
 _STATUS_KEYS = ("status", "status_code", "http_status")
 
@@ -40,39 +40,34 @@ def traffic_in(
     for name, was_named in files_under(names):
         try:
             with closing(read_lines(name)) as lines:
-                kind, whole = kind_of(lines, name)
-                if kind == "log":
-                    yield from (_sighting(name, each) for each in request_log.split(whole))
-                    continue
-                for line, check in hands_in(whole, name):
-                    try:
-                        for question in check(rules).questions:
-                            yield Sighting(
-                                name, line, None, question.write()[0], question.ruling.op, None, True
-                            )
-                    except (Skip, Disagreement) as problem:
-                        yield Sighting(name, line, problem=str(problem))
+                for found in hands_in(lines, name):
+                    yield from (
+                        [_in_a_log(name, found.logged)] if found.logged else _in_a_hand(name, found, rules)
+                    )
         except MisdealError as error:
             if was_named or not isinstance(error, UnknownKind):
                 fail(error)
 
 
-def _sighting(name: str, logged: request_log.Logged) -> Sighting:
-    line, value, problem = logged
-    if problem or not isinstance(value, dict):
-        return Sighting(name, line, problem=problem or "not a JSON object")
-    request = value if "hand" in value else value.get("request")
+def _in_a_hand(name: str, found: Found, rules: Rules) -> Iterator[Sighting]:
+    try:
+        for question in found.check(rules).questions:
+            yield Sighting(name, found.line, request=question.write()[0], op=question.ruling.op, is_ours=True)
+    except (Skip, Disagreement) as problem:
+        yield Sighting(name, found.line, problem=str(problem))
+
+
+def _in_a_log(name: str, logged: request_log.Logged) -> Sighting:
+    line, fields, problem = logged
+    request = logged.request
     own_id = request.get("request_id") if isinstance(request, dict) else None
-    place = Sighting(name, line, value.get("request_id", value.get("id")) if own_id is None else own_id)
-    if "hand" not in value and "request" not in value:
-        return place._replace(problem="it holds no request")
-    if request_log.is_too_long(request):
-        return place._replace(problem=request_log.TOO_LONG)
-    if request is value:
-        request = {key: value[key] for key in value if key not in (*request_log.REPLY_KEYS, "op")}
-    op, is_saved = value.get("op"), "format" in value and "expected" in value
-    reply = None if is_saved else _reply_in(value)
-    return Sighting(*place[:3], request_log.unechoed(request), op if op in OPS else None, reply, is_saved)
+    request_id = fields.get("request_id", fields.get("id")) if own_id is None else own_id
+    if problem or fields.keys().isdisjoint(("hand", "request")):
+        return Sighting(name, line, request_id, problem=problem or "it holds no request")
+    is_saved = "format" in fields and "expected" in fields
+    return Sighting(
+        name, line, request_id, request, logged.op, None if is_saved else _reply_in(fields), is_saved
+    )
 
 
 def _reply_in(value: JsonObject) -> LoggedReply | None:

@@ -15,7 +15,7 @@ from misdeal.config.loading import require_a_target
 from misdeal.config.settings import DEFAULT_SECONDS, TARGET_KINDS, Notation, Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import concluded
-from misdeal.importing.matters import house_rules_of
+from misdeal.importing.house_rules import house_rules_of
 from misdeal.importing.traffic import traffic_in
 from misdeal.model.report import Report
 from misdeal.runner.audit_report import with_the_traffic
@@ -184,6 +184,11 @@ def _noting(report: Report, notes: Iterable[str]) -> Report:
     return replace(report, notes=[*report.notes, *notes])
 
 
+def require_the_corpus(settings: Settings) -> None:
+    if settings.corpus_flag and not settings.corpus.exists():
+        raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
+
+
 def _cases_left_out(settings: Settings) -> str | None:
     usual = settings.usual_corpus
     if usual is None or settings.corpus.exists() or not holds_own_cases(usual):
@@ -196,14 +201,15 @@ def _cases_left_out(settings: Settings) -> str | None:
 
 def replay(settings: Settings, names: Sequence[str] = (), listener: Listener | None = None) -> Report:
     require_a_target(settings, "replay")
-    notes = [] if names else check_corpus(settings.corpus)
-    if not names and settings.corpus_flag and not settings.corpus.exists():
-        raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
-    if not names and (missed := _cases_left_out(settings)):
-        raise MisdealError(missed)
-    saved = corpus.select(settings.corpus, names) if names else corpus.load_all(settings.corpus)
-    if not names:
-        saved, left_out = of_chosen_games(saved, settings.scope)
+    notes = []
+    if names:
+        saved = corpus.select(settings.corpus, names)
+    else:
+        notes += check_corpus(settings.corpus)
+        require_the_corpus(settings)
+        if missed := _cases_left_out(settings):
+            raise MisdealError(missed)
+        saved, left_out = of_chosen_games(corpus.load_all(settings.corpus), settings.scope)
         notes += left_out
     if carried_rules := {case.rules for case in saved if case.path is None}:
         if len(carried_rules) > 1:
