@@ -7,12 +7,12 @@ from contextlib import suppress
 from importlib.metadata import version
 
 from misdeal.config.settings import Notation
+from misdeal.exporting.right_answers import other_answers
 from misdeal.model.question import question_key, without_request_id
 from misdeal.storage.cases import SavedCase
 from misdeal.targets.notation import OFFSETS, written_in
 from misdeal_oracles import Ruling
 from misdeal_oracles.fields import JsonObject
-from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.replies import normal
 from misdeal_oracles.rules import OPEN_MATTERS, house_rules_in
@@ -27,19 +27,9 @@ def settled_values(ruling: Ruling) -> Verdict:
     """Those to which there is one right answer, so that a parser's can be held to them by equality."""
     if ruling.status != "ok" or (hand := ruling.hand) is None:
         return {"status": ruling.status}
-    verdict = ruling.verdict()
-    unsettled = {"offers"}
-    if ruling.op == "decide":
-        if verdict["min_raise_to"] is not None and not hand.raise_is_answerable:
-            unsettled |= {"min_raise_to", "max_raise_to"}
-        if verdict["min_raise_to"] is not None and hand.minimum > hand.all_in:
-            # Either the all-in total passes, or the minimum that is out of reach.
-            unsettled.add("min_raise_to")
-        is_posted_short = max(hand.bets[seat] for seat in hand.live) < hand.current_bet
-        if hand.street == PREFLOP and is_posted_short and not hand.opponent_has_chips:
-            unsettled.add("to_call")
-    verdict["pots"] = normal("pots", verdict["pots"])
-    return {name: value for name, value in verdict.items() if name not in unsettled}
+    verdict = ruling.verdict() | {"pots": normal("pots", ruling.field("pots"))}
+    settled = (name for name in verdict if name != "offers" and not other_answers(ruling, hand, name))
+    return {name: verdict[name] for name in settled}
 
 
 def _in_notation(notation: Notation, case: Case) -> JsonObject:
@@ -57,18 +47,15 @@ def suite_lines(
     """The header, and each question once. One that is open, or hangs on other requests, is left out."""
     lines: dict[bytes, JsonObject] = {}
     for saved, (op, request, ruling) in asked:
-        if ruling.status in ("ok", "illegal") and not (
-            saved.after or (saved.symptom and saved.symptom.is_own_check)
-        ):
-            about = {"id": saved.id, "title": saved.title, "topic": saved.topic, "source": saved.source}
-            named = (
-                {"request_id": saved.id, **without_request_id(request)}
-                if isinstance(request, dict)
-                else request
-            )
-            with suppress(Unsupported):
-                line = {**about, "op": op, **_in_notation(notation, Case(op, named, ruling))}
-                lines.setdefault(question_key(op, line["request"]), line)
+        is_own_check = saved.symptom and saved.symptom.is_own_check
+        if ruling.status not in ("ok", "illegal") or saved.after or is_own_check:
+            continue
+        about = {"id": saved.id, "title": saved.title, "topic": saved.topic, "source": saved.source}
+        if isinstance(request, dict):
+            request = {"request_id": saved.id, **without_request_id(request)}
+        with suppress(Unsupported):
+            line = {**about, "op": op, **_in_notation(notation, Case(op, request, ruling))}
+            lines.setdefault(question_key(op, line["request"]), line)
     header = {
         "format": FORMAT,
         "release": version("misdeal"),

@@ -1,13 +1,9 @@
-"""A case as a pytest test that needs nothing of misdeal.
-
-The test cannot ask the reference, so what the rules leave open is worked out here and written into it.
-"""
+"""A case as a pytest test that needs nothing of misdeal."""
 
 from __future__ import annotations
 
 import pprint
 import shlex
-from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -16,18 +12,13 @@ import jinja2
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.exporting.endpoint import endpoint_of
+from misdeal.exporting.right_answers import legal_offers, past_moves, right_values
 from misdeal.exporting.subject import Subject
 from misdeal.targets.notation import OFFSETS
 from misdeal.targets.secrets import Secrets
 from misdeal.targets.translating import Translation
 from misdeal.text.safe import LOG_COMMAND
-from misdeal_oracles import Ruling
-from misdeal_oracles.betting import Hand
-from misdeal_oracles.comparing import POT_SIZE_TOLERANCE, differences
-from misdeal_oracles.entries import WAGERS, WORDS
-from misdeal_oracles.replies import normal
-from misdeal_oracles.trace import hands_before_moves
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.comparing import POT_SIZE_TOLERANCE
 
 
 def render(subject: Subject, settings: Settings) -> str:
@@ -52,19 +43,18 @@ def render(subject: Subject, settings: Settings) -> str:
         certificates=[
             each and str(each) for each in (settings.ca_cert, settings.client_cert, settings.client_key)
         ],
-        past=_past_moves(hand) if hand and ruling.op == "decide" else None,
+        past=past_moves(hand) if hand and ruling.op == "decide" else None,
         timeout=settings.timeout,
         statuses=["ok", "illegal"] if ruling.status == "open" else [ruling.status],
-        right=_right_values(ruling, hand) if hand else None,
+        right=right_values(ruling, hand) if hand else None,
         hand=hand if ruling.op == "decide" else None,
-        offers=_legal_offers(ruling, hand) if hand and ruling.op == "decide" else None,
+        offers=legal_offers(ruling, hand) if hand and ruling.op == "decide" else None,
         notation=settings.notation,
         offset=OFFSETS[settings.notation](hand) if hand and hand.waiting else 0,
         tolerance=POT_SIZE_TOLERANCE,
     )
 
 
-@cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
@@ -92,39 +82,3 @@ def _target(kind: str, value: str, settings: Settings, op: str) -> Any:
     if not module or not function:
         raise MisdealError(f"{value!r} is not MODULE:FUNCTION")
     return f"{module.removesuffix('.py').replace('/', '.')}:{function}"
-
-
-def _passes(ruling: Ruling, field: str, value: Any) -> bool:
-    return not differences(ruling, {"status": "ok", field: value})
-
-
-def _right_values(ruling: Ruling, hand: Hand) -> dict[str, list[Any]]:
-    """Each field's values that pass: the reference's own, and any other that the comparison lets through."""
-    right = {name: [normal(name, ruling.field(name))] for name in FIELDS[ruling.op] if name != "offers"}
-    if ruling.op == "decide":
-        gaps = sorted({bet - hand.bets[hand.actor] for bet in hand.bets.values()})
-        others: dict[str, list[Any]] = {"min_raise_to": [None], "max_raise_to": [None], "to_call": gaps}
-        for name, values in others.items():
-            right[name] += [
-                each for each in values if each not in right[name] and _passes(ruling, name, each)
-            ]
-    return right
-
-
-def _legal_offers(ruling: Ruling, hand: Hand) -> dict[str, tuple[int, int] | None]:
-    """Each word that may be offered. A wager has its least and greatest amount."""
-    legal: dict[str, tuple[int, int] | None] = {}
-    for word in WORDS:
-        span = (
-            (hand.allin_amount(),) * 2 if word == "allin" else (min(hand.minimum, hand.all_in), hand.maximum)
-        )
-        if _passes(ruling, "offers", [{"action": word, "amount": span[0]}]):
-            legal[word] = span if word in WAGERS else None
-    return legal
-
-
-def _past_moves(hand: Hand) -> list[tuple[int, float | None]]:
-    return [
-        (move.seat, before.pot_fraction(move.total) if move.kind == "raise" and not move.all_in else None)
-        for move, before in zip(hand.moves, hands_before_moves(hand), strict=True)
-    ]

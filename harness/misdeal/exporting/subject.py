@@ -25,12 +25,9 @@ class Subject:
     def request_to_send(self, settings: Settings) -> Any:
         """In the target's own form, with a `request_id` and the additions that a service may insist on."""
         secrets = Secrets()
-        translation, case = (
-            Translation.of(settings, secrets),
-            Case(self.ruling.op, self.story.request, self.ruling),
-        )
+        translation = Translation.of(settings, secrets)
         try:
-            request = translation.request_for(case)
+            request = translation.request_for(Case(self.ruling.op, self.story.request, self.ruling))
         except Unsupported as skip:
             raise MisdealError(f"the target cannot be asked this case: {skip.message}") from None
         if secrets.hide(text := flat(request)) != text:
