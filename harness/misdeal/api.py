@@ -26,6 +26,8 @@ from misdeal_strategies import Case
 Parser = Callable[..., Any]
 Invariant = Callable[[Case, dict[str, Any]], object]
 
+_MAY_BE_FUNCTIONS = ("py", "against", "invariant")
+
 
 class Finding(finding.Finding):
     """One cause of mismatches, with the smallest case that shows it. Unlike ours, it may be changed."""
@@ -78,26 +80,7 @@ def fuzz(
     A function given as `py` or `against` is called in this process, with no timeout. Raises `MisdealError`
     if the run cannot start.
     """
-    target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
-    service: dict[str, Any] = {
-        "limits": limits,
-        "max_requests": max_requests,
-        "concurrency": concurrency,
-        "wait": wait,
-    }
-    service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
-    service |= {"notation": notation, "adapter": adapter}
-    budget = {"seed": seed, "cases": cases, "time": time, "workers": workers, "shard": shard}
-    scope = {
-        "without": _listed(without),
-        "game": _listed(game),
-        "with": _listed(with_),
-        "max_findings": max_findings,
-        "replay": replay,
-        "generator": generator,
-    }
-    gate = {"baseline": baseline, "against": against, "exact": exact}
-    settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **budget, **scope)
+    settings = _settings(locals(), but="oracles")
     return _handed_out(commands.fuzz(for_the_oracles(settings) if oracles else settings))
 
 
@@ -127,18 +110,7 @@ def replay(
     adapter: str | Path | None = None,
 ) -> Report:
     """Do what `misdeal replay` does, without printing. `cases` are ids or files; none means all."""
-    target = {"cmd": cmd, "py": py, "url": url, "engine": engine, "timeout": timeout}
-    service: dict[str, Any] = {
-        "limits": limits,
-        "max_requests": max_requests,
-        "concurrency": concurrency,
-        "wait": wait,
-    }
-    service |= {"illegal_on": _exception_names(illegal_on), "invariant": invariant}
-    service |= {"notation": notation, "adapter": adapter}
-    gate = {"baseline": baseline, "against": against, "exact": exact}
-    scope = {"without": _listed(without), "game": _listed(game), "with": _listed(with_)}
-    settings = _settings(config, rules=rules, corpus=corpus, **gate, **service, **target, **scope)
+    settings = _settings(locals(), but="cases")
     return _handed_out(commands.replay(settings, [str(case) for case in cases]))
 
 
@@ -183,24 +155,13 @@ def _handed_out(ours: report.Report) -> Report:
     return Report(**values)
 
 
-def _listed(features: Iterable[str] | None) -> str | list[str] | None:
-    return features if features is None or isinstance(features, str) else list(features)
-
-
-def _exception_names(given: Any) -> list[str] | None:
-    kinds = [given] if isinstance(given, str | type) else given
-    return None if given is None else [each if isinstance(each, str) else each.__name__ for each in kinds]
-
-
-def _settings(config: str | Path | None, **arguments: Any) -> Settings:
-    functions = {
-        name: arguments[name] for name in ("py", "against", "invariant") if callable(arguments[name])
-    }
-    for name, function in functions.items():
-        qualified = f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"
-        arguments[name] = f"py:{qualified}" if name == "against" else qualified
-    given = {name: value for name, value in arguments.items() if value is not None}
-    settings = load_settings(None if config is None else Path(config), given)
+def _settings(arguments: Mapping[str, Any], *, but: str) -> Settings:
+    """From the `arguments` of `fuzz` or `replay`. All `but` one are named after keys of the config."""
+    given = {name: value for name, value in arguments.items() if value is not None and name != but}
+    config = given.pop("config", None)
+    flags = {name.removesuffix("_"): _as_in_a_config(name, value) for name, value in given.items()}
+    settings = load_settings(None if config is None else Path(config), flags)
+    functions = {name: given[name] for name in _MAY_BE_FUNCTIONS if callable(given.get(name))}
     if not functions:
         return settings
     if given.get("workers", 1) > 1:
@@ -212,3 +173,16 @@ def _settings(config: str | Path | None, **arguments: Any) -> Settings:
         against=settings.against and replace(settings.against, function=functions.get("against")),
         invariants=tuple(replace(each, function=functions.get("invariant")) for each in settings.invariants),
     )
+
+
+def _as_in_a_config(name: str, value: Any) -> Any:
+    """A config has lists and names where a program may give any iterable, a class or a function."""
+    if name in ("without", "game", "with_") and not isinstance(value, str):
+        return list(value)
+    if name == "illegal_on":
+        kinds = [value] if isinstance(value, str | type) else value
+        return [each if isinstance(each, str) else each.__name__ for each in kinds]
+    if name in _MAY_BE_FUNCTIONS and callable(value):
+        qualified = f"{value.__module__}:{getattr(value, '__qualname__', type(value).__name__)}"
+        return f"py:{qualified}" if name == "against" else qualified
+    return value

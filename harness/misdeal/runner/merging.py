@@ -47,18 +47,15 @@ def merge(
     Unless it is `of_all` the shards, one may be missing.
     """
     # A run that failed before it knew its settings can be compared with nothing.
-    unborn = [
-        each for each in every if each.error and not (each.target or each.cases or each.seed is not None)
-    ]
-    reports = [each for each in every if not any(each is other for other in unborn)] or list(every[:1])
+    reports = [each for each in every if _did_start(each)] or list(every[:1])
     first = reports[0]
     _refuse_strangers(reports)
-    problems = [f"a shard did not start: {each.error}" for each in unborn]
-    problems += [
-        *_missing_shards(reports),
-        *(f"shard {each.shard}: {each.error}" for each in reports if _has_own_error(each)),
-    ]
-    problems = problems if of_all else [each.error for each in every if each.error and _has_own_error(each)]
+    if of_all:
+        problems = [f"a shard did not start: {each.error}" for each in every if not _did_start(each)]
+        problems += _missing_shards(reports)
+        problems += [f"shard {each.shard}: {each.error}" for each in reports if _has_own_error(each)]
+    else:
+        problems = [each.error for each in every if each.error and _has_own_error(each)]
     results: dict[str, int] = {
         result: sum(each.gate.get(result, 0) for each in reports) for result in RESULTS
     }
@@ -70,13 +67,11 @@ def merge(
     saved: dict[str, SavedResult] = {}
     for each in reports:
         saved |= {id: result for id, result in each.saved.items() if saved.get(id) != "failed"}
-    whole = Report(
-        command=first.command,
-        target=first.target,
-        seed=first.seed,
-        rules=first.rules,
-        games=first.games,
-        without=first.without,
+    # Whatever is not given here is alike in all the shards.
+    whole = replace(
+        first,
+        shard="1/1",
+        setup={},
         cases=sum(each.cases for each in reports),
         skipped=sum(each.skipped for each in reports),
         seconds=max(each.seconds for each in reports),
@@ -94,21 +89,17 @@ def merge(
         notes=[*dict.fromkeys(note for each in reports for note in each.notes), *notes],
         error=kept.error or next(iter(problems), None),
         outage=any(each.outage for each in reports),
-        against=first.against,
-        exact=first.exact,
-        limits=first.limits,
         started=min(each.started for each in reports),
-        skip_reasons=dict(sum((Counter(each.skip_reasons) for each in reports), Counter())),
-        requests=dict(sum((Counter(each.requests) for each in reports), Counter())),
+        skip_reasons=_summed(each.skip_reasons for each in reports),
+        requests=_summed(each.requests for each in reports),
         max_requests=sum(each.max_requests or 0 for each in reports) or None,
         recorded=sum(each.recorded for each in reports),
-        excused=dict(sum((Counter(each.excused) for each in reports), Counter())),
+        excused=_summed(each.excused for each in reports),
         unchecked=list(
             dict.fromkeys(id for each in reports for id in each.unchecked if saved.get(id) == "skipped")
         ),
         unseen=[name for name in first.unseen if all(name in each.unseen for each in reports)],
         gate=results,
-        baseline=first.baseline,
         answers=sum(each.answers for each in reports),
         cut_short=any(each.cut_short for each in reports),
         answered=sorted({name for each in reports for name in each.answered}),
@@ -118,11 +109,19 @@ def merge(
     return concluded(whole)
 
 
+def _summed(counts: Iterable[dict[str, int]]) -> dict[str, int]:
+    return dict(sum(map(Counter, counts), Counter[str]()))
+
+
 def _added(tables: Iterable[dict[str, dict[str, int]]]) -> dict[str, dict[str, int]]:
     total: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for key, counts in (row for table in tables for row in table.items()):
         total[key].update(counts)
     return {key: dict(counts) for key, counts in total.items()}
+
+
+def _did_start(shard: Report) -> bool:
+    return bool(not shard.error or shard.target or shard.cases or shard.seed is not None)
 
 
 def _has_own_error(shard: Report) -> bool:
