@@ -1,12 +1,12 @@
-"""The `misdeal` command. Each subcommand lives in a module of its own, imported only when it is used."""
+"""The `misdeal` command. A subcommand's module is imported only when it is used."""
 
 from __future__ import annotations
 
 import contextlib
 import errno
-import importlib
 import io
 import os
+import pkgutil
 import sys
 import traceback
 
@@ -18,18 +18,18 @@ from misdeal.text.safe import inert
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _COMMANDS = {
-    "fuzz": "fuzz",
-    "replay": "replay",
-    "check": "check",
-    "init": "init",
-    "sweep": "sweep",
-    "shrink": "shrink",
-    "audit": "audit",
-    "export": "export",
-    "merge": "merge",
-    "import": "import_hands",
-    "corpus": "corpus",
-    "mistakes": "mistakes",
+    "fuzz": "runs:fuzz",
+    "replay": "runs:replay",
+    "check": "check:command",
+    "init": "init:command",
+    "sweep": "runs:sweep",
+    "shrink": "runs:shrink",
+    "audit": "audit:command",
+    "export": "export:command",
+    "merge": "runs:merge",
+    "import": "import_hands:command",
+    "corpus": "corpus:command",
+    "mistakes": "mistakes:command",
 }
 
 
@@ -38,10 +38,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"misdeal.cli.{_COMMANDS[cmd_name]}").command
-        return command
+        return pkgutil.resolve_name(f"misdeal.cli.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import nullcontext, redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
@@ -61,12 +62,8 @@ def command(
             named = "" if row.request_id is None else f" request {flat(row.request_id)[:200]}"
             print(inert(f"{row.file}:{row.line}:{named} disagrees: {row.finding}".replace("\n", " ")))
 
+    start = partial(commands.audit, settings, files, tell, logged=logged, notation=log_notation, saves=save)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        report = watched(
-            lambda listener: commands.audit(
-                settings, files, tell, listener, logged=logged, notation=log_notation, saves=save
-            ),
-            outputs,
-        )
+        report = watched(start, outputs)
         stdout.flush()
         return outputs.hand_in(report)

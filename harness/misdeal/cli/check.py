@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -56,14 +56,7 @@ settle_option = click.option(
 @rule_option
 @corpus_option
 @config_option
-def command(
-    files: tuple[str, ...],
-    settle: bool,
-    as_json: bool,
-    rules: dict[str, str],
-    corpus: Path | None,
-    config: Path | None,
-) -> int:
+def command(files: tuple[str, ...], settle: bool, as_json: bool, **flags: Any) -> int:
     """Give the reference's ruling on requests.
 
     A FILE holds requests or saved cases: one, JSON Lines or an array. Comments and trailing commas are
@@ -71,7 +64,7 @@ def command(
 
     Exit status: 0 all are legal or open, 1 some request is illegal, 2 nothing could be judged.
     """
-    settings = settings_from(config, rules=rules, corpus=corpus)
+    settings = settings_from(**flags)
     # Everything is read first, so that an unreadable file never leaves half an answer.
     items = requests_named(files, settings)
     statuses: Counter[str] = Counter()

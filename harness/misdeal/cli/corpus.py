@@ -3,44 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from misdeal.cli.mistakes import by_topic
-from misdeal.cli.options import (
-    config_option,
-    corpus_option,
-    game_options,
-    rule_option,
-    settings_from,
-    without_option,
-)
+from misdeal.cli import options
+from misdeal.cli.mistakes import listing
+from misdeal.cli.options import settings_from
 from misdeal.config.settings import NOTATIONS, Settings
 from misdeal.curation.changing import promote, remove
-from misdeal.curation.listing import Filter, folder_of, list_cases, situations_in
-from misdeal.curation.mistakes import Measure
+from misdeal.curation.listing import Filter, cases_in, folder_of, list_cases, situations_in
+from misdeal.curation.mistakes import Measure, by_topic
 from misdeal.curation.redundancy import REGRESSION, redundant_cases
 from misdeal.curation.schemas import NAMES, schema
 from misdeal.curation.suite import suite_lines
-from misdeal.curation.verifying import Unverifiable, verify_case, verify_file
+from misdeal.curation.verifying import Unverifiable, to_verify, verify
 from misdeal.errors import MisdealError
 from misdeal.runner.choosing import as_asked, of_chosen_games
+from misdeal.runner.commands import require_the_corpus
 from misdeal.storage.cases import SavedCase
-from misdeal.storage.corpus import (
-    DISPUTES,
-    GOLDEN,
-    REGRESSIONS,
-    bundled_root,
-    case_files,
-    load_all,
-    load_case,
-    save,
-    select,
-    suite_cases,
-)
+from misdeal.storage.corpus import DISPUTES, GOLDEN, REGRESSIONS, save, select
 from misdeal.storage.corpus_place import check_corpus
 from misdeal.text.json_writing import flat, pretty
 from misdeal.text.safe import inert
@@ -49,7 +32,10 @@ from misdeal_oracles.names import JUDGED, OPS, TOPICS
 from misdeal_strategies import Case
 
 _bundled_option = click.option("--bundled", is_flag=True, help="Include the cases that ship with misdeal.")
-
+_place_options = options.together(options.corpus_option, options.config_option)
+_scope_options = options.together(
+    options.game_options, options.rule_option, options.without_option, _place_options
+)
 _status_only_option = click.option(
     "--status-only", is_flag=True, help="For a parser that only accepts or refuses decisions."
 )
@@ -73,11 +59,10 @@ def command() -> None:
 @click.option("--text", metavar="WORDS", help="Part of the id, title, source or note.")
 @_bundled_option
 @click.option("--json", "as_json", is_flag=True, help="Print each case whole, one a line.")
-@corpus_option
-@config_option
+@_place_options
 def list_command(
-    corpus: Path | None, config: Path | None, bundled: bool, as_json: bool, **filters: str | None
-) -> int:
+    corpus: Path | None, config: Path | None, bundled: bool, as_json: bool, **filters: Any
+) -> None:
     """List the cases that pass every filter given."""
     root = settings_from(config, corpus=corpus).corpus
     cases = list_cases(root, Filter(**filters), bundled=bundled)
@@ -85,48 +70,34 @@ def list_command(
     for case in cases:
         folder = folder_of(root, case)
         if as_json:
-            about = {
-                "id": case.id,
-                "file": str(case.path),
-                "folder": folder,
-                "situations": situations_in(case),
-            }
-            click.echo(flat({**case.to_json(), **about}))
+            about = {"id": case.id, "file": str(case.path), "folder": folder}
+            click.echo(flat({**case.to_json(), **about, "situations": situations_in(case)}))
         else:
             _say(f"{case.id:<{width}}  {folder:<11}  {case.op}  {case.expected['status']:<7}  {case.title}")
     hint = "" if cases or bundled else " (--bundled adds those that ship with misdeal)"
     click.echo(inert(f"Cases listed from {root}: {len(cases):,}{hint}"), err=True)
-    return 0
 
 
 @command.command("verify")
 @click.argument("names", nargs=-1, metavar="[ID or FILE]...")
 @_bundled_option
-@corpus_option
-@config_option
-def verify_command(names: tuple[str, ...], bundled: bool, corpus: Path | None, config: Path | None) -> int:
+@_place_options
+def verify_command(names: tuple[str, ...], bundled: bool, **flags: Any) -> int:
     """Check cases against the schema and both oracles.
 
     Nothing is rewritten. Exit status: 0 all are sound, 1 some are not, 2 there are none, or one expects
     a field that does not exist.
     """
-    root = settings_from(config, corpus=corpus).corpus
+    root = settings_from(**flags).corpus
     for note in () if names else check_corpus(root):
         _say(note)
-    named = select(root, names)
-    paths = (
-        [case.path for case in named if case.path and not case.is_of_the_suite] if names else case_files(root)
-    )
-    if bundled and bundled_root().resolve() != root.resolve():
-        paths += case_files(bundled_root())
-    of_the_suite = suite_cases() if bundled else [case for case in named if case.is_of_the_suite]
-    if not (every := [*paths, *of_the_suite]):
+    if not (every := to_verify(root, names, bundled=bundled)):
         raise MisdealError(f"{root} has no cases to verify (--bundled adds those that ship with misdeal)")
     opinions: Counter[str] = Counter()
     unverifiable: list[MisdealError] = []
     for each in every:
         try:
-            opinions[verify_case(each) if isinstance(each, SavedCase) else verify_file(each)] += 1
+            opinions[verify(each)] += 1
         except MisdealError as error:
             _say(str(error))
             unverifiable += [error] if isinstance(error, Unverifiable) else []
@@ -144,29 +115,26 @@ def verify_command(names: tuple[str, ...], bundled: bool, corpus: Path | None, c
 @command.command("promote")
 @click.argument("name", metavar="ID")
 @click.option("--note", required=True, metavar="TEXT", help="Why the case is worth keeping.")
-@corpus_option
-@config_option
-def promote_command(name: str, note: str, corpus: Path | None, config: Path | None) -> int:
+@_place_options
+def promote_command(name: str, note: str, **flags: Any) -> None:
     """Move a regression to golden, with a note."""
-    root = settings_from(config, corpus=corpus).corpus
+    root = settings_from(**flags).corpus
     (case,) = select(root, [name])
     _say(f"Promoted {case.id} to {promote(root, case, note).path}")
-    return 0
 
 
 @command.command("redundant")
 @click.option("--remove", "removing", is_flag=True, help="Delete the redundant regressions.")
 @click.option("--imported", is_flag=True, help="With --remove, delete redundant imported cases too.")
-@corpus_option
-@config_option
-def redundant_command(removing: bool, imported: bool, corpus: Path | None, config: Path | None) -> int:
+@_place_options
+def redundant_command(removing: bool, imported: bool, **flags: Any) -> None:
     """Show the cases that add nothing to the others.
 
     Rulings with a source and promoted cases are never redundant, nor is the only case to catch a mistake.
     """
     if imported and not removing:
         raise MisdealError("--imported goes with --remove")
-    settings = settings_from(config, corpus=corpus)
+    settings = settings_from(**flags)
     found = list(redundant_cases(settings.corpus, settings.rules))
     removed = 0
     for case, kind, why in found:
@@ -175,14 +143,9 @@ def redundant_command(removing: bool, imported: bool, corpus: Path | None, confi
             remove(case)
             removed += 1
         _say(f"{case.id}  {kind}, {why}{': removed' if goes else ''}")
-    flags = "--remove" if all(each.kind == REGRESSION for each in found) else "--remove --imported"
-    hint = f" {flags} deletes them all." if removed < len(found) else ""
+    needed = "--remove" if all(each.kind == REGRESSION for each in found) else "--remove --imported"
+    hint = f" {needed} deletes them all." if removed < len(found) else ""
     _say(f"Redundant: {len(found):,}. Removed: {removed:,}.{hint}")
-    return 0
-
-
-def _scope_options(function: Callable[..., int]) -> Callable[..., int]:
-    return game_options(rule_option(without_option(corpus_option(config_option(function)))))
 
 
 def _asked(settings: Settings, *, bundled: bool) -> list[tuple[SavedCase, Case]]:
@@ -190,28 +153,22 @@ def _asked(settings: Settings, *, bundled: bool) -> list[tuple[SavedCase, Case]]
     root, scope = settings.corpus, settings.scope
     for note in check_corpus(root):
         click.echo(inert(note), err=True)
-    every, _ = of_chosen_games(load_all(root) if bundled else map(load_case, case_files(root)), scope)
+    every, _ = of_chosen_games(cases_in(root, bundled=bundled), scope)
     return [(saved, case) for saved in every if (case := as_asked(saved, scope, settings))]
-
-
-def _require_the_corpus(settings: Settings) -> None:
-    if settings.corpus_flag and not settings.corpus.exists():
-        raise MisdealError(f"the corpus {settings.corpus} does not exist: check the path, or create it")
 
 
 @command.command("suite")
 @click.option("--notation", metavar="NAME", help=f"How to write a bet: {', '.join(NOTATIONS)}.")
 @_scope_options
-def suite_command(config: Path | None, **flags: Any) -> int:
+def suite_command(**flags: Any) -> None:
     """Print your cases and the bundled ones as one file of JSON Lines, for use without misdeal.
 
     It has those that hold under these rules and games, the most telling first.
     """
-    settings = settings_from(config, **flags)
-    _require_the_corpus(settings)
+    settings = settings_from(**flags)
+    require_the_corpus(settings)
     asked = sorted(_asked(settings, bundled=True), key=lambda pair: not pair[0].is_of_the_suite)
     click.echo("\n".join(map(flat, suite_lines(asked, settings.scope, settings.notation))))
-    return 0
 
 
 @command.command("score")
@@ -219,48 +176,48 @@ def suite_command(config: Path | None, **flags: Any) -> int:
 @_bundled_option
 @click.option("--json", "as_json", is_flag=True, help="Print the mistakes caught and missed, by topic.")
 @_scope_options
-def score_command(status_only: bool, bundled: bool, as_json: bool, config: Path | None, **flags: Any) -> int:
+def score_command(status_only: bool, bundled: bool, as_json: bool, **flags: Any) -> None:
     """Say which known mistakes your cases would miss, by topic."""
-    settings = settings_from(config, **flags)
-    _require_the_corpus(settings)
+    settings = settings_from(**flags)
+    require_the_corpus(settings)
     cases = [case for _, case in _asked(settings, bundled=bundled)]
     score = Measure(settings.scope, status_only).score(cases)
-    topics: dict[str, dict[str, list[str]]] = {}
-    for name in sorted(score, key=lambda name: TOPICS.index(MISREADINGS[name].rule.topic)):
-        topic = topics.setdefault(MISREADINGS[name].rule.topic, {"caught": [], "missed": []})
-        topic["caught" if score[name] else "missed"].append(name)
+    topics = {
+        topic: {
+            "caught": [each.name for each in mistakes if score[each.name]],
+            "missed": [each.name for each in mistakes if not score[each.name]],
+        }
+        for topic, mistakes in by_topic([MISREADINGS[name] for name in score]).items()
+    }
     if as_json:
         click.echo(flat({"cases": len(cases), "topics": topics}))
-        return 0
+        return
     missed = [MISREADINGS[name] for name, is_caught in score.items() if not is_caught]
-    lines = ["Missed", "", *by_topic(missed)] if missed else []
+    lines = ["Missed", "", *listing(missed)] if missed else []
     lines.append(f"{'Topic':<12}Caught  Missed")
     lines += [f"{name:<12}{len(each['caught']):>6}{len(each['missed']):>8}" for name, each in topics.items()]
     click.echo("\n".join([*lines, ""]))
     _say(f"Cases that hold under these rules, in {settings.corpus}{' or bundled' * bundled}: {len(cases):,}.")
     way_on = " misdeal corpus grow adds cases for the rest." if missed else ""
     _say(f"They catch {len(score) - len(missed)} of {len(score)} known mistakes.{way_on}")
-    return 0
 
 
 @command.command("grow")
 @_status_only_option
 @click.option("--dry-run", is_flag=True, help="Save nothing.")
 @_scope_options
-def grow_command(status_only: bool, dry_run: bool, config: Path | None, **flags: Any) -> int:
+def grow_command(status_only: bool, dry_run: bool, **flags: Any) -> None:
     """Add the smallest case for each known mistake that your cases would miss."""
-    settings = settings_from(config, **flags)
+    settings = settings_from(**flags)
     cases, added = [case for _, case in _asked(settings, bundled=False)], 0
     for saved in Measure(settings.scope, status_only).grown(cases):
         _say(f"{(saved if dry_run else save(settings.corpus, GOLDEN, saved)).id}  {saved.title}")
         added += 1
     _say(f"Cases {'that would be added' if dry_run else 'added'} to {settings.corpus / GOLDEN}: {added:,}.")
-    return 0
 
 
 @command.command("schema")
 @click.argument("name", type=click.Choice(NAMES))
-def schema_command(name: str) -> int:
+def schema_command(name: str) -> None:
     """Print a JSON Schema, complete in itself."""
     click.echo(pretty(schema(name)))
-    return 0

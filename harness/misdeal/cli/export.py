@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -30,19 +29,18 @@ from misdeal.text.json_writing import pretty
 @settle_option
 @rule_option
 @corpus_option
-def command(case: str, form: str, settle: bool, config: Path | None, **flags: Any) -> int:
+def command(case: str, form: str, settle: bool, **flags: Any) -> None:
     """Print a case as a request, curl command, pytest test or PHH.
 
     The case is a saved one, by its id or a unique start of it, or a file that holds one request. curl and
     pytest take their target from the flags or the config file. Credentials become ${VARIABLE} references.
     """
-    settings = settings_from(config, **flags)
+    settings = settings_from(**flags)
     item, *others = requests_named([case], settings)
     if others:
         raise MisdealError(f"{case} holds {len(others) + 1:,} requests, and export takes one")
     op, rules = question(item, settings, settle)
     click.echo(_rendered(form, Subject(Story(op, item.request, rules)), settings), nl=False)
-    return 0
 
 
 def _rendered(form: str, subject: Subject, settings: Settings) -> str:

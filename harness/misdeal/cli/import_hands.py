@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 from rich.console import Console
@@ -32,15 +33,7 @@ from misdeal.text.safe import inert
 @click.option("--show-skipped", is_flag=True, help="Name every skipped hand and file, not only the first.")
 @rule_option
 @config_option
-def command(
-    files: tuple[str, ...],
-    corpus: Path | None,
-    keep_all: bool,
-    dry_run: bool,
-    show_skipped: bool,
-    rules: dict[str, str],
-    config: Path | None,
-) -> int:
+def command(files: tuple[str, ...], keep_all: bool, dry_run: bool, show_skipped: bool, **flags: Any) -> int:
     """Turn real hand histories into golden cases.
 
     FILE is a PHH file, a PokerStars or GGPoker history, a JSON Lines log of requests, a folder of these,
@@ -50,7 +43,7 @@ def command(
     Exit status: 0 imported (even if hands were skipped), 1 a record disagrees with the reference, 2 a
     file could not be read.
     """
-    settings = settings_from(config, corpus=corpus, rules=rules)
+    settings = settings_from(**flags)
     if not dry_run:
         check_writable(settings.corpus / GOLDEN, folder=True)
     inputs = list(files_under(files))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 import click
 
-from misdeal.curation.mistakes import smallest_hand
+from misdeal.curation.mistakes import by_topic, smallest_hand
 from misdeal.errors import MisdealError
 from misdeal.explaining import Story, explain_ruling
 from misdeal.text.json_writing import flat
@@ -15,38 +16,32 @@ from misdeal_oracles.comparing import Difference
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.misreadings import MISREADINGS, Misreading
 from misdeal_oracles.misreadings.showing import wrong_with
-from misdeal_oracles.names import TOPICS
 from misdeal_oracles.reference import expectation
 
 
 @click.command("mistakes", short_help="List the known mistakes, or explain one.")
 @click.argument("name", required=False)
-@click.option(
-    "--topic",
-    type=click.Choice([each for each in TOPICS if any(m.rule.topic == each for m in MISREADINGS.values())]),
-)
+@click.option("--topic", type=click.Choice(list(by_topic(MISREADINGS.values()))))
 @click.option("--json", "as_json", is_flag=True, help="Print one mistake a line.")
-def command(name: str | None, topic: str | None, as_json: bool) -> int:
+def command(name: str | None, topic: str | None, as_json: bool) -> None:
     """List the wrong readings of the rules that misdeal can name. With a NAME, show its smallest hand."""
     if name is not None:
         _explain(_named(name), as_json)
-        return 0
+        return
     listed = [each for each in MISREADINGS.values() if topic in (None, each.rule.topic)]
     if as_json:
         click.echo("\n".join(flat(_about(each)) for each in listed))
     else:
-        click.echo("\n".join(by_topic(listed)))
+        click.echo("\n".join(listing(listed)))
         click.echo(f"{len(listed)} mistakes. misdeal mistakes NAME shows the smallest hand of one.")
-    return 0
 
 
-def by_topic(mistakes: list[Misreading]) -> list[str]:
-    width = max((len(each.name) for each in mistakes), default=0)
-    lines = []
-    for topic in TOPICS:
-        rows = [f"  {each.name:<{width}}  {each.does}" for each in mistakes if each.rule.topic == topic]
-        lines += [f"{topic}: a parser that", *rows, ""] if rows else []
-    return lines
+def listing(mistakes: list[Misreading]) -> Iterator[str]:
+    width = max(len(each.name) for each in mistakes)
+    for topic, of_topic in by_topic(mistakes).items():
+        yield f"{topic}: a parser that"
+        yield from (f"  {each.name:<{width}}  {each.does}" for each in of_topic)
+        yield ""
 
 
 def _named(name: str) -> Misreading:

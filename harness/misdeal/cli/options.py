@@ -42,7 +42,7 @@ rule_option = click.option(
 )
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -60,7 +60,7 @@ header_option = click.option(
     help="An HTTP header. ${VAR} and $(COMMAND) are filled in, and kept out of all output. Repeatable.",
 )
 
-target_options = _together(
+target_options = together(
     click.option("--cmd", metavar='"PROGRAM ARGS"', help="A process that speaks one JSON object a line."),
     click.option(
         "--py", metavar="MODULE:FUNCTION", help="A Python function(op, request), or function(request)."
@@ -118,14 +118,14 @@ in_process_option = click.option(
     "--in-process", is_flag=True, default=None, help="Call a --py target here, for a debugger or coverage.py."
 )
 
-report_options = _together(
+report_options = together(
     click.option("--report", type=_PATH, metavar="FILE", help="Write the JSON report."),
     click.option("--junit", type=_PATH, metavar="FILE", help="Write JUnit XML."),
     click.option("--markdown", type=_PATH, metavar="FILE", help="Write a summary for a CI job page."),
     click.option("--html", type=_PATH, metavar="FILE", help="Write a self-contained HTML report."),
 )
 
-gate_options = _together(
+gate_options = together(
     click.option(
         "--baseline",
         type=_PATH,
@@ -146,14 +146,14 @@ without_option = click.option(
     "--without", multiple=True, metavar="FEATURE,...", help=f"Leave out: {', '.join(WITHOUT)}."
 )
 
-game_options = _together(
+game_options = together(
     click.option(
         "--game", multiple=True, metavar="NAME,...", help=f"Send only: {', '.join(GAMES)}. [default: nlhe]"
     ),
     click.option("--with", multiple=True, metavar="OPTION", help=f"Send also: {', '.join(OPTIONS)}."),
 )
 
-volume_options = _together(
+volume_options = together(
     click.option("--workers", type=int, metavar="N", help="Each has a target of its own. [default: 1]"),
     click.option("--shard", metavar="I/N", help="Do the I-th of N parts, for a CI matrix."),
     click.option("--max-findings", type=int, metavar="N", help="Stop after N findings."),
@@ -167,7 +167,7 @@ volume_options = _together(
     ),
 )
 
-shrink_options = _together(
+shrink_options = together(
     click.option(
         "--shrink-calls", type=int, metavar="N", help="Target calls for each shrink. [default: 1000]"
     ),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import importlib
 import os
+import pkgutil
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -20,9 +20,12 @@ from misdeal.reports import terminal
 from misdeal.reports.concealing import for_a_file
 from misdeal.text.files import check_writable, read_text, write_text
 
+# Each is imported only if it is asked for.
 _RENDERERS = {
-    "report": "storage.report_file",
-    **{kind: f"reports.{kind}" for kind in ("junit", "markdown", "html")},
+    "report": "misdeal.storage.report_file:render",
+    "junit": "misdeal.reports.junit:render",
+    "markdown": "misdeal.reports.markdown:render",
+    "html": "misdeal.reports.html:render",
 }
 _INPUTS = ("files", "file", "names", "config")
 _OF_A_BASELINE = re.compile(r'"known"\s*:\s*\[')
@@ -35,25 +38,18 @@ class Outputs:
         }
         given = (flags.get(name) for name in _INPUTS)
         inputs = [each for value in given for each in (value if isinstance(value, tuple) else (value,))]
-        # A pipe cannot be taken back, and an input is replaced only by a result.
-        self._replaceable = [
-            kind
-            for kind, path in self._paths.items()
-            if not os.path.exists(path) or (_is_plain_file(path) and not _is_among(path, inputs))
-        ]
-        self._precious = [kind for kind, path in self._paths.items() if _is_precious(path)]
-        self._replaceable = [kind for kind in self._replaceable if kind not in self._precious]
+        self._replaceable = [kind for kind, path in self._paths.items() if _is_replaceable(path, inputs)]
         #: Of the run, once they are known.
         self.settings = Settings()
         self._latest = Report(command=command, target="", error=UNFINISHED)
         self._handed_in = False
 
     def check(self) -> None:
-        for kind in self._precious:
-            raise MisdealError(
-                f"--{kind} would overwrite {self._paths[kind]}, a baseline or config: name another file"
-            )
-        for path in self._paths.values():
+        for kind, path in self._paths.items():
+            if _is_precious(path):
+                raise MisdealError(
+                    f"--{kind} would overwrite {path}, a baseline or config: name another file"
+                )
             check_writable(path)
 
     def so_far(self, report: Report | None = None) -> None:
@@ -84,7 +80,7 @@ class Outputs:
         for kind in kinds:
             path = self._paths[kind]
             try:
-                write_text(path, importlib.import_module(f"misdeal.{_RENDERERS[kind]}").render(report))
+                write_text(path, pkgutil.resolve_name(_RENDERERS[kind])(report))
             except Exception as error:
                 failures.append(
                     str(error) if isinstance(error, MisdealError) else f"{path}: {own_error(error)}"
@@ -134,7 +130,9 @@ def _is_precious(path: Path) -> bool:
     return False
 
 
-def _is_among(path: Path, others: Iterable[Any]) -> bool:
-    return any(
-        isinstance(each, str | Path) and os.path.exists(each) and path.samefile(each) for each in others
-    )
+def _is_replaceable(path: Path, inputs: Iterable[Any]) -> bool:
+    """By an unfinished report. A pipe cannot be taken back, and an input is replaced only by a result."""
+    if not os.path.exists(path):
+        return True
+    files = (each for each in inputs if isinstance(each, str | Path) and os.path.exists(each))
+    return _is_plain_file(path) and not _is_precious(path) and not any(map(path.samefile, files))

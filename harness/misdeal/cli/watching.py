@@ -31,15 +31,14 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 class _Watcher:
     """Progress goes to standard error: a bar on a terminal, and a line now and then in a log."""
 
-    def __init__(self, outputs: Outputs, bar: bool) -> None:
-        self._outputs, self._wants_bar = outputs, bar and sys.stderr.isatty()
+    def __init__(self, outputs: Outputs) -> None:
+        self._outputs = outputs
         self._cases: int | None = None
         self._seconds: float | None = None
         self._found = 0
         self._shown: set[tuple[str, bool]] = set()
         self._bar: Progress | None = None
-        self._interval = 0.1 if self._wants_bar else _SECONDS_BETWEEN_LOG_LINES
-        self._due = time.monotonic() + self._interval
+        self._last_progress = time.monotonic()
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.Began):
@@ -65,13 +64,13 @@ class _Watcher:
             click.echo(f"seed {settings.seed}: fuzzing {tested}\n")
             self._cases = settings.cases // settings.shard[1] if settings.cases else settings.max_requests
             self._seconds = settings.time
-        if self._wants_bar:
+        if command not in ("replay", "shrink") and sys.stderr.isatty():
             self._bar = _new_bar(bounded=bool(self._cases or self._seconds))
 
     def _progressed(self, cases: int, seconds: float) -> None:
-        if time.monotonic() < self._due:
+        if time.monotonic() - self._last_progress < (0.1 if self._bar else _SECONDS_BETWEEN_LOG_LINES):
             return
-        self._due = time.monotonic() + self._interval
+        self._last_progress = time.monotonic()
         text = f"{cases:,} cases, {cases / max(seconds, 0.001):,.0f} a second, {self._found} found"
         if self._bar:
             done = max(
@@ -124,7 +123,7 @@ def _ignore_signals() -> None:
         signal.signal(each, lambda *_: None)
 
 
-def watched(start: Callable[[events.Listener], Report], outputs: Outputs, *, bar: bool = True) -> Report:
+def watched(start: Callable[[events.Listener], Report], outputs: Outputs) -> Report:
     """Do a run. The first Ctrl-C or SIGTERM ends it in good order; later ones do not disturb that."""
 
     def interrupt(*_: object) -> None:
@@ -134,7 +133,7 @@ def watched(start: Callable[[events.Listener], Report], outputs: Outputs, *, bar
     for each in _SIGNALS:
         if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
             signal.signal(each, interrupt)
-    watcher = _Watcher(outputs, bar)
+    watcher = _Watcher(outputs)
     try:
         return start(watcher.hear)
     finally:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from misdeal.curation.listing import folder_of
-from misdeal.curation.verifying import verify_file
+from misdeal.curation.verifying import verify
 from misdeal.errors import MisdealError
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus import GOLDEN, REGRESSIONS, load_case, write_case
@@ -20,7 +20,7 @@ def promote(root: Path, case: SavedCase, note: str) -> SavedCase:
         raise MisdealError(f"{case.id} {where}")
     if not note.strip():
         raise MisdealError("the note must say why the case is worth keeping")
-    verify_file(case.path)
+    verify(case.path)
     golden = root / GOLDEN / case.path.name
     if golden.exists() and load_case(golden).digest != case.digest:
         raise MisdealError(f"{golden} holds another case: rename one of the two")

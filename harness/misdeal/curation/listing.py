@@ -13,6 +13,10 @@ from misdeal_strategies.situations import contexts_of, situations_of
 BUNDLED = "bundled"
 
 
+def cases_in(root: Path, *, bundled: bool = False) -> list[SavedCase]:
+    return load_all(root) if bundled else [load_case(path) for path in case_files(root)]
+
+
 def folder_of(root: Path, case: SavedCase) -> str:
     """`golden`, `regressions` or `disputes` for a case under `root`, and `bundled` for any other."""
     assert case.path is not None
@@ -51,6 +55,6 @@ class Filter:
 
 
 def list_cases(root: Path, wanted: Filter, *, bundled: bool) -> list[SavedCase]:
-    cases = load_all(root) if bundled else [load_case(path) for path in case_files(root)]
+    cases = cases_in(root, bundled=bundled)
     cases += [load_case(path) for path in sorted((root / DISPUTES).glob("[!.]*.json"))]
     return [case for case in cases if wanted.passes(root, case)]

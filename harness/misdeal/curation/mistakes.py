@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,8 +12,9 @@ from misdeal.shrinking.reducer import shrink
 from misdeal.shrinking.search import Terms
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus import bundled_cases
-from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
+from misdeal_oracles.misreadings import MISREADINGS, Misreading, misreadings_in
 from misdeal_oracles.misreadings.showing import wrong_with
+from misdeal_oracles.names import TOPICS, Topic
 from misdeal_oracles.reference import expectation
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import fitted, written_out
@@ -31,6 +32,11 @@ def catches(case: Case, name: str, *, status_only: bool = False) -> bool:
     if status_only:
         return case.op == "decide" and bool(wrong_with(name, case.request, case.ruling, ()))
     return bool(wrong_with(name, case.request, case.ruling))
+
+
+def by_topic(mistakes: Collection[Misreading]) -> dict[Topic, list[Misreading]]:
+    every = {topic: [each for each in mistakes if each.rule.topic == topic] for topic in TOPICS}
+    return {topic: of_topic for topic, of_topic in every.items() if of_topic}
 
 
 def mistakes_in(scope: Scope) -> list[str]:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from misdeal.curation.schemas import check_against
 from misdeal.errors import MisdealError
 from misdeal.storage.cases import FORMAT, SavedCase
+from misdeal.storage.corpus import bundled_root, case_files, select, suite_cases
 from misdeal.storage.declared import format_of
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal.text.json_reading import read_json
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.second_opinion import second_opinion
 from misdeal_oracles.verdicts import FIELDS
 
 _BESIDE_ANY_STATUS = ("status", "reason", "entry", "message", "hint", "note", "comment")
@@ -21,21 +22,26 @@ class Unverifiable(MisdealError):
     """A case expects something that is never compared, so verifying it would show nothing of that."""
 
 
-def verify_file(path: Path) -> str:
+def to_verify(root: Path, names: Sequence[str], *, bundled: bool) -> list[Path | SavedCase]:
+    """The files of the cases named, or else of all. A case of the suite has no file of its own."""
+    named = select(root, names)
+    paths = (
+        [case.path for case in named if case.path and not case.is_of_the_suite] if names else case_files(root)
+    )
+    if bundled and bundled_root().resolve() != root.resolve():
+        paths += case_files(bundled_root())
+    return [*paths, *(suite_cases() if bundled else (case for case in named if case.is_of_the_suite))]
+
+
+def verify(given: Path | SavedCase) -> str:
     """What pokerkit makes of a sound case: it `agrees`, `departs` or `abstains`. Raises if it is unsound.
 
     One that an earlier release ruled on otherwise is `outdated`.
     """
-    data = read_json(path)
-    # First, so that a newer format is named as such and not as a breach of this one's schema.
-    format_of(data, str(path), "case", FORMAT)
-    if problem := check_against("case", data):
-        raise MisdealError(f"{path} breaks the schema: {problem}")
-    return verify_case(SavedCase.from_json(data, str(path), path))
+    # pokerkit is slow to import, and no other `corpus` command needs it.
+    from misdeal_oracles.second_opinion import second_opinion
 
-
-def verify_case(case: SavedCase) -> str:
-    """As `verify_file`, but for the schema."""
+    case = given if isinstance(given, SavedCase) else _read_strictly(given)
     path = case.id if case.is_of_the_suite else case.path
     _check_expected_names(case)
     ruling = case.checked_ruling()
@@ -50,6 +56,15 @@ def verify_case(case: SavedCase) -> str:
         about = ", ".join(each.symptom for each in differences(ruling, opinion.verdict)) or "the verdict"
         raise MisdealError(f"{path}: pokerkit disputes the reference on {about}")
     return opinion.outcome
+
+
+def _read_strictly(path: Path) -> SavedCase:
+    data = read_json(path)
+    # First, so that a newer format is named as such and not as a breach of this one's schema.
+    format_of(data, str(path), "case", FORMAT)
+    if problem := check_against("case", data):
+        raise MisdealError(f"{path} breaks the schema: {problem}")
+    return SavedCase.from_json(data, str(path), path)
 
 
 def _check_expected_names(case: SavedCase) -> None:
