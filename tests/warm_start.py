@@ -13,7 +13,7 @@ import sys
 import httpx
 import jinja2  # noqa: F401
 
-import misdeal.cli.fuzz
+import misdeal.cli.runs
 import misdeal_oracles.second_opinion  # noqa: F401
 import shared_openings
 
