@@ -5,21 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from misdeal.checking.health_check import LAST_WORDS
-from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.gate.sufficiency import too_little
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.runner.auditing import Audit
-from misdeal_strategies.games import OPTIONS
 
 _MOST_REASONS = 5
 
 
-def with_the_traffic(
-    report: Report, audit: Audit, settings: Settings, unread: Sequence[MisdealError]
-) -> Report:
+def with_the_traffic(report: Report, audit: Audit, unread: Sequence[MisdealError]) -> Report:
     results = audit.results
     report = replace(
         report,
@@ -27,24 +22,19 @@ def with_the_traffic(
         skipped=results["skipped"],
         skip_reasons=dict(audit.skips.most_common(_MOST_REASONS)),
         games=sorted(audit.games) or report.games,
-        findings=[_with_its_share(each, audit, settings) for each in report.findings],
+        findings=[_with_its_share(each, audit) for each in report.findings],
     )
-    # One would quote a real request, and the other is advice on what to generate.
-    notes = [note for note in report.notes if not note.startswith((LAST_WORDS, "The target skipped"))]
     error = report.error or _shortfall(report, audit, unread)
-    return replace(report, notes=[*_summary(report, audit), *notes], error=error)
+    return replace(report, notes=[*_summary(report, audit), *report.notes], error=error)
 
 
-def _with_its_share(finding: Finding, audit: Audit, settings: Settings) -> Finding:
-    count, case = audit.by_finding[finding.id], finding.case()
-    lacking = settings.scope.not_chosen(case.request, case.ruling)
-    flags = "".join(f" --{'with' if name in OPTIONS else 'game'} {name}" for name in lacking)
+def _with_its_share(finding: Finding, audit: Audit) -> Finding:
+    count = audit.by_finding[finding.id]
     return replace(
         finding,
         count=max(1, count),
         lookalikes=min(finding.lookalikes, count),
         note=f"{finding.note} In the traffic: {_share(finding, audit)}.".strip(),
-        replay=finding.replay.replace("misdeal replay", f"misdeal replay{flags}", 1),
     )
 
 

@@ -22,7 +22,7 @@ from misdeal.runner.audit_report import with_the_traffic
 from misdeal.runner.auditing import Audit, Row
 from misdeal.runner.choosing import of_chosen_games
 from misdeal.runner.corpus_writer import CorpusWriter, Origin
-from misdeal.runner.events import Began, Concluded, Event, Found, Listener, Stopped
+from misdeal.runner.events import Began, Concluded, Event, Found, Listener, Noted, Stopped
 from misdeal.runner.generating import DrawnByHypothesis, Generated
 from misdeal.runner.ledger import Ledger
 from misdeal.runner.plan import Plan
@@ -30,15 +30,15 @@ from misdeal.runner.run import run
 from misdeal.runner.survey import within_reach
 from misdeal.runner.sweeping import Swept, statement
 from misdeal.runner.updating import Updater
+from misdeal.runner.widening import with_games_of
 from misdeal.storage import corpus
 from misdeal.storage.baseline import Baseline, read_baseline
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus_place import check_corpus, holds_own_cases
 from misdeal.text.files import STDIN, check_writable
-from misdeal_oracles import judge
-from misdeal_oracles.variants import GAMES
 from misdeal_strategies.features import features_of
-from misdeal_strategies.games import OPTIONS, choices_needed
+from misdeal_strategies.games import OPTIONS
+from misdeal_strategies.hands import ruled
 from misdeal_strategies.limits import NO_LIMITS
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.sweep import BIG_BLIND, Bounds
@@ -62,6 +62,9 @@ def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | No
     origin = Origin(plan.command, settings.seed if plan.command == "fuzz" else None, target)
 
     def emit(event: Event) -> None:
+        if plan.log and isinstance(event, Noted) and event.quotes_a_request:
+            # Real traffic stays out of the report.
+            return
         if writer and isinstance(event, Found):
             # A full disk is told of at the end, if it is still full.
             event = Found(writer.write(origin, event.findings).findings)
@@ -121,15 +124,10 @@ def generated(settings: Settings, mix: Mix) -> Generated:
     target = settings.target
     quick = target is not None and (target.kind in ("cmd", "py") or target.value == "reference")
     is_dear = target is not None and (target.kind == "url" or settings.max_requests is not None)
-    is_worth_it = min(settings.cases or math.inf, settings.max_requests or math.inf) >= _LEAST_FOR_CHOOSING
+    most = min(settings.cases or math.inf, settings.max_requests or math.inf)
+    is_worth_it = most >= _LEAST_FOR_CHOOSING and not settings.time
     source = DrawnByHypothesis if settings.generator == "hypothesis" else Generated
-    return source(
-        settings.seed,
-        mix,
-        settings.cases,
-        thrifty=not quick,
-        is_dear=is_dear and is_worth_it and not settings.time,
-    )
+    return source(settings.seed, mix, settings.cases, thrifty=not quick, is_dear=is_dear and is_worth_it)
 
 
 def fuzz(settings: Settings, listener: Listener | None = None, *, saves: bool = True) -> Report:
@@ -140,20 +138,17 @@ def fuzz(settings: Settings, listener: Listener | None = None, *, saves: bool = 
         report = _update(settings, writer, listener)
     else:
         report = concluded(carry_out(plan_to_fuzz(settings, baseline_of(settings)), writer, listener))
-    return (
-        _with_a_new_corpus(report, settings)
-        if is_new and report.exit_code == 0 and settings.target
-        else report
-    )
+    if is_new and report.exit_code == 0 and settings.target:
+        return _with_a_new_corpus(report, settings)
+    return report
 
 
 def plan_to_fuzz(settings: Settings, baseline: Baseline) -> Plan:
     """A corpus that contradicts the reference is refused here, before a target is started."""
     settings = ready_to_fuzz(settings, baseline)
     notes = check_corpus(settings.corpus) if settings.replay else []
-    saved, left_out = of_chosen_games(
-        corpus.load_all(settings.corpus) if settings.replay else (), settings.scope
-    )
+    every = corpus.load_all(settings.corpus) if settings.replay else []
+    saved, left_out = of_chosen_games(every, settings.scope)
     plan = Plan(command="fuzz", settings=settings, baseline=baseline, saved=saved, notes=[*notes, *left_out])
     if is_the_record(settings, baseline):
         return replace(plan, is_the_record=True, notes=[*plan.notes, _THE_RECORD_IS_THE_RUN])
@@ -241,14 +236,9 @@ def _why_skipped(cases: Iterable[SavedCase], settings: Settings, report: Report)
 
 def sweep(settings: Settings, bounds: Bounds, listener: Listener | None = None) -> Report:
     require_a_target(settings, "sweep")
-    limits = settings.scope.limits
-    if (limits.nearest_big_blind(BIG_BLIND), limits.nearest_ante(bounds.ante, BIG_BLIND)) != (
-        BIG_BLIND,
-        bounds.ante,
-    ):
-        raise MisdealError(
-            f"a sweep plays blinds of 1 and 2 with an ante of {bounds.ante}, outside the [limits]"
-        )
+    limits, ante = settings.scope.limits, bounds.ante
+    if limits.nearest_big_blind(BIG_BLIND) != BIG_BLIND or limits.nearest_ante(ante, BIG_BLIND) != ante:
+        raise MisdealError(f"a sweep plays blinds of 1 and 2 with an ante of {ante}, outside the [limits]")
     untimed = replace(settings, time=None)
     plan = Plan(
         command="sweep", settings=untimed, baseline=baseline_of(settings), source=partial(Swept, bounds)
@@ -263,22 +253,13 @@ def sweep(settings: Settings, bounds: Bounds, listener: Listener | None = None) 
 
 def shrink(settings: Settings, drafts: Sequence[Draft], listener: Listener | None = None) -> Report:
     require_a_target(settings, "shrink")
+    cases = [ruled(draft, settings.rules) for draft in drafts]
     # A request that was handed in may keep what it has.
-    without = settings.without
-    for op, request in drafts if without else ():
-        without -= features_of(request, judge(op, request, settings.rules))
-    limits = NO_LIMITS if any(settings.limits.breach(request) for _, request in drafts) else settings.limits
-    needed = {
-        name for op, request in drafts for name in choices_needed(request, judge(op, request, settings.rules))
-    }
-    ungated = replace(settings, baseline=None, against=None, without=without, limits=limits)
-    if not needed <= settings.scope.chosen:
-        ungated = replace(
-            ungated,
-            games=tuple(name for name in GAMES if name in needed) or settings.games,
-            options=tuple(name for name in OPTIONS if name in needed),
-            flagged=settings.flagged | {"game", "with"},
-        )
+    without = settings.without.difference(*(features_of(case.request, case.ruling) for case in cases))
+    limits = NO_LIMITS if any(settings.limits.breach(case.request) for case in cases) else settings.limits
+    ungated = replace(
+        with_games_of(cases, settings), baseline=None, against=None, without=without, limits=limits
+    )
     plan = Plan(command="shrink", settings=ungated, handed_in=drafts, is_gate=False)
     report = concluded(carry_out(plan, CorpusWriter(ungated), listener))
     agrees = ["The target agrees with the reference, so there is nothing to shrink."]
@@ -313,4 +294,4 @@ def audit(
         auditing = Audit(traffic, notation or settings.notation, spool, tell)
         plan = Plan(command="audit", settings=settings, log=auditing, is_gate=False)
         report = carry_out(plan, CorpusWriter(settings, saves=saves), listener)
-    return with_the_traffic(report, auditing, settings, unread)
+    return with_the_traffic(report, auditing, unread)
