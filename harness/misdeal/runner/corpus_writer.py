@@ -13,6 +13,7 @@ from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
 from misdeal.explaining import headline
 from misdeal.model.finding import Finding
+from misdeal.runner.widening import with_games_of
 from misdeal.storage import carried, corpus
 from misdeal.storage.cases import Found, SavedCase
 from misdeal_oracles.reference import expectation
@@ -86,7 +87,8 @@ class CorpusWriter:
             return finding
         word = carried.as_word(_case_of(finding, origin, corpus.REGRESSIONS))
         gated = finding.symptom.what == "silenced"
-        return replace(finding, replay=self._settings.replay_command(word, is_carried=True, gated=gated))
+        settings = with_games_of([finding.case()], self._settings)
+        return replace(finding, replay=settings.replay_command(word, is_carried=True, gated=gated))
 
     def _save(self, case: SavedCase, folder: str) -> Path:
         root, outdated = self._settings.corpus, self._written.difference(self._files.values())

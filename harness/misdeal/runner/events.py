@@ -35,6 +35,7 @@ class Replayed(NamedTuple):
 
 class Noted(NamedTuple):
     sentence: str
+    quotes_a_request: bool = False
 
 
 class Found(NamedTuple):

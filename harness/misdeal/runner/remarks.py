@@ -49,7 +49,8 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
 
 def _skipped_share(report: Report, tested: Tested) -> list[str]:
     skipped = sum(count for (_, _, was_skipped), count in tested.asked.items() if was_skipped)
-    if skipped <= _LARGE_SHARE * tested.asked.total():
+    # This is advice on what to generate, and an audit generates nothing.
+    if skipped <= _LARGE_SHARE * tested.asked.total() or report.command == "audit":
         return []
     return [
         f"The target skipped {skipped / tested.asked.total():.0%} of the requests{why_skipped(report)}. "

@@ -56,4 +56,4 @@ def _tell_of(error: BaseException, emit: Listener) -> None:
         return
     emit(Stopped(cause_in_words(error), outage=isinstance(error, Outage | AdapterError)))
     if isinstance(error, Outage) and error.note:
-        emit(Noted(error.note))
+        emit(Noted(error.note, quotes_a_request=True))
