@@ -14,7 +14,7 @@ from misdeal.cli.options import settings_from
 from misdeal.config.settings import NOTATIONS, Settings
 from misdeal.curation.changing import promote, remove
 from misdeal.curation.listing import Filter, cases_in, folder_of, list_cases, situations_in
-from misdeal.curation.mistakes import Measure, by_topic
+from misdeal.curation.mistakes import Measure, by_topic, mistakes_in
 from misdeal.curation.redundancy import REGRESSION, redundant_cases
 from misdeal.curation.schemas import NAMES, schema
 from misdeal.curation.suite import suite_lines
@@ -181,7 +181,7 @@ def score_command(status_only: bool, bundled: bool, as_json: bool, **flags: Any)
     settings = settings_from(**flags)
     require_the_corpus(settings)
     cases = [case for _, case in _asked(settings, bundled=bundled)]
-    score = Measure(settings.scope, status_only).score(cases)
+    score = Measure(mistakes_in(settings.scope), settings.scope, status_only).score(cases)
     topics = {
         topic: {
             "caught": [each.name for each in mistakes if score[each.name]],
@@ -210,7 +210,7 @@ def grow_command(status_only: bool, dry_run: bool, **flags: Any) -> None:
     """Add the smallest case for each known mistake that your cases would miss."""
     settings = settings_from(**flags)
     cases, added = [case for _, case in _asked(settings, bundled=False)], 0
-    for saved in Measure(settings.scope, status_only).grown(cases):
+    for saved in Measure(mistakes_in(settings.scope), settings.scope, status_only).grown(cases):
         _say(f"{(saved if dry_run else save(settings.corpus, GOLDEN, saved)).id}  {saved.title}")
         added += 1
     _say(f"Cases {'that would be added' if dry_run else 'added'} to {settings.corpus / GOLDEN}: {added:,}.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from misdeal.shrinking.order import size_of
 from misdeal.shrinking.reducer import shrink
@@ -81,12 +81,13 @@ def smallest_hand(name: str) -> Case | None:
 class Measure:
     """The mistakes that could be caught in a target, and how."""
 
+    mistakes: Sequence[str]
     scope: Scope
     status_only: bool = False
 
     def score(self, cases: Sequence[Case]) -> dict[str, bool]:
         """Whether `cases` catch each. One that no known request within the scope would catch is left out."""
-        caught = {name: any(self._catching(name, cases)) for name in mistakes_in(self.scope)}
+        caught = {name: any(self._catching(name, cases)) for name in self.mistakes}
         return {
             name: each for name, each in caught.items() if each or any(self._catching(name, self._known()))
         }
@@ -94,11 +95,12 @@ class Measure:
     def grown(self, cases: Sequence[Case]) -> Iterator[SavedCase]:
         """A case for each mistake that would still be missed, by accepting or refusing where that can be."""
         added: list[Case] = []
+        smallest_first = sorted(self._bundled, key=size_of)
         for name, is_caught in self.score(cases).items():
             if is_caught or any(self._catching(name, added)):
                 continue
-            by_status = next((each for each in self._bundled if catches(each, name, status_only=True)), None)
-            case = by_status or next(self._catching(name, self._known()))
+            by_status = next((each for each in smallest_first if catches(each, name, status_only=True)), None)
+            case = by_status or next(self._catching(name, chain(smallest_first, self._known())))
             added.append(shrunk_for(name, case, self.scope, status_only=self.status_only or bool(by_status)))
             yield saved_for(name, added[-1])
 
@@ -111,11 +113,11 @@ class Measure:
 
     @cached_property
     def _bundled(self) -> list[Case]:
-        """Ruled on afresh, and the smallest first."""
+        """Ruled on afresh."""
         rules = self.scope.rules
         every = (ruled(Draft(each.op, written_out(each.request, rules)), rules) for each in bundled_cases())
         within = (fitted(case, self.scope) for case in every if case.ruling.status != "open")
-        return sorted(filter(None, within), key=size_of)
+        return list(filter(None, within))
 
     @cached_property
     def _generated(self) -> list[Case]:
