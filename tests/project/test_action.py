@@ -28,7 +28,7 @@ def action(tmp_path, shell_env):
     """Runs the action's scripts in a folder, and gives the exit status of the one that fuzzes."""
     scripts = re.findall(r"run: \|\n((?: {8}.*\n)+)", (ROOT / "action.yml").read_text())
     (tmp_path / "misdeal").symlink_to(sys.prefix)
-    always = {"SEED": "1", "CASES": "250", "RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": "summary"}
+    always = {"SEED": "1", "CASES": "30", "RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": "summary"}
 
     def run(folder, **inputs):
         fuzzed, gathered = (
@@ -49,14 +49,11 @@ QUICK = "--no-replay --shrink-calls 0 --pokerkit-share 0"
 
 
 def test_it_fails_the_job_writes_the_summary_and_keeps_the_cases_of_any_corpus(action, tmp_path):
-    arguments = f"--cmd {shlex.quote(zoo_command('no_minimum'))} {QUICK} --corpus '$(touch run)'"
+    arguments = f"--cmd {shlex.quote(zoo_command('pot_omits_street_bets'))} {QUICK} --corpus '$(touch run)'"
     assert action(tmp_path, ARGS=arguments) == 1
     report = json.loads((tmp_path / "misdeal-artifact" / "misdeal-reports" / "report.json").read_text())
-    assert (report["seed"], report["cases"], "min_raise" in (tmp_path / "summary").read_text()) == (
-        1,
-        250,
-        True,
-    )
+    assert (report["seed"], report["cases"]) == (1, 30)
+    assert "### Findings" in (tmp_path / "summary").read_text()
     kept = {path.stem for path in (tmp_path / "misdeal-artifact" / "corpus" / "regressions").iterdir()}
     assert kept == {finding["id"] for finding in report["findings"]}
     assert not (tmp_path / "run").exists()

@@ -2,10 +2,13 @@
 
 import inspect
 import json
+import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -30,12 +33,29 @@ def pages_with(language):
     )
 
 
+@pytest.fixture(scope="module")
+def warm(tmp_path_factory):
+    """The environment in which `misdeal` is the forking one."""
+    folder, script = tmp_path_factory.mktemp("bin"), Path(__file__).with_name("forking_misdeal.py")
+    (folder / "misdeal").write_text(f"#!{sys.executable} -S\n{script.read_text()}")
+    (folder / "misdeal").chmod(0o755)
+    path = os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = {"MISDEAL_TEST_SOCKET": str(folder / "socket"), "PATH": path}
+    servers = os.environ | env | {"PYTHONPATH": str(ROOT / "tests")}
+    # Python would go on trying to seek in a stream that began as a file.
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, script, "--serve"], env=servers, **pipes) as server:
+        assert server.stdout.readline(), server.stderr.read()
+        yield env
+        server.kill()
+
+
 @pytest.fixture
 def run(tmp_path, shell_env):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
 
-    def run(*argv):
-        env = shell_env | {"PYTHONPATH": "examples", "PYTHONDONTWRITEBYTECODE": "1"}
+    def run(*argv, **more):
+        env = shell_env | {"PYTHONPATH": "examples", "PYTHONDONTWRITEBYTECODE": "1"} | more
         done = subprocess.run(
             argv, cwd=tmp_path, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
@@ -45,11 +65,15 @@ def run(tmp_path, shell_env):
 
 
 @pages_with("sh")
-def test_the_commands_work(page, run):
-    script = "".join(blocks(page, "sh"))
+def test_the_commands_work(page, run, warm):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        free_port = probe.getsockname()[1]
+    # Something else may be listening on the port that the service guide names.
+    script = "".join(blocks(page, "sh")).replace("8407", str(free_port))
     if "node " in script and not shutil.which("node"):
         pytest.skip("needs Node.js")
-    run("bash", "-eux", "-c", script)
+    # The README's are run by the installed command, from cold.
+    run("bash", "-eux", "-c", script, **({} if page.name == "README.md" else warm))
 
 
 @pages_with("python")

@@ -7,11 +7,6 @@ from click.testing import CliRunner
 from misdeal.cli import misdeal
 
 
-@pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def corpus():
     """Run `misdeal corpus`."""

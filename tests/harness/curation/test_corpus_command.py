@@ -1,10 +1,10 @@
 import json
 from pathlib import Path
 
+import pokerkit
 import pytest
 
 from misdeal.errors import MisdealError
-from misdeal_oracles.second_opinion import Opinion
 
 FOUND = {"target": "--py parser:parse", "symptom": "min_raise_to:low", "actual": {"status": "ok"}}
 
@@ -76,8 +76,7 @@ def test_verify_names_each_unsound_case_and_rewrites_none(corpus, saved, changes
 
 
 def test_verify_fails_when_pokerkit_disputes_the_reference(corpus, saved, monkeypatch):
-    opinion = Opinion("disputes", {"status": "ok", "min_raise_to": 300})
-    monkeypatch.setattr("misdeal.curation.verifying.second_opinion", lambda *asked: opinion)
+    monkeypatch.setattr(pokerkit.State, "min_completion_betting_or_raising_to_amount", 300)
     saved("golden/a")
     assert "pokerkit disputes the reference on min_raise_to:high" in corpus("verify").output
 

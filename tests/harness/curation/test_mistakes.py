@@ -1,6 +1,7 @@
 """`corpus score`, `corpus grow` and `mistakes`, held to parsers of the zoo that have the mistake."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,54 +9,60 @@ from click.testing import CliRunner
 
 import zoo
 from misdeal.cli import mistakes
+from misdeal.curation.mistakes import Measure, catches
 from misdeal.errors import MisdealError
-from misdeal.storage.corpus import case_files, load_case
+from misdeal.storage.corpus import bundled_cases, load_case
+from misdeal_oracles import Rules
 from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_strategies import Case
+from misdeal_strategies.games import choices_needed
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.writing import Draft
+from shorthand import DEEP, hand
 
-FEW = (
-    "minimum_is_twice_the_bet",
-    "any_all_in_reopens",
-    "odd_chips_to_one_seat",
-    "poster_opens",
-    "min_raise_as_by_default",
-)
-
-
-@pytest.fixture
-def few(monkeypatch):
-    """The last two cannot show under the default rules."""
-    monkeypatch.setattr(
-        "misdeal.curation.mistakes.misreadings_in", lambda chosen: {name: MISREADINGS[name] for name in FEW}
-    )
-    monkeypatch.setattr("misdeal.curation.mistakes._GENERATED", 0)
+# With these pinned every mistake of hold'em can show, so no time goes on looking for one that cannot.
+PINNED = [f"--rule={matter}=accept" for matter in ("posts", "dead_button", "dead_small_blind")]
 
 
-def score(corpus, *flags):
-    topics = json.loads(corpus("score", "--json", *flags).stdout)["topics"].values()
-    return [sorted(name for topic in topics for name in topic[kind]) for kind in ("caught", "missed")]
-
-
-def test_the_score_is_of_the_teams_own_cases_and_what_its_parser_states(corpus, saved, few):
+def test_the_score_is_of_the_teams_own_cases(corpus, saved):
     # Over a raise to 300 the minimum is 500, and twice the bet is 600.
     saved("golden/a", raise_to=300)
-    assert score(corpus) == [["minimum_is_twice_the_bet"], ["any_all_in_reopens", "odd_chips_to_one_seat"]]
-    assert "They catch 1 of 3 known mistakes" in corpus("score").stdout
-    assert score(corpus, "--status-only") == [[], ["any_all_in_reopens", "minimum_is_twice_the_bet"]]
+    score = json.loads(corpus("score", "--json", *PINNED).stdout)
+    assert score["cases"] == 1
+    assert "minimum_is_twice_the_bet" in score["topics"]["min_raise"]["caught"]
+    assert "any_all_in_reopens" in score["topics"]["reopening"]["missed"]
 
 
-def test_growing_adds_what_was_missed_once(corpus, few):
-    assert "would be added to corpus/golden: 3" in corpus("grow", "--dry-run").stdout
-    assert not Path("corpus").exists()
-    corpus("grow")
-    cases = list(map(load_case, case_files(Path("corpus"))))
-    assert (len(cases), score(corpus)[1], corpus("verify").return_value) == (3, [], 0)
-    for fault in ("minimum_twice_the_bet", "any_allin_reopens"):
-        parser = zoo.parser([fault], status_only=True)
-        assert any(
-            parser(case.op, case.request)["status"] not in (case.expected["status"], "unsupported")
-            for case in cases
-        )
-    assert "added to corpus/golden: 0" in corpus("grow").stdout
+def test_a_mistake_counts_only_if_the_parsers_answers_can_show_it():
+    names = ["minimum_is_twice_the_bet", "odd_chips_to_one_seat"]
+    facing_a_raise = ruled(Draft("decide", hand([DEEP] * 2, "raise:300", 1)), Rules())
+    score = Measure(names, Scope()).score([facing_a_raise])
+    assert score == {"minimum_is_twice_the_bet": True, "odd_chips_to_one_seat": False}
+    by_status = Measure(names, Scope(), status_only=True).score([facing_a_raise])
+    assert by_status == {"minimum_is_twice_the_bet": False}
+
+
+def test_growing_adds_what_was_missed(corpus):
+    (golden := Path("corpus/golden")).mkdir(parents=True)
+    for place, case in enumerate(bundled_cases()):
+        asked = Case(case.op, case.request, case.checked_ruling())
+        if choices_needed(case.request, asked.ruling) == ("nlhe",) and not catches(
+            asked, "any_all_in_reopens"
+        ):
+            (golden / f"{place:04}.json").write_text(json.dumps(case.to_json()))
+    before = set(golden.iterdir())
+    assert "reopens the betting after any all-in" in corpus("grow", "--dry-run", *PINNED).stdout
+    assert set(golden.iterdir()) == before
+
+    corpus("grow", *PINNED)
+    added = list(map(load_case, set(golden.iterdir()) - before))
+    assert corpus("verify", *(case.id for case in added)).return_value == 0
+    parser = zoo.parser(["any_allin_reopens"], status_only=True)
+    assert ("ok", "illegal") in [
+        (parser(case.op, case.request)["status"], case.expected["status"]) for case in added
+    ]
+    assert re.search(r"They catch (\d+) of \1 known mistakes.$", corpus("score", *PINNED).stdout)
 
 
 def test_the_only_case_that_catches_a_mistake_is_not_redundant(corpus, saved):
@@ -80,10 +87,8 @@ def test_the_catalogue_is_listed():
 
 def test_a_mistake_is_explained_with_its_smallest_hand():
     told = json.loads(run("minimum_is_twice_the_bet", "--json"))
-    assert (len(told["request"]["hand"]["players"]), len(told["request"]["hand"]["actions"]["entries"])) == (
-        2,
-        1,
-    )
+    table = told["request"]["hand"]
+    assert (len(table["players"]), len(table["actions"]["entries"])) == (2, 1)
     assert zoo.parser(["minimum_twice_the_bet"])("decide", told["request"])["min_raise_to"] == 40
     assert "min_raise_to is 40, not 30" in " ".join(run("minimum_is_twice_the_bet").split())
     with pytest.raises(MisdealError, match="did you mean any_all_in_reopens"):

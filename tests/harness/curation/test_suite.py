@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -32,15 +33,14 @@ def test_the_suite_was_built_from_this_reference_and_catalogue():
 
 def test_the_suite_catches_every_catalogued_mistake():
     cases = {each.id: Case(each.op, each.request, each.checked_ruling()) for each in suite_cases()}
+    needs = {id(case): {*choices_needed(case.request, case.ruling)} for case in cases.values()}
     made_for = {each.extra.get("made_for"): [cases[each.id]] for each in suite_cases()}
-    # The other games' come last in the suite.
-    tried = {
-        name: [*made_for.get(f"misreading {name}", ()), *list(cases.values())[:: -1 if each.only_in else 1]]
-        for name, each in MISREADINGS.items()
-    }
-    assert [name for name in MISREADINGS if not any(catches(case, name) for case in tried[name])] == [], (
-        REBUILD
-    )
+    for name, mistake in MISREADINGS.items():
+        of_its_game = (
+            case for case in cases.values() if not mistake.only_in or needs[id(case)] & {*mistake.only_in}
+        )
+        tried = chain(made_for.get(f"misreading {name}", ()), of_its_game)
+        assert any(catches(case, name) for case in tried), f"{name}: {REBUILD}"
 
 
 def test_every_case_is_borne_out_as_it_says():

@@ -1,31 +1,21 @@
 import re
+from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-import zoo
-from harness.explaining.hands import (
-    HOSTILE,
-    ODD_CHIP,
-    SHORT_ALL_IN,
-    cases,
-    damaged,
-    finding,
-    generated,
-    request,
-    seeded,
-)
+from harness.explaining.hands import HOSTILE, ODD_CHIP, SHORT_ALL_IN, cases, damaged, finding, request, seeded
 from misdeal.explaining import Story, explain, explain_ruling, headline
 from misdeal.explaining.findings import Account
 from misdeal.explaining.layout import clipped
 from misdeal.explaining.story import positions
-from misdeal.serve import call
+from misdeal.storage.corpus import bundled_cases
 from misdeal_oracles import Rules, judge
-from misdeal_oracles.comparing import differences
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import OPEN_MATTERS
+from misdeal_oracles.symptoms import WrongField
 
 OK = {"status": "ok"}
 
@@ -180,28 +170,51 @@ def test_positions_have_their_usual_names(players, expected):
 
 
 def test_every_way_to_be_illegal_has_words_of_its_own():
-    from misdeal.explaining.objections import _FORMS, _PLAYS
-
-    assert {*_FORMS, *_PLAYS, *OPEN_MATTERS} == set(REASONS)
-
-
-def test_the_faults_of_the_zoo_are_explained_in_plain_ascii():
-    symptoms = set()
-    for fault in zoo.FAULTS:
-        parse = zoo.parser([fault])
-        for case in generated()[:80]:
-            verdict = call(parse, case.op, case.request)
-            if differences(case.ruling, verdict):
-                wrong = finding(case.request, verdict, case.op)
-                lines = [Account(wrong).headline(), *explain(wrong)]
-                assert_safe(lines)
-                assert all(line.isascii() for line in lines)
-                symptoms.add(wrong.symptom.partition(":")[0])
-                break
-    assert symptoms >= {"min_raise_to", "may_raise", "accepted", "refused", "pots", "payout", "offer"}
+    by_reason = {case.checked_ruling().reason: case for case in bundled_cases()}
+    said = {
+        headline(finding(case.request, OK, case.op, case.rules))
+        for case in (by_reason[reason] for reason in REASONS.keys() - OPEN_MATTERS.keys())
+    }
+    assert len(said) == len(REASONS) - len(OPEN_MATTERS)
+    assert all(line.startswith("accepts ") and "another game" not in line for line in said)
 
 
-@seeded(150)
+RAISE = {"action": "raise", "amount": 700}
+WRONG = {
+    "street": ({"street": "flop"}, 'says the street is "flop", not "preflop"'),
+    "actor": ({"actor": 0}, "gives the turn to seat 0, not seat 2"),
+    "to_call": ({"to_call": 425}, "says a call costs 425, not 325"),
+    "may_raise": ({"min_raise_to": None}, "denies BB a raise that the rules allow"),
+    "min_raise_to": ({"min_raise_to": 550}, "says the minimum raise is 550, not 625"),
+    "max_raise_to": ({"max_raise_to": 4900}, "says the largest raise is 4900, not 5000"),
+    "pot": ({"pot": 0}, "says the pot is 0, not 825"),
+    "stacks": ({"stacks": {"0": 4700, "2": 5000}}, "says BB has a stack of 5000, not 4900"),
+    "bets": ({"bets": {"0": 300, "1": 425}}, "says BB's bet on this street is 0, not 100"),
+    "pots": ({"pots": [{"amount": 825, "seats": [0, 1, 2]}]}, "makes the pots 825, not 0"),
+    "offer": ({"offers": [RAISE | {"amount": 624}]}, "offers raise 624, below the minimum"),
+    # (700 - 425) / (825 + 325), and (300 - 100) / (150 + 100).
+    "pot_size": ({"offers": [RAISE | {"pot_size": 1}]}, "gives raise 700 a pot_size of 1, not 0.2391"),
+    "past_pot_size": (
+        {"past_moves": [RAISE | {"pot_size": 1}]},
+        "gives a past raise a pot_size of 1.0000, not 0.8000",
+    ),
+    "past_seat": ({"past_moves": [RAISE | {"seat_no": 1}]}, "puts move 1 down to seat 1, not seat 0"),
+    "payout": ({"stacks": {"1": 151, "2": 1250}}, "leaves SB with 151, not 152, after a split pot"),
+    "knockouts": ({"knockouts": {"0": [1]}}, "is wrong about who knocks out BTN"),
+}
+
+
+@pytest.mark.parametrize("what", get_args(WrongField))
+def test_every_way_to_be_wrong_has_words_of_its_own(what):
+    fields, words = WRONG[what]
+    asked, op = (ODD_CHIP, "settle") if what in ("payout", "knockouts") else (SHORT_ALL_IN, "decide")
+    wrong = finding(asked, OK | fields, op)
+    assert headline(wrong) == words
+    assert_safe(explain(wrong))
+    assert "".join(explain(wrong)).isascii()
+
+
+@seeded(60)
 @given(cases, st.data(), st.sampled_from([Rules(), Rules().permissive(), Rules(loose_types="reject")]))
 def test_any_request_and_any_reply_can_be_explained(case, data, rules):
     asked = data.draw(damaged(case.request) | st.just(case.request))

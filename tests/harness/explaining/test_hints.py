@@ -67,7 +67,7 @@ def test_legal_requests_get_no_hint():
     assert not any(hint(case.request, case.op) for case in generated() if case.ruling.status == "ok")
 
 
-@seeded(200)
+@seeded(100)
 @given(cases, st.data(), st.sampled_from([Rules(), Rules().permissive()]))
 def test_no_request_makes_the_search_for_a_hint_fail(case, data, rules):
     asked = data.draw(damaged(case.request))

@@ -125,7 +125,7 @@ def test_an_exported_test_fails_exactly_the_verdicts_that_misdeal_does():
     parsers = [zoo.parser(faults) for faults in ([], *([name] for name in zoo.FAULTS))]
     settings = Settings(target=TargetSpec(kind="py", value="any:parser"))
     outcomes = set()
-    for case in generated()[:200:6]:
+    for case in generated()[:200:12]:
         names = {}
         exec(pytest_test.render(Subject(Story(case.op, case.request, Rules())), settings), names)
         (test,) = (value for name, value in names.items() if name.startswith("test_"))

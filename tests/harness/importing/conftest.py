@@ -10,8 +10,7 @@ from misdeal.storage.corpus import load_case
 
 
 @pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def without_flushing(monkeypatch):
     # A flush to disk for each saved case would be most of these tests' time.
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 

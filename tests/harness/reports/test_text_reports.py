@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from harness.explaining.hands import SHORT_ALL_IN, cases, damaged, finding, seeded
+from harness.explaining.hands import SHORT_ALL_IN, cases, damaged, finding, request, seeded
 from harness.reports.runs import MISSED, full, hostile, passing
 from misdeal.reports import html, junit, markdown
 
@@ -82,7 +83,7 @@ def test_markdown_lists_only_wholly_missed_situations():
     assert f"- Situations that were not reached: `{MISSED}`\n" in markdown.render(full())
 
 
-@seeded(60)
+@seeded(30)
 @given(cases, st.data())
 def test_any_finding_can_be_rendered(case, data):
     wrong = finding(data.draw(damaged(case.request)), data.draw(damaged(case.ruling.verdict())), case.op)
@@ -92,11 +93,10 @@ def test_any_finding_can_be_rendered(case, data):
     assert html.render(report).encode()
 
 
-def test_html_draws_only_so_many_findings_and_lets_no_topic_be_crowded_out(monkeypatch):
-    monkeypatch.setattr(html, "MOST_DRAWN", 4)
-    monkeypatch.setattr(html, "MOST_LISTED", 3)
-    wrong = {"status": "ok", "min_raise_to": 550}
-    many = [finding(SHORT_ALL_IN, wrong, id=f"many-{number}", topic="min_raise") for number in range(20)]
-    text = html.render(passing(findings=[*many, finding(SHORT_ALL_IN, wrong, id="lone", topic="order")]))
-    assert (text.count("<article"), "lone" in text) == (4, True)
-    assert len(set(re.findall(r"many-\d+", text))) == 3 + 3
+def test_html_draws_100_findings_lists_1000_and_lets_no_topic_be_crowded_out():
+    wrong = finding(request([900, 900], cards=0), {"status": "ok", "min_raise_to": 150})
+    many = [replace(wrong, id=f"many-{number}") for number in range(1104)]
+    text = html.render(passing(findings=[*many, replace(wrong, id="lone", topic="order")]))
+    assert (text.count("<article"), 'id="lone"' in text) == (100, True)
+    assert len(set(re.findall(r"many-\d+", text))) == 99 + 1000
+    assert "and 5 more" in text

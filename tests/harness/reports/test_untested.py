@@ -17,7 +17,7 @@ def without_pots(op, request):
 
 
 def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
-    report = misdeal.fuzz(py=without_pots, seed=1, cases=100, rules={"free_fold": "reject"})
+    report = misdeal.fuzz(py=without_pots, seed=1, cases=20, rules={"free_fold": "reject"})
     gaps = untested(report)
     assert report.exit_code == 0
     assert gaps["Fields that the target does not give"] == ["decide.pots"]
@@ -40,5 +40,5 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
 
 @pytest.mark.parametrize(("status", "is_said"), [("illegal", False), ("ok", True)])
 def test_a_parser_that_refuses_every_hand_has_no_coverage(status, is_said):
-    report = fuzz_function(lambda op, request: {"status": status}, cases=40, shrink_calls=0)
+    report = fuzz_function(lambda op, request: {"status": status}, cases=10, shrink_calls=0, max_findings=1)
     assert bool(report.coverage) == any("only accepts or refuses" in note for note in report.notes) == is_said

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shlex
 
 import pytest
 
@@ -64,6 +65,28 @@ def test_a_finding_is_saved_if_that_is_asked_for(audit, tmp_path):
     assert [each.stem for each in (tmp_path / "corpus/regressions").iterdir()] == [done.rows[0]["finding"]]
 
 
+def test_a_finding_in_a_game_that_was_not_chosen_is_replayed_by_the_printed_command(audit, command, tmp_path):
+    (tmp_path / "lax.py").write_text("def parse(op, request):\n    return {'status': 'ok'}\n")
+    over_the_pot = hand([DEEP] * 3, "raise:351", {1: "AhKhQhJh"}, game_type="plo4")
+    audit(lines(over_the_pot), "--py", "lax:parse", "--shrink-calls", 0, "--report", "report.json")
+    (finding,) = report_in(tmp_path)["findings"]
+    assert "--game plo4" in finding["replay"]
+    assert command(*shlex.split(finding["replay"])[1:]).returncode == 1
+
+
+def test_after_an_outage_no_request_is_quoted(audit, serve, tmp_path):
+    seen_it = []
+
+    def answer(request, handler):
+        seen_it.extend([True] * ("7777" in str(request)))
+        return (500, {}) if seen_it else accepting_or_refusing()(request, handler)
+
+    private = hand([DEEP, 7777, DEEP], "raise:300", 1)
+    done = audit(lines(RIGHT, private), "--url", serve(answer).url, "--report", "report.json")
+    assert (done.returncode, "is down" in done.stderr) == (2, True)
+    assert "7777" not in done.stderr + (tmp_path / "report.json").read_text()
+
+
 def test_with_no_target_the_logged_replies_are_judged_in_each_form(audit, tmp_path):
     echo = json.loads(json.dumps(RIGHT))
     for player in echo["hand"]["players"]:
@@ -94,6 +117,7 @@ def test_with_no_target_the_logged_replies_are_judged_in_each_form(audit, tmp_pa
     topics = [findings[row["finding"]]["topic"] for row in done.rows if "finding" in row]
     assert (done.returncode, topics) == (1, ["amounts", "min_raise", "min_raise", "crash"])
     assert "Quentin" not in json.dumps(findings)
+    assert "The target skipped" not in done.stderr
 
 
 def test_a_log_is_in_the_targets_notation(audit, serve):
