@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,8 @@ from misdeal.importing.formats import OtherSite, UnknownKind
 from misdeal.importing.keeping import Keeper
 from misdeal.importing.lines import files_under
 from misdeal.importing.other_sites import ADVICE
-from misdeal.importing.records import Disagreement, Skip
-from misdeal.importing.run import Import, Tally
+from misdeal.importing.records import Disagreement
+from misdeal.importing.run import Tally, import_file
 from misdeal.storage.corpus import GOLDEN
 from misdeal.text.files import check_writable
 from misdeal.text.safe import inert
@@ -58,17 +59,16 @@ def command(files: tuple[str, ...], keep_all: bool, dry_run: bool, show_skipped:
         disable=not console.is_terminal,
         redirect_stdout=Console().is_terminal,
     )
-
-    def report(place: str, problem: Skip | Disagreement) -> None:
-        if show_skipped or isinstance(problem, Disagreement):
-            print(inert(f"{place}: {'skipped' if isinstance(problem, Skip) else 'disagrees'}: {problem}"))
-
-    run = Import(Keeper(settings.corpus, keep_all=keep_all, dry_run=dry_run), settings.rules, report)
+    keeper, tally = Keeper(settings.corpus, keep_all=keep_all, dry_run=dry_run), Tally()
     with bar:
-        task = bar.add_task("Importing", total=_size([name for name, _ in inputs]))
+        advance = partial(bar.advance, bar.add_task("Importing", total=_size([name for name, _ in inputs])))
         for name, was_named in inputs:
             try:
-                run.read(name, lambda count: bar.advance(task, count))
+                for place, problem in import_file(name, settings.rules, keeper, tally, advance):
+                    if isinstance(problem, Disagreement):
+                        print(inert(f"{place}: disagrees: {problem}"))
+                    elif show_skipped:
+                        print(inert(f"{place}: skipped: {problem}"))
             except MisdealError as error:
                 # Only the first error is told in full.
                 if isinstance(error, OtherSite) and (errors or not was_named):
@@ -83,15 +83,15 @@ def command(files: tuple[str, ...], keep_all: bool, dry_run: bool, show_skipped:
     for site, names in by_site.items():
         first = f"{'first ' if len(names) > 1 else ''}{names[0]}"
         click.echo(inert(f"Passed over {counted(len(names), 'file')} from {site} ({first}): {ADVICE}."))
-    if run.tally.hands:
-        for line in _summary(run.tally, passed_over, None if dry_run else settings.corpus / GOLDEN):
+    if tally.hands:
+        for line in _summary(tally, passed_over, None if dry_run else settings.corpus / GOLDEN):
             click.echo(inert(line))
     if errors:
         more = f" ({counted(len(errors) - 1, 'more file')} failed too)" if len(errors) > 1 else ""
         raise MisdealError(f"{errors[0]}{more}")
-    if not run.tally.hands:
+    if not tally.hands:
         raise MisdealError(f"found no hands in {', '.join(files)}")
-    return 1 if run.tally.disagreed else 0
+    return 1 if tally.disagreed else 0
 
 
 def _size(names: Sequence[str]) -> int | None:

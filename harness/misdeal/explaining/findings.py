@@ -13,7 +13,7 @@ from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story
 from misdeal.model.finding import Finding
 from misdeal.text.safe import inert
-from misdeal_oracles.comparing import every_difference, following_from, wrong_fields
+from misdeal_oracles.comparing import Difference, every_difference, following_from, wrong_fields
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import FAILURES
 
@@ -63,27 +63,30 @@ class Account:
         if self.misreading or len(self.other_fields) == len(wrong):
             self.other_fields = []
         self.own_fields = [name for name in wrong if name not in self.other_fields]
+        self.point = self._point(found)
+
+    def _point(self, found: list[Difference]) -> Point:
+        finding, detail = self.finding, self.detail
         if self.kind == "invariant":
             said = in_one_line(finding.assertion, 600)
             lines = [
-                f"The invariant {self.detail} does not hold: {said}",
+                f"The invariant {detail} does not hold: {said}",
                 f"  verdict = {as_json(finding.actual, 400)}",
             ]
-            self.point = Point(f"breaks the invariant {self.detail}: {said}", lines)
-        elif self.kind == "silenced":
-            does = "answers unsupported" if self.detail == "unsupported" else f"leaves out {self.detail}"
+            return Point(f"breaks the invariant {detail}: {said}", lines)
+        if self.kind == "silenced":
+            does = "answers unsupported" if detail == "unsupported" else f"leaves out {detail}"
             line = f"The parser {does} here, so a bug in this hand would go unseen."
-            self.point = Point(f"{does}, where it used to answer", [line])
-        elif self.kind == "outside":
-            line = f'This table is outside the limit {self.detail}, and outside = "reject" forbids an ok.'
-            self.point = Point(f"serves a table outside the limit {self.detail}", [line])
-        elif self.failed:
-            self.point = self._failure(found[0].actual)
-        elif found:
-            self.point = point_of(self.story, found[0], finding.topic, self.who)
-        else:
-            line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
-            self.point = Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
+            return Point(f"{does}, where it used to answer", [line])
+        if self.kind == "outside":
+            line = f'This table is outside the limit {detail}, and outside = "reject" forbids an ok.'
+            return Point(f"serves a table outside the limit {detail}", [line])
+        if self.failed:
+            return self._failure(found[0].actual)
+        if found:
+            return point_of(self.story, found[0], finding.topic, self.who)
+        line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
+        return Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
 
     def headline(self) -> str:
         if self.misreading:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -34,32 +34,27 @@ class Tally:
         return self.agreed + self.without_result + self.disagreed + self.skipped.total()
 
 
-class Import:
-    def __init__(
-        self, keeper: Keeper, rules: Rules, report: Callable[[str, Skip | Disagreement], None]
-    ) -> None:
-        """`report` is told the place of each hand that is not imported, as it is met."""
-        self.tally = Tally()
-        self._keeper, self._rules, self._report = keeper, house_rules_of(rules), report
-
-    def read(self, name: str, advance: Callable[[int], None]) -> None:
-        tally = self.tally
-        with closing(read_lines(name, advance)) as lines:
-            for found in hands_in(lines, name):
-                place = f"{name}:{found.line}"
-                try:
-                    checked = found.check(self._rules)
-                    saved = self._keeper.keep(checked.questions)
-                except Skip as skip:
-                    tally.skipped[skip.reason] += 1
-                    tally.first_skipped.setdefault(skip.reason, (place, str(skip)))
-                    self._report(place, skip)
-                except Disagreement as disagreement:
-                    tally.disagreed += 1
-                    self._report(place, disagreement)
-                else:
-                    tally.agreed += checked.with_result
-                    tally.without_result += not checked.with_result
-                    tally.implied.update(checked.implied)
-                    tally.hands_kept += saved > 0
-                    tally.cases_saved += saved
+def import_file(
+    name: str, rules: Rules, keeper: Keeper, tally: Tally, advance: Callable[[int], None]
+) -> Iterator[tuple[str, Skip | Disagreement]]:
+    """Yields each hand that is not imported, with its place. `advance` is told of the characters read."""
+    rules = house_rules_of(rules)
+    with closing(read_lines(name, advance)) as lines:
+        for found in hands_in(lines, name):
+            place = f"{name}:{found.line}"
+            try:
+                checked = found.check(rules)
+                saved = keeper.keep(checked.questions)
+            except Skip as skip:
+                tally.skipped[skip.reason] += 1
+                tally.first_skipped.setdefault(skip.reason, (place, str(skip)))
+                yield place, skip
+            except Disagreement as disagreement:
+                tally.disagreed += 1
+                yield place, disagreement
+            else:
+                tally.agreed += checked.with_result
+                tally.without_result += not checked.with_result
+                tally.implied.update(checked.implied)
+                tally.hands_kept += saved > 0
+                tally.cases_saved += saved

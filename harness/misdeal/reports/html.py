@@ -36,8 +36,8 @@ from misdeal_strategies.situations.names import CONTEXTS
 _MOST_REQUEST_CHARACTERS = 50_000
 _DARKEST_SHADE = 4
 # Each drawn finding adds about 11 kB.
-MOST_DRAWN = 100
-MOST_LISTED = 1000
+_MOST_DRAWN = 100
+_MOST_LISTED = 1000
 
 
 _Section = tuple[wording.Section, list[dict[str, Any]], list[tuple[str, str]]]
@@ -78,7 +78,7 @@ def _section(section: wording.Section) -> _Section:
     """Topics take turns, so none is crowded out."""
     topics = (list(group) for _, group in groupby(section.findings, key=lambda finding: finding.topic))
     in_turn = [finding for row in zip_longest(*topics) for finding in row if finding]
-    drawn = set(map(id, in_turn[:MOST_DRAWN]))
+    drawn = set(map(id, in_turn[:_MOST_DRAWN]))
     others = [finding for finding in section.findings if id(finding) not in drawn]
     # A link must not lead to another bug in the next run's report. A name lasts, and else the hand's id.
     start = f"{section.kind}-" if section.kind in ("dispute", "departure") else ""
@@ -87,7 +87,7 @@ def _section(section: wording.Section) -> _Section:
         anchor = start + re.sub(r"[^\w-]", "_", each.misreading or each.id, flags=re.ASCII)
         taken[anchor] += 1
         views.append(_view(each) | {"anchor": anchor if taken[anchor] == 1 else f"{anchor}.{taken[anchor]}"})
-    return section, views, [(finding.id, headline(finding)) for finding in others[:MOST_LISTED]]
+    return section, views, [(finding.id, headline(finding)) for finding in others[:_MOST_LISTED]]
 
 
 def _saved(report: Report, result: str, sections: list[_Section]) -> list[tuple[str, str, str]]:
@@ -97,9 +97,8 @@ def _saved(report: Report, result: str, sections: list[_Section]) -> list[tuple[
     for name in (name for name, given in report.saved.items() if given == result):
         finding = wording.finding_of_saved(report, name) if result == "failed" else None
         view = views.get(finding.id, {}) if finding else {}
-        rows.append(
-            (name, view.get("headline") or report.saved_skipped.get(name, ""), view.get("anchor", ""))
-        )
+        remark = view.get("headline") or report.saved_skipped.get(name, "")
+        rows.append((name, remark, view.get("anchor", "")))
     return rows
 
 
