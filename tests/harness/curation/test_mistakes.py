@@ -48,18 +48,18 @@ def test_growing_adds_what_was_missed(corpus):
     for place, case in enumerate(bundled_cases()):
         asked = Case(case.op, case.request, case.checked_ruling())
         if choices_needed(case.request, asked.ruling) == ("nlhe",) and not catches(
-            asked, "any_all_in_reopens"
+            asked, "third_short_all_in_closes"
         ):
             (golden / f"{place:04}.json").write_text(json.dumps(case.to_json()))
     before = set(golden.iterdir())
-    assert "reopens the betting after any all-in" in corpus("grow", "--dry-run", *PINNED).stdout
+    assert "catches a parser that" in corpus("grow", "--dry-run", *PINNED).stdout
     assert set(golden.iterdir()) == before
 
     corpus("grow", *PINNED)
     added = list(map(load_case, set(golden.iterdir()) - before))
     assert corpus("verify", *(case.id for case in added)).return_value == 0
-    parser = zoo.parser(["any_allin_reopens"], status_only=True)
-    assert ("ok", "illegal") in [
+    parser = zoo.parser(["third_short_allin_closes"], status_only=True)
+    assert ("illegal", "ok") in [
         (parser(case.op, case.request)["status"], case.expected["status"]) for case in added
     ]
     assert re.search(r"They catch (\d+) of \1 known mistakes.$", corpus("score", *PINNED).stdout)

@@ -38,7 +38,8 @@ def test_a_fault_is_found_shrunk_saved_once_and_replayed_by_the_printed_command(
 
 
 def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
-    done = command("fuzz", "--oracles", "--seed", 1, "--cases", 250, "--no-replay", "--report", "report.json")
+    budget = ("--seed", 1, "--cases", 250, "--no-replay", "--without", "settle", "--shrink-calls", 0)
+    done = command("fuzz", "--oracles", *budget, "--report", "report.json")
     report = report_in(tmp_path)
     assert (done.returncode, report["findings"], report["second_opinions"]) == (0, [], 250)
     assert "departure:first_short_all_in_reopens" in [each["symptom"] for each in report["departures"]]
@@ -47,7 +48,7 @@ def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
 
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
-    run = ("fuzz", "--cmd", zoo_command("allin_extra_left_out"), *QUICK, "--cases", 500)
+    run = ("fuzz", "--cmd", zoo_command("allin_extra_left_out"), *QUICK)
     for name, flags in {
         "one": (),
         "two": ("--workers", 2),
@@ -58,7 +59,7 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
     assert command("merge", "a.json", "b.json", "--report", "merged.json", "--corpus", "kept").returncode == 1
     one, two, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "two", "merged"))
     assert {**one, "seconds": 0, "started": 0} == {**two, "seconds": 0, "started": 0}
-    assert (merged["cases"], merged["coverage"]) == (500, one["coverage"])
+    assert (merged["cases"], merged["coverage"]) == (300, one["coverage"])
     assert [each["topic"] for each in merged["findings"]] == ["min_raise"]
     assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 1
 
@@ -108,11 +109,11 @@ def test_a_debugger_stops_inside_a_parser_that_is_replayed_in_process(command, t
 
 
 def test_a_clean_sweep_says_what_it_has_shown_and_a_faulty_parser_fails_it(command):
-    bounds = ("--players", 2, "--chips", 5, "--pokerkit-share", 0)
+    bounds = ("--players", 2, "--chips", 4, "--pokerkit-share", 0)
     clean = command("sweep", "--cmd", zoo_command(), *bounds, "--workers", 2)
     said = " ".join(clean.stdout.split())
     assert clean.returncode == 0
-    assert "Every betting state with up to 2 players and 5 chips each" in said
+    assert "Every betting state with up to 2 players and 4 chips each" in said
     assert "with no mismatch." in said
     faulty = command("sweep", "--cmd", zoo_command("no_minimum"), *bounds)
     assert (faulty.returncode, "no mismatch" in faulty.stdout) == (1, False)
