@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from misdeal.shrinking.order import size_of
 from misdeal.shrinking.reducer import shrink
 from misdeal.shrinking.search import Terms
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.corpus import bundled_cases
-from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
+from misdeal_oracles.misreadings import MISREADINGS, Misreading, misreadings_in
 from misdeal_oracles.misreadings.showing import wrong_with
+from misdeal_oracles.names import TOPICS, Topic
 from misdeal_oracles.reference import expectation
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import fitted, written_out
@@ -31,6 +32,11 @@ def catches(case: Case, name: str, *, status_only: bool = False) -> bool:
     if status_only:
         return case.op == "decide" and bool(wrong_with(name, case.request, case.ruling, ()))
     return bool(wrong_with(name, case.request, case.ruling))
+
+
+def by_topic(mistakes: Collection[Misreading]) -> dict[Topic, list[Misreading]]:
+    every = {topic: [each for each in mistakes if each.rule.topic == topic] for topic in TOPICS}
+    return {topic: of_topic for topic, of_topic in every.items() if of_topic}
 
 
 def mistakes_in(scope: Scope) -> list[str]:
@@ -75,12 +81,13 @@ def smallest_hand(name: str) -> Case | None:
 class Measure:
     """The mistakes that could be caught in a target, and how."""
 
+    mistakes: Sequence[str]
     scope: Scope
     status_only: bool = False
 
     def score(self, cases: Sequence[Case]) -> dict[str, bool]:
         """Whether `cases` catch each. One that no known request within the scope would catch is left out."""
-        caught = {name: any(self._catching(name, cases)) for name in mistakes_in(self.scope)}
+        caught = {name: any(self._catching(name, cases)) for name in self.mistakes}
         return {
             name: each for name, each in caught.items() if each or any(self._catching(name, self._known()))
         }
@@ -88,11 +95,12 @@ class Measure:
     def grown(self, cases: Sequence[Case]) -> Iterator[SavedCase]:
         """A case for each mistake that would still be missed, by accepting or refusing where that can be."""
         added: list[Case] = []
+        smallest_first = sorted(self._bundled, key=size_of)
         for name, is_caught in self.score(cases).items():
             if is_caught or any(self._catching(name, added)):
                 continue
-            by_status = next((each for each in self._bundled if catches(each, name, status_only=True)), None)
-            case = by_status or next(self._catching(name, self._known()))
+            by_status = next((each for each in smallest_first if catches(each, name, status_only=True)), None)
+            case = by_status or next(self._catching(name, chain(smallest_first, self._known())))
             added.append(shrunk_for(name, case, self.scope, status_only=self.status_only or bool(by_status)))
             yield saved_for(name, added[-1])
 
@@ -105,11 +113,11 @@ class Measure:
 
     @cached_property
     def _bundled(self) -> list[Case]:
-        """Ruled on afresh, and the smallest first."""
+        """Ruled on afresh."""
         rules = self.scope.rules
         every = (ruled(Draft(each.op, written_out(each.request, rules)), rules) for each in bundled_cases())
         within = (fitted(case, self.scope) for case in every if case.ruling.status != "open")
-        return sorted(filter(None, within), key=size_of)
+        return list(filter(None, within))
 
     @cached_property
     def _generated(self) -> list[Case]:
