@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,8 +11,6 @@ from misdeal.errors import MisdealError
 from misdeal.text.files import MOST_BYTES, STDIN, open_text
 
 _TOLD_AT_ONCE = 2**16
-# What is left of a byte-order mark once a program has taken UTF-8 for Windows-1252 and saved it again.
-_GARBLED_MARK = codecs.BOM_UTF8.decode("cp1252")
 
 Line = tuple[int, str]
 
@@ -48,8 +45,16 @@ def read_lines(name: str, advance: Callable[[int], None] = lambda count: None) -
                 advance(untold)
                 untold = 0
             # A DOS end-of-file mark and byte-order marks survive in the middle of joined files.
-            yield number, line.strip("\n\x1a\ufeff").removeprefix(_GARBLED_MARK)
+            yield number, (line if line.isascii() else _mended(line)).strip("\n\x1a\ufeff")
     advance(untold)
+
+
+def _mended(line: str) -> str:
+    """Joined files may differ in encoding, and then the UTF-8 among them is read as Windows-1252."""
+    # It is slow to import.
+    import ftfy
+
+    return ftfy.fix_encoding(line)
 
 
 def blocks(lines: Iterable[Line], starts: Callable[[str], object], limit: int) -> Iterator[Block]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -42,9 +41,8 @@ class Evidence(NamedTuple):
     detail: str
 
 
-@cache
 def _golden() -> list[SavedCase]:
-    return [corpus.load_case(path) for path in sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json"))]
+    return [each for each in corpus.bundled_files() if each.path and each.path.parent.name == corpus.GOLDEN]
 
 
 def _probes() -> list[SavedCase]:

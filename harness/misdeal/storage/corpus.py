@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -61,23 +62,30 @@ def suite_cases() -> tuple[SavedCase, ...]:
     )
 
 
+@cache
+def bundled_files() -> tuple[SavedCase, ...]:
+    """The project's own cases that have a file each. Like the suite, they are not checked."""
+    paths = case_files(bundled_root())
+    return tuple(SavedCase.from_fields(json.loads(path.read_bytes()), str(path), path) for path in paths)
+
+
 def bundled_cases() -> list[SavedCase]:
-    return [*map(load_case, case_files(bundled_root())), *suite_cases()]
+    return [*bundled_files(), *suite_cases()]
 
 
 def load_all(root: Path) -> list[SavedCase]:
     """The cases under `root`, then those of the project's own corpus that it lacks."""
     own = case_files(root)
-    names = {path.name for path in own}
     cases = []
-    for path in (*own, *(each for each in case_files(bundled_root()) if each.name not in names)):
+    for path in own:
         try:
             cases.append(load_case(path))
         except MisdealError:
             # A run that shares the corpus may just have replaced it with a smaller case.
             if os.path.lexists(path):
                 raise
-    return [*cases, *(each for each in suite_cases() if f"{each.id}.json" not in names)]
+    own_ids = {path.stem for path in own}
+    return [*cases, *(each for each in bundled_cases() if each.id not in own_ids)]
 
 
 def select(root: Path, names: Sequence[str]) -> list[SavedCase]:

@@ -15,8 +15,6 @@ from misdeal.text.json_reading import documents
 from misdeal_oracles import Rules
 from misdeal_oracles.names import OPS, Op
 
-MOST_REQUESTS = 500_000
-
 
 @dataclass(frozen=True)
 class RequestItem:
@@ -31,14 +29,12 @@ class RequestItem:
 def read_requests(path: Path | str) -> Iterator[RequestItem]:
     """Each request in a file, or in standard input for `-`. A file without any is an error."""
     name = "<stdin>" if str(path) == STDIN else str(path)
-    count = 0
-    for count, document in enumerate(documents(read_text(path), name, unpack=True), start=1):
-        if count > MOST_REQUESTS:
-            raise MisdealError(f"{name} has more than the limit of {MOST_REQUESTS:,} requests: split it")
+    item = None
+    for document in documents(read_text(path), name, unpack=True):
         item = _item(document.value, f"{name}:{document.line}")
         check_length(item.request, item.where)
         yield item
-    if not count:
+    if item is None:
         raise MisdealError(f"{name} holds no request")
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import fcntl
 import gzip
 import io
-import json
 import os
 import secrets
 import shutil
@@ -24,34 +22,35 @@ STDIN = "-"
 MOST_BYTES = 64 * 2**20
 
 _GZIP = b"\x1f\x8b"
-#: An error handler. Bytes that are not Unicode come from Windows, and joined files can mix the two. Libraries
-#: that guess a code page take a hand history in euros for Baltic, and none reads a mix.
-_WINDOWS_BYTES = "misdeal-windows-1252"
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "surrogateescape"), error.end
-
-
-codecs.register_error(_WINDOWS_BYTES, _as_windows_1252)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# With a free choice of code pages, a history in euros is taken for Baltic.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", *_WIDE, "cp1252")
 
 
 @contextlib.contextmanager
-def open_text(path: Path | str) -> Iterator[TextIO]:
-    """A file, or standard input for `-`, with every line end as a newline. It may be compressed with gzip."""
+def open_text(path: Path | str, sample: int = 2**18) -> Iterator[TextIO]:
+    """A file, or standard input for `-`, with every line end as a newline. It may be compressed with gzip.
+
+    Its encoding is told from the first `sample` bytes, so that a file of any size can be streamed.
+    """
+    # It is slow to import, and many a run reads no file of the user's.
+    import chardet
+
     try:
         with contextlib.ExitStack() as opened:
             source: Any = sys.stdin.buffer if sys.stdin else io.BytesIO()
             file = io.BufferedReader(source) if str(path) == STDIN else opened.enter_context(open(path, "rb"))
-            data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
-            yield io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), _WINDOWS_BYTES)
+            unpacked: Any = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+            data = io.BufferedReader(unpacked, sample + 1)
+            found = chardet.detect(data.peek(), max_bytes=sample, include_encodings=_ENCODINGS)["encoding"]
+            # What starts as ASCII may go on as UTF-8. A stray byte is kept, so that two names stay apart.
+            yield io.TextIOWrapper(data, "utf-8" if found in ("ascii", None) else found, "surrogateescape")
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise MisdealError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_text(path: Path | str) -> str:
-    with open_text(path) as file:
+    with open_text(path, sample=2**22) as file:
         # In parts, or room for the most would be set aside for every small file.
         text = "".join(islice(iter(lambda: file.read(2**16), ""), MOST_BYTES // 2**16 + 1))
     if len(text) > MOST_BYTES:

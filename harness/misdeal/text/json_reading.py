@@ -1,19 +1,17 @@
-"""JSON as people paste it: with comments, trailing commas, and several values in a row."""
+"""Reading one JSON value or several in a row, within limits, with errors that give the place and a hint."""
 
 from __future__ import annotations
 
-import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import jsonstrip
-
 from misdeal.errors import MisdealError
 from misdeal.text.files import read_text
+from misdeal.text.pasted_json import plain_json, tokens
 
 MOST_NESTING = 64
 MOST_DIGITS = 100
@@ -24,19 +22,11 @@ _MOST_OBJECTS = 10 * MOST_ENTRIES
 # Even the tersest request spends more than this on each comma and opening bracket.
 _LEAST_CHARACTERS_A_VALUE = 6
 
-# Whatever is ignored is overwritten with spaces, so that lines and columns stay as they are in the file.
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_LAST_LINE = "\n;"
-_WEB_SPACES = "\xa0\u200b\u202f"
-_PASTED = re.compile(rf"{_STRING}|([{_WEB_SPACES}]+|^ *```\w*$)", re.MULTILINE)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
-_KEY_OR_BRACE = re.compile(rf"({_STRING})(\s*+:)?|[{{}}]")
-_NUMBER = re.compile(rf"{_STRING}|(NaN|-?Infinity|-?\d[\d.eE+-]*)")
-_GAP = re.compile(r"[\s,\ufeff]*")
-_SPACE = re.compile(r"[ \t\n\r]*")
-_AFTER_ITEM = re.compile(r"[ \t\n\r]*(?:(\])|,[ \t\n\r]*)")
+_AFTER_SPACE = re.compile(r"[^ \t\n\r]|\Z")
+_AFTER_GAP = re.compile(r"[^\s,\ufeff]|\Z")
 _HINTS = {
     r"\Z": "the text ends too soon",
+    r"/\*": "a comment is not closed",
     "'": "JSON needs double quotes",
     "[\u2018\u2019\u201c\u201d]": "a curly quote stands where a straight one belongs",
     "[\u2212\u2013]": "a dash stands where a minus sign belongs",
@@ -45,6 +35,7 @@ _HINTS = {
     r"(?<=\d,)\d{3}|(?<=\d)[_ ]\d{3}": "write numbers without separators",
     r"\w+\s*:": "a key needs double quotes",
     "\0": "this looks like a binary file",
+    "\n": "a string is not closed on its line",
 }
 
 
@@ -53,23 +44,27 @@ class Document(NamedTuple):
     line: int
 
 
-class _DuplicateKey(Exception):
-    pass
-
-
 def documents(text: str, name: str, *, unpack: bool = False, of_requests: bool = True) -> Iterator[Document]:
     """Each JSON value in `text`, with the line on which it starts. `name` is for error messages.
 
     With `unpack`, an array gives its items instead, if it is all that the text holds or holds only objects.
     Unless it is `of_requests`, a value may have any number of objects.
     """
-    _refuse_crumbs(text, name)
-    text = _plain_json(text, name)
-    line, counted = 1, 0
-    for start, value in _values(text, name, unpack, of_requests):
-        line += text.count("\n", counted, start)
+    reader, line, counted = _Reader(text, name, of_requests), 1, 0
+    for count, (start, value) in enumerate(reader.values(unpack), start=1):
+        if count > MOST_ITEMS:
+            raise reader.error(start, f"more than the limit of {MOST_ITEMS:,} requests: split the file")
+        line += reader.text.count("\n", counted, start)
         counted = start
         yield Document(value, line)
+
+
+def one_value(text: str, name: str, *, of_requests: bool = True) -> Any:
+    found = list(islice(documents(text, name, of_requests=of_requests), 2))
+    if len(found) != 1:
+        instead = f"a second starts on line {found[1].line}" if found else "is empty"
+        raise MisdealError(f"{name} must hold one JSON value, but {instead}")
+    return found[0].value
 
 
 def read_json(path: Path, *, of_requests: bool = False) -> Any:
@@ -81,195 +76,154 @@ def read_with_a_long_list(path: Path, key: str, packed: Callable[[Any], Any]) ->
 
     Decoded all at once, they would take ten times the size of the file.
     """
-    text, name = _plain_json(read_text(path), str(path)), str(path)
-    found = re.search(rf'^  "{key}": (?=\[)', text, re.MULTILINE)
-    items, end = _items(text, found.end(), name, packed) if found else ([], 0)
-    # The line ends stay, so that an error further on gives its place.
-    rest = (
-        text[: found.end()] + "[" + "\n" * text.count("\n", found.end(), end) + "]" + text[end:]
-        if found
-        else ""
-    )
-    if items and isinstance(data := one_value(rest, name, of_requests=False), dict) and data.get(key) == []:
-        return data | {key: [item for _, item in items]}
+    reader, name = _Reader(read_text(path), str(path), of_requests=True), str(path)
+    text = reader.text
+    if found := re.search(rf'^  "{key}": (?=\[)', text, re.MULTILINE):
+        items, end = reader.items(found.end(), packed)
+        # The line ends stay, so that an error further on gives its place.
+        emptied = "[" + "\n" * text.count("\n", found.end(), end) + "]"
+        data = one_value(text[: found.end()] + emptied + text[end:], name, of_requests=False)
+        if isinstance(data, dict) and data.get(key) == []:
+            return data | {key: [item for _, item in items]}
     data = one_value(text, name, of_requests=False)
     is_list = isinstance(data, dict) and isinstance(data.get(key), list)
     return data | {key: [*map(packed, data[key])]} if is_list else data
 
 
-def one_value(text: str, name: str, *, of_requests: bool = True) -> Any:
-    found = documents(text, name, of_requests=of_requests)
-    if (first := next(found, None)) is None:
-        raise MisdealError(f"{name} must hold one JSON value, but is empty")
-    if (second := next(found, None)) is not None:
-        raise MisdealError(f"{name} must hold one JSON value, but a second starts on line {second.line}")
-    return first.value
+class _RepeatedKey(Exception):
+    pass
 
 
-def _refuse_crumbs(text: str, name: str) -> None:
-    """Decoded, millions of tiny values take gigabytes. Counting them takes no time."""
-    if len(text) > 2 * MOST_ITEMS:
-        values = sum(map(text.count, ",[{"))
-        if values > max(2 * MOST_ITEMS, len(text) // _LEAST_CHARACTERS_A_VALUE):
-            raise MisdealError(
-                f"{name}:1:1: millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
+class _BadNumber(Exception):
+    """Its arguments are the number as it was written, and what is wrong with it."""
+
+
+class _Reader:
+    """Decodes the values of one text. A place is an index into `text`."""
+
+    def __init__(self, text: str, name: str, of_requests: bool) -> None:
+        self.text, self._name, self._of_requests = text, name, of_requests
+        # Decoded, millions of tiny values take gigabytes. Counting them takes no time.
+        if sum(map(text.count, ",[{")) > max(2 * MOST_ITEMS, len(text) // _LEAST_CHARACTERS_A_VALUE):
+            raise self.error(
+                0, f"millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
             )
+        self.text = plain_json(text)
+        #: Of the value that is being decoded.
+        self._start = self._objects = 0
 
-
-def _plain_json(text: str, name: str) -> str:
-    if any(mark in text for mark in ("//", "/*", "#")):
-        # An open comment would swallow the rest of the file, and this line with it.
-        if not (text := jsonstrip.strip(text + _LAST_LINE)).endswith(_LAST_LINE):
-            raise _error(text, len(text.rstrip()), name, "not JSON: after this, a comment is not closed")
-        text = text.removesuffix(_LAST_LINE)
-    if any(mark in text for mark in ("```", *_WEB_SPACES)):
-        text = _PASTED.sub(_blank, text)
-    return _TRAILING_COMMA.sub(_blank, text) if re.search(r",\s*+[\]}]", text) else text
-
-
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[1]) if match[1] else match[0]
-
-
-def _values(text: str, name: str, unpack: bool, of_requests: bool) -> Iterator[tuple[int, Any]]:
-    first = start = _after_gap(text, 0)
-    while start < len(text):
-        items, end = _items(text, start, name) if unpack and text[start] == "[" else ([], start)
-        following = _after_gap(text, end)
-        alone = start == first and following == len(text)
-        if items and (alone or all(type(item) is dict for _, item in items)):
-            yield from items
-        else:
-            value, end = _decode(
-                text, start, name, is_request=of_requests and not (unpack and text[start] == "[")
-            )
-            following = _after_gap(text, end)
-            if not (unpack and value == [] and start == first and following == len(text)):
+    def values(self, unpack: bool) -> Iterator[tuple[int, Any]]:
+        first = start = self._find(_AFTER_GAP, 0)
+        while start < len(self.text):
+            if unpack and self.text[start] == "[":
+                items, end = self.items(start)
+                is_alone = start == first and self._find(_AFTER_GAP, end) == len(self.text)
+                is_unpacked = is_alone or {type(item) for _, item in items} == {dict}
+                yield from items if is_unpacked else [(start, [item for _, item in items])]
+            else:
+                value, end = self._decode(start)
                 yield start, value
-        start = following
+            start = self._find(_AFTER_GAP, end)
 
-
-def _items(
-    text: str, start: int, name: str, packed: Callable[[Any], Any] = lambda item: item
-) -> tuple[list[tuple[int, Any]], int]:
-    """An array's items, each with its start, and the array's end. Nothing if it is empty or faulty."""
-    items: list[tuple[int, Any]] = []
-    space = _SPACE.match(text, start + 1)
-    place = space.end() if space else start + 1
-    with contextlib.suppress(ValueError, RecursionError, _DuplicateKey):
-        while len(items) < MOST_ITEMS:
-            item, end = _raw_decode(text, place, name, is_request=True)
-            _check_nesting(item, text, place, end, MOST_NESTING - 1)
+    def items(
+        self, start: int, packed: Callable[[Any], Any] = lambda item: item
+    ) -> tuple[list[tuple[int, Any]], int]:
+        """An array's items, each with its start, and the array's end."""
+        items: list[tuple[int, Any]] = []
+        place = self._find(_AFTER_SPACE, start + 1)
+        while not self.text.startswith("]", place):
+            if len(items) == MOST_ITEMS:
+                raise self.error(start, f"an array is over the limit of {MOST_ITEMS:,} items: split it")
+            item, end = self._decode(place)
             items.append((place, packed(item)))
-            if not (separator := _AFTER_ITEM.match(text, end)):
-                break
-            place = separator.end()
-            if separator[1]:
-                return items, place
-        else:
-            raise _error(text, start, name, f"an array is over the limit of {MOST_ITEMS:,} items: split it")
-    return [], start
+            place = self._find(_AFTER_SPACE, end)
+            if self.text.startswith(",", place):
+                place = self._find(_AFTER_SPACE, place + 1)
+            elif not self.text.startswith("]", place):
+                raise self._not_json(place, "Expecting ',' delimiter")
+        return items, place + 1
 
+    def error(self, place: int, problem: str) -> MisdealError:
+        line, column = self.text.count("\n", 0, place) + 1, place - self.text.rfind("\n", 0, place)
+        return MisdealError(f"{self._name}:{line}:{column}: {problem}")
 
-def _after_gap(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
+    def _find(self, pattern: re.Pattern[str], place: int) -> int:
+        return next(pattern.finditer(self.text, place)).start()
 
-
-def _decode(text: str, start: int, name: str, *, is_request: bool) -> tuple[Any, int]:
-    try:
-        value, end = _raw_decode(text, start, name, is_request=is_request)
-        _check_nesting(value, text, start, end, MOST_NESTING)
-        return value, end
-    except json.JSONDecodeError as error:
-        place, problem = error.pos, f"not JSON: {error.msg.removesuffix(' at')}{_hint(error, start)}"
-    except _DuplicateKey:
-        place, key = _repeated_key(text, start)
-        problem = f"the key {key[:60]} appears twice in one object: remove one"
-    except RecursionError:
-        place, problem = start, f"nested more than {MOST_NESTING} deep"
-    except ValueError as error:
-        place, problem = _unreadable_number(text, start), str(error)
-    raise _error(text, place, name, problem)
-
-
-def _error(text: str, place: int, name: str, problem: str) -> MisdealError:
-    line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
-    return MisdealError(f"{name}:{line}:{column}: {problem}")
-
-
-def _hint(error: json.JSONDecodeError, start: int) -> str:
-    if error.pos == start and error.doc[start] == ":":
-        return " (the outer braces are missing)"
-    for pattern, hint in _HINTS.items():
-        if re.compile(pattern).match(error.doc, error.pos):
-            return f" ({hint})"
-    if "','" in error.msg:
-        return " (a comma or a closing bracket is missing before this)"
-    return " (a string is not closed on its line)" if error.doc[error.pos] == "\n" else ""
-
-
-def _repeated_key(text: str, start: int) -> tuple[int, str]:
-    """Where a key first comes again in its object. The decoder's hook is not told."""
-    open_objects: list[set[str]] = []
-    for token in _KEY_OR_BRACE.finditer(text, start):
-        if token[0] == "{":
-            open_objects.append(set())
-        elif token[0] == "}":
-            open_objects.pop()
-        elif token[2]:
-            if (key := json.loads(token[1])) in open_objects[-1]:
-                return token.start(), token[1]
-            open_objects[-1].add(key)
-    raise AssertionError("the decoder saw a duplicate key")
-
-
-def _unreadable_number(text: str, start: int) -> int:
-    for token in _NUMBER.finditer(text, start):
+    def _decode(self, start: int) -> tuple[Any, int]:
+        self._start, self._objects = start, 0
+        decoder = json.JSONDecoder(
+            object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
+        )
         try:
-            if digits := token[1]:
-                (_integer if digits.lstrip("-").isdigit() else _float)(digits)
-        except ValueError:
-            return token.start()
-    return start
+            value, end = decoder.raw_decode(self.text, start)
+            if sum(self.text.count(bracket, start, end) for bracket in "[{") > MOST_NESTING:
+                _check_nesting(value)
+            return value, end
+        except json.JSONDecodeError as error:
+            raise self._not_json(error.pos, error.msg.removesuffix(" at")) from None
+        except RecursionError:
+            raise self.error(start, f"nested more than {MOST_NESTING} deep") from None
+        except _RepeatedKey:
+            place, key = _repeated_key(self.text, start)
+            raise self.error(place, f"the key {key[:60]} appears twice in one object: remove one") from None
+        except _BadNumber as bad:
+            digits, problem = bad.args
+            as_a_value = re.compile(rf'(?<![\w"]){re.escape(digits)}|\Z')
+            raise self.error(self._find(as_a_value, start), problem) from None
 
-
-def _raw_decode(text: str, start: int, name: str, *, is_request: bool) -> tuple[Any, int]:
-    objects = count()
-
-    def checked(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if is_request and next(objects) > _MOST_OBJECTS:
-            raise _error(text, start, name, f"a request is far over the limit of {MOST_ENTRIES:,} entries")
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        self._objects += 1
+        if self._of_requests and self._objects > _MOST_OBJECTS:
+            raise self.error(self._start, f"a request is far over the limit of {MOST_ENTRIES:,} entries")
         if len(found := dict(pairs)) < len(pairs):
-            raise _DuplicateKey
+            raise _RepeatedKey
         return found
 
-    decoder = json.JSONDecoder(
-        object_pairs_hook=checked, parse_int=_integer, parse_float=_float, parse_constant=_float
-    )
-    return decoder.raw_decode(text, start)
+    def _not_json(self, place: int, complaint: str) -> MisdealError:
+        hints = [hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(self.text, place)]
+        if place == self._start and self.text.startswith(":", place):
+            hints.append("the outer braces are missing")
+        if "','" in complaint:
+            hints.append("a comma or a closing bracket is missing before this")
+        return self.error(place, f"not JSON: {complaint}" + (f" ({hints[0]})" if hints else ""))
+
+
+def _repeated_key(text: str, place: int) -> tuple[int, str]:
+    """Where a key first comes again in its object, from `place` on. The decoder's hook is not told."""
+    open_objects: list[set[str]] = []
+    last_string = place, ""
+    for token in tokens(text[place:]):
+        if token == "{":
+            open_objects.append(set())
+        elif token == "}":
+            open_objects.pop()
+        elif token.startswith('"'):
+            last_string = place, token
+        elif token == ":":
+            if (key := json.loads(last_string[1])) in open_objects[-1]:
+                break
+            open_objects[-1].add(key)
+        place += len(token)
+    return last_string
 
 
 def _integer(digits: str) -> int:
     if len(digits) > MOST_DIGITS:
-        raise ValueError(f"a number has more than {MOST_DIGITS} digits")
+        raise _BadNumber(digits, f"a number has more than {MOST_DIGITS} digits")
     return int(digits)
 
 
 def _float(digits: str) -> float:
-    number = float(digits)
-    if not abs(number) < 10**MOST_DIGITS:
-        raise ValueError(f"{digits[:20]} is not a number that JSON can carry")
+    if not abs(number := float(digits)) < 10**MOST_DIGITS:
+        raise _BadNumber(digits, f"{digits[:20]} is not a number that JSON can carry")
     return number
 
 
-def _check_nesting(value: Any, text: str, start: int, end: int, most: int) -> None:
-    if end - start <= most or text.count("[", start, end) + text.count("{", start, end) <= most:
-        return
+def _check_nesting(value: Any) -> None:
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(most):
+    for _ in range(MOST_NESTING):
         containers = (item.values() if isinstance(item, dict) else item for item in level)
         level = [inner for items in containers for inner in items if isinstance(inner, dict | list)]
-        if not level:
-            return
-    raise RecursionError
+    if level:
+        raise RecursionError

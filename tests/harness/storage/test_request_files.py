@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 from pathlib import Path
 
@@ -8,15 +9,14 @@ from hypothesis import strategies as st
 
 from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
 from misdeal.errors import MisdealError
-from misdeal.storage import carried, corpus, request_files
+from misdeal.storage import carried, corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
-from misdeal.text import files
 from misdeal.text.json_reading import documents
 from misdeal.text.json_writing import flat, pretty
 from misdeal_oracles import Rules
 
-ASKED = {"request_id": "http://a//b /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
+ASKED = {"request_id": "http://a//b #// /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
 CLEAN = json.dumps(ASKED, indent=2, ensure_ascii=False)
 
 
@@ -35,6 +35,7 @@ def read(tmp_path_factory):
     "saved",
     [
         CLEAN.replace("100,", '100, // the "big" blind\n /* and\n more */'),
+        CLEAN.replace("100,", '100, # a 6" chip /*\n#\n /* #1 */'),
         CLEAN.replace("425\n", "425,\n").replace("}\n    ]", "}, // last\n    ]"),
         CLEAN.replace("\n", "\r\n\r\n"),
         CLEAN.replace("\n  ", "\n\xa0\xa0"),
@@ -45,7 +46,7 @@ def read(tmp_path_factory):
             for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
         ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(read, saved):
     assert [item.request for item in read(saved)] == [ASKED]
@@ -109,13 +110,21 @@ def test_an_unreadable_file_gets_the_place_and_the_cause(read, text, message):
         read(text)
 
 
-def test_too_many_bytes_or_requests_are_refused(read, monkeypatch):
-    monkeypatch.setattr(request_files, "MOST_REQUESTS", 3)
-    with pytest.raises(MisdealError, match="limit of 3 requests"):
-        read("{} " * 4)
-    monkeypatch.setattr(files, "MOST_BYTES", 2**20)
-    with pytest.raises(MisdealError, match="limit of 1 MiB"):
-        read(" " * 2**21)
+def test_too_many_bytes_or_requests_are_refused(read):
+    with pytest.raises(MisdealError, match="limit of 500,000 items"):
+        read("[" + "0," * 500_000 + "0]")
+    with pytest.raises(MisdealError, match="limit of 64 MiB"):
+        read(gzip.compress(b" " * 2**20) * 65)
+
+
+def test_a_whole_number_of_any_size_stays_exact(read):
+    assert read("[36893488147419103233, // over 64 bits\n]")[0].request == 2**65 + 1
+
+
+@pytest.mark.parametrize("sign", ["€", "£"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_currency_sign_far_into_a_file_is_read_as_it_was_written(read, sign, encoding):
+    assert read(f'{" " * 300_000}"{sign}5"'.encode(encoding))[0].request == f"{sign}5"
 
 
 def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):
