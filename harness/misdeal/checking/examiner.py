@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from misdeal.checking.crashes import Crash, crash_in
-from misdeal.checking.health_check import HealthCheck, last_words
+from misdeal.checking.health_check import Foreseen, HealthCheck
 from misdeal.checking.hiding import without_secrets
 from misdeal.checking.own_checks import OwnChecks
 from misdeal.config.settings import Settings
-from misdeal.errors import Outage, OutOfRequests
+from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.targets.base import Care, Target, Wire
@@ -23,11 +23,6 @@ from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
 from misdeal_strategies.scope import Scope
 
-_MOST_IN_DOUBT = 3
-
-Foreseen = Callable[[Outcome], bool]
-"""Whether a mistake was to be expected, and so raises no doubt that the target is up."""
-
 
 class Examiner:
     """Holds a target's verdicts against the reference. If the target is down, it raises `Outage`."""
@@ -35,11 +30,14 @@ class Examiner:
     def __init__(
         self, target: Target, scope: Scope, name: str = "the target", checks: OwnChecks | None = None
     ) -> None:
-        self.target = target
         self.scope, self.rules = scope, scope.rules
         self.meter = target.wire.meter
         self._checks = checks or None
-        self.health = HealthCheck(target, name)
+        self.health = HealthCheck(target, name, self.outcome)
+
+    @property
+    def target(self) -> Target:
+        return self.health.target
 
     def may_ask(self, case: Case) -> bool:
         """Whether an edited case keeps clear of what was left out, on which the target may well be wrong."""
@@ -48,32 +46,8 @@ class Examiner:
     def examine_all(
         self, cases: Iterable[Case], foreseen: Foreseen = lambda outcome: False
     ) -> Generator[Outcome, None, None]:
-        """In order. An outcome that may be an outage's waits until the target has shown that it is up."""
-        waiting: list[Outcome] = []
-        unaccepted: Case | None = None
-        try:
-            with closing(self.target.answer_all(cases)) as answers:
-                for case, answer in answers:
-                    outcome = self.outcome(case, answer)
-                    if case.ruling.status == "ok":
-                        unaccepted = self._note_acceptance(outcome, foreseen)
-                    doubtful = self._is_doubtful(outcome) and not foreseen(outcome)
-                    if doubtful and not self._can_wait(outcome, waiting):
-                        outcome = self._vouched_for(outcome, waiting[0].case if waiting else case)
-                    elif doubtful or (waiting and answer.status != "ok"):
-                        waiting.append(outcome)
-                        continue
-                    yield from waiting
-                    waiting.clear()
-                    yield outcome
-        except OutOfRequests:
-            yield from waiting
-            raise
-        except Outage as outage:
-            raise Outage(str(outage), last_words(waiting[0].case) if waiting else outage.note) from None
-        if last := waiting[0].case if waiting else unaccepted:
-            self.health.check(last)
-        yield from waiting
+        """In order."""
+        return self.health.answer_all(cases, foreseen)
 
     def expect(self, cases: Iterable[Case]) -> None:
         """They will all be examined, one by one. A service may as well start on them."""
@@ -92,42 +66,7 @@ class Examiner:
 
     def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
-        care = Care(watchful=symptom is not None and symptom.is_failure, afresh=afresh)
-        outcome = self.outcome(case, self.target.answer(case, care))
-        return self._vouched_for(outcome, case) if self._is_doubtful(outcome) else outcome
-
-    def _note_acceptance(self, legal: Outcome, foreseen: Foreseen) -> Case | None:
-        """The case, if it was not accepted and that is news."""
-        if legal.answer.status != "ok":
-            return None if foreseen(legal) else legal.case
-        if self.health.canary and not self.health.canary[1]:
-            self.health.trust(legal.case, accepted=True)
-        return None
-
-    def _is_doubtful(self, outcome: Outcome) -> bool:
-        if not (outcome.differences and self.health.canary):
-            return False
-        # A service whose engine is down may well report that as an error in the request.
-        refusing = self.target.remote and outcome.difference(Symptom("refused")) is not None
-        return refusing or outcome.answer.failed
-
-    def _can_wait(self, outcome: Outcome, waiting: list[Outcome]) -> bool:
-        """Whether a later answer may show that the target is up, which saves a request."""
-        if not self.target.remote:
-            return self.target.busy
-        dear = outcome.answer.status == "hang" or self.target.may_have_passed(outcome.answer)
-        return not dear and sum(bool(each.differences) for each in waiting) < _MOST_IN_DOUBT
-
-    def _vouched_for(self, outcome: Outcome, first_in_doubt: Case) -> Outcome:
-        case = outcome.case
-        self.health.check(first_in_doubt)
-        if self.target.may_have_passed(outcome.answer) and self.meter.left:
-            # It is up now, but may have come back only just.
-            with self.meter.on("rechecks"):
-                outcome = self.outcome(case, self.target.answer(case, Care(as_health_check=True)))
-            if outcome.answer.failed:
-                self.health.check(case)
-        return outcome
+        return self.health.answer(case, Care(watchful=bool(symptom and symptom.is_failure), afresh=afresh))
 
 
 def _by_the_rules(case: Case, answer: Answer) -> Outcome:
@@ -184,10 +123,8 @@ def disputed_fields(dispute: Outcome) -> set[str]:
 def open_examiner(settings: Settings, meter: Meter | None = None) -> Examiner:
     if settings.target is None:
         return OracleExaminer(settings.scope)
-    checks, wire = (
-        OwnChecks(settings),
-        Wire(meter or Meter(settings.max_requests), settings.additions, settings.game_types),
-    )
+    checks = OwnChecks(settings)
+    wire = Wire(meter or Meter(settings.max_requests), settings.additions, settings.game_types)
     return Examiner(open_target(settings.target, settings, wire), settings.scope, checks=checks)
 
 

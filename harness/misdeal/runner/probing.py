@@ -71,7 +71,7 @@ def probe(settings: Settings, meter: Meter | None = None) -> Probed:
             said = f"it reads an amount as {MEANINGS[notation]}" if notation else "its answers fit none"
             found["notation"] = Evidence("notation", notation, said)
             if notation and notation != settings.notation:
-                examiner.target = in_notation(examiner.target, notation)
+                examiner.health.target = in_notation(examiner.target, notation)
             _refuse_an_indifferent_target(examiner)
             played = probe_house_rules(examiner)
             found |= {each.name: each for each in played}

@@ -17,6 +17,8 @@ from misdeal_oracles.names import Failure
 from misdeal_strategies import Case
 
 LONGEST_REPLY = 2**20
+UNAVAILABLE = (502, 503, 504)
+"""The statuses by which a service says that it is down for now."""
 
 _LEAST_PATIENCE = 0.2
 
@@ -77,6 +79,11 @@ class Care(NamedTuple):
     as_health_check: bool = False
     """Only to learn whether the target is up, so without a long wait for it to come back."""
 
+    @property
+    def is_special(self) -> bool:
+        """Whether the answer must be a new one, and is worth the full timeout."""
+        return self.afresh or self.as_health_check
+
 
 PLAINLY = Care()
 
@@ -114,10 +121,6 @@ class Target:
         for case in cases:
             yield case, self.answer(case)
 
-    def may_have_passed(self, failure: Answer) -> bool:
-        """Whether a failure is of the kind by which a service says that it is unavailable."""
-        return False
-
     def unmatched_fields(self) -> Mapping[str, str]:
         """The fields of a reply mapping that no reply so far has had, with their paths."""
         return {}
@@ -154,6 +157,10 @@ class Patience:
     def hang(self, waited: float) -> NoVerdict:
         self.has_hung = True
         return NoVerdict("hang", f"no reply within {self.timeout:g} s", unconfirmed=waited < self.timeout)
+
+
+def skip(reason: str) -> Answer:
+    return Answer("unsupported", {"status": "unsupported", "reason": reason})
 
 
 def json_in(reply: bytes) -> Any:

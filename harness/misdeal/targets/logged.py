@@ -10,7 +10,7 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
 from misdeal.serve import RAW_REPLY
-from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in
+from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in, skip
 from misdeal.targets.http.mapping import OF_A_REQUEST, Mapper
 from misdeal.targets.translating import Translation
 from misdeal_oracles.verdicts import COMPARED
@@ -46,12 +46,12 @@ class LoggedTarget(Target):
 
     def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         if (reply := self.due.pop(id(case), None)) is None:
-            return self._remembered.get(question_key(case.op, case.request)) or _skip("it is not in the log")
+            return self._remembered.get(question_key(case.op, case.request)) or skip("it is not in the log")
         try:
             return self._translation.read(self._answer_in(reply, case), case, is_wrapped=True)
         except NoVerdict as failure:
             # Without its status, a reply that the mapping does not fit may be any error.
-            return failure.answer if reply.status else _skip("the mapping does not fit the reply")
+            return failure.answer if reply.status else skip("the mapping does not fit the reply")
 
     def _answer_in(self, reply: LoggedReply, case: Case) -> Answer:
         (code, body), mapping = reply, self._mapping
@@ -60,12 +60,12 @@ class LoggedTarget(Target):
                 body = json_in(body.encode(errors="replace"))
         said = f"HTTP {code}" if code else ""
         if code in mapping.unsupported_status:
-            return _skip(said)
+            return skip(said)
         if code and code not in mapping.illegal_status and not 200 <= code < 300:
             if code == 500:
                 raise NoVerdict("crash", said)
             if not (self._translation.reads and code in OF_A_REQUEST):
-                return _skip(f"{said} is no verdict")
+                return skip(f"{said} is no verdict")
         if self._translation.reads:
             whole = {"status": code or 200, "body": body} if code or self._is_a_service else body
             return Answer("ok", {RAW_REPLY: whole})
@@ -82,8 +82,4 @@ class LoggedTarget(Target):
             return answer
         if code or ("status" not in fields and not fields.keys().isdisjoint(COMPARED[case.op])):
             return Answer.of({**fields, "status": "ok"})
-        return _skip("the reply is no verdict: map it with [reply] or an adapter")
-
-
-def _skip(reason: str) -> Answer:
-    return Answer.of({"status": "unsupported", "reason": reason})
+        return skip("the reply is no verdict: map it with [reply] or an adapter")

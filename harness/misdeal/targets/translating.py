@@ -16,7 +16,7 @@ from misdeal.model.answer import Answer
 from misdeal.model.question import without_request_id
 from misdeal.serve import RAW_REPLY
 from misdeal.targets.adapter import Adapter
-from misdeal.targets.base import PLAINLY, Care, Target
+from misdeal.targets.base import PLAINLY, Care, Target, skip
 from misdeal.targets.notation import in_street_totals, written_in
 from misdeal.targets.secrets import SHORTEST, Secrets
 from misdeal_oracles.objections import Unsupported
@@ -115,8 +115,8 @@ class Translated(Target):
     def _written(self, case: Case) -> Case | Answer:
         try:
             return case._replace(request=self._translation.request_for(case))
-        except Unsupported as skip:
-            return Answer("unsupported", {"status": "unsupported", "reason": skip.message}, was_sent=False)
+        except Unsupported as objection:
+            return skip(objection.message)._replace(was_sent=False)
 
     def _read(self, case: Case, sent: Case, answer: Answer) -> Answer:
         answer = self._translation.read(answer, case, is_wrapped=self.wire.wants_raw_reply)
@@ -133,9 +133,6 @@ class Translated(Target):
 
     def restart(self) -> None:
         self._inner.restart()
-
-    def may_have_passed(self, failure: Answer) -> bool:
-        return self._inner.may_have_passed(failure)
 
     def unmatched_fields(self) -> Mapping[str, str]:
         return self._inner.unmatched_fields()

@@ -6,13 +6,15 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
+
+from aiolimiter import AsyncLimiter
 
 
 class Lanes:
     """Each lane has a connection of its own. All of this runs on the event loop."""
 
-    def __init__(self, width: int, interval: float) -> None:
+    def __init__(self, width: int, rate: float | None) -> None:
         #: It drops for good if the service fails under load, and `_eased` for a while after a 429.
         self.width = width
         self._eased = width
@@ -20,8 +22,9 @@ class Lanes:
         self._busy = 0
         self._is_alone = False
         self._waiting: deque[tuple[asyncio.Future[int], bool]] = deque()
-        self._interval, self._next_turn = interval, 0.0
-        self._turnstile = asyncio.Lock()
+        # With room for one, requests are spaced evenly and never come in a burst.
+        self._rate = AsyncLimiter(1, 1 / rate) if rate else nullcontext()
+        self._paused_until = 0.0
 
     @asynccontextmanager
     async def lane(self, *, urgent: bool, alone: bool) -> AsyncIterator[int]:
@@ -38,14 +41,16 @@ class Lanes:
             self._admit()
 
     async def turn(self) -> None:
-        async with self._turnstile:
-            while (wait := self._next_turn - time.monotonic()) > 0:
-                await asyncio.sleep(wait)
-            self._next_turn = time.monotonic() + self._interval
+        """Waits until the rate allows a request, and no pause is on."""
+        while True:
+            async with self._rate:
+                if (wait := self._paused_until - time.monotonic()) <= 0:
+                    return
+            await asyncio.sleep(wait)
 
-    def pause(self, seconds: float) -> None:
-        """What a service asks of one request, it asks of all."""
-        self._next_turn = max(self._next_turn, time.monotonic() + seconds)
+    async def pause(self, seconds: float) -> None:
+        """Puts off the next turn of every request: what a service asks of one, it asks of all."""
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     def ease_off(self) -> None:
         self._eased = max(1, min(self._eased, self._busy // 2))

@@ -1,69 +1,63 @@
-"""One POST, with a bounded number of tries for trouble that tends to pass. It runs on the event loop."""
+"""Posting to a service, with more tries for trouble that tends to pass. It runs on the event loop."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import math
-import os
 import ssl
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any, NamedTuple
 
 import httpx
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, retry_if_exception_type
 
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, Outage
-from misdeal.targets.base import LONGEST_REPLY, NoVerdict, Patience
+from misdeal.targets.base import UNAVAILABLE, Care, Patience, Wire
 from misdeal.targets.http.access import Access
+from misdeal.targets.http.exchange import Dropped, Reply, Unreached, exchange, tls_error
 from misdeal.targets.http.lanes import Lanes
-from misdeal.targets.meter import Meter
 
-UNAVAILABLE = (502, 503, 504)
-_TRY_AGAIN = (408, 429, *UNAVAILABLE)
+_TRY_AGAIN = {408, 429, *UNAVAILABLE}
 _LONGEST_RETRY_AFTER = 60.0
 # A service that is unavailable gets its first Retry-After, and further ones up to this much in all.
 _SECONDS_FOR_AN_OUTAGE = 30.0
 _SECONDS_PAST_THE_DEADLINE = 5.0
-_LEAST_SECONDS_TO_CONNECT = 5.0
 
 
-class Reply(NamedTuple):
-    status: int
-    headers: httpx.Headers
+@dataclass
+class _Post:
+    """One request, over all its tries."""
+
+    client: httpx.AsyncClient
     body: bytes
+    care: Care
+    headers: httpx.Headers
+    """Those of its last try."""
+    is_counted: bool = True
+    """Whether the meter has its next try already."""
+    drop: Dropped | None = None
+    crowded_out: int = 0
+    """Tries that lost their place to our own other requests. They say nothing about this one."""
 
 
-class Manner(NamedTuple):
-    urgent: bool = True
-    """Whether the run is waiting for this very answer."""
-    alone: bool = False
-    full: bool = False
-    """Whether it gets the full timeout, however often the service has hung."""
-    patient: bool = True
-    """Whether to wait as long as an unavailable service asks."""
+class _Busy(Exception):
+    """A reply whose status asks for another try."""
 
-
-class _Unreached(Exception):
-    """There was no connection, so nothing was sent."""
-
-
-class _Dropped(Exception):
-    def __init__(self, error: Exception, *, was_fresh: bool) -> None:
-        self.crash = NoVerdict("crash", f"the connection was dropped: {_in_words(error)}")
-        self.error, self.was_fresh = error, was_fresh
+    def __init__(self, reply: Reply) -> None:
+        self.reply, self.status = reply, reply.status
 
 
 class Poster:
-    def __init__(
-        self, name: str, access: Access, settings: Settings, meter: Meter, deadline: Callable[[], float]
-    ) -> None:
-        self._name, self._access, self._settings, self._meter = name, access, settings, meter
-        self._deadline = deadline
-        self.lanes = Lanes(settings.concurrency, settings.workers / settings.rate if settings.rate else 0.0)
+    """Sends requests. Each method from `_patiently` to `_once_up` retries the next, for one reason."""
+
+    def __init__(self, name: str, access: Access, settings: Settings, wire: Wire) -> None:
+        self._name, self._access, self._settings, self._wire = name, access, settings, wire
+        self.lanes = Lanes(settings.concurrency, settings.rate and settings.rate / settings.workers)
         #: Whether the service has answered properly.
         self.is_up = False
         self._patience = Patience(settings.timeout)
@@ -71,16 +65,19 @@ class Poster:
         self._replies = 0
         self._renewal = asyncio.Lock()
         # One pool for all lanes would cost time by the square of their number.
-        self._clients = {0: access.new_client()}
-        mapped = {*settings.reply.illegal_status, *settings.reply.unsupported_status}
-        self._try_again = set(_TRY_AGAIN) - mapped
+        self._clients = defaultdict(access.new_client, {0: access.new_client()})
+        self._try_again = _TRY_AGAIN - {*settings.reply.illegal_status, *settings.reply.unsupported_status}
 
-    async def post(self, body: bytes, manner: Manner) -> Reply:
+    async def post(self, body: bytes, care: Care, *, urgent: bool) -> Reply:
         """Raises `NoVerdict`, or a `MisdealError` if the service cannot be used."""
-        async with self.lanes.lane(urgent=manner.urgent, alone=manner.alone) as lane:
-            if lane not in self._clients:
-                self._clients[lane] = self._access.new_client()
-            return await self._with_retries(self._clients[lane], body, manner)
+        async with self.lanes.lane(urgent=urgent, alone=care.afresh) as lane:
+            post = _Post(self._clients[lane], body, care, self._access.headers)
+            try:
+                return await self._patiently(post)
+            except _Busy as busy:
+                return busy.reply
+            except Unreached as error:
+                raise post.drop or self._unreachable(error) from None
 
     async def close(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
@@ -93,70 +90,87 @@ class Poster:
     def unusable(self, why: str) -> MisdealError:
         return MisdealError(f"{self._name}: {self._access.secrets.hide(why)}")
 
-    async def _with_retries(self, client: httpx.AsyncClient, body: bytes, manner: Manner) -> Reply:
-        dropped: _Dropped | None = None
-        tries, renewals, waited, was_sent = 0, 0, 0.0, False
-        while True:
-            if was_sent:
-                self._meter.spend(1, "retries")
-            replies_before = self._replies
-            await self.lanes.turn()
-            last, pause, was_sent = tries >= self._settings.retries, 0.1 * 2**tries, True
-            headers = self._access.headers
-            try:
-                reply = await self._exchange(client, body, headers, self._patience.seconds(full=manner.full))
-            except _Unreached as error:
-                was_sent = False
-                if await self._waited_for_start(error.__cause__, 0.2):
-                    continue
-                if last or not self.is_up:
-                    raise dropped.crash if dropped else self._unreachable(error) from None
-            except _Dropped as drop:
-                if await self._waited_for_start(drop.error):
-                    continue
-                if not self.is_up and self._access.url.scheme == "https":
-                    raise self.unusable(f"{drop.crash}: does it want --client-cert?") from None
-                # A connection that was kept alive may have gone stale. A fresh one has no such excuse.
-                if drop.was_fresh or dropped:
-                    raise drop.crash from None
-                dropped = drop
-                continue
-            else:
-                if (
-                    reply.status == 401
-                    and renewals <= self._settings.retries
-                    and await self._renewed(headers)
-                ):
-                    renewals += 1
-                    continue
-                if reply.status not in self._try_again:
-                    self._replies += 1
-                    self.lanes.recover()
-                    return reply
-                if reply.status in UNAVAILABLE and await self._waited_for_start(None):
-                    continue
-                self.lanes.ease_off()
-                # Losing a place to our own other requests says nothing about this one.
-                crowded_out = reply.status == 429 and self._replies > replies_before
-                if last and not crowded_out:
-                    return reply
-                if manner.patient or reply.status == 429:
-                    pause = retry_after(reply.headers, pause)
-                if reply.status == 429 and pause > _LONGEST_RETRY_AFTER:
-                    raise self.unusable(f"HTTP 429 asks for a wait of {pause:.0f} s")
-                if reply.status != 429 and not self._can_wait(waited, pause):
-                    return reply
-                tries, waited = tries - crowded_out, waited + pause
-            tries += 1
-            self.lanes.pause(pause)
+    async def _patiently(self, post: _Post) -> Reply:
+        """Up to `retries` more tries, if the service is busy or has gone away."""
 
-    async def _waited_for_start(self, error: BaseException | None, seconds: float | None = None) -> bool:
-        """Unless `seconds` is given, the pause grows, since each of those tries is a request."""
-        so_far = time.monotonic() - self._began
-        if self.is_up or so_far >= self._settings.wait or _tls_error(error):
-            return False
-        await asyncio.sleep(min(seconds or max(0.25, so_far / 3), self._settings.wait - so_far))
-        return True
+        def pause(state: RetryCallState) -> float:
+            error, seconds = _error_in(state), 0.1 * 2.0 ** (state.attempt_number - post.crowded_out - 1)
+            if isinstance(error, _Busy) and (error.status == 429 or not post.care.as_health_check):
+                return retry_after(error.reply.headers, seconds)
+            return seconds
+
+        def gives_up(state: RetryCallState) -> bool:
+            error, seconds = _error_in(state), state.upcoming_sleep
+            if state.attempt_number - post.crowded_out > self._settings.retries:
+                return True
+            if isinstance(error, _Busy) and error.status == 429 and seconds > _LONGEST_RETRY_AFTER:
+                raise self.unusable(f"HTTP 429 asks for a wait of {seconds:.0f} s")
+            return isinstance(error, _Busy) and error.status != 429 and not self._can_wait(state)
+
+        may_pass = retry_if_exception_type((_Busy, Unreached) if self.is_up else _Busy)
+        retrying = AsyncRetrying(
+            retry=may_pass, wait=pause, stop=gives_up, sleep=self.lanes.pause, reraise=True
+        )
+        return await retrying(self._authorised, post)
+
+    async def _authorised(self, post: _Post) -> Reply:
+        """After a 401, with the credentials that a command gives now."""
+        reply = await self._reconnecting(post)
+        for _ in range(self._settings.retries + 1):
+            if reply.status != 401 or not await self._renewed(post.headers):
+                break
+            reply = await self._reconnecting(post)
+        return reply
+
+    async def _reconnecting(self, post: _Post) -> Reply:
+        """A connection that was kept alive may have gone stale. A fresh one has no such excuse."""
+        try:
+            return await self._once_up(post)
+        except Dropped as drop:
+            if not self.is_up and self._access.url.scheme == "https":
+                raise self.unusable(f"{drop}: does it want --client-cert?") from None
+            if drop.was_fresh or post.drop:
+                raise
+            post.drop = drop
+        return await self._once_up(post)
+
+    async def _once_up(self, post: _Post) -> Reply:
+        """For as long as `--wait` allows, while the service has yet to answer."""
+
+        def is_starting(error: BaseException) -> bool:
+            is_busy = isinstance(error, _Busy) and error.status in UNAVAILABLE
+            is_absent = isinstance(error, Unreached | Dropped) and not tls_error(error)
+            return (is_busy or is_absent) and time.monotonic() < self._began + self._settings.wait
+
+        def pause(state: RetryCallState) -> float:
+            so_far = time.monotonic() - self._began
+            # A try that gets through is a request, so those grow further apart.
+            seconds = 0.2 if isinstance(_error_in(state), Unreached) else max(0.25, so_far / 3)
+            return min(seconds, self._settings.wait - so_far)
+
+        if self.is_up:
+            return await self._once(post)
+        return await AsyncRetrying(retry=retry_if_exception(is_starting), wait=pause)(self._once, post)
+
+    async def _once(self, post: _Post) -> Reply:
+        if not post.is_counted:
+            self._wire.meter.spend(1, "retries")
+        replies_before = self._replies
+        await self.lanes.turn()
+        post.headers, post.is_counted = self._access.headers, False
+        request = post.client.build_request("POST", self._access.url, content=post.body, headers=post.headers)
+        try:
+            reply = await exchange(post.client, request, self._patience, full=post.care.is_special)
+        except Unreached:
+            post.is_counted = True
+            raise
+        if reply.status in self._try_again:
+            self.lanes.ease_off()
+            post.crowded_out += reply.status == 429 and self._replies > replies_before
+            raise _Busy(reply)
+        self._replies += 1
+        self.lanes.recover()
+        return reply
 
     async def _renewed(self, refused: httpx.Headers) -> bool:
         """Whether there are other credentials to try. Many requests may be refused at once."""
@@ -165,80 +179,25 @@ class Poster:
                 self._access.headers = await asyncio.to_thread(self._access.fresh_headers)
         return self._access.headers != refused
 
-    def _unreachable(self, error: _Unreached) -> MisdealError:
+    def _unreachable(self, error: Unreached) -> MisdealError:
         advice = ""
-        if isinstance(_tls_error(error), ssl.SSLCertVerificationError):
+        if isinstance(tls_error(error), ssl.SSLCertVerificationError):
             advice = ": for a private CA, give --ca-cert"
-        elif not (self.is_up or _tls_error(error)):
+        elif not (self.is_up or tls_error(error)):
             wait = self._settings.wait
             advice = f", after waiting {wait:g} s" if wait else ": if it is still starting, give --wait"
         unusable = self.unusable(f"cannot connect: {error}{advice}")
         return Outage(str(unusable)) if self.is_up else unusable
 
-    def _can_wait(self, waited: float, pause: float) -> bool:
-        in_all = _SECONDS_FOR_AN_OUTAGE if waited else _LONGEST_RETRY_AFTER
-        in_time = time.monotonic() + pause <= self._deadline() or waited + pause <= _SECONDS_PAST_THE_DEADLINE
-        return waited + pause <= in_all and in_time
-
-    async def _exchange(
-        self, client: httpx.AsyncClient, body: bytes, headers: httpx.Headers, seconds: float
-    ) -> Reply:
-        """`seconds` bounds all from the first byte sent to the last one read, however slowly they come."""
-        began, is_fresh, content = math.inf, False, bytearray()
-
-        async def trace(event: str, details: dict[str, Any]) -> None:
-            nonlocal began, is_fresh
-            is_fresh |= event == "connection.connect_tcp.started"
-            if event.endswith("send_request_headers.started") and details["request"].method == b"POST":
-                began = time.monotonic()
-                timeout.reschedule(asyncio.get_running_loop().time() + seconds)
-
-        request = {"content": body, "headers": headers, "extensions": {"trace": trace}}
-        try:
-            async with (
-                asyncio.timeout(max(_LEAST_SECONDS_TO_CONNECT, seconds)) as timeout,
-                client.stream("POST", self._access.url, **request) as response,  # type: ignore[arg-type]
-            ):
-                async for chunk in response.aiter_bytes():
-                    content += chunk
-                    if len(content) > LONGEST_REPLY:
-                        raise NoVerdict("protocol", f"the body went on for over {LONGEST_REPLY // 2**20} MiB")
-        except httpx.DecodingError as error:
-            raise NoVerdict("protocol", f"the body cannot be decoded: {error}") from None
-        except (TimeoutError, httpx.TransportError, OSError) as error:
-            if math.isinf(began):
-                raise _Unreached(_in_words(error)) from error
-            if timeout.expired():
-                raise self._patience.hang(seconds) from None
-            raise _Dropped(error, was_fresh=is_fresh) from None
-        self._patience.slowest = max(self._patience.slowest, time.monotonic() - began)
-        return Reply(response.status_code, response.headers, bytes(content))
+    def _can_wait(self, state: RetryCallState) -> bool:
+        in_all = state.idle_for + state.upcoming_sleep
+        is_in_time = time.monotonic() + state.upcoming_sleep <= self._wire.deadline
+        most = _SECONDS_FOR_AN_OUTAGE if state.idle_for else _LONGEST_RETRY_AFTER
+        return in_all <= (most if is_in_time else _SECONDS_PAST_THE_DEADLINE)
 
 
-def _causes(error: BaseException | None) -> list[BaseException]:
-    chain: list[BaseException] = []
-    while error is not None and error not in chain:
-        chain.append(error)
-        error = error.__cause__ or error.__context__
-    return chain
-
-
-def _tls_error(error: BaseException | None) -> ssl.SSLError | None:
-    """One that waiting will not mend."""
-    passing = (ssl.SSLEOFError, ssl.SSLWantReadError)
-    return next(
-        (e for e in _causes(error) if isinstance(e, ssl.SSLError) and not isinstance(e, passing)), None
-    )
-
-
-def _in_words(error: BaseException) -> str:
-    """httpx's own message is often empty, and the system's has the cause."""
-    if isinstance(error, TimeoutError):
-        return "timed out"
-    for each in _causes(error):
-        if isinstance(each, ConnectionError) and each.errno:
-            return os.strerror(each.errno)
-    return str(_tls_error(error) or next(filter(str, _causes(error)), "closed by the service"))
+def _error_in(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
 
 
 def retry_after(headers: httpx.Headers, otherwise: float) -> float:

@@ -18,10 +18,11 @@ from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.question import question_key
 from misdeal.serve import RAW_REPLY
-from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in
+from misdeal.targets.base import PLAINLY, Care, NoVerdict, Target, Wire, json_in, skip
 from misdeal.targets.http.access import Access
+from misdeal.targets.http.exchange import Reply
 from misdeal.targets.http.mapping import OF_A_REQUEST, Mapper
-from misdeal.targets.http.posting import UNAVAILABLE, Manner, Poster, Reply
+from misdeal.targets.http.posting import Poster
 from misdeal.text.json_writing import to_bytes
 from misdeal_strategies import Case
 
@@ -37,8 +38,8 @@ _MOST_QUEUED = 256
 # The thread that speaks HTTP waits this long for its turn after each system call. Python's own is 5 ms.
 _SWITCH_INTERVAL, _USUAL_SWITCH_INTERVAL = 0.0002, sys.getswitchinterval()
 
-_Pending = Future[Reply] | None
-"""None for a case that is not sent."""
+_Pending = Future[Reply | None]
+"""The reply is None for a case that is not sent."""
 
 
 class HttpTarget(Target):
@@ -52,7 +53,7 @@ class HttpTarget(Target):
         self._access = Access(spec, settings, wire.secrets)
         self._withholds_headers = settings.headers_for(spec) != settings.headers
         self._mapper = Mapper(settings.reply, wire.secrets)
-        self._poster = Poster(spec.flags(), self._access, settings, wire.meter, lambda: wire.deadline)
+        self._poster = Poster(spec.flags(), self._access, settings, wire)
         self.width = settings.concurrency
         # More wait behind those in flight, so that no lane idles. Not so many as to outlast --time.
         queued = math.ceil(min(self.width, settings.rate or math.inf)) if settings.time else _MOST_QUEUED
@@ -72,17 +73,16 @@ class HttpTarget(Target):
 
     def expect(self, case: Case) -> None:
         if self.width > 1 and (key := question_key(case.op, case.request)) not in self._expected:
-            self._expected[key] = self._start(case, Manner(urgent=False))
+            self._expected[key] = self._start(case)
 
     def forget(self) -> None:
         # To cancel one in flight would cost its connection, and the service would still work on it.
         self._expected.clear()
 
     def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
-        key, is_special = question_key(case.op, case.request), care.afresh or care.as_health_check
-        expected = None if is_special else self._expected.pop(key, None)
-        manner = Manner(alone=care.afresh, full=is_special, patient=not care.as_health_check)
-        answer = self._answer_to(case, expected or self._start(case, manner), alone=care.afresh)
+        key = question_key(case.op, case.request)
+        expected = None if care.is_special else self._expected.pop(key, None)
+        answer = self._answer_to(case, expected or self._start(case, care, urgent=True), alone=care.afresh)
         is_second_try = care.afresh and not care.as_health_check
         if is_second_try and (crowd := self._crowds.pop(key, 0)) and not answer.failed:
             self._failed_under_load += 1
@@ -96,15 +96,13 @@ class HttpTarget(Target):
         try:
             while True:
                 try:
-                    is_due = bool(flight) and (flight[0][1] is None or flight[0][1].done())
                     # One at a time, each answer is looked at before the next request goes.
                     has_room = unanswered < self._most_unanswered and not (self.width == 1 and flight)
                     if has_room and not ran_out and (case := next(fresh, None)):
-                        flight.append((case, pending := self._start(case, Manner(urgent=False))))
-                        if pending:
-                            unanswered += 1
-                            pending.add_done_callback(ended.put)
-                    elif is_due:
+                        flight.append((case, pending := self._start(case)))
+                        unanswered += 1
+                        pending.add_done_callback(ended.put)
+                    elif flight and flight[0][1].done():
                         case, pending = flight.popleft()
                         yield case, self._answer_to(case, pending)
                     elif unanswered:
@@ -116,13 +114,9 @@ class HttpTarget(Target):
                     ran_out = error
         finally:
             for _, pending in flight:
-                if pending:
-                    pending.cancel()
+                pending.cancel()
         if ran_out:
             raise ran_out
-
-    def may_have_passed(self, failure: Answer) -> bool:
-        return failure.reason.startswith(tuple(f"HTTP {status}" for status in UNAVAILABLE))
 
     def unmatched_fields(self) -> Mapping[str, str]:
         return self._mapper.unmatched
@@ -146,24 +140,26 @@ class HttpTarget(Target):
         if self.width > 1:
             sys.setswitchinterval(_USUAL_SWITCH_INTERVAL)
 
-    def _start(self, case: Case, manner: Manner) -> _Pending:
+    def _start(self, case: Case, care: Care = PLAINLY, *, urgent: bool = False) -> _Pending:
+        """A request is `urgent` if the run is waiting for this very answer."""
         if case.op != "decide":
-            return None
+            (unsent := _Pending()).set_result(None)
+            return unsent
         body = to_bytes(self.wire.send(case.request))
-        return asyncio.run_coroutine_threadsafe(self._poster.post(body, manner), self._loop)
+        return asyncio.run_coroutine_threadsafe(self._poster.post(body, care, urgent=urgent), self._loop)
 
     def _answer_to(self, case: Case, pending: _Pending, *, alone: bool = False) -> Answer:
-        if pending is None:
-            return Answer.of({"status": "unsupported", "reason": "a URL is asked only to decide"})
-        reply = None
         try:
-            answer = self._answer_in(reply := pending.result(), case)
+            reply = pending.result()
         except NoVerdict as failure:
-            answer = failure.answer
-            if reply is None and answer.status != "protocol" and not alone and self._settings.concurrency > 1:
-                self._crowds[question_key(case.op, case.request)] = self._poster.lanes.width
-                answer = answer._replace(unconfirmed=True)
-        return answer
+            if failure.answer.status == "protocol" or alone or self.width == 1:
+                return failure.answer
+            self._crowds[question_key(case.op, case.request)] = self._poster.lanes.width
+            return failure.answer._replace(unconfirmed=True)
+        try:
+            return self._answer_in(reply, case) if reply else skip("a URL is asked only to decide")
+        except NoVerdict as failure:
+            return failure.answer
 
     def _answer_in(self, reply: Reply, case: Case) -> Answer:
         mapping = self._settings.reply
