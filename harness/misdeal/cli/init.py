@@ -11,11 +11,12 @@ from typing import Any, cast
 import click
 
 from misdeal.cli import options
-from misdeal.config.locating import CONFIG_NAME
+from misdeal.config.locating import CONFIG_NAME, PYPROJECT
 from misdeal.config.settings import TARGET_KINDS, Notation, Settings, TargetSpec
-from misdeal.config.writing import refuse_secrets, write_config
+from misdeal.config.writing import Learned, refuse_secrets, write_config
 from misdeal.errors import MisdealError, owing
 from misdeal.runner.first_adapter import first_adapter
+from misdeal.runner.limits import tidy
 from misdeal.runner.probing import Evidence, probe
 from misdeal.targets.engines import JS_DRIVER
 from misdeal.targets.meter import Meter
@@ -50,19 +51,19 @@ def command(pyproject: bool, yes: bool, js_driver: Path | None, config: Path | N
     # A target named here is meant from here, so it does not go into a config further up.
     upwards = not (config or pyproject or any(flags[kind] for kind in TARGET_KINDS))
     settings = options.settings_from(config if config and config.exists() else None, upwards=upwards, **flags)
-    path = config or (Path("pyproject.toml") if pyproject else settings.config_found or Path(CONFIG_NAME))
+    path = config or (Path(PYPROJECT) if pyproject else settings.config_found or Path(CONFIG_NAME))
     if settings.target is None:
         raise MisdealError("init needs a target: give --cmd, --py, --url or --engine")
     refuse_secrets(settings)
 
-    meter, doubtful_keys = Meter(settings.max_requests), dict[str, str]()
+    meter, confirmed, doubtful = Meter(settings.max_requests), Learned(), Learned()
     if adapter := _write_an_adapter(settings, meter, path.with_name(_ADAPTER)):
         is_needed = settings.adapter is not None or settings.target.kind == "cmd"
         if is_needed or _is_meant("Read its replies through that adapter?", yes):
             spec = TargetSpec(kind="py", value=str(adapter))
             settings = replace(settings, adapter=spec, flagged=settings.flagged | {"adapter"})
         else:
-            doubtful_keys["adapter"] = adapter.name
+            doubtful.keys["adapter"] = adapter.name
 
     edges, notation, house_rules, matters = probe(settings, meter)
     _show("Notation", [notation], "unclear")
@@ -71,13 +72,12 @@ def command(pyproject: bool, yes: bool, js_driver: Path | None, config: Path | N
             chosen = cast(Notation, notation.value)
             settings = replace(settings, notation=chosen, flagged=settings.flagged | {"notation"})
         else:
-            doubtful_keys["notation"] = notation.value
-    limits, doubtful_limits = {}, {edge.name: edge.span for edge in edges}
+            doubtful.keys["notation"] = notation.value
     if edges:
         spans = [Evidence(edge.name, f"{edge.span[0]} to {edge.span[1]}", edge.evidence) for edge in edges]
         _show("Limits, each of which may be a bug", spans, "")
-        if _is_meant("Is it meant to serve only these tables, and is that no bug?", yes):
-            limits, doubtful_limits = doubtful_limits, {}
+        is_meant = _is_meant("Is it meant to serve only these tables, and is that no bug?", yes)
+        (confirmed if is_meant else doubtful).limits = {edge.name: [*map(tidy, edge.span)] for edge in edges}
     _show("House rules", house_rules, "unclear")
     _show("Open matters", matters, "left open")
     departures = {
@@ -85,30 +85,34 @@ def command(pyproject: bool, yes: bool, js_driver: Path | None, config: Path | N
         for each in (*house_rules, *matters)
         if each.value and each.value != settings.rules[each.name] and each.name not in settings.rule_flags
     }
-    confirmed = departures if yes else _confirmed(departures)
-    doubtful = {name: value for name, value in departures.items() if name not in confirmed}
-    write_config(
-        path, settings, {**settings.rule_flags, **confirmed}, doubtful, limits, doubtful_limits, doubtful_keys
-    )
+    confirmed.rules = departures if yes else _confirmed(departures)
+    doubtful.rules = {name: value for name, value in departures.items() if name not in confirmed.rules}
+    write_config(path, settings, confirmed, doubtful)
+    _sum_up(confirmed, doubtful)
+    click.echo(f"Wrote {path}. Next: misdeal fuzz")
+    return 0
 
-    doubtful = doubtful_keys | doubtful
-    for title, rules in (("Confirmed", confirmed), ("Not confirmed, so written as comments", doubtful)):
-        if rules:
-            click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in rules.items()))
-    if doubtful.keys() & HOUSE_RULES:
+
+def _sum_up(confirmed: Learned, doubtful: Learned) -> None:
+    comments = doubtful.keys | doubtful.rules
+    for title, values in (
+        ("Confirmed", confirmed.rules),
+        ("Not confirmed, so written as comments", comments),
+    ):
+        if values:
+            click.echo(f"{title}:\n" + "".join(f"  {name} = {value}\n" for name, value in values.items()))
+    if comments.keys() & HOUSE_RULES:
         click.echo("Uncomment a house rule only if the parser is meant to play it. If not, it is a bug.")
-    if "notation" in doubtful:
+    if "notation" in comments:
         click.echo("Uncomment the notation only if the parser is meant to read it. If not, it is a bug.")
-    if "adapter" in doubtful:
+    if "adapter" in comments:
         click.echo("Check the adapter and uncomment it. Until then, the fields that it maps are not tested.")
-    if doubtful_limits:
+    if doubtful.limits:
         click.echo(
             "The limits are written as comments. Uncomment one only if it is meant. If not, it is a bug."
         )
-    elif edges:
+    if confirmed.limits:
         click.echo("No table outside [limits] is tested. If the parser should serve one, remove that line.")
-    click.echo(f"Wrote {path}. Next: misdeal fuzz")
-    return 0
 
 
 def _write_driver(path: Path) -> int:

@@ -83,12 +83,9 @@ class TargetSpec:
     def written_value(self) -> str:
         """What a file may say of it. A key can be anywhere in a command, or in a URL but for its origin."""
         if self.kind == "url":
-            origin = re.match(r"\w+://[^/?#]*/?|\$\{?\w+\}?$|", self.shown_value())
-            return (
-                self.shown_value()
-                if origin and origin[0] == self.shown_value()
-                else f"{origin and origin[0]}..."
-            )
+            origin = re.match(r"\w+://[^/?#]*/?|\$\{?\w+\}?$", url := self.shown_value())
+            start = origin[0] if origin else ""
+            return url if start == url else f"{start}..."
         return "..." if self.kind == "cmd" else self.value
 
     def written_flags(self) -> str:

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
+from misdeal.config.locating import PYPROJECT
 from misdeal.config.settings import PLACEHOLDER, TARGET_KINDS, Settings
 from misdeal.errors import MisdealError
 from misdeal.text.files import read_text, write_text
-from misdeal_strategies.limits import Dimension, Span
 
 _UNCONFIRMED = "misdeal-unconfirmed-"
+
+
+@dataclass
+class Learned:
+    """Settings that `init` worked out, by their place in the file."""
+
+    keys: dict[str, str] = field(default_factory=dict)
+    limits: dict[str, list[float]] = field(default_factory=dict)
+    rules: dict[str, str] = field(default_factory=dict)
 
 
 def refuse_secrets(settings: Settings) -> None:
@@ -33,80 +43,61 @@ def refuse_secrets(settings: Settings) -> None:
                 raise MisdealError(f"give the header {name} as '{name}: ${{VARIABLE}}', in single quotes")
 
 
-def write_config(
-    path: Path,
-    settings: Settings,
-    confirmed: Mapping[str, str],
-    doubtful: Mapping[str, str],
-    confirmed_limits: Mapping[Dimension, Span],
-    doubtful_limits: Mapping[Dimension, Span],
-    doubtful_keys: Mapping[str, str],
-) -> None:
+def write_config(path: Path, settings: Settings, confirmed: Learned, doubtful: Learned) -> None:
     """Whatever nobody confirmed is written as a comment, so that it changes nothing."""
+    assert settings.target
     text = read_text(path) if path.exists() else ""
     try:
         document = tomlkit.parse(text)
     except TOMLKitError as error:
         raise MisdealError(f"{path} is not TOML: {error}") from None
     section: Any = document
-    if path.name == "pyproject.toml" or "misdeal" in document.get("tool", {}):
+    if path.name == PYPROJECT or "misdeal" in document.get("tool", {}):
         section = document.setdefault("tool", tomlkit.table(True)).setdefault("misdeal", tomlkit.table())
-
-    assert settings.target
-    for kind in TARGET_KINDS:
-        if kind != settings.target.kind:
-            section.pop(kind, None)
-    section[settings.target.kind] = settings.target.value
-    for key in ("timeout", "rate", "concurrency", "wait", "max_requests"):
-        if key in settings.flagged and getattr(settings, key) != getattr(Settings, key):
-            section[key] = getattr(settings, key)
-    for key in settings.flagged.intersection(("ca_cert", "client_cert", "client_key")):
-        file = getattr(settings, key)
-        section[key] = str(file) if file.is_absolute() else os.path.relpath(file, path.parent)
-    if "notation" in settings.flagged:
-        section["notation"] = settings.notation
-    if settings.adapter and "adapter" in settings.flagged:
-        name = settings.adapter.value
-        section["adapter"] = os.path.relpath(name, path.parent) if name.endswith(".py") else name
-    # tomlkit would put a comment last, inside some table. A key goes where it belongs.
-    for key, value in doubtful_keys.items():
-        if f'# {key} = "{value}"' not in text:
-            section[_UNCONFIRMED + key] = value
-    for key, names in (("game", settings.games), ("with", settings.options)):
-        if key in settings.flagged:
-            section[key] = list(names)
-    if "illegal_on" in settings.flagged:
-        section["illegal_on"] = list(settings.illegal_on)
-    if "invariant" in settings.flagged:
-        section["invariant"] = [each.value for each in settings.invariants]
-    if confirmed_limits or doubtful_limits:
-        limits = section.setdefault("limits", tomlkit.table())
-        limits.update({name: [tidy(end) for end in span] for name, span in confirmed_limits.items()})
-        _add_as_comments(
-            limits, {name: [tidy(end) for end in span] for name, span in doubtful_limits.items()}, text
-        )
     # They would go to the new URL from now on.
     headers = settings.headers_for(settings.target) if settings.target.kind == "url" else settings.headers
     for name in settings.headers.keys() - headers.keys():
         raise MisdealError(
             f"{path} has the header {name} for another origin: remove it, or give it with --header"
         )
+
+    def add_as_comments(table: Any, values: Mapping[str, Any]) -> None:
+        # tomlkit would put a comment last, inside some later table. A key goes where it belongs.
+        for key, value in values.items() if not isinstance(table, InlineTable) else ():
+            if f"{key} = {tomlkit.item(value).as_string()}  # seen" not in text:
+                table[_UNCONFIRMED + key] = value
+
+    for kind in set(TARGET_KINDS) - {settings.target.kind}:
+        section.pop(kind, None)
+    section.update({settings.target.kind: settings.target.value, **_flags_as_keys(settings, path.parent)})
+    add_as_comments(section, doubtful.keys)
+    if confirmed.limits or doubtful.limits:
+        section.setdefault("limits", tomlkit.table()).update(confirmed.limits)
+        add_as_comments(section["limits"], doubtful.limits)
     if headers:
         section.setdefault("headers", tomlkit.table()).update(headers)
-    rules = section.setdefault("rules", tomlkit.table())
-    rules.update(confirmed)
-    _add_as_comments(rules, doubtful, text)
-    write_text(
-        path, re.sub(rf"{_UNCONFIRMED}(.*)", r"# \1  # seen, but not confirmed", tomlkit.dumps(document))
-    )
+    section.setdefault("rules", tomlkit.table()).update({**settings.rule_flags, **confirmed.rules})
+    add_as_comments(section["rules"], doubtful.rules)
+    marked = re.compile(rf"^(.*?){_UNCONFIRMED}(.*)", re.MULTILINE)
+    write_text(path, marked.sub(r"# \1\2  # seen, but not confirmed", tomlkit.dumps(document)))
 
 
-def _add_as_comments(table: Any, values: Mapping[str, Any], text: str) -> None:
-    for name, value in values.items():
-        comment = f"{name} = {tomlkit.item(value).as_string()}  # seen, but not confirmed"
-        if comment not in text and isinstance(table, tomlkit.items.Table):
-            table.add(tomlkit.comment(comment))
-
-
-def tidy(number: float) -> float:
-    return int(number) if math.isfinite(number) and number == int(number) else number
+def _flags_as_keys(settings: Settings, folder: Path) -> dict[str, Any]:
+    """The flags that describe the target, as a config in `folder` has them."""
+    numbers = ("timeout", "rate", "concurrency", "wait", "max_requests")
+    keys = {
+        key: getattr(settings, key) for key in numbers if getattr(settings, key) != getattr(Settings, key)
+    }
+    for key in ("ca_cert", "client_cert", "client_key"):
+        if file := getattr(settings, key):
+            keys[key] = str(file) if file.is_absolute() else os.path.relpath(file, folder)
+    adapter = settings.adapter.value if settings.adapter else ""
+    keys |= {
+        "notation": settings.notation,
+        "adapter": os.path.relpath(adapter, folder) if adapter.endswith(".py") else adapter,
+        "game": list(settings.games),
+        "with": list(settings.options),
+        "illegal_on": list(settings.illegal_on),
+        "invariant": [each.value for each in settings.invariants],
+    }
+    return {key: value for key, value in keys.items() if key in settings.flagged}

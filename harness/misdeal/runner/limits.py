@@ -22,6 +22,12 @@ _LARGEST_BIG_BLIND = 10_000_000
 _ROUND = sorted(
     first * 10**zeros for first in (10, 15, 20, 25, 30, 40, 50, 60, 75, 80) for zeros in range(-1, 8)
 )
+_IN_WORDS: dict[Dimension, str] = {
+    "players": "{} players",
+    "stack_bb": "a stack of {} big blinds",
+    "big_blind": "a big blind of {}",
+    "ante_bb": "an ante of {} big blinds",
+}
 
 
 class Edge(NamedTuple):
@@ -41,14 +47,14 @@ class _Axis(NamedTuple):
     """As far as the limits that are known."""
     table: Callable[[int], Table]
     per_step: float
-    words: str
 
     def measure(self, step: int) -> float:
-        value = round(step * self.per_step, 9)
-        return int(value) if value == int(value) else value
+        return tidy(round(step * self.per_step, 9))
 
-    def say(self, step: int) -> str:
-        return self.words.format(self.measure(step))
+
+def tidy(number: float) -> float:
+    """A whole number without its point."""
+    return int(number) if math.isfinite(number) and number == int(number) else number
 
 
 def _axes(base: Table, limits: Limits) -> Iterator[_Axis]:
@@ -64,36 +70,20 @@ def _axes(base: Table, limits: Limits) -> Iterator[_Axis]:
         # A seat that is no blind, where there is one: to mishandle a short blind is a bug, and no limit.
         return replace(base, stacks={**base.stacks, base.button if size > 2 else base.bb_seat: chips})
 
-    sizes, halves = (
-        limits.sizes,
-        (math.ceil(limits.big_blind[0] / 2), int(min(limits.big_blind[1], 2**62) // 2)),
-    )
+    def with_small_blind(chips: int) -> Table:
+        return table(big_blind=2 * chips)
+
+    def with_ante(chips: int) -> Table:
+        return replace(base, ante=chips)
+
+    sizes = limits.sizes[0], limits.sizes[-1]
+    halves = math.ceil(limits.big_blind[0] / 2), int(min(limits.big_blind[1], 2**62) // 2)
     least_ante, most_ante = (0, 2 * blind) if base.variant.has_blinds else (1, BOMB_ANTES[-1] * blind)
     stacks, antes = (1, DEEPEST_IN_BIG_BLINDS * blind), (least_ante, min(most_ante, stack - blind))
-    yield _Axis(
-        "players", size, (2, most_players(base.variant)), (sizes[0], sizes[-1]), table, 1, "{} players"
-    )
-    yield _Axis(
-        "stack_bb", stack, stacks, limits.stacks(blind), with_stack, 1 / blind, "a stack of {} big blinds"
-    )
-    yield _Axis(
-        "big_blind",
-        blind // 2,
-        (1, _LARGEST_BIG_BLIND // 2),
-        halves,
-        lambda half: table(big_blind=2 * half),
-        2,
-        "a big blind of {}",
-    )
-    yield _Axis(
-        "ante_bb",
-        base.ante,
-        antes,
-        limits.antes(blind),
-        lambda ante: replace(base, ante=ante),
-        1 / blind,
-        "an ante of {} big blinds",
-    )
+    yield _Axis("players", size, (2, most_players(base.variant)), sizes, table, 1)
+    yield _Axis("stack_bb", stack, stacks, limits.stacks(blind), with_stack, 1 / blind)
+    yield _Axis("big_blind", blind // 2, (1, _LARGEST_BIG_BLIND // 2), halves, with_small_blind, 2)
+    yield _Axis("ante_bb", base.ante, antes, limits.antes(blind), with_ante, 1 / blind)
 
 
 def steps_outside(scope: Scope) -> Iterator[Case]:
@@ -139,7 +129,8 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
             if (end - axis.start) * (side - 0.5) > 0 and not is_served(axis.table(end)):
                 last = _last_served(axis, end, is_served)
                 span[side] = axis.measure(last)
-                evidence.append(f"served {axis.say(last)}, but not {axis.measure(last + 2 * side - 1)}")
+                served = _IN_WORDS[axis.name].format(span[side])
+                evidence.append(f"served {served}, but not {axis.measure(last + 2 * side - 1)}")
         if evidence:
             least = max(span[0], 2) if axis.name == "big_blind" else span[0]
             edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence)))

@@ -41,15 +41,6 @@ class Evidence(NamedTuple):
     detail: str
 
 
-def _golden() -> list[SavedCase]:
-    return [each for each in corpus.bundled_files() if each.path and each.path.parent.name == corpus.GOLDEN]
-
-
-def _probes() -> list[SavedCase]:
-    """The golden cases that were written for a house rule."""
-    return [saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES]
-
-
 class Probed(NamedTuple):
     limits: list[Edge]
     notation: Evidence
@@ -57,7 +48,7 @@ class Probed(NamedTuple):
     matters: list[Evidence]
 
 
-def probe(settings: Settings, meter: Meter | None = None) -> Probed:
+def probe(settings: Settings, meter: Meter) -> Probed:
     """What `init` learns. What a cap on requests leaves no room for stays unsettled."""
     settings = within_reach(settings)
     examiner = open_examiner(settings, meter)
@@ -87,6 +78,10 @@ def probe(settings: Settings, meter: Meter | None = None) -> Probed:
     return Probed(edges, notations[0], house_rules, matters)
 
 
+def _golden() -> list[SavedCase]:
+    return [each for each in corpus.bundled_files() if each.path and each.path.parent.name == corpus.GOLDEN]
+
+
 def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedCase, Case]]:
     """Each as it is asked. It is fitted under its own rules, as those are what it is meant to show."""
     for saved in cases:
@@ -103,9 +98,7 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
         status = outcome.answer.status
         if outcome.answered and not outcome.skipped:
             answers.add(status)
-        if status == "ok" and fields_given(outcome):
-            return
-        if len(answers) > 1:
+        if len(answers) > 1 or (status == "ok" and fields_given(outcome)):
             return
     does = {"ok": "accepts every request, legal or not,", "illegal": "refuses every request,"}
     raise MisdealError(
@@ -116,7 +109,8 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
 
 def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
-    asked = list(_in_scope(_probes(), examiner.scope))
+    written_for_one = (saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES)
+    asked = list(_in_scope(written_for_one, examiner.scope))
     examiner.expect(case for _, case in asked)
     answers = [(saved, _verdict_on(saved, case, examiner)) for saved, case in asked]
     # A game's own rule bears on no other, so it is left out of a search that doubles with each.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from misdeal.errors import MisdealError
 from misdeal.model.judgement import Grade
@@ -30,15 +30,12 @@ MOST_RECORDED = 50_000
 _NO_NAMES: frozenset[str] = frozenset()
 
 
-class _KnownCase(Question):
-    id: str
-    symptom: str
-
-
-class Known(_KnownCase, total=False):
+class Known(Question):
     """A known bug, by its smallest case. Other keys are kept."""
 
-    misreading: str | None
+    id: str
+    symptom: str
+    misreading: NotRequired[str | None]
     """If it has one, a request outside the record passes where this gives the target's very answer."""
 
 
@@ -54,18 +51,12 @@ class Line(Question, total=False):
     """For an `ok`, the fields that it gave, parted by spaces."""
 
 
-class _Format1(TypedDict):
-    known: list[Known]
-
-
-class _Format2(_Format1):
-    record: list[Line]
-
-
-class BaselineFile(_Format2, total=False):
+class BaselineFile(TypedDict):
     """The bugs that a team knows of, and the record of a run that showed them. Other keys are kept."""
 
-    seed: int | None
+    known: list[Known]
+    record: list[Line]
+    seed: NotRequired[int | None]
 
 
 class Recorded(NamedTuple):
@@ -132,9 +123,8 @@ class Baseline:
 
     def with_entries(self) -> dict[bytes, Recorded]:
         """The record, and a blank line for each entry whose case it lacks."""
-        return {entry.key: Recorded.of(entry.op, entry.request, Grade()) for entry in self.entries} | {
-            **self.record
-        }
+        blank = {entry.key: Recorded.of(entry.op, entry.request, Grade()) for entry in self.entries}
+        return {**blank, **self.record}
 
     def digest(self) -> str:
         """Equal for baselines that judge alike, however their files were saved."""
@@ -149,9 +139,8 @@ def read_baseline(path: Path) -> Baseline:
         raise MisdealError(f"the baseline {path} does not exist: --update-baseline writes it")
     data = read_with_a_long_list(path, "record", _packed)
     number = format_of(data, str(path), "baseline", FORMAT)
-    file = read_saved(
-        data if number > 1 else {**data, "record": [], "seed": None}, BaselineFile, str(path), "baseline"
-    )
+    data |= {"record": [], "seed": None} if number == 1 else {}
+    file = read_saved(data, BaselineFile, str(path), "baseline")
     entries = tuple(map(_entry, file["known"], data["known"]))
     for name in (entry.misreading for entry in entries):
         if name is not None and name not in MISREADINGS:

@@ -22,12 +22,8 @@ class OracleTarget(Target):
         return Answer.of(serve.call(self._function, case.op, case.request))
 
 
-class InProcessTarget(Target):
+class InProcessTarget(OracleTarget):
     """A user's function, with no timeout, so that a debugger can stop inside it for as long as it likes."""
-
-    def __init__(self, function: serve.Function, wire: Wire) -> None:
-        super().__init__(wire)
-        self._function = function
 
     def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         # Both go through JSON, so that the function sees and says just what it would in a child process.

@@ -59,38 +59,25 @@ def open_bare(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
         return HttpTarget(spec, settings, wire)
     if spec.kind == "engine":
         return _engine(spec.value, settings, wire)
+    if spec.kind == "py" and (settings.in_process or spec.function):
+        with _importing():
+            function = serve.adapted(function_of(spec), settings.illegal_on, raw=wire.wants_raw_reply)
+        return InProcessTarget(function, wire)
     if spec.kind == "cmd":
         argv = words_of(spec.value)
         wire.secrets.add_values(list(_possible_keys(argv, spec.folder or Path())))
-        return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
-    if not (settings.in_process or spec.function):
-        argv = [
-            _interpreter(settings, spec),
-            "-c",
-            _SERVE,
-            serve.__file__,
-            spec.value,
-            *settings.illegal_on,
-            *(f"{serve.LEND}{Path(each).parents[1]}" for each in (serve.__file__, misdeal_oracles.__file__)),
-            *[f"--{serve.RAW_REPLY}"] * wire.wants_raw_reply,
-        ]
-        return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
-    try:
-        function = serve.adapted(function_of(spec), settings.illegal_on, raw=wire.wants_raw_reply)
-        return InProcessTarget(function, wire)
-    except ImportError as error:
-        raise MisdealError(str(error)) from None
+    else:
+        lent = [f"{serve.LEND}{Path(each).parents[1]}" for each in (serve.__file__, misdeal_oracles.__file__)]
+        options = [*settings.illegal_on, *lent, *[f"--{serve.RAW_REPLY}"] * wire.wants_raw_reply]
+        argv = [_interpreter(settings, spec), "-c", _SERVE, serve.__file__, spec.value, *options]
+    return ProcessTarget(argv, settings, wire, spec.folder, spec.variables)
 
 
 def _interpreter(settings: Settings, spec: TargetSpec) -> str:
     """A copy of the repository has no virtual environment, unless its build made one."""
     python = settings.python or os.environ.get("MISDEAL_PYTHON") or sys.executable
-    if (
-        spec.revision
-        and settings.target
-        and os.sep in python
-        and not Path(spec.folder or "", python).exists()
-    ):
+    is_missing = os.sep in python and not Path(spec.folder or "", python).exists()
+    if spec.revision and settings.target and is_missing:
         return os.path.abspath(Path(settings.target.folder or "", python))
     return python
 
@@ -112,9 +99,15 @@ def _possible_keys(argv: list[str], folder: Path) -> Iterator[str]:
 
 
 def function_of(spec: TargetSpec) -> Callable[..., Any]:
+    with _importing(), contextlib.chdir(spec.folder or "."):
+        return spec.function or serve.load(spec.value)
+
+
+@contextlib.contextmanager
+def _importing() -> Iterator[None]:
+    """`serve` runs without misdeal too, and so raises no error of ours."""
     try:
-        with contextlib.chdir(spec.folder or "."):
-            return spec.function or serve.load(spec.value)
+        yield
     except ImportError as error:
         raise MisdealError(str(error)) from None
 

@@ -18,7 +18,7 @@ from misdeal.text.json_writing import to_bytes
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 
-FIRST_START_SECONDS = 10.0
+_FIRST_START_SECONDS = 10.0
 _MOST_AHEAD = 128
 # The target starts on these while the next are being made.
 _BURST = 16
@@ -41,7 +41,7 @@ class ProcessTarget(Target):
         self._patience = Patience(settings.timeout)
         self._pipes: Pipes | None = None
         #: Starting is not answering, so the first reply of each process is given this much longer.
-        self._start_allowance = max(FIRST_START_SECONDS, settings.wait)
+        self._start_allowance = max(_FIRST_START_SECONDS, settings.wait)
         self._starting = False
         #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
         self._canary: Case | None = None
@@ -55,6 +55,9 @@ class ProcessTarget(Target):
     def busy(self) -> bool:
         return bool(self._flight)
 
+    def trust(self, case: Case) -> None:
+        self._canary = case
+
     def restart(self) -> None:
         self._stop()
 
@@ -64,12 +67,12 @@ class ProcessTarget(Target):
         elif self._pipes:
             self._pipes.take_stderr()
         try:
-            answer = self._receive(self._send([case])[0][0], full=care.afresh)
+            answer = self._exchange(case, full=care.afresh)
             assert self._pipes
             if stderr := self._pipes.take_stderr():
                 answer = answer._replace(stderr=stderr + answer.stderr)
             if (care.watchful or care.afresh) and self._canary and self.wire.meter.left:
-                self._receive(self._send([self._canary])[0][0], full=care.afresh)
+                self._exchange(self._canary, full=care.afresh)
         except NoVerdict as failure:
             return self._ended_by(failure)
         except OutOfRequests:
@@ -139,6 +142,10 @@ class ProcessTarget(Target):
             suspects.remove(first_unanswered)
         yield first_unanswered, failure
 
+    def _exchange(self, case: Case, *, full: bool) -> Answer:
+        ((number, _),) = self._send([case])
+        return self._receive(number, full=full)
+
     def _send(self, cases: list[Case]) -> list[tuple[int, Case]]:
         if not cases:
             return []
@@ -170,9 +177,6 @@ class ProcessTarget(Target):
         if line is None:
             raise self._patience.hang(seconds)
         return Answer.of(_verdict_in(line, number, self.wire.secrets))
-
-    def trust(self, case: Case) -> None:
-        self._canary = case
 
     def _ended_by(self, failure: NoVerdict) -> Answer:
         stderr = self._pipes.take_stderr() if self._pipes else ""

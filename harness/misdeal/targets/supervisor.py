@@ -3,14 +3,16 @@
 LIFELINE is a socket to misdeal. When it closes, for whatever reason, everything is killed. The supervisor
 sends on it 0 or the errno with which the start failed, and it ends in the way that the target ended.
 
-It is started for every restart of a target, so it imports as little as it can.
+It is started for every restart of a target, so it imports none of misdeal.
 """
 
+import contextlib
 import ctypes
 import os
 import resource
 import select
 import signal
+import subprocess
 import sys
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
@@ -21,24 +23,16 @@ def _prctl(option: int, value: int) -> None:
         ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
-def _start(argv: list[str], lifeline: int) -> int:
-    failure, failure_end = os.pipe()
-    if (target := os.fork()) == 0:
-        try:
-            os.setpgid(0, 0)
-            _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-            for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-                signal.signal(ignored_by_python, signal.SIG_DFL)
-            os.execvp(argv[0], argv)
-        except OSError as error:
-            os.write(failure_end, b"%d" % (error.errno or 1))
-        finally:
-            os._exit(127)
-    os.close(failure_end)
-    try:  # noqa: SIM105
-        os.write(lifeline, os.read(failure, 8) or b"0")
-    except OSError:
-        pass
+def _start(argv: list[str], lifeline: int) -> subprocess.Popen[bytes]:
+    try:
+        target = subprocess.Popen(
+            argv, process_group=0, preexec_fn=lambda: _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        )
+    except OSError as error:
+        os.write(lifeline, b"%d" % (error.errno or 1))
+        sys.exit(127)
+    with contextlib.suppress(OSError):
+        os.write(lifeline, b"0")
     return target
 
 
@@ -58,12 +52,9 @@ def _wait(target: int, lifeline: int, signals: int) -> int | None:
 def _children() -> list[int]:
     found = []
     for name in filter(str.isdecimal, os.listdir("/proc") if sys.platform == "linux" else ()):
-        try:
-            with open(f"/proc/{name}/stat", "rb") as stat:
-                if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
-                    found.append(int(name))
-        except (OSError, IndexError):
-            continue
+        with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as stat:
+            if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(name))
     return found
 
 
@@ -78,14 +69,12 @@ def _killed(pid: int) -> bool:
 def _kill_all(target: int) -> None:
     """On Linux, whatever left the target's process group becomes our child once its own parent is dead."""
     _killed(-target)
-    try:
+    with contextlib.suppress(ChildProcessError):
         while True:
             if not os.waitpid(-1, os.WNOHANG)[0]:
                 if not [child for child in _children() if _killed(child)]:
                     return
                 os.waitpid(-1, 0)
-    except ChildProcessError:
-        return
 
 
 def _end_like(status: int) -> None:
@@ -99,7 +88,6 @@ def _end_like(status: int) -> None:
 
 
 def main(lifeline: int, argv: list[str]) -> None:
-    os.set_inheritable(lifeline, False)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     signals, wakeup = os.pipe()
     os.set_blocking(wakeup, False)
@@ -110,8 +98,8 @@ def main(lifeline: int, argv: list[str]) -> None:
     # misdeal must see the pipes close when the target closes them.
     for standard in range(3):
         os.close(standard)
-    status = _wait(target, lifeline, signals)
-    _kill_all(target)
+    status = _wait(target.pid, lifeline, signals)
+    _kill_all(target.pid)
     _end_like(signal.SIGKILL if status is None else status)
 
 

@@ -20,18 +20,22 @@ __all__ = ["ENGINES", "JS_DRIVER", "Engine"]
 
 JS_DRIVER = Path(__file__).with_name("driver.cjs")
 
-# No engine reads the request's JSON, so none is a judge of its format or of the open matters.
-_NEVER = frozenset({"format", "open"})
-
 
 @dataclass(frozen=True)
 class Engine(ABC):
     name: str
-    without: frozenset[str]
+    lacks: set[str]
     """The generator's features that the engine cannot express."""
     package: str
     release: str
     """The release that the adapter was written against."""
+    adapter: str
+    """A module or a script in this folder."""
+
+    @property
+    def without(self) -> frozenset[str]:
+        # No engine reads the request's JSON, so none is a judge of its format or of the open matters.
+        return frozenset({"format", "open", *self.lacks})
 
     @abstractmethod
     def command(self) -> list[str]:
@@ -42,10 +46,7 @@ class Engine(ABC):
         """The installed release. Raises `MisdealError` if the engine is missing."""
 
 
-@dataclass(frozen=True)
-class _PythonEngine(Engine):
-    adapter: str
-
+class _InPython(Engine):
     def command(self) -> list[str]:
         self.version()
         # -P keeps the working directory off the path, where a user's module could stand in for the engine.
@@ -62,54 +63,31 @@ class _PythonEngine(Engine):
             raise MisdealError(f"the {self.name} engine is not installed: {install}") from None
 
 
-@dataclass(frozen=True)
-class _NodeEngine(Engine):
-    adapter: str
-
+class _InNode(Engine):
     def command(self) -> list[str]:
         self.version()
-        return self._command()
+        return ["node", str(Path(__file__).with_name(self.adapter))]
 
     def version(self) -> str:
+        install = f"npm install {self.package}@{self.release}"
+        if shutil.which("node") is None:
+            raise MisdealError(f"the {self.name} engine needs Node.js on the PATH, and then: {install}")
         # The adapter is asked, so that only Node decides which copy of the package is meant.
-        asked = subprocess.run(
-            [*self._command(), "--version"], stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
+        argv = ["node", str(Path(__file__).with_name(self.adapter)), "--version"]
+        asked = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if asked.returncode:
-            raise MisdealError(f"the {self.name} engine is not installed: {self._install()}")
+            raise MisdealError(f"the {self.name} engine is not installed: {install}")
         return asked.stdout.strip()
 
-    def _command(self) -> list[str]:
-        if (node := shutil.which("node")) is None:
-            raise MisdealError(
-                f"the {self.name} engine needs Node.js on the PATH, and then: {self._install()}"
-            )
-        return [node, str(Path(__file__).with_name(self.adapter))]
 
-    def _install(self) -> str:
-        return f"npm install {self.package}@{self.release}"
-
-
-ENGINES: Mapping[str, Engine] = {
-    engine.name: engine
-    for engine in (
-        _PythonEngine(
-            "texasholdem", _NEVER | {"ante", "straddle"}, "texasholdem", "0.11.0", "texasholdem_adapter"
-        ),
-        _PythonEngine(
-            "pypokerengine",
-            _NEVER | {"straddle", "short_blind"},
-            "PyPokerEngine",
-            "1.0.1",
-            "pypokerengine_adapter",
-        ),
-        _PythonEngine(
-            "open-spiel",
-            _NEVER | {"ante", "short_blind", "big_stacks"},
-            "open-spiel",
-            "2.0.2",
-            "open_spiel_adapter",
-        ),
-        _NodeEngine("poker-ts", _NEVER | {"straddle"}, "poker-ts", "1.5.0", "poker_ts_adapter.cjs"),
-    )
-}
+_BUNDLED = (
+    _InPython("texasholdem", {"ante", "straddle"}, "texasholdem", "0.11.0", "texasholdem_adapter"),
+    _InPython(
+        "pypokerengine", {"straddle", "short_blind"}, "PyPokerEngine", "1.0.1", "pypokerengine_adapter"
+    ),
+    _InPython(
+        "open-spiel", {"ante", "short_blind", "big_stacks"}, "open-spiel", "2.0.2", "open_spiel_adapter"
+    ),
+    _InNode("poker-ts", {"straddle"}, "poker-ts", "1.5.0", "poker_ts_adapter.cjs"),
+)
+ENGINES: Mapping[str, Engine] = {engine.name: engine for engine in _BUNDLED}

@@ -19,6 +19,7 @@ from misdeal.errors import MisdealError
 from misdeal.targets.secrets import SHORTEST, Secrets
 
 _SECONDS_FOR_A_COMMAND = 60
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PROXY_VARIABLES = ("https_proxy", "http_proxy", "all_proxy", "no_proxy")
 
 
@@ -45,11 +46,8 @@ class Access:
         except (ValueError, ImportError, httpx.InvalidURL) as error:
             # The value is not repeated, as it may hold a password.
             names = ", ".join(name for name in os.environ if name.lower() in _PROXY_VARIABLES)
-            why = (
-                "SOCKS needs pip install socksio"
-                if isinstance(error, ImportError)
-                else "write http://HOST:PORT"
-            )
+            is_socks = isinstance(error, ImportError)
+            why = "SOCKS needs pip install socksio" if is_socks else "write http://HOST:PORT"
             raise MisdealError(f"the proxy in the environment ({names}) cannot be used: {why}") from None
 
     def fresh_headers(self) -> httpx.Headers:
@@ -59,11 +57,7 @@ class Access:
             if not PLACEHOLDER.search(template):
                 # The shell may have filled it in before we saw it.
                 self.secrets.add(value)
-            if not (
-                re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII)
-                and value.isascii()
-                and value.isprintable()
-            ):
+            if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
                 raise MisdealError(f"the header {name!r} has a character that HTTP does not allow")
             headers[name] = value
         return headers
@@ -126,20 +120,18 @@ def _tls_context(settings: Settings, *, is_used: bool) -> ssl.SSLContext:
     variable = next((name for name in ("SSL_CERT_FILE", "SSL_CERT_DIR") if os.environ.get(name)), "")
     source = f"--ca-cert {settings.ca_cert}" if settings.ca_cert else f"{variable}={os.environ.get(variable)}"
     try:
-        if settings.ca_cert:
-            folder = settings.ca_cert.is_dir()
-            context = ssl.create_default_context(
-                cafile=None if folder else settings.ca_cert, capath=settings.ca_cert if folder else None
-            )
+        if settings.ca_cert and settings.ca_cert.is_dir():
+            context = ssl.create_default_context(capath=settings.ca_cert)
+        elif settings.ca_cert:
+            context = ssl.create_default_context(cafile=settings.ca_cert)
         elif is_used or variable:
             context = httpx.create_ssl_context()
         else:
             # Loading the usual authorities takes longer than many a request.
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        source = f"--client-cert {settings.client_cert}" + f" with {settings.client_key}" * bool(
-            settings.client_key
-        )
         if settings.client_cert:
+            source = f"--client-cert {settings.client_cert}"
+            source += f" with {settings.client_key}" if settings.client_key else ""
             # Without a password to try, OpenSSL would prompt for one.
             context.load_cert_chain(settings.client_cert, settings.client_key, password="")
     except ssl.SSLError:
