@@ -125,7 +125,7 @@ class Findings:
             if not (group.flaky or group.after):
                 record(group.shown.outcome, last)
         self._emit(Tallied(last))
-        for remark in target.remarks():
+        for remark in target.wire.remarks:
             self._emit(Noted(remark))
 
         # A run that stopped at --max-findings has failed, and shows only those.

@@ -45,7 +45,7 @@ def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False
     )
     accepted = outcome.answer.status == "ok"
     examiner.health.trust(outcome.case, accepted)
-    for name, path in examiner.target.unmatched_fields().items() if accepted else ():
+    for name, path in examiner.target.wire.unmatched_fields.items() if accepted else ():
         # Null there means that no raise is allowed, so a wrong path would look like a bug in reopening.
         if name in ("min_raise_to", "max_raise_to"):
             raise MisdealError(never_matches(name, path, "a hand in which the first player may raise"))

@@ -33,7 +33,7 @@ class NoVerdict(Exception):
 
 @dataclass
 class Wire:
-    """What happens to every request on its way to a target."""
+    """What happens to every request on its way to a target, and what was noticed there."""
 
     meter: Meter = field(default_factory=Meter)
     additions: JsonObject = field(default_factory=dict)
@@ -48,6 +48,10 @@ class Wire:
     """False where an adapter writes the request. Then only an id that is there is renewed."""
     wants_raw_reply: bool = False
     """Whether a function's or a service's reply is to come as it is, under `RAW_REPLY`, for an adapter."""
+    unmatched_fields: Mapping[str, str] = field(default_factory=dict)
+    """The fields of a reply mapping that no reply so far has had, with their paths."""
+    remarks: list[str] = field(default_factory=list)
+    """What a reader should know of how the requests went."""
 
     def __post_init__(self) -> None:
         self.secrets.add_values(self.additions)
@@ -89,6 +93,8 @@ PLAINLY = Care()
 
 
 class Target:
+    """A way of asking a parser. A kind of target needs only `answer`."""
+
     #: Whether it can go down and come back by itself.
     remote = False
     #: How many requests it works on at once.
@@ -120,14 +126,6 @@ class Target:
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
         for case in cases:
             yield case, self.answer(case)
-
-    def unmatched_fields(self) -> Mapping[str, str]:
-        """The fields of a reply mapping that no reply so far has had, with their paths."""
-        return {}
-
-    def remarks(self) -> list[str]:
-        """What a reader should know of how the requests went."""
-        return []
 
     def trust(self, case: Case) -> None:
         """Note that the target has answered `case` properly, and so is known to be up."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
@@ -133,12 +133,6 @@ class Translated(Target):
 
     def restart(self) -> None:
         self._inner.restart()
-
-    def unmatched_fields(self) -> Mapping[str, str]:
-        return self._inner.unmatched_fields()
-
-    def remarks(self) -> list[str]:
-        return self._inner.remarks()
 
     def close(self) -> None:
         self._inner.close()

@@ -8,7 +8,7 @@ import secrets
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
@@ -53,6 +53,7 @@ class HttpTarget(Target):
         self._access = Access(spec, settings, wire.secrets)
         self._withholds_headers = settings.headers_for(spec) != settings.headers
         self._mapper = Mapper(settings.reply, wire.secrets)
+        wire.unmatched_fields = self._mapper.unmatched
         self._poster = Poster(spec.flags(), self._access, settings, wire)
         self.width = settings.concurrency
         # More wait behind those in flight, so that no lane idles. Not so many as to outlast --time.
@@ -85,8 +86,7 @@ class HttpTarget(Target):
         answer = self._answer_to(case, expected or self._start(case, care, urgent=True), alone=care.afresh)
         is_second_try = care.afresh and not care.as_health_check
         if is_second_try and (crowd := self._crowds.pop(key, 0)) and not answer.failed:
-            self._failed_under_load += 1
-            self._poster.lanes.width = min(self._poster.lanes.width, max(1, crowd // 2))
+            self._put_down_to_load(crowd)
         return answer
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
@@ -118,17 +118,6 @@ class HttpTarget(Target):
         if ran_out:
             raise ran_out
 
-    def unmatched_fields(self) -> Mapping[str, str]:
-        return self._mapper.unmatched
-
-    def remarks(self) -> list[str]:
-        if not self._failed_under_load:
-            return []
-        return [
-            f"{self._failed_under_load:,} request(s) timed out or were dropped among others, and passed "
-            f"alone. That is put down to load, and --concurrency was lowered to {self._poster.lanes.width}."
-        ]
-
     def close(self) -> None:
         if self._loop.is_closed():
             return
@@ -139,6 +128,15 @@ class HttpTarget(Target):
         self._loop.close()
         if self.width > 1:
             sys.setswitchinterval(_USUAL_SWITCH_INTERVAL)
+
+    def _put_down_to_load(self, crowd: int) -> None:
+        lanes = self._poster.lanes
+        lanes.width = min(lanes.width, max(1, crowd // 2))
+        self._failed_under_load += 1
+        self.wire.remarks = [
+            f"{self._failed_under_load:,} request(s) timed out or were dropped among others, and passed "
+            f"alone. That is put down to load, and --concurrency was lowered to {lanes.width}."
+        ]
 
     def _start(self, case: Case, care: Care = PLAINLY, *, urgent: bool = False) -> _Pending:
         """A request is `urgent` if the run is waiting for this very answer."""
