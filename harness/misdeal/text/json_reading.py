@@ -109,6 +109,9 @@ class _Reader:
                 0, f"millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
             )
         self.text = plain_json(text)
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
+        )
         #: Of the value that is being decoded.
         self._start = self._objects = 0
 
@@ -152,12 +155,9 @@ class _Reader:
 
     def _decode(self, start: int) -> tuple[Any, int]:
         self._start, self._objects = start, 0
-        decoder = json.JSONDecoder(
-            object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
-        )
         try:
-            value, end = decoder.raw_decode(self.text, start)
-            if sum(self.text.count(bracket, start, end) for bracket in "[{") > MOST_NESTING:
+            value, end = self._decoder.raw_decode(self.text, start)
+            if self.text.count("[", start, end) + self.text.count("{", start, end) > MOST_NESTING:
                 _check_nesting(value)
             return value, end
         except json.JSONDecodeError as error:

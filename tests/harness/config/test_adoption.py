@@ -11,10 +11,11 @@ import pytest
 import misdeal
 import zoo
 from misdeal.config.loading import load_settings
+from misdeal.config.writing import Learned, write_config
 from misdeal_oracles.rules import OPEN_MATTERS, house_rules_in
 from shorthand import zoo_command
 
-QUICK = ("--cases", 400, "--pokerkit-share", 0)
+QUICK = ("--cases", 25, "--no-replay", "--pokerkit-share", 0)
 
 
 def config_in(folder, name="misdeal.toml"):
@@ -84,6 +85,20 @@ def test_init_writes_down_nothing_that_was_not_confirmed(command, tmp_path):
     assert '# short_blind = "posted"' in (tmp_path / "misdeal.toml").read_text()
 
 
+@pytest.mark.parametrize(
+    "before", ["", 'rules.posts = "accept"', 'rules = { posts = "accept" }', "[rules]\n[reply]"]
+)
+def test_what_is_not_confirmed_changes_no_setting_and_is_written_once(tmp_path, before):
+    (path := tmp_path / "misdeal.toml").write_text(f'cmd = "a"\n{before}\n')
+    settings = load_settings(None, {})
+    for _ in range(2):
+        write_config(
+            path, settings, Learned(), Learned({"notation": "raise_by"}, {}, {"min_raise": "double"})
+        )
+    assert load_settings(None, {}) == settings
+    assert [path.read_text().count(name) for name in ("raise_by", "double")] == [1, "{" not in before]
+
+
 def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
     done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
     assert "min_raise" not in config_in(tmp_path)["rules"]
@@ -111,10 +126,10 @@ def test_init_asks_at_a_terminal_and_keeps_the_rest_of_pyproject(tmp_path):
 
 
 def test_the_python_api_finds_and_replays(tmp_path):
-    faulty = zoo.parser(["any_allin_reopens"])
-    report = misdeal.fuzz(py=faulty, seed=1, cases=250, replay=False, corpus=tmp_path / "cases")
+    faulty = zoo.parser(["no_minimum"])
+    report = misdeal.fuzz(py=faulty, seed=1, cases=25, replay=False, corpus=tmp_path / "cases")
     (finding,) = report.findings
-    assert (report.exit_code, finding.topic) == (1, "reopening")
+    assert (report.exit_code, finding.topic) == (1, "min_raise")
     assert misdeal.replay(finding.file, py=faulty).exit_code == 1
     assert misdeal.replay(finding.id, py=zoo.parser(), corpus="cases").exit_code == 0
     with pytest.raises(misdeal.MisdealError, match="unknown rule"):

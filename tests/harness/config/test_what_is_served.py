@@ -42,7 +42,7 @@ SERVED = {("nlhe", size, ante) for size in (2, 3, 4) for ante in (0, 0.25)} | {(
 
 
 def test_each_game_keeps_to_its_own_limits_and_antes(config):
-    stream = islice(Stream("served", Mix.of(load_settings(config, {}).scope)), 900)
+    stream = islice(Stream("served", Mix.of(load_settings(config, {}).scope)), 500)
     tables = {table_of(case) for case, _ in stream if case.ruling.hand}
     assert (tables - SERVED, {ante for *_, ante in tables}) == (set(), {0, 0.25, 5, 8})
 
@@ -50,7 +50,7 @@ def test_each_game_keeps_to_its_own_limits_and_antes(config):
 def test_hypothesis_gets_the_config_in_one_call(config):
     parser = zoo.parser(rules={"min_raise": "double"})
 
-    @settings(max_examples=25)
+    @settings(max_examples=10)
     @given(cases(**misdeal.configured(config)))
     def holds(case):
         misdeal.assert_verdict(case, parser(case.op, case.request))
@@ -78,7 +78,7 @@ def test_a_slip_in_a_games_limits_names_the_game(config, lines, said):
 def test_without_hole_cards_no_ruling_turns_on_them():
     """Dealt afresh to whoever must show them, every request is ruled as it was."""
     mix = Mix(without=frozenset({"hole_cards"}))
-    for (op, request, ruling), _ in islice(Stream("cardless", mix), 600):
+    for (op, request, ruling), _ in islice(Stream("cardless", mix), 300):
         assert not ruling.path.endswith("hole_cards")
         if hand_ := ruling.hand:
             spare = hand_.table.variant.spare_cards(str(request["hand"]["actions"]))

@@ -9,7 +9,7 @@ import misdeal
 import zoo
 from shorthand import findings_in, has_ante, zoo_command
 
-FEW = ("--no-replay", "--seed", 1, "--cases", 60, "--pokerkit-share", 0, "--report", "report.json")
+FEW = ("--no-replay", "--seed", 1, "--cases", 20, "--pokerkit-share", 0, "--report", "report.json")
 
 
 def test_a_broken_invariant_is_shrunk_saved_and_replayed(command, serve, tmp_path):

@@ -35,16 +35,13 @@ def test_every_house_rule_has_a_golden_case():
     assert {name for case in CASES for name in case.rules.changes()} >= set(HOUSE_RULES)
 
 
-def test_a_saved_expectation_that_the_reference_does_not_share_is_an_error(command, tmp_path):
+def test_a_saved_expectation_that_the_reference_does_not_share_is_an_error(misdeal, tmp_path):
     case = next(case for case in CASES if case.id == "minimum-open-over-a-straddle")
     (tmp_path / "mine.json").write_text(
         case.path.read_text().replace('"min_raise_to": 400', '"min_raise_to": 300')
     )
-    done = command("replay", "--engine", "reference", "mine.json")
-    assert (done.returncode, "expects min_raise_to 300, but the reference says 400" in done.stderr) == (
-        2,
-        True,
-    )
+    ran = misdeal("replay", "--engine", "reference", "mine.json")
+    assert (ran.code, "expects min_raise_to 300, but the reference says 400" in ran.err) == (2, True)
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_file(tmp_path, monkeypatch):

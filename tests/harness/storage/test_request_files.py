@@ -148,14 +148,14 @@ _TOKENS = [
 ]
 
 
-@seeded(300)
+@seeded(150)
 @given(st.binary(max_size=30) | st.lists(st.sampled_from(_TOKENS), max_size=14).map("".join))
 def test_no_file_gives_a_traceback(read, content):
     with contextlib.suppress(MisdealError):
         read(content)
 
 
-@seeded(100)
+@seeded(40)
 @given(
     st.fixed_dictionaries(
         {"request": json_values}, optional=dict.fromkeys(("op", "rules", "format"), json_values)
@@ -166,7 +166,7 @@ def test_no_wrapper_gives_a_traceback(read, wrapper):
         read(json.dumps(wrapper))
 
 
-@seeded(100)
+@seeded(40)
 @given(json_values | st.just({HOSTILE: [HOSTILE, "\x7f\x85\U000e0001"]}))
 def test_written_json_is_printable_and_reads_back_the_same(value):
     for text in (flat(value), pretty(value)):

@@ -1,4 +1,7 @@
-"""A parser that misbehaves whenever there is an ante: `python misbehaving.py HOW`, or as functions."""
+"""A parser that misbehaves whenever there is an ante: `python misbehaving.py HOW`, or as functions.
+
+With `--accepting` it takes every request for legal, and so starts without importing the reference.
+"""
 
 import json
 import os
@@ -18,6 +21,8 @@ def rules():
 
 
 def right(op, request):
+    if "--accepting" in sys.argv:
+        return {"status": "ok"}
     from misdeal_oracles import judge
 
     return judge(op, request, rules()).verdict()
@@ -76,10 +81,10 @@ def serve(how):
         while wrong == "rambles":
             sys.stdout.write("x" * 65536)
         reply = {"id": asked["id"] + (wrong == "misnumbers"), **right(asked["op"], asked["request"])}
-        if how == "slips_once" and number > 50 and "pot" in reply and not Path("slipped").exists():
+        if how == "slips_once" and number > 10 and "pot" in reply and not Path("slipped").exists():
             Path("slipped").touch()
             reply["pot"] += 1
-        if how == "wears_out" and number == 150:
+        if how == "wears_out" and number == 20:
             sys.exit(1)
         if how == "skips":
             reply["status"] = "unsupported"

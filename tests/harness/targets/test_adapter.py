@@ -49,7 +49,7 @@ def fuzz(tmp_path, monkeypatch):
     def fuzz(adapter=None, config="", **arguments):
         (tmp_path / "misdeal.toml").write_text(f"pokerkit_share = 0\nshrink_calls = 0\n{config}")
         (tmp_path / "adapter.py").write_text(textwrap.dedent(adapter or ""))
-        few = {"cases": 25, "seed": 1, "replay": False, "adapter": adapter and "adapter.py"}
+        few = {"cases": 20, "seed": 1, "replay": False, "adapter": adapter and "adapter.py"}
         return misdeal.fuzz(**few | arguments)
 
     return fuzz
@@ -133,8 +133,7 @@ def test_a_mistake_in_a_mapping_names_its_key(fuzz, serve, name, path):
         fuzz(config=f'[reply.fields]\n{name} = "{path}"', url=url)
 
 
-def test_an_adapter_that_skips_everything_ends_even_under_a_cap_alone(fuzz, monkeypatch):
-    monkeypatch.setattr("misdeal.runner.phases._MOST_SKIPPED_IN_A_ROW", 50)
+def test_an_adapter_that_skips_everything_ends_even_under_a_cap_alone(fuzz):
     adapter = "from misdeal.engine import Unsupported\ndef to_request(case):\n    raise Unsupported('no')"
     report = fuzz(adapter, py=own_shape(), cases=None, max_requests=40)
     assert (report.exit_code, report.skipped) == (2, report.cases)

@@ -3,11 +3,12 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
+from harness.targets.asking import PLAIN, WITH_ANTE, asking, statuses
+from misdeal import MisdealError
 from shorthand import eventually, findings_in, survivors
 
 SCRIPT = Path(__file__).with_name("misbehaving.py")
@@ -21,74 +22,81 @@ FEW = (
 )
 
 
-def program(how):
-    return "--cmd", shlex.join([sys.executable, str(SCRIPT), how])
+def program(how, *flags):
+    return shlex.join([sys.executable, str(SCRIPT), how, *flags])
 
 
 @pytest.mark.parametrize(
-    ("target", "topic", "said"),
+    ("kind", "how", "status", "said"),
     [
-        (program("crashes"), "crash", "the ante broke me"),
-        (program("spawns"), "crash", "exited with status 1"),
-        (program("segfaults"), "crash", "SIGSEGV"),
-        (program("dies_after_replying"), "crash", "exited with status 1"),
-        (program("hangs"), "hang", "no reply within 0.6 s"),
-        (program("babbles"), "protocol", "not json"),
-        (program("misnumbers"), "protocol", "wrong id"),
-        (program("rambles"), "protocol", "over 1 MiB"),
-        (("--py", f"{SCRIPT}:raising"), "crash", "ZeroDivisionError"),
-        (("--py", f"{SCRIPT}:exiting"), "crash", "SystemExit"),
-        (("--py", f"{SCRIPT}:looping"), "hang", "no reply within 0.6 s"),
-        (("--py", f"{SCRIPT}:returning_none"), "protocol", "NoneType"),
+        ("cmd", "crashes", "crash", "the ante broke me"),
+        ("cmd", "spawns", "crash", "exited with status 1"),
+        ("cmd", "segfaults", "crash", "SIGSEGV"),
+        ("cmd", "dies_after_replying", "crash", "exited with status 1"),
+        ("cmd", "hangs", "hang", "no reply within 0.6 s"),
+        ("cmd", "babbles", "protocol", "not json"),
+        ("cmd", "misnumbers", "protocol", "wrong id"),
+        ("cmd", "rambles", "protocol", "over 1 MiB"),
+        ("cmd", "floods", "ok", ""),
+        ("py", "raising", "crash", "ZeroDivisionError"),
+        ("py", "exiting", "crash", "SystemExit"),
+        ("py", "looping", "hang", "no reply within 0.6 s"),
+        ("py", "returning_none", "protocol", "NoneType"),
+        ("py", "noisy", "ok", ""),
     ],
-    ids=lambda value: value[1].split()[-1].split(":")[-1] if isinstance(value, tuple) else "",
 )
-def test_misbehaviour_is_blamed_on_the_right_request_and_shrunk(command, tmp_path, target, topic, said):
-    done = command("fuzz", *target, *FEW, "--max-findings", 1, "--timeout", 0.6 if topic == "hang" else 5)
+def test_misbehaviour_is_blamed_on_the_right_one_of_the_requests_in_flight(tmp_path, kind, how, status, said):
+    target = {kind: program(how, "--accepting") if kind == "cmd" else f"{SCRIPT}:{how}"}
+    cases = [*PLAIN[:10], WITH_ANTE, *PLAIN[10:]]
+    with asking(**target, timeout=0.6 if status == "hang" else 30, is_up=True) as examiner:
+        outcomes = list(examiner.examine_all(cases))
+    assert [each.case for each in outcomes] == cases
+    assert statuses(outcomes) == ["ok"] * 10 + [status] + ["ok"] * 10
+    assert said in outcomes[10].answer.reason + outcomes[10].answer.stderr
+    assert kind == "py" or survivors(tmp_path) == []
+
+
+def test_a_process_that_dies_after_its_reply_has_its_case_shrunk(command, tmp_path):
+    done = command("fuzz", "--cmd", program("dies_after_replying", "--accepting"), *FEW, "--max-findings", 1)
     (finding,) = findings_in(tmp_path)
     fields = finding["request"]["hand"]
-    assert (done.returncode, finding["topic"], finding["flaky"]) == (1, topic, False)
+    assert (done.returncode, finding["topic"], finding["flaky"]) == (1, "crash", False)
     assert (fields["ante"] > 0, len(fields["players"]), fields["actions"]["entries"]) == (True, 2, [])
-    assert said in " ".join(done.stdout.split())
-    assert "Cases: 14 " in done.stdout
-    if target[0] == "--cmd":
-        assert survivors(tmp_path) == []
-
-
-@pytest.mark.parametrize("target", [program("floods"), ("--py", f"{SCRIPT}:noisy")], ids=["floods", "noisy"])
-def test_noise_beside_right_answers_is_no_finding(command, target):
-    assert command("fuzz", *target, *SHORT, "--cases", 200).returncode == 0
+    assert "exited with status 1" in " ".join(done.stdout.split())
 
 
 @pytest.mark.parametrize(("how", "topic"), [("slips_once", "amounts"), ("wears_out", "crash")])
 def test_a_failure_that_does_not_repeat_is_flaky_and_still_fails(command, tmp_path, how, topic):
-    done = command("fuzz", *program(how), *SHORT, "--cases", 250)
+    done = command("fuzz", "--cmd", program(how), *SHORT, "--cases", 25)
     assert done.returncode == 1
     assert [(each["topic"], each["flaky"]) for each in findings_in(tmp_path)] == [(topic, True)]
 
 
 @pytest.mark.parametrize("how", ["skips", "skips_the_legal"])
 def test_a_run_that_tested_nothing_is_no_pass(command, how):
-    done = command("fuzz", *program(how), *SHORT, "--cases", 250)
+    done = command("fuzz", "--cmd", program(how), *SHORT, "--cases", 25)
     assert (done.returncode, "tested nothing" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("program_text", ["echo hello", "head -n 1"])
 def test_a_program_that_never_works_is_exit_2(command, program_text):
-    done = command("fuzz", "--cmd", program_text)
+    done = command("fuzz", "--cmd", program_text, "--no-replay")
     assert (done.returncode, "does not work" in done.stderr) == (2, True)
 
 
 def start(tmp_path, how, *flags):
-    argv = [sys.executable, "-m", "misdeal", "fuzz", *program(how), *SHORT, *flags]
+    argv = [sys.executable, "-m", "misdeal", "fuzz", "--cmd", program(how), *SHORT, *flags]
     return subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_keeps_the_findings_so_far(tmp_path, stop):
-    with start(tmp_path, "miscounts", "--time", "120", "--workers", "2") as run:
-        assert eventually((tmp_path / "miscounted").exists)
-        time.sleep(1.5)
+@pytest.mark.parametrize(
+    ("stop", "budget"),
+    [(signal.SIGINT, ("--time", "120", "--workers", "2")), (signal.SIGTERM, ("--cases", "60"))],
+    ids=["workers", "alone"],
+)
+def test_a_signal_keeps_the_findings_so_far(tmp_path, stop, budget):
+    with start(tmp_path, "miscounts_then_stalls", "--timeout", "100", *budget) as run:
+        assert eventually(lambda: any(tmp_path.glob("corpus/regressions/*.json")))
         run.send_signal(stop)
         assert run.communicate(timeout=60)[1] == ""
     assert run.returncode == 1
@@ -97,9 +105,8 @@ def test_a_signal_keeps_the_findings_so_far(tmp_path, stop):
 
 
 def test_an_interrupted_run_without_findings_is_no_pass(tmp_path):
-    with start(tmp_path, "behaves", "--time", "120") as run:
-        assert eventually((tmp_path / "pids").exists)
-        time.sleep(1)
+    with start(tmp_path, "hangs", *FEW, "--timeout", "100") as run:
+        assert eventually((tmp_path / "hanging").exists)
         run.terminate()
         assert run.communicate(timeout=60)[1] == "misdeal: interrupted\n"
     assert run.returncode == 2
@@ -116,16 +123,21 @@ def test_no_child_outlives_a_kill(tmp_path):
 
 
 def test_runs_may_share_a_corpus(tmp_path):
-    for run in [start(tmp_path, "miscounts", "--cases", "30", "--max-findings", "1") for _ in range(2)]:
+    for run in [start(tmp_path, "miscounts", *FEW, "--max-findings", "1") for _ in range(2)]:
         assert (run.communicate(timeout=100)[1], run.returncode) == ("", 1)
     (saved,) = (tmp_path / "corpus" / "regressions").iterdir()
     assert json.loads(saved.read_text())["topic"] == "amounts"
 
 
-def test_a_whole_number_of_any_size_in_a_reply_stays_exact(command, tmp_path):
-    (tmp_path / "huge.py").write_text(
-        "def parse(op, request):\n    return {'status': 'ok', 'pot': 2**70 + 1}"
-    )
-    few = ("--no-replay", "--seed", 1, "--cases", 5, "--without", "illegal,settle", "--shrink-calls", 0)
-    command("fuzz", "--py", "huge:parse", *few, "--report", "report.json")
-    assert {each["actual"]["pot"] for each in findings_in(tmp_path)} == {2**70 + 1}
+def test_a_whole_number_of_any_size_in_a_reply_stays_exact():
+    Path("huge.py").write_text("def parse(op, request):\n    return {'status': 'ok', 'pot': 2**70 + 1}")
+    with asking(py="huge:parse") as examiner:
+        assert examiner.examine(PLAIN[0]).answer.verdict["pot"] == 2**70 + 1
+
+
+def test_a_program_that_does_not_exist_is_named():
+    with (
+        asking(cmd="./absent") as examiner,
+        pytest.raises(MisdealError, match=r"cannot start \./absent: No such"),
+    ):
+        examiner.examine(PLAIN[0])

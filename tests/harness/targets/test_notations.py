@@ -14,7 +14,7 @@ from misdeal_oracles import Rules, judge
 from misdeal_oracles.objections import Unsupported
 from misdeal_strategies.stream import Mix, Stream
 from notations import parser_in
-from shorthand import DEEP, findings_in, hand, report_in
+from shorthand import DEEP, ROOT, findings_in, hand, report_in
 
 OTHERS = NOTATIONS[1:]
 LINE = "raise:300 call fold 2c7d9h bet:200 raise:600 raise:1500"
@@ -80,7 +80,7 @@ def test_the_rest_of_an_illegal_request_is_right_for_a_parser_that_allows_it(req
 @pytest.mark.parametrize("notation", OTHERS)
 def test_there_and_back_keeps_every_ruling(notation):
     rules, seen = Rules(underraise="half_rule"), set()
-    for (op, request, ruling), _ in islice(Stream(notation, Mix(rules=rules, games=("nlhe", "bomb"))), 300):
+    for (op, request, ruling), _ in islice(Stream(notation, Mix(rules=rules, games=("nlhe", "bomb"))), 120):
         try:
             back = judge(op, read_from(notation, written_in(notation, request, ruling), rules), rules)
         except Unsupported:
@@ -98,10 +98,10 @@ def test_a_correct_parser_passes(notation):
     settings = Settings(
         target=TargetSpec(kind="py", value="zoo", function=parser_in(notation)), notation=notation
     )
-    cases = (case for case, _ in islice(Stream(notation, Mix()), 400))
+    cases = (case for case, _ in islice(Stream(notation, Mix()), 100))
     outcomes = list(open_examiner(settings).examine_all(cases))
     assert [each for each in outcomes if each.differences] == []
-    assert sum(each.skipped for each in outcomes) < 20
+    assert sum(each.skipped for each in outcomes) < 10
 
 
 def detected(parser, **settings):
@@ -127,27 +127,17 @@ def test_no_other_bug_is_taken_for_a_notation():
 
 
 def test_from_a_finding_that_says_so_through_init_to_green(command, tmp_path):
-    (tmp_path / "mine.py").write_text("from notations import parser_in\nparse = parser_in('raise_by')\n")
-    env = {"PYTHONPATH": str(next(iter(zoo.__path__))).removesuffix("zoo")}
-    fuzz = (
-        "fuzz",
-        "--cases",
-        10,
-        "--pokerkit-share",
-        0,
-        "--seed",
-        1,
-        "--no-replay",
-        "--shrink-calls",
-        0,
-        "--report",
-        "report.json",
+    (tmp_path / "mine.py").write_text(
+        f"import sys\nsys.path.append({str(ROOT / 'benchmarks')!r})\n"
+        "from notations import parser_in\nparse = parser_in('raise_by')\n"
     )
-    assert command("init", "--py", "mine:parse", "--max-requests", 90, **env).returncode == 0
-    config = tmp_path / "misdeal.toml"
+    few = ("--cases", 10, "--pokerkit-share", 0, "--seed", 1, "--no-replay", "--shrink-calls", 0)
+    fuzz = ("fuzz", *few, "--report", "report.json")
+    (config := tmp_path / "misdeal.toml").write_text("in_process = true\n")
+    assert command("init", "--py", "mine:parse", "--max-requests", 90).returncode == 0
     assert '# notation = "raise_by"' in config.read_text().split("[")[0]
-    assert command(*fuzz, "--max-findings", 1, **env).returncode == 1
+    assert command(*fuzz, "--max-findings", 1).returncode == 1
     assert any("--notation raise_by" in each["note"] for each in findings_in(tmp_path))
     config.write_text(config.read_text().replace("# notation", "notation"))
-    command(*fuzz, **env)
+    command(*fuzz)
     assert report_in(tmp_path)["exit_code"] == 0

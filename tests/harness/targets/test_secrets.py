@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 import zoo
+from harness.targets.asking import PLAIN, asking, symptoms
 from shorthand import ROOT, findings_in
 
 RIGHT = zoo.parser()
-FEW = ("--no-replay", "--seed", 1, "--cases", 30, "--pokerkit-share", 0, "--shrink-calls", 3)
+FEW = ("--no-replay", "--seed", 1, "--cases", 20, "--pokerkit-share", 0, "--shrink-calls", 3)
 REPORTS = ("--report", "report.json", "--junit", "j.xml", "--markdown", "m.md", "--html", "h.html")
 
 
@@ -29,14 +30,13 @@ def service(change):
     return answer
 
 
-@pytest.mark.parametrize(
-    ("query", "extra", "status"), [("include=stacks", 1, 1), ("start=preflop&v=2", 0, 0)]
-)
-def test_a_value_in_the_url_changes_no_verdict(command, serve, query, extra, status):
+@pytest.mark.parametrize(("query", "extra"), [("include=stacks", 1), ("start=preflop&v=2", 0)])
+def test_a_value_in_the_url_changes_no_verdict(serve, query, extra):
     def miscount(verdict, *_):
         return 200, verdict | {"stacks": {seat: chips + extra for seat, chips in verdict["stacks"].items()}}
 
-    assert command("fuzz", "--url", f"{serve(service(miscount)).url}?{query}", *FEW).returncode == status
+    with asking(url=f"{serve(service(miscount)).url}?{query}") as examiner:
+        assert len(symptoms(examiner.examine(PLAIN[0]))) == extra
 
 
 @pytest.mark.parametrize("form", ["refusal", "field", "crash", "skip"])
@@ -82,9 +82,7 @@ def test_no_file_holds_a_command_line(command, tmp_path, works):
     new, old = (
         shlex.join([sys.executable, "parser.py", f"--key={key}"]) for key in ("newsecret", "oldsecret")
     )
-    done = command(
-        "fuzz", "--cmd", f"{new} no_minimum", "--against", f"cmd:{old}", *FEW, *REPORTS, "--cases", 100
-    )
+    done = command("fuzz", "--cmd", f"{new} no_minimum", "--against", f"cmd:{old}", *FEW, *REPORTS)
     assert done.returncode == (1 if works else 2)
     assert [part for part in ("secret", "parser.py --key", "debug") if part in written("parser.py")] == []
 

@@ -2,10 +2,11 @@
 
 import pytest
 
+import misdeal
 import zoo
+from harness.targets.asking import ON_THE_FLOP, PLAIN, TOO_SMALL, asking, symptoms
 from misdeal_oracles import Rules
 from misdeal_oracles.trace import trace_of
-from shorthand import report_in
 
 
 def solver(spoil):
@@ -41,33 +42,30 @@ def solver(spoil):
     return answer
 
 
-@pytest.fixture
-def run(command, serve, tmp_path):
-    def run(spoil):
-        (tmp_path / "misdeal.toml").write_text(
-            f'url = "{serve(solver(spoil)).url}"\n[reply]\npreset = "solver"\n'
-        )
-        few = ("--no-replay", "--seed", 1, "--cases", 40, "--pokerkit-share", 0, "--shrink-calls", 0)
-        command("fuzz", *few, "--report", "report.json")
-        return report_in(tmp_path)
+PRESET = '[reply]\npreset = "solver"\n'
 
-    return run
+
+@pytest.fixture
+def outcome_with(serve):
+    def outcome_with(spoil, case=ON_THE_FLOP):
+        with asking(PRESET, url=serve(solver(spoil)).url) as examiner:
+            return examiner.examine(case)
+
+    return outcome_with
+
+
+def test_a_run_passes_with_all_of_the_reply_compared(serve, tmp_path):
+    (tmp_path / "misdeal.toml").write_text(f"pokerkit_share = 0\n{PRESET}")
+    report = misdeal.fuzz(url=serve(solver(lambda reply: None)).url, seed=1, cases=20, replay=False)
+    fields = ("actor", "offers", "past_moves", "stacks", "status", "street")
+    assert (report.exit_code, report.compared) == (0, [f"decide.{name}" for name in fields])
 
 
 @pytest.mark.parametrize("no_error", [{}, {"error_code": 0}, {"error_code": "0", "errors": []}])
-def test_a_right_reply_passes_with_all_of_it_compared(run, no_error):
-    report = run(lambda reply: reply.update(no_error))
-    assert report["exit_code"] == 0
-    fields = ("actor", "offers", "past_moves", "stacks", "status", "street")
-    assert report["compared"] == [f"decide.{name}" for name in fields]
-
-
-def after_the_flop(change):
-    def spoil(reply):
-        if reply["solution_information"]["situation_key"]["street"] != "preflop":
-            change(reply)
-
-    return spoil
+def test_an_empty_error_is_none(outcome_with, no_error):
+    for case, status in ((PLAIN[0], "ok"), (TOO_SMALL, "illegal")):
+        outcome = outcome_with(lambda reply: reply.update(no_error), case)
+        assert (outcome.answer.status, outcome.differences) == (status, [])
 
 
 def first_move(reply):
@@ -89,10 +87,9 @@ def halve_past_fractions(reply):
         (lambda reply: reply["solution_information"].update(error_code=3), "refused"),
     ],
 )
-def test_each_part_of_a_reply_can_be_found_wrong(run, change, symptom):
-    assert {each["symptom"] for each in run(after_the_flop(change))["findings"]} == {symptom}
+def test_each_part_of_a_reply_can_be_found_wrong(outcome_with, change, symptom):
+    assert symptoms(outcome_with(change)) == {symptom}
 
 
-def test_a_spot_with_no_model_is_skipped(run):
-    report = run(after_the_flop(lambda reply: reply.update(strategy={})))
-    assert (report["exit_code"], report["skipped"] > 0) == (0, True)
+def test_a_spot_with_no_model_is_skipped(outcome_with):
+    assert outcome_with(lambda reply: reply.update(strategy={})).skipped

@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -26,14 +24,13 @@ def test_every_fault_is_confirmed_directly(name):
 
 
 @pytest.mark.parametrize("name", ENGINES)
-def test_saved_findings_still_fail(name, command, tmp_path):
+def test_saved_findings_still_fail(name, command, misdeal, tmp_path):
     # Not --engine, which may skip the short blind that open-spiel dies of.
     target = ["--cmd", shlex.join(command(name)), "--timeout", "0.5"]
     saved = {str(case.path): case for case in saved_for(name, CORPUS)}
     assert saved
     report_file = tmp_path / "report.json"
-    replay = [sys.executable, "-m", "misdeal", "replay", *target, "--report", report_file, *saved]
-    assert subprocess.run(replay, capture_output=True).returncode == 1
+    assert misdeal("replay", *target, "--report", report_file, *saved).code == 1
 
     report = json.loads(report_file.read_text())
     assert report["saved"] == {case.id: "failed" for case in saved.values()}
