@@ -45,16 +45,17 @@ def read_lines(name: str, advance: Callable[[int], None] = lambda count: None) -
                 advance(untold)
                 untold = 0
             # A DOS end-of-file mark and byte-order marks survive in the middle of joined files.
-            yield number, (line if line.isascii() else _mended(line)).strip("\n\x1a\ufeff")
+            yield number, (line if line.isascii() else _mended(line, text.encoding)).strip("\n\x1a\ufeff")
     advance(untold)
 
 
-def _mended(line: str) -> str:
-    """Joined files may differ in encoding, and then the UTF-8 among them is read as Windows-1252."""
+def _mended(line: str, encoding: str) -> str:
+    """Joined files may differ in encoding, so a line may have been read in the wrong one."""
     # It is slow to import.
     import ftfy
 
-    return ftfy.fix_encoding(line)
+    as_saved = line.encode("cp1252" if encoding == "cp1252" else "utf-8", "surrogateescape")
+    return ftfy.fix_encoding(ftfy.guess_bytes(as_saved)[0])
 
 
 def blocks(lines: Iterable[Line], starts: Callable[[str], object], limit: int) -> Iterator[Block]:

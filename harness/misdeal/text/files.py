@@ -42,9 +42,12 @@ def open_text(path: Path | str, sample: int = 2**18) -> Iterator[TextIO]:
             file = io.BufferedReader(source) if str(path) == STDIN else opened.enter_context(open(path, "rb"))
             unpacked: Any = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
             data = io.BufferedReader(unpacked, sample + 1)
-            found = chardet.detect(data.peek(), max_bytes=sample, include_encodings=_ENCODINGS)["encoding"]
+            guess = chardet.detect(
+                data.peek(), max_bytes=sample, include_encodings=_ENCODINGS, compat_names=False
+            )
             # What starts as ASCII may go on as UTF-8. A stray byte is kept, so that two names stay apart.
-            yield io.TextIOWrapper(data, "utf-8" if found in ("ascii", None) else found, "surrogateescape")
+            encoding = "utf-8" if guess["encoding"] in ("ascii", None) else guess["encoding"]
+            yield io.TextIOWrapper(data, encoding, "surrogateescape")
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise MisdealError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 

@@ -33,10 +33,11 @@ def tokens(text: str) -> Iterator[str]:
     from pygments.lexers.data import JsonLexer
     from pygments.token import Comment, Punctuation
 
+    comments, strays = {Comment.Single, Comment.Multiline}, {"#", *_WEB_SPACES}
     # The lexer knows no comment that starts with #, so each # is given the slashes that it does know.
     for _, kind, lexed in JsonLexer().get_tokens_unprocessed(text.replace("#", "#//")):
         token = lexed.replace("#//", "#")
-        if kind in Comment or token in ("#", *_WEB_SPACES):
+        if kind in comments or token in strays:
             yield re.sub(".", " ", token)
         elif kind is Punctuation:
             yield from token
