@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -42,16 +41,6 @@ class Evidence(NamedTuple):
     detail: str
 
 
-@cache
-def _golden() -> list[SavedCase]:
-    return [corpus.load_case(path) for path in sorted((corpus.bundled_root() / corpus.GOLDEN).glob("*.json"))]
-
-
-def _probes() -> list[SavedCase]:
-    """The golden cases that were written for a house rule."""
-    return [saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES]
-
-
 class Probed(NamedTuple):
     limits: list[Edge]
     notation: Evidence
@@ -59,7 +48,7 @@ class Probed(NamedTuple):
     matters: list[Evidence]
 
 
-def probe(settings: Settings, meter: Meter | None = None) -> Probed:
+def probe(settings: Settings, meter: Meter) -> Probed:
     """What `init` learns. What a cap on requests leaves no room for stays unsettled."""
     settings = within_reach(settings)
     examiner = open_examiner(settings, meter)
@@ -73,7 +62,7 @@ def probe(settings: Settings, meter: Meter | None = None) -> Probed:
             said = f"it reads an amount as {MEANINGS[notation]}" if notation else "its answers fit none"
             found["notation"] = Evidence("notation", notation, said)
             if notation and notation != settings.notation:
-                examiner.target = in_notation(examiner.target, notation)
+                examiner.health.target = in_notation(examiner.target, notation)
             _refuse_an_indifferent_target(examiner)
             played = probe_house_rules(examiner)
             found |= {each.name: each for each in played}
@@ -87,6 +76,10 @@ def probe(settings: Settings, meter: Meter | None = None) -> Probed:
         for names in (["notation"], house_rules_in(settings.scope.chosen), OPEN_MATTERS)
     )
     return Probed(edges, notations[0], house_rules, matters)
+
+
+def _golden() -> list[SavedCase]:
+    return [each for each in corpus.bundled_files() if each.path and each.path.parent.name == corpus.GOLDEN]
 
 
 def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedCase, Case]]:
@@ -105,9 +98,7 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
         status = outcome.answer.status
         if outcome.answered and not outcome.skipped:
             answers.add(status)
-        if status == "ok" and fields_given(outcome):
-            return
-        if len(answers) > 1:
+        if len(answers) > 1 or (status == "ok" and fields_given(outcome)):
             return
     does = {"ok": "accepts every request, legal or not,", "illegal": "refuses every request,"}
     raise MisdealError(
@@ -118,7 +109,8 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
 
 def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
-    asked = list(_in_scope(_probes(), examiner.scope))
+    written_for_one = (saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES)
+    asked = list(_in_scope(written_for_one, examiner.scope))
     examiner.expect(case for _, case in asked)
     answers = [(saved, _verdict_on(saved, case, examiner)) for saved, case in asked]
     # A game's own rule bears on no other, so it is left out of a search that doubles with each.

@@ -17,6 +17,8 @@ from misdeal_oracles.names import Failure
 from misdeal_strategies import Case
 
 LONGEST_REPLY = 2**20
+UNAVAILABLE = (502, 503, 504)
+"""The statuses by which a service says that it is down for now."""
 
 _LEAST_PATIENCE = 0.2
 
@@ -31,7 +33,7 @@ class NoVerdict(Exception):
 
 @dataclass
 class Wire:
-    """What happens to every request on its way to a target."""
+    """What happens to every request on its way to a target, and what was noticed there."""
 
     meter: Meter = field(default_factory=Meter)
     additions: JsonObject = field(default_factory=dict)
@@ -46,6 +48,10 @@ class Wire:
     """False where an adapter writes the request. Then only an id that is there is renewed."""
     wants_raw_reply: bool = False
     """Whether a function's or a service's reply is to come as it is, under `RAW_REPLY`, for an adapter."""
+    unmatched_fields: Mapping[str, str] = field(default_factory=dict)
+    """The fields of a reply mapping that no reply so far has had, with their paths."""
+    remarks: list[str] = field(default_factory=list)
+    """What a reader should know of how the requests went."""
 
     def __post_init__(self) -> None:
         self.secrets.add_values(self.additions)
@@ -77,11 +83,18 @@ class Care(NamedTuple):
     as_health_check: bool = False
     """Only to learn whether the target is up, so without a long wait for it to come back."""
 
+    @property
+    def is_special(self) -> bool:
+        """Whether the answer must be a new one, and is worth the full timeout."""
+        return self.afresh or self.as_health_check
+
 
 PLAINLY = Care()
 
 
 class Target:
+    """A way of asking a parser. A kind of target needs only `answer`."""
+
     #: Whether it can go down and come back by itself.
     remote = False
     #: How many requests it works on at once.
@@ -114,18 +127,6 @@ class Target:
         for case in cases:
             yield case, self.answer(case)
 
-    def may_have_passed(self, failure: Answer) -> bool:
-        """Whether a failure is of the kind by which a service says that it is unavailable."""
-        return False
-
-    def unmatched_fields(self) -> Mapping[str, str]:
-        """The fields of a reply mapping that no reply so far has had, with their paths."""
-        return {}
-
-    def remarks(self) -> list[str]:
-        """What a reader should know of how the requests went."""
-        return []
-
     def trust(self, case: Case) -> None:
         """Note that the target has answered `case` properly, and so is known to be up."""
 
@@ -154,6 +155,10 @@ class Patience:
     def hang(self, waited: float) -> NoVerdict:
         self.has_hung = True
         return NoVerdict("hang", f"no reply within {self.timeout:g} s", unconfirmed=waited < self.timeout)
+
+
+def skip(reason: str) -> Answer:
+    return Answer("unsupported", {"status": "unsupported", "reason": reason})
 
 
 def json_in(reply: bytes) -> Any:

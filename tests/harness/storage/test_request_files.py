@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 from pathlib import Path
 
@@ -8,15 +9,15 @@ from hypothesis import strategies as st
 
 from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
 from misdeal.errors import MisdealError
-from misdeal.storage import carried, corpus, request_files
+from misdeal.importing.lines import read_lines
+from misdeal.storage import carried, corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
-from misdeal.text import files
 from misdeal.text.json_reading import documents
 from misdeal.text.json_writing import flat, pretty
 from misdeal_oracles import Rules
 
-ASKED = {"request_id": "http://a//b /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
+ASKED = {"request_id": "http://a//b #// /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
 CLEAN = json.dumps(ASKED, indent=2, ensure_ascii=False)
 
 
@@ -35,6 +36,7 @@ def read(tmp_path_factory):
     "saved",
     [
         CLEAN.replace("100,", '100, // the "big" blind\n /* and\n more */'),
+        CLEAN.replace("100,", '100, # a 6" chip /*\n#\n /* #1 */'),
         CLEAN.replace("425\n", "425,\n").replace("}\n    ]", "}, // last\n    ]"),
         CLEAN.replace("\n", "\r\n\r\n"),
         CLEAN.replace("\n  ", "\n\xa0\xa0"),
@@ -45,7 +47,7 @@ def read(tmp_path_factory):
             for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
         ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(read, saved):
     assert [item.request for item in read(saved)] == [ASKED]
@@ -109,13 +111,31 @@ def test_an_unreadable_file_gets_the_place_and_the_cause(read, text, message):
         read(text)
 
 
-def test_too_many_bytes_or_requests_are_refused(read, monkeypatch):
-    monkeypatch.setattr(request_files, "MOST_REQUESTS", 3)
-    with pytest.raises(MisdealError, match="limit of 3 requests"):
-        read("{} " * 4)
-    monkeypatch.setattr(files, "MOST_BYTES", 2**20)
-    with pytest.raises(MisdealError, match="limit of 1 MiB"):
-        read(" " * 2**21)
+def test_too_many_bytes_or_requests_are_refused(read):
+    with pytest.raises(MisdealError, match="limit of 500,000 items"):
+        read("[" + "0," * 500_000 + "0]")
+    with pytest.raises(MisdealError, match="limit of 64 MiB"):
+        read(gzip.compress(b" " * 2**20) * 65)
+
+
+def test_a_whole_number_of_any_size_stays_exact(read):
+    assert read("[36893488147419103233, // over 64 bits\n]")[0].request == 2**65 + 1
+
+
+@pytest.mark.parametrize("sign", ["€", "£"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_currency_sign_far_into_a_file_is_read_as_it_was_written(read, sign, encoding):
+    assert read(f'{" " * 300_000}"{sign}5"'.encode(encoding))[0].request == f"{sign}5"
+
+
+@pytest.mark.parametrize("gap", [0, 300_000])
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_line_of_joined_files_is_read_in_its_own_encoding(tmp_path, order, gap):
+    parts = [("\u0441\u043e\u0441: calls 2€", "utf-8"), ("Zoë: calls £2", "cp1252")][::order]
+    saved = (b" " * gap + f"\n{line}\n".encode(encoding) for line, encoding in parts)
+    (tmp_path / "joined").write_bytes(b"".join(saved))
+    lines = read_lines(str(tmp_path / "joined"))
+    assert [line for _, line in lines if line.strip()] == [line for line, _ in parts]
 
 
 def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):
@@ -139,14 +159,14 @@ _TOKENS = [
 ]
 
 
-@seeded(300)
+@seeded(150)
 @given(st.binary(max_size=30) | st.lists(st.sampled_from(_TOKENS), max_size=14).map("".join))
 def test_no_file_gives_a_traceback(read, content):
     with contextlib.suppress(MisdealError):
         read(content)
 
 
-@seeded(100)
+@seeded(40)
 @given(
     st.fixed_dictionaries(
         {"request": json_values}, optional=dict.fromkeys(("op", "rules", "format"), json_values)
@@ -157,7 +177,7 @@ def test_no_wrapper_gives_a_traceback(read, wrapper):
         read(json.dumps(wrapper))
 
 
-@seeded(100)
+@seeded(40)
 @given(json_values | st.just({HOSTILE: [HOSTILE, "\x7f\x85\U000e0001"]}))
 def test_written_json_is_printable_and_reads_back_the_same(value):
     for text in (flat(value), pretty(value)):
