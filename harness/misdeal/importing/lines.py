@@ -11,6 +11,8 @@ from misdeal.errors import MisdealError
 from misdeal.text.files import MOST_BYTES, STDIN, open_text
 
 _TOLD_AT_ONCE = 2**16
+# What is left of a byte-order mark once a program has taken UTF-8 for Windows-1252 and saved it again.
+_GARBLED_MARK = "\ufeff".encode().decode("cp1252")
 
 Line = tuple[int, str]
 
@@ -55,7 +57,8 @@ def _mended(line: str, encoding: str) -> str:
     import ftfy
 
     as_saved = line.encode("cp1252" if encoding == "cp1252" else "utf-8", "surrogateescape")
-    return ftfy.fix_encoding(ftfy.guess_bytes(as_saved)[0])
+    # Text that was saved garbled stays so: a name that was repaired on one line only would lose its hand.
+    return ftfy.guess_bytes(as_saved)[0].removeprefix(_GARBLED_MARK)
 
 
 def blocks(lines: Iterable[Line], starts: Callable[[str], object], limit: int) -> Iterator[Block]:

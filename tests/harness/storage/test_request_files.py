@@ -128,6 +128,12 @@ def test_a_currency_sign_far_into_a_file_is_read_as_it_was_written(read, sign, e
     assert read(f'{" " * 300_000}"{sign}5"'.encode(encoding))[0].request == f"{sign}5"
 
 
+def test_a_name_that_was_saved_garbled_reads_as_it_was_saved(tmp_path):
+    line = "Zoë: calls 2".encode().decode("cp1252")
+    (tmp_path / "hands").write_text(line, encoding="utf-8")
+    assert list(read_lines(str(tmp_path / "hands"))) == [(1, line)]
+
+
 @pytest.mark.parametrize("gap", [0, 300_000])
 @pytest.mark.parametrize("order", [1, -1])
 def test_each_line_of_joined_files_is_read_in_its_own_encoding(tmp_path, order, gap):
