@@ -27,13 +27,7 @@ def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
             super().play(hand, entry, matters)
 
 
-def _entry(
-    name: str,
-    does: str,
-    wrong: Callable[[Hand, Entry], Entry | None],
-    *,
-    also: tuple[type, ...] = (),
-) -> None:
+def _entry(name: str, does: str, wrong: Callable[[Hand, Entry], Entry | None], *also: type) -> None:
     """`wrong` gives what a move is taken for, or None if it is refused."""
 
     @misreading(name, does, rulebook.STACK, also=also)
@@ -136,7 +130,7 @@ _entry(
     "maximum_omits_own_bet",
     "leaves the chips already bet out of the largest raise",
     lambda hand, entry: None if _is_wager(entry) and entry.amount > hand.stacks[hand.actor] else entry,
-    also=(_MaximumIsTheChipsBehind,),
+    _MaximumIsTheChipsBehind,
 )
 _entry(
     "all_in_amount_unchecked",

@@ -7,17 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from misdeal_oracles.betting import Hand, Move
-from misdeal_oracles.names import Topic
+from misdeal_oracles.misreadings.rulebook import ONLY_IN, Rule
 from misdeal_oracles.pots import Dealer
 from misdeal_oracles.reference import Reference
 
 Step = TypeVar("Step", bound=type)
-
-
-class Rule(NamedTuple):
-    topic: Topic
-    right: str
-    source: str
 
 
 class Misreading(NamedTuple):
@@ -33,6 +27,11 @@ class Misreading(NamedTuple):
     only_in: tuple[str, ...] = ()
     """The games, or `bb_ante`, in which it can show, if not in all."""
 
+    @property
+    def is_of_pots(self) -> bool:
+        """Whether it leaves the betting alone, and changes only how pots are cut or paid."""
+        return all(issubclass(step, Dealer) for step in self.steps)
+
 
 MISREADINGS: dict[str, Misreading] = {}
 
@@ -47,11 +46,15 @@ def misreading(
     first: bool = False,
     only_in: tuple[str, ...] = (),
 ) -> Callable[[Step], Step]:
-    """Lists a subclass of `Hand`, `Dealer` or `Reference`. It keeps no state, as hands are copied."""
+    """Lists a subclass of `Hand`, `Dealer` or `Reference`. It keeps no state, as hands are copied.
+
+    Unless `only_in` is given, it can show in every game that has its rule.
+    """
 
     def add(step: Step) -> Step:
         assert name not in MISREADINGS
-        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), house_rule, first, only_in)
+        games = only_in or ONLY_IN.get(rule, ())
+        MISREADINGS[name] = Misreading(name, does, rule, (step, *also), house_rule, first, games)
         return step
 
     return add

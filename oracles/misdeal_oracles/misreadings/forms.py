@@ -12,8 +12,9 @@ from misdeal_oracles.cards import DECK
 from misdeal_oracles.entries import WAGERS, WORDS
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import MISREADINGS, Rule, misreading
-from misdeal_oracles.names import BB_ANTE, OMAHA
+from misdeal_oracles.misreadings.catalogue import MISREADINGS, misreading
+from misdeal_oracles.misreadings.rulebook import Rule
+from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.objections import Illegal
 from misdeal_oracles.reference import Reference
 from misdeal_oracles.rules import Rules
@@ -21,17 +22,10 @@ from misdeal_oracles.table import NO_SEAT, Table
 from misdeal_oracles.variants import GAMES
 
 
-def _reads(
-    name: str,
-    does: str,
-    rule: Rule,
-    wrong: Callable[[JsonObject], object],
-    *also: type,
-    only_in: tuple[str, ...] = (),
-) -> None:
+def _reads(name: str, does: str, rule: Rule, wrong: Callable[[JsonObject], object], *also: type) -> None:
     """`wrong` changes a copy of the hand's fields, or returns True for one that is refused."""
 
-    @misreading(name, does, rule, also=also, only_in=only_in)
+    @misreading(name, does, rule, also=also)
     class Reads(Reference):
         def read(self, request: Any, rules: Rules, for_target: bool) -> tuple[Table, list[Any]]:
             changed = _copied(request)
@@ -183,41 +177,34 @@ _reads(
 )
 
 
-def _played_as_holdem(name: str, what: str, rule: Rule, *games: str) -> None:
+def _played_as_holdem(name: str, what: str, rule: Rule) -> None:
+    games = rulebook.ONLY_IN[rule]
     key = GAMES[games[0]].named_by
-    _reads(
-        f"{name}_played_as_holdem",
-        f"ignores {key}, and plays {what} as plain hold'em",
-        rule,
-        lambda hand: hand[key] in games and hand.pop(key),
-        only_in=games,
-    )
+    does = f"ignores {key}, and plays {what} as plain hold'em"
+    _reads(f"{name}_played_as_holdem", does, rule, lambda hand: hand[key] in games and hand.pop(key))
 
 
-_played_as_holdem("bomb_pot", "a bomb pot", rulebook.BOMB_POT, "bomb")
-_played_as_holdem("all_in_or_fold", "all-in-or-fold", rulebook.ALL_IN_OR_FOLD, "aof")
-_played_as_holdem("omaha", "Omaha", rulebook.OMAHA, *OMAHA)
-_played_as_holdem("short_deck", "short deck", rulebook.SHORT_DECK, "shortdeck")
+_played_as_holdem("bomb_pot", "a bomb pot", rulebook.BOMB_POT)
+_played_as_holdem("all_in_or_fold", "all-in-or-fold", rulebook.ALL_IN_OR_FOLD)
+_played_as_holdem("omaha", "Omaha", rulebook.OMAHA)
+_played_as_holdem("short_deck", "short deck", rulebook.SHORT_DECK)
 _reads(
     "bb_ante_ignored",
     "ignores bb_ante, and collects no big-blind ante",
     rulebook.BB_ANTE,
     lambda hand: [hand.pop(BB_ANTE)],
-    only_in=(BB_ANTE,),
 )
 _reads(
     "bb_ante_paid_by_everyone",
     "has every player pay the big-blind ante",
     rulebook.BB_ANTE,
     lambda hand: hand.update(ante=hand.get("ante", 0) + hand.pop(BB_ANTE)),
-    only_in=(BB_ANTE,),
 )
 _reads(
     "button_blind_refused",
     "refuses a button blind in short deck",
     rulebook.BUTTON_BLIND,
     lambda hand: hand["sb_seat"] == NO_SEAT and hand["bb_seat"] == hand["dealer_seat"],
-    only_in=("shortdeck",),
 )
 _reads(
     "dead_button_refused",

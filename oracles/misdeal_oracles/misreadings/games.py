@@ -18,10 +18,8 @@ from misdeal_oracles.rules import Rules
 from misdeal_oracles.table import Table
 from misdeal_oracles.variants import HOLDEM, Cards
 
-_BOMB, _WITH_BB_ANTE = ("bomb",), (BB_ANTE,)
 
-
-@misreading("bomb_pot_posts_blinds", "takes the blinds in a bomb pot too", rulebook.BOMB_POT, only_in=_BOMB)
+@misreading("bomb_pot_posts_blinds", "takes the blinds in a bomb pot too", rulebook.BOMB_POT)
 class _BombPostsBlinds(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(table, rules)
@@ -31,10 +29,7 @@ class _BombPostsBlinds(Hand):
 
 
 @misreading(
-    "bomb_pot_has_preflop_round",
-    "has a round of betting before a bomb pot's flop",
-    rulebook.BOMB_POT,
-    only_in=_BOMB,
+    "bomb_pot_has_preflop_round", "has a round of betting before a bomb pot's flop", rulebook.BOMB_POT
 )
 class _BombHasPreflop(Hand):
     def _open_preflop(self) -> None:
@@ -43,7 +38,7 @@ class _BombHasPreflop(Hand):
 
 
 def _pushing(name: str, does: str, *words: str) -> None:
-    @misreading(name, does, rulebook.ALL_IN_OR_FOLD, only_in=("aof",))
+    @misreading(name, does, rulebook.ALL_IN_OR_FOLD)
     class Pushing(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
             try:
@@ -63,10 +58,7 @@ _pushing("small_raise_accepted", "accepts a raise of less than the stack in all-
 
 
 @misreading(
-    "push_has_ordinary_minimum",
-    "states hold'em's minimum raise in all-in-or-fold",
-    rulebook.ALL_IN_OR_FOLD,
-    only_in=("aof",),
+    "push_has_ordinary_minimum", "states hold'em's minimum raise in all-in-or-fold", rulebook.ALL_IN_OR_FOLD
 )
 class _OrdinaryMinimum(Hand):
     @property
@@ -76,7 +68,7 @@ class _OrdinaryMinimum(Hand):
 
 
 def _short_deck(name: str, does: str, wrong: Callable[[Strength, Cards], Strength]) -> None:
-    @misreading(name, does, rulebook.SHORT_DECK, only_in=("shortdeck",))
+    @misreading(name, does, rulebook.SHORT_DECK)
     class Ranking(Dealer):
         def made_hand(self, cards: Cards) -> Strength:
             right = super().made_hand(cards)
@@ -104,7 +96,6 @@ _short_deck(
     "best_short_wheel_ranked_ace_high",
     "ranks A-6-7-8-9 as ace-high where it is the only straight",
     rulebook.SHORT_DECK,
-    only_in=("shortdeck",),
 )
 class _OnlyWheelIsHigh(Dealer):
     def strength(self, hole_cards: Cards) -> Strength:
@@ -114,10 +105,7 @@ class _OnlyWheelIsHigh(Dealer):
 
 
 @misreading(
-    "bb_ante_counts_as_live",
-    "counts the big-blind ante toward the big blind's bet",
-    rulebook.BB_ANTE,
-    only_in=_WITH_BB_ANTE,
+    "bb_ante_counts_as_live", "counts the big-blind ante toward the big blind's bet", rulebook.BB_ANTE
 )
 class _LiveAnte(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
@@ -140,7 +128,6 @@ class _LiveAnte(Hand):
     "bb_ante_raises_the_price",
     "counts the big-blind ante as live, and has the others match it",
     rulebook.BB_ANTE,
-    only_in=_WITH_BB_ANTE,
     also=(_LiveAnte,),
 )
 class _AnteIsCalled(Hand):
@@ -153,7 +140,6 @@ class _AnteIsCalled(Hand):
     "bb_ante_returned_as_uncalled",
     "settles the big-blind ante like a bet, and returns it as uncalled",
     rulebook.DEAD_ANTE,
-    only_in=_WITH_BB_ANTE,
 )
 class _AnteIsReturned(Dealer):
     def settle(self) -> Settlement:
@@ -166,7 +152,6 @@ class _AnteIsReturned(Dealer):
     "bb_ante_layered_like_a_bet",
     "cuts pots at the big-blind ante, and returns it as uncalled",
     rulebook.DEAD_ANTE,
-    only_in=_WITH_BB_ANTE,
 )
 class _AnteIsLayered(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
@@ -174,21 +159,14 @@ class _AnteIsLayered(Hand):
         self.bb_ante = 0
 
 
-@misreading(
-    "pot_omits_bb_ante", "leaves the big-blind ante out of the pot", rulebook.POT, only_in=_WITH_BB_ANTE
-)
+@misreading("pot_omits_bb_ante", "leaves the big-blind ante out of the pot", rulebook.POT, only_in=(BB_ANTE,))
 class _PotOmitsAnte(Hand):
     @property
     def pot(self) -> int:
         return super().pot - self.bb_ante
 
 
-@misreading(
-    "bb_ante_in_last_pot",
-    "puts the big-blind ante in the last side pot",
-    rulebook.DEAD_ANTE,
-    only_in=_WITH_BB_ANTE,
-)
+@misreading("bb_ante_in_last_pot", "puts the big-blind ante in the last side pot", rulebook.DEAD_ANTE)
 class _AnteInLastPot(Dealer):
     def with_bb_ante(self, pots: list[Pot], contributions: Chips) -> list[Pot]:
         if not pots:
@@ -196,7 +174,7 @@ class _AnteInLastPot(Dealer):
         return [*pots[:-1], pots[-1]._replace(amount=pots[-1].amount + self.hand.bb_ante)]
 
 
-@misreading("bb_ante_lost", "puts the big-blind ante in no pot", rulebook.DEAD_ANTE, only_in=_WITH_BB_ANTE)
+@misreading("bb_ante_lost", "puts the big-blind ante in no pot", rulebook.DEAD_ANTE)
 class _AnteLost(Dealer):
     def with_bb_ante(self, pots: list[Pot], contributions: Chips) -> list[Pot]:
         return pots

@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, misreading
+from misdeal_oracles.misreadings.catalogue import misreading
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.names import Op
 from misdeal_oracles.reference import Reference, Ruling
 from misdeal_oracles.rules import DEFAULT_RULES, HOUSE_RULES, ONLY_IN, Rules
@@ -63,7 +64,7 @@ def _with(rules: Rules, changes: tuple[tuple[str, str], ...]) -> Rules:
     return rules.updated(dict(changes))
 
 
-def playing(**changes: str) -> type[Reference]:
+def _playing(**changes: str) -> type[Reference]:
     class Playing(Reference):
         def judge(
             self, op: Op, request: Any, rules: Rules = DEFAULT_RULES, *, for_target: bool = False
@@ -75,21 +76,18 @@ def playing(**changes: str) -> type[Reference]:
 
 for _rule, (_name, _does, _right) in _OTHER_VALUES.items():
     _usual, _other, *_third = HOUSE_RULES[_rule]
-    _only_in = ONLY_IN.get(_rule, ())
-    misreading(_name, _does, _right, house_rule=f"{_rule}={_other}", only_in=_only_in)(
-        playing(**{_rule: _other})
-    )
+    misreading(_name, _does, _right, house_rule=f"{_rule}={_other}")(_playing(**{_rule: _other}))
     misreading(
         f"{_rule}_as_by_default",
         f"plays {_rule}={_usual}",
         Rule(_right.topic, f"This run has {_rule}={' or '.join([_other, *_third])}", "its house rules"),
         house_rule=f"{_rule}={_usual}",
-        only_in=_only_in,
-    )(playing(**{_rule: _usual}))
+        only_in=ONLY_IN.get(_rule, ()),
+    )(_playing(**{_rule: _usual}))
 
 misreading(
     "straddle_ignored_in_minimum",
     "takes the big blind for a full raise even with a straddle",
     rulebook.STRADDLE,
     house_rule="straddle_open=plus_big_blind --rule postflop_min_bet=big_blind",
-)(playing(straddle_open="plus_big_blind", postflop_min_bet="big_blind"))
+)(_playing(straddle_open="plus_big_blind", postflop_min_bet="big_blind"))

@@ -8,8 +8,9 @@ from itertools import combinations
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import Entry
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, misreading
-from misdeal_oracles.names import OMAHA, PREFLOP
+from misdeal_oracles.misreadings.catalogue import misreading
+from misdeal_oracles.misreadings.rulebook import Rule
+from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters
 from misdeal_oracles.pots import Dealer
 from misdeal_oracles.reference import Reference
@@ -19,7 +20,7 @@ from misdeal_oracles.variants import Cards
 def _limit(name: str, does: str, wrong: Callable[[Hand, int], int], rule: Rule = rulebook.POT_LIMIT) -> None:
     """`wrong` is given the hand and the right limit."""
 
-    @misreading(name, does, rule, only_in=OMAHA)
+    @misreading(name, does, rule)
     class Limit(Hand):
         @property
         def limit(self) -> int | None:
@@ -30,14 +31,14 @@ def _limit(name: str, does: str, wrong: Callable[[Hand, int], int], rule: Rule =
 def _within(name: str, does: str, wrong: Callable[[Hand, int, int], bool]) -> None:
     """The limit is stated rightly. `wrong` is given a raise's total and the limit."""
 
-    @misreading(name, does, rulebook.POT_LIMIT, only_in=OMAHA)
+    @misreading(name, does, rulebook.POT_LIMIT)
     class Within(Hand):
         def is_within_limit(self, total: int) -> bool:
             return self.limit is None or wrong(self, total, self.limit)
 
 
 def _playing(name: str, does: str, wrong: Callable[[Cards, Cards], Iterable[Cards]], *games: str) -> None:
-    @misreading(name, does, rulebook.TWO_CARDS, only_in=games or OMAHA)
+    @misreading(name, does, rulebook.TWO_CARDS, only_in=games)
     class Playing(Dealer):
         def selections(self, hole_cards: Cards) -> Iterable[Cards]:
             return (
@@ -158,19 +159,13 @@ class _OffersThePot(Reference):
     "refuses a raise of exactly the pot limit",
     rulebook.POT_LIMIT,
     also=(_OffersThePot,),
-    only_in=OMAHA,
 )
 class _ExactRefused(Hand):
     def is_within_limit(self, total: int) -> bool:
         return super().is_within_limit(total) and total != self.limit
 
 
-@misreading(
-    "overbet_cut_to_pot_limit",
-    "takes a raise above the pot limit for the pot",
-    rulebook.POT_LIMIT,
-    only_in=OMAHA,
-)
+@misreading("overbet_cut_to_pot_limit", "takes a raise above the pot limit for the pot", rulebook.POT_LIMIT)
 class _CutToLimit(Reference):
     def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
         if hand.waiting and entry.word == "allin" and entry.amount == hand.allin_amount():
@@ -180,12 +175,7 @@ class _CutToLimit(Reference):
         super().play(hand, entry, matters)
 
 
-@misreading(
-    "all_in_skips_pot_limit",
-    "does not hold an allin entry to the pot limit",
-    rulebook.POT_LIMIT,
-    only_in=OMAHA,
-)
+@misreading("all_in_skips_pot_limit", "does not hold an allin entry to the pot limit", rulebook.POT_LIMIT)
 class _AllInSkipsLimit(Reference):
     def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
         is_over = hand.waiting and hand.maximum < hand.all_in and hand.raise_is_legal

@@ -8,7 +8,8 @@ from dataclasses import replace
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import BOARD, WORDS, Entry
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, misreading
+from misdeal_oracles.misreadings.catalogue import misreading
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.names import PREFLOP, RIVER
 from misdeal_oracles.objections import Illegal, Matters
 from misdeal_oracles.reference import Reference
@@ -16,12 +17,7 @@ from misdeal_oracles.rules import Rules
 from misdeal_oracles.table import NO_SEAT, Table
 
 
-def _opener(
-    name: str,
-    does: str,
-    after: Callable[[Hand], int | None],
-    rule: Rule = rulebook.ORDER,
-) -> None:
+def _opener(name: str, does: str, after: Callable[[Hand], int | None], rule: Rule = rulebook.ORDER) -> None:
     """`after` gives the seat on whose left a street starts, or None where that is the right one."""
 
     @misreading(name, does, rule)
@@ -116,9 +112,7 @@ _opener(
 )
 _opener("last_aggressor_opens", "has the last raiser act first on the next street", _before_last_aggressor)
 _opener(
-    "poster_opens",
-    "has a poster act first when the blinds are all-in on the ante",
-    _last_seat_without_a_post,
+    "poster_opens", "has a poster act first when the blinds are all-in on the ante", _last_seat_without_a_post
 )
 
 _option_lost("blinds_option_lost", "gives neither the big blind nor a straddler the option", lambda _: True)

@@ -9,7 +9,8 @@ from typing import Any
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import Strength
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, misreading
+from misdeal_oracles.misreadings.catalogue import misreading
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.pots import Chips, Dealer, Pot
 
 Winners = list[Sequence[int]]

@@ -27,8 +27,8 @@ from misdeal_oracles.cards import (
 from misdeal_oracles.misreadings import rulebook
 from misdeal_oracles.misreadings.catalogue import misreading
 from misdeal_oracles.pots import Dealer
+from misdeal_oracles.variants import Cards
 
-Cards = tuple[str, ...]
 # How many values of a strength name the hand itself. The rest are kickers.
 _MADE = {HIGH_CARD: 1, PAIR: 1, TWO_PAIR: 2, TRIPS: 1, QUADS: 1}
 
@@ -59,18 +59,16 @@ def _without_wheel(right: Strength, cards: Cards) -> Strength:
 
 def _third_pair_is_no_kicker(right: Strength, cards: Cards) -> Strength:
     values = _values(cards)
-    return (
-        (*right[:3], max(each for each in values if values.count(each) == 1))
-        if right[0] == TWO_PAIR
-        else right
-    )
+    if right[0] != TWO_PAIR:
+        return right
+    return (*right[:3], max(each for each in values if values.count(each) == 1))
 
 
 def _straight_and_flush(right: Strength, cards: Cards) -> Strength:
+    if right[0] not in (FLUSH, STRAIGHT_FLUSH):
+        return right
     unsuited = tuple(card[0] + SUITS[place % 4] for place, card in enumerate(cards))
-    run = (
-        _best_but(unsuited, lambda each: each[0] != STRAIGHT) if right[0] in (FLUSH, STRAIGHT_FLUSH) else (0,)
-    )
+    run = _best_but(unsuited, lambda each: each[0] != STRAIGHT)
     return (STRAIGHT_FLUSH, run[1]) if run[0] else right
 
 
@@ -146,8 +144,4 @@ _ranking(
         else right
     ),
 )
-_ranking(
-    "third_pair_is_no_kicker",
-    "does not let a third pair supply the kicker",
-    _third_pair_is_no_kicker,
-)
+_ranking("third_pair_is_no_kicker", "does not let a third pair supply the kicker", _third_pair_is_no_kicker)

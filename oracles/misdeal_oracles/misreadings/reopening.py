@@ -8,7 +8,8 @@ from typing import NamedTuple
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import Rule, last_own_move, last_short_lifts, misreading, raises_of
+from misdeal_oracles.misreadings.catalogue import last_own_move, last_short_lifts, misreading, raises_of
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Matters
 from misdeal_oracles.reference import Reference
@@ -44,13 +45,7 @@ def _opens(name: str, does: str, when: Callable[[_Facing], object]) -> None:
             return super().open_to_actor or bool(when(_facing(self)))
 
 
-def _closes(
-    name: str,
-    does: str,
-    when: Callable[[_Facing], object],
-    *,
-    rule: Rule = rulebook.ADDING_UP,
-) -> None:
+def _closes(name: str, does: str, when: Callable[[_Facing], object], rule: Rule = rulebook.ADDING_UP) -> None:
     @misreading(name, does, rule)
     class Closes(Hand):
         @property
@@ -165,9 +160,7 @@ _counts_as_acting(
     lambda _: True,
 )
 _closes(
-    "short_all_in_bars_everyone",
-    "lets nobody raise after a short all-in",
-    lambda it: it.raises[-1].short,
+    "short_all_in_bars_everyone", "lets nobody raise after a short all-in", lambda it: it.raises[-1].short
 )
 _closes(
     "last_short_all_in_bars_those_yet_to_act",
@@ -227,12 +220,8 @@ _counts_as_acting(
 
 
 def _capped(most: int) -> None:
-    _closes(
-        f"raises_capped_at_{most}",
-        f"allows only {most} bets and raises on a street",
-        lambda it: len(it.raises) >= most,
-        rule=rulebook.NO_CAP,
-    )
+    does = f"allows only {most} bets and raises on a street"
+    _closes(f"raises_capped_at_{most}", does, lambda it: len(it.raises) >= most, rulebook.NO_CAP)
 
 
 for _most in range(2, 21):
@@ -257,23 +246,16 @@ class _WithoutOpponent(Hand):
         return True
 
 
-@misreading(
-    "all_in_entry_skips_reopening",
-    "lets an allin entry raise when the betting is closed",
-    rulebook.REOPENING,
-)
-class _AllInSkipsTheCheck(Reference):
-    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-        if hand.waiting and entry.word == "allin":
-            hand.acted_at.pop(hand.actor, None)
-        super().play(hand, entry, matters)
+def _unchecked(name: str, does: str, *words: str) -> None:
+    """An entry with one of these words may raise, though the betting is rightly said to be closed."""
+
+    @misreading(name, does, rulebook.REOPENING)
+    class Unchecked(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            if hand.waiting and entry.word in words:
+                hand.acted_at.pop(hand.actor, None)
+            super().play(hand, entry, matters)
 
 
-@misreading(
-    "reopening_not_enforced", "states that the betting is closed, and accepts a raise", rulebook.REOPENING
-)
-class _NotEnforced(Reference):
-    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-        if hand.waiting and entry.word in WAGERS:
-            hand.acted_at.pop(hand.actor, None)
-        super().play(hand, entry, matters)
+_unchecked("all_in_entry_skips_reopening", "lets an allin entry raise when the betting is closed", "allin")
+_unchecked("reopening_not_enforced", "states that the betting is closed, and accepts a raise", *WAGERS)

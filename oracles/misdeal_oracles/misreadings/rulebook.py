@@ -1,6 +1,15 @@
 """The right readings, each with its source. Numbered rules are those of docs/rules.md."""
 
-from misdeal_oracles.misreadings.catalogue import Rule
+from typing import NamedTuple
+
+from misdeal_oracles import names
+
+
+class Rule(NamedTuple):
+    topic: names.Topic
+    right: str
+    source: str
+
 
 _PROTOCOL = "the request format"
 
@@ -136,3 +145,12 @@ DEAD_ANTE = Rule(
     "The big-blind ante is dead money in the main pot, which any live player can win",
     "Poker Timer help, Big Blind Ante",
 )
+
+ONLY_IN = {
+    **dict.fromkeys((BOMB_POT, BOMB_MINIMUM), ("bomb",)),
+    ALL_IN_OR_FOLD: ("aof",),
+    **dict.fromkeys((POT_LIMIT, FULL_BLINDS, OMAHA, TWO_CARDS), names.OMAHA),
+    **dict.fromkeys((SHORT_DECK, BUTTON_BLIND), ("shortdeck",)),
+    **dict.fromkeys((BB_ANTE, BLIND_FIRST, DEAD_ANTE), (names.BB_ANTE,)),
+}
+"""The games, or `bb_ante`, that have a rule which not all have."""

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from typing import Any
 
 from misdeal_oracles.comparing import Difference, differences
-from misdeal_oracles.misreadings.catalogue import misread
+from misdeal_oracles.misreadings.catalogue import MISREADINGS, misread
 from misdeal_oracles.reference import Reference, Ruling
-from misdeal_oracles.verdicts import FIELDS
+from misdeal_oracles.verdicts import FIELDS, Verdict
 
 EVERY_FIELD = frozenset().union(*FIELDS.values())
 
@@ -17,18 +17,33 @@ def wrong_with(
     name: str, request: Any, ruling: Ruling, fields: Collection[str] = EVERY_FIELD
 ) -> list[Difference]:
     """How a parser with this misreading, which gives `fields`, would differ from `ruling` on its request."""
+    # The target is held to this matter and the reference is not, so every misreading would seem to show.
+    if ruling.reason == "omitted_fields":
+        return []
+    verdict = verdict_with(frozenset([name]), request, ruling, fields if ruling.status == "ok" else ())
+    return differences(ruling, verdict) if verdict else []
+
+
+def verdict_with(
+    names: frozenset[str], request: Any, ruling: Ruling, fields: Collection[str]
+) -> Verdict | None:
+    """What a parser with these misreadings would say, if it gives `fields`. None if that cannot be told."""
     try:
-        wrong = misread(frozenset([name])).judge(ruling.op, request, ruling.rules)
-        if wrong.status == "open":
-            return []
-        given = [
-            each for each in FIELDS[ruling.op] if each in fields and wrong.status == ruling.status == "ok"
-        ]
-        verdict = {each: _offers(wrong) if each == "offers" else wrong.field(each) for each in given}
-        return differences(ruling, {"status": wrong.status, **verdict})
+        if all(MISREADINGS[name].is_of_pots for name in names):
+            # The betting need not be played again.
+            wrong = (
+                Ruling(ruling.op, ruling.hand, reading=misread(names)) if ruling.status == "ok" else ruling
+            )
+        else:
+            wrong = misread(names).judge(ruling.op, request, ruling.rules)
+        if wrong.status != "ok":
+            return {"status": "illegal"} if wrong.status == "illegal" else None
+        given = (each for each in FIELDS[ruling.op] if each in fields)
+        values = {each: _offers(wrong) if each == "offers" else wrong.field(each) for each in given}
     except (ArithmeticError, LookupError, ValueError):
         # Misreadings reach states that the rules never do, such as a pot with nobody in it.
-        return []
+        return None
+    return {"status": "ok", **values}
 
 
 def _offers(wrong: Ruling) -> list[Any]:
