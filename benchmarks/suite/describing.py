@@ -13,7 +13,7 @@ from misdeal.storage.cases import SavedCase
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, rulebook
-from misdeal_oracles.misreadings.catalogue import Rule
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.names import OMAHA, STREETS
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.reference import expectation
