@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.dealing import Deck, draw_board
-from misdeal_strategies.playing import RawEntry, Spot
+from misdeal_strategies.playing import Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.scripts import HypothesisChoices
 from misdeal_strategies.seating import draw_table
@@ -75,20 +75,18 @@ class _Machine(RuleBasedStateMachine):
     @precondition(lambda self: self._is_on() and self.spot.hand.to_call > 0)
     @rule()
     def fold(self) -> None:
-        self._go_to(self.spot.after({"action": "fold"}, None))
+        self._go_to(self.spot.folded())
 
     @precondition(_may_raise)
     @rule(above_minimum=st.sampled_from([0, 1]) | st.integers(0, 10**4))
     def bet_or_raise(self, above_minimum: int) -> None:
         hand = self.spot.hand
-        total = min(hand.minimum + above_minimum, hand.maximum)
-        self._go_to(self.spot.after({"action": hand.opening_word, "amount": total}, total))
+        self._go_to(self.spot.raised_to(min(hand.minimum + above_minimum, hand.maximum)))
 
     @precondition(lambda self: self._may_raise() and self.spot.hand.maximum == self.spot.hand.all_in)
     @rule()
     def all_in(self) -> None:
-        hand = self.spot.hand
-        self._go_to(self.spot.after({"action": "allin", "amount": hand.all_in}, hand.all_in))
+        self._go_to(self.spot.pushed())
 
     @precondition(_is_on)
     @rule()
@@ -103,7 +101,11 @@ class _Machine(RuleBasedStateMachine):
     def agrees_with_the_reference(self) -> None:
         hand = self.spot.hand
         self._walk.holders = set(hand.waiting[:1] or hand.live)
-        self._compare(self._walk.decision if hand.waiting else self._walk.settlement)
+        try:
+            verdict = {"status": "ok", **(self._walk.decision() if hand.waiting else self._walk.settlement())}
+        except Refused as refusal:
+            verdict = {"status": "illegal", "reason": str(refusal)}
+        assert_verdict(self._case(), verdict)
 
     def _start(self, dealt: _Dealt) -> None:
         self._cards, self.spot = dealt.cards, dealt.spot
@@ -122,13 +124,6 @@ class _Machine(RuleBasedStateMachine):
                 self._walk.play(read_entry(raw, "", Matters(DEFAULT_RULES)))
         except Refused as refusal:
             assert_verdict(self._case(), {"status": "illegal", "reason": str(refusal)})
-
-    def _compare(self, answer: Callable[[], RawEntry]) -> None:
-        try:
-            verdict = {"status": "ok", **answer()}
-        except Refused as refusal:
-            verdict = {"status": "illegal", "reason": str(refusal)}
-        assert_verdict(self._case(), verdict)
 
     def _case(self) -> Case:
         hand = self.spot.hand

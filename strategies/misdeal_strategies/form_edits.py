@@ -16,7 +16,7 @@ from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import Deck
-from misdeal_strategies.features import has_seat_gaps
+from misdeal_strategies.facts import OF_A_TABLE
 from misdeal_strategies.games import most_players
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.writing import Request
@@ -38,7 +38,11 @@ def entries_of(request: Request) -> list[JsonObject]:
     return entries
 
 
-def _places(request: Request, field: str) -> list[Place]:
+def _places(request: Request, *fields: str) -> list[Place]:
+    return [place for field in fields for place in _places_of(request, field)]
+
+
+def _places_of(request: Request, field: str) -> list[Place]:
     hand, entries = request["hand"], entries_of(request)
     if field in ("flop", "later"):
         boards: list[Place] = [(entry, "action") for entry in entries if entry["action"] not in WORDS]
@@ -54,11 +58,11 @@ def _places(request: Request, field: str) -> list[Place]:
 
 
 def number_places(request: Request) -> list[Place]:
-    return [place for field in (*_NUMBERS, BB_ANTE) for place in _places(request, field)]
+    return _places(request, *_NUMBERS, BB_ANTE)
 
 
 def card_places(request: Request) -> list[Place]:
-    return [place for field in _CARDS for place in _places(request, field)]
+    return _places(request, *_CARDS)
 
 
 def _named_seats(table: Table) -> tuple[int, ...]:
@@ -81,13 +85,10 @@ def _setting(field: str, value: Any) -> Edit:
 
 def _turn_the_table(request: Request, table: Table, seat: int) -> None:
     """Numbers the seats so that `seat` is 0. The order of play stays as it was."""
-    hand, size = request["hand"], len(table.seats)
-    size = max(LAST_SEAT, *table.seats) + 1 if has_seat_gaps(table) or table.dead_button != NO_SEAT else size
-    posts = [(hand["post_seats"], index) for index in range(len(table.post_seats))]
-    for container, key in (
-        *posts,
-        *(place for field in (*_SEATS, "seat_no") for place in _places(request, field)),
-    ):
+    has_empty_seats = OF_A_TABLE["seat_gaps"](table) or table.dead_button != NO_SEAT
+    size = max(LAST_SEAT, *table.seats) + 1 if has_empty_seats else len(table.seats)
+    posts = [(request["hand"]["post_seats"], index) for index in range(len(table.post_seats))]
+    for container, key in posts + _places(request, *_SEATS, "seat_no"):
         if container[key] != NO_SEAT:
             container[key] = (container[key] - seat) % size
 

@@ -53,7 +53,7 @@ def matter_case(choices: Choices, matter: str, scope: Scope) -> Case:
         return ruled(conclude(choices, raised), rules)
     if matter == "free_fold":
         spot = next((spot for spot in play.decisions if not spot.hand.to_call), spot)
-        return ruled(conclude(choices, spot.after({"action": "fold"}, None)), rules)
+        return ruled(conclude(choices, spot.folded()), rules)
     if "settle" not in scope.without and choices.chance(0.25):
         spot = play.spot
     if matter in LOOSE_FORMS:

@@ -7,18 +7,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterator
-from itertools import product
+from itertools import compress, product
+from operator import eq
 from typing import Any
 
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import WHEELS, has_two_sets, strength
-from misdeal_oracles.entries import WAGERS
+from misdeal_oracles.entries import BOARD, WAGERS, WORDS
+from misdeal_oracles.fields import loose_number
 from misdeal_oracles.objections import REASONS
-from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, LAST_SEAT, Table
+from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
 from misdeal_oracles.trace import hands_before_moves
 from misdeal_oracles.variants import HOLDEM
-from misdeal_strategies.features import HAND_FIELDS
+from misdeal_strategies.facts import HAND_FIELDS, facts, odd_chips, with_chips
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.situations.games import of_a_decision
@@ -31,7 +33,20 @@ _Weighted = Iterator[tuple[Hashable, float]]
 _ONE_UNDER = {"big_blind": 0, "ante": -1, "stack": 0, "seat_no": -1, "straddle_seat": -2}
 _OF_GAMES = frozenset().union(*GAME_SITUATIONS.values())
 _OF_A_LIMIT = ("below_minimum", "not_reopened", "over_pot_limit", "not_all_in")
-_INDEX = re.compile(r"\[\d+\]")
+_OF_A_BLIND = ("wrong_small_blind", "wrong_big_blind", "wrong_straddle")
+_BLIND_SEATS = ("sb_seat", "bb_seat", "straddle_seat")
+_BOUNDS = (
+    "least stack",
+    "deepest stack",
+    "over 24 bits",
+    "over 31 bits",
+    "least blind",
+    "blind above all chips",
+    "least small blind",
+    "least ante",
+    "listing_order",
+    "exact straddle",
+)
 
 
 def marks_of(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
@@ -48,10 +63,13 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     if ruling.status == "open":
         return {ruling.reason: 0.6}
     if ruling.status != "ok" or ruling.hand is None:
-        return dict(_of_a_fault(request, ruling, states_limits="min_raise_to" in fields))
+        if REASONS.get(ruling.reason) == "format":
+            return {ruling.reason: 5, **dict(_of_a_wrong_form(request, ruling))}
+        return {ruling.reason: 5, **dict(_of_a_wrong_move(request, ruling, "min_raise_to" in fields))}
     hand = ruling.hand
     shown = 0.6 if op == "settle" else 1.0 if fields else 0.15
     marks: Marks = {cell: shown * (0.06 if cell[1] else 2) for cell in product(*cells)}
+    marks.update(dict.fromkeys(facts(request, ruling, _BOUNDS), 1.5))
     marks.update(_of_a_table(request["hand"], hand.table))
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
     if hand.table.variant is not HOLDEM or hand.table.bb_ante:
@@ -72,25 +90,14 @@ def _forced(table: Table) -> tuple[bool, bool, bool]:
     return len(table.seats) == 2, table.straddled, table.has_antes
 
 
+def _word(entry: dict[str, Any]) -> str:
+    return str(entry["action"]) if entry["action"] in WORDS else BOARD
+
+
 def _of_a_table(fields: dict[str, Any], table: Table) -> _Weighted:
-    stacks = table.stacks.values()
-    bounds = {
-        "least stack": min(stacks) == 1,
-        "deepest stack": max(stacks) == DEEPEST_IN_BIG_BLINDS * table.big_blind,
-        "over 24 bits": max(stacks) > 2**24,
-        "over 31 bits": max(stacks) >= 2**31,
-        "least blind": table.big_blind == 2,
-        "blind above all chips": sum(stacks) < table.big_blind,
-        "least small blind": fields.get("small_blind") == 1,
-        "least ante": table.ante == 1,
-        "listed out of order": list(table.stacks) != sorted(table.stacks),
-        "exact straddle": table.straddled
-        and table.stacks[table.straddle_seat] == table.forced_bets()[table.straddle_seat],
-    }
-    yield from ((name, 1.5) for name, is_met in bounds.items() if is_met)
     yield from ((("forced", name), 1.5) for name in forced_bet_situations(table))
     yield ("table", len(table.seats), table.straddled), 0.7
-    for key in ("dealer_seat", "sb_seat", "bb_seat", "straddle_seat"):
+    for key in ("dealer_seat", *_BLIND_SEATS):
         if fields.get(key) in (0, LAST_SEAT):
             yield (key, fields[key]), 0.7
     yield from ((("field", key), 1) for key in fields.keys() ^ {*HAND_FIELDS, "players", "actions"})
@@ -108,10 +115,10 @@ def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
     own: dict[int, tuple[str, int, int]] = {}
     before = ""
     for entry in entries:
-        word = entry["action"]
+        word = _word(entry)
         if len(entry) > 1 + (word in WAGERS):
-            yield ("harmless", word if word.islower() and word.isalpha() else "board", *entry), 0.4
-        if word not in ("fold", "check", "call", *WAGERS):
+            yield ("harmless", word, *entry), 0.4
+        if word == BOARD:
             yield ("closed by", before, street, forced), 0.25
             continue
         move = next(moves)
@@ -130,17 +137,8 @@ def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
             yield ("size at", size == 0, min(raises, 2), street, forced), 0.3
             yield ("raises", raises), 0.4
             risen = _near(move.bet_faced - faced, move.increment_faced) if kind else None
-            yield (
-                (
-                    "right",
-                    kind,
-                    role if shorts else "",
-                    min(shorts, 3),
-                    risen,
-                    full_raises == raises - shorts,
-                ),
-                1,
-            )
+            is_unraised_since = full_raises == raises - shorts
+            yield ("right", kind, role if shorts else "", min(shorts, 3), risen, is_unraised_since), 1
             raises, shorts = raises + 1, shorts + move.short
         elif move.all_in:
             yield ("all-in call", word, _near(move.total, move.bet_faced)), 1
@@ -165,26 +163,15 @@ def _of_another_game(hand: Hand, cells: Cells, shown: float) -> _Weighted:
 def _of_a_showdown(hand: Hand, ruling: Ruling) -> _Weighted:
     settled = ruling.settlement
     yield from ((("returned", min(2, chips)), 1) for chips in settled.returned.values())
-    for pot, shares in zip(settled.pots, settled.shares, strict=True):
-        if pot.amount % len(shares):
-            yield (
-                (
-                    "odd chips",
-                    hand.table.button in shares,
-                    list(shares) == sorted(shares),
-                    min(3, len(shares)),
-                ),
-                1,
-            )
+    for shares in compress(settled.shares, odd_chips(settled)):
+        is_by_seat = list(shares) == sorted(shares)
+        yield ("odd chips", hand.table.button in shares, is_by_seat, min(3, len(shares))), 1
     if not settled.strengths:
         yield ("all fold", hand.street > 0, bool(hand.table.hole_cards)), 4
         return
-    (best, seat), (second, other) = sorted(
-        ((each, seat) for seat, each in settled.strengths.items()), reverse=True
-    )[:2]
-    depth = next(
-        (place for place, pair in enumerate(zip(best, second, strict=False)) if pair[0] != pair[1]), -1
-    )
+    ranked = sorted(((each, seat) for seat, each in settled.strengths.items()), reverse=True)
+    (best, seat), (second, other) = ranked[:2]
+    depth = next((place for place, is_same in enumerate(map(eq, best, second)) if not is_same), -1)
     cards = [hand.table.hole_cards[each] + hand.board for each in (seat, other)]
     # A parser that passes over the deciding card is seen only if the later ones do not agree with it.
     yield ("duel", best[0], depth, best[depth + 1 :] > second[depth + 1 :]), 2
@@ -193,53 +180,68 @@ def _of_a_showdown(hand: Hand, ruling: Ruling) -> _Weighted:
     yield ("ranks", best[0], depth, len({card[0] for card in cards[0]})), 0.5
 
 
-def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weighted:
+def _of_a_wrong_form(request: Any, ruling: Ruling) -> _Weighted:
+    reason, street = ruling.reason, ruling.hand and ruling.hand.street
+    keys = re.findall(r"\w+", ruling.path)
+    place, value = tuple(key for key in keys if not key.isdecimal()), _at(request, keys)
+    yield (reason, place), 1.2
+    yield (reason, "last" if ruling.entry is None else "entry", _kind_of(value)), 1.2
+    if reason == "number_too_small" and value == _ONE_UNDER.get(place[-1]):
+        yield ("one under", place), 3.5
+    yield (reason, place, _kind_of(value), street), 0.3
+    if reason == "player_count":
+        yield (reason, len(value)), 1.2
+    elif reason == "duplicate_card" or not place:
+        action = _entry_at_fault(request, ruling).get("action", "")
+        yield (reason, "at", street, action if action in WORDS else len(action)), 1.2
+    if reason in _OF_A_BLIND:
+        yield from _of_a_wrong_blind(reason, request["hand"])
+    if reason == "wrong_card_count" and "hole_cards" in place and "game_type" in request["hand"]:
+        yield (reason, len(value)), 3
+    if reason == "duplicate_seat":
+        stacks = [player["stack"] for player in request["hand"]["players"]]
+        yield (reason, len(set(stacks)) < len(stacks)), 2
+
+
+def _of_a_wrong_blind(reason: str, fields: dict[str, Any]) -> _Weighted:
+    """What tells a parser that trusts a blind's seat from one that never looks at it."""
+    has_cards = {_seat(player, "seat_no"): "hole_cards" in player for player in fields["players"]}
+    button, which = _seat(fields, "dealer_seat"), _OF_A_BLIND.index(reason)
+    small, big, _ = given = [_seat(fields, key) for key in _BLIND_SEATS]
+    is_heads_up = len(has_cards) == 2
+    due = blind_seats(clockwise(has_cards, button), dead_small_blind=small == NO_SEAT and not is_heads_up)
+    yield (reason, min(4, len(has_cards))), 1
+    yield ("blind", given[which] < due[which]), 2
+    yield (
+        (
+            reason,
+            is_heads_up,
+            small == big,
+            small in has_cards,
+            big in has_cards,
+            has_cards.get(button, False),
+        ),
+        1.5,
+    )
+
+
+def _seat(holder: dict[str, Any], key: str) -> int:
+    number = loose_number(holder.get(key))
+    return NO_SEAT if number is None else int(number)
+
+
+def _of_a_wrong_move(request: Any, ruling: Ruling, states_limits: bool) -> _Weighted:
     reason, hand = ruling.reason, ruling.hand
-    yield reason, 5
-    if REASONS.get(reason) == "format":
-        place, value = _INDEX.sub("", ruling.path), _at(request, ruling.path)
-        yield (reason, place), 1.2
-        yield (reason, "last" if ruling.entry is None else "entry", _kind_of(value)), 1.2
-        if reason == "number_too_small" and value == _ONE_UNDER.get(place.rpartition(".")[2]):
-            yield ("one under", place), 3.5
-        yield (reason, place, _kind_of(value), hand and hand.street), 0.3
-        if not ruling.path or reason in ("player_count", "duplicate_card"):
-            yield (
-                (reason, re.sub(r"seat \d+|\b[2-9TJQKA][cdhs]\b", "", ruling.message), hand and hand.street),
-                1.2,
-            )
-        if reason in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):
-            due, given = map(int, re.findall(r"-?\d+", ruling.message)[-2:])
-            yield (reason, min(4, len(request["hand"]["players"]))), 1
-            yield ("blind", given < due), 2
-            yield (reason, *_seating(request["hand"])), 1.5
-        if reason == "wrong_card_count" and place.endswith("hole_cards") and "game_type" in request["hand"]:
-            yield (reason, len(value)), 3
-        if reason == "duplicate_seat":
-            yield (
-                (
-                    reason,
-                    len({player["stack"] for player in request["hand"]["players"]})
-                    < len(request["hand"]["players"]),
-                ),
-                2,
-            )
-        return
     assert hand is not None
-    entries = request["hand"]["actions"]["entries"]
-    entry = {} if ruling.entry is None else entries[ruling.entry]
-    word = entry.get("action", ruling.op)
-    word = word if word.isalpha() and word.islower() else "board"
+    entry = _entry_at_fault(request, ruling)
+    word, stacks_left = _word(entry) if entry else ruling.op, with_chips(hand)
     yield (reason, word, len(hand.live) == 1, ruling.op), 2
-    yield (reason, word, hand.street, sum(map(bool, map(hand.stacks.get, hand.live))) < 2), 0.7
+    yield (reason, word, hand.street, len(stacks_left) < 2), 0.7
     if not hand.waiting:
-        may_be_asked = [seat for seat in hand.live if hand.stacks[seat]][:1] == list(hand.table.hole_cards)
-        is_alone = sum(hand.stacks[seat] > 0 for seat in hand.live) == 1
+        may_be_asked = stacks_left[:1] == list(hand.table.hole_cards)
         has_played = bool(hand.moves) and hand.last_move.street == hand.street
-        yield (
-            (reason, hand.finished, len(hand.live) > 1, may_be_asked, is_alone, has_played),
-            2.5 if may_be_asked else 0.3,
-        )
+        state = hand.finished, len(hand.live) > 1, may_be_asked, len(stacks_left) == 1, has_played
+        yield (reason, *state), 2.5 if may_be_asked else 0.3
         return
     bounds = {
         "below_minimum": min(hand.minimum, hand.all_in),
@@ -254,29 +256,18 @@ def _of_a_fault(request: Any, ruling: Ruling, *, states_limits: bool) -> _Weight
     yield (reason, off, min(hand.street, 1), _forced(hand.table)), 1.2 if is_only_sign else 0.2
     yield (reason, off, hand.street), 1 if is_only_sign else 0.1
     if reason in ("over_pot_limit", "not_all_in"):
-        yield (
-            (reason, word, off, _forced(hand.table), hand.street > 0, bool(hand.acted_at)),
-            1 if is_only_sign else 0.3,
-        )
+        setting = _forced(hand.table), hand.street > 0, bool(hand.acted_at)
+        yield (reason, word, off, *setting), 1 if is_only_sign else 0.3
     yield from (((reason, name), 0.9 if is_only_sign else 0.1) for name in decision_situations(hand))
 
 
-def _seating(fields: dict[str, Any]) -> tuple[bool, ...]:
-    """What tells a parser that trusts a blind's seat from one that never looks at it."""
-    seats = {player["seat_no"]: "hole_cards" in player for player in fields["players"]}
-    small, big = fields["sb_seat"], fields["bb_seat"]
-    return (
-        len(seats) == 2,
-        small == big,
-        small in seats,
-        big in seats,
-        seats.get(fields["dealer_seat"], False),
-    )
+def _entry_at_fault(request: Any, ruling: Ruling) -> dict[str, Any]:
+    return {} if ruling.entry is None else request["hand"]["actions"]["entries"][ruling.entry]
 
 
-def _at(request: Any, path: str) -> Any:
+def _at(request: Any, keys: list[str]) -> Any:
     try:
-        for key in re.findall(r"\w+", path) if path.startswith("hand") else ():
+        for key in keys if keys[:1] == ["hand"] else ():
             request = request[int(key) if key.isdecimal() else key]
     except (LookupError, TypeError):
         return ...

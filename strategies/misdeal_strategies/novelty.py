@@ -8,10 +8,15 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 def most_telling(marks: Sequence[Mapping[Hashable, float]]) -> Iterator[int]:
     """The places of the items, best first. A mark that has come n times has its weight over (n + 1) cubed."""
-    seen: dict[Hashable, int] = {}
+    # Marks are nested tuples, which are slow to hash, so each gets a number once.
+    numbers: dict[Hashable, int] = {}
+    items = [
+        [(numbers.setdefault(mark, len(numbers)), weight) for mark, weight in each.items()] for each in marks
+    ]
+    times, divisors = [1] * len(numbers), [1] * len(numbers)
 
     def worth(place: int) -> float:
-        return sum([weight / seen.get(mark, 1) ** 3 for mark, weight in marks[place].items()])
+        return sum([weight / divisors[number] for number, weight in items[place]])
 
     # An item's worth only falls, so one that still tops the heap when it is looked at again is the best.
     heap = [(-worth(place), place) for place in range(len(marks))]
@@ -21,5 +26,7 @@ def most_telling(marks: Sequence[Mapping[Hashable, float]]) -> Iterator[int]:
         if heap and (entry := (-worth(place), place)) > heap[0]:
             heapq.heappush(heap, entry)
         else:
-            seen.update({mark: seen.get(mark, 1) + 1 for mark in marks[place]})
+            for number, _ in items[place]:
+                times[number] += 1
+                divisors[number] = times[number] ** 3
             yield place

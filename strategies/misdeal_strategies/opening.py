@@ -10,7 +10,6 @@ from itertools import islice
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.misreadings import misreadings_in
 from misdeal_oracles.misreadings.showing import EVERY_FIELD, wrong_with
-from misdeal_oracles.pots import Dealer
 from misdeal_strategies.choices import Choices, RandomChoices
 from misdeal_strategies.duels import duels_of
 from misdeal_strategies.marks import Marks, marks_of
@@ -55,8 +54,7 @@ def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
     """Each marks the first case on which a parser with it would be seen to be wrong."""
     shows_pots = "settle" not in mix.without or "pots" in mix.fields
     for name, misreading in misreadings_in(mix.chosen).items():
-        is_of_pots = issubclass(misreading.steps[0], Dealer)
-        if (shows_pots or not is_of_pots) and not name.endswith("_as_by_default"):
+        if (shows_pots or not misreading.is_of_pots) and not name.endswith("_as_by_default"):
             telling = (
                 marks
                 for case, marks in cases

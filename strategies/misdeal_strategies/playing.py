@@ -17,6 +17,7 @@ from misdeal_oracles.objections import Matters
 from misdeal_oracles.table import Table
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import draw_board
+from misdeal_strategies.facts import with_chips
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.styles import QUIET, Style
 
@@ -63,13 +64,23 @@ class Spot(NamedTuple):
             hand.call()
         return Spot(hand, (*self.entries, entry), self.board)
 
+    def folded(self) -> Spot:
+        return self.after({"action": "fold"}, None)
+
+    def raised_to(self, total: int) -> Spot:
+        return self.after({"action": self.hand.opening_word, "amount": total}, total)
+
+    def raised_most(self) -> Spot:
+        """All-in, or to the limit if the game has one below that."""
+        return self.pushed() if self.hand.maximum == self.hand.all_in else self.raised_to(self.hand.maximum)
+
     def pushed(self) -> Spot:
         return self.after({"action": "allin", "amount": self.hand.allin_amount()}, self.hand.all_in)
 
     def called(self) -> Spot:
         """After the quietest move that there is."""
         if self.hand.table.variant.all_in_only:
-            return self.after({"action": "fold"}, None) if self.hand.can_exceed_bet else self.pushed()
+            return self.folded() if self.hand.can_exceed_bet else self.pushed()
         return self.after({"action": "call" if self.hand.to_call else "check"}, 0)
 
 
@@ -105,7 +116,6 @@ class Play:
         #: A raise that the half rule turned into a call relied on chips that never went in.
         self._stacks_are_final = False
         self._folds_for_free = rules.free_fold == "accept"
-        self._raises_unanswered = rules.unanswerable_raise == "accept"
         #: Each point at which a player was to act, and each at which a board entry was due.
         self.decisions: list[Spot] = []
         self.pauses: list[Spot] = []
@@ -170,16 +180,16 @@ class Play:
         intent = choices.pick(style.answering if self._raises else style.opening)
         if intent in ("call", "fold", "full") or self._style.shallow:
             return intent
-        with_chips = [seat for seat in hand.live if hand.stacks[seat]]
+        stacks_left = with_chips(hand)
         if intent == "edge":
             # Either the actor's stack is at an edge, or the opponents' are.
-            actors_own = len(with_chips) > 3 or choices.chance(0.65)
-            for seat in with_chips:
+            actors_own = len(stacks_left) > 3 or choices.chance(0.65)
+            for seat in stacks_left:
                 if (seat == hand.actor) == actors_own:
                     self._fit(hand, seat, self._edge(hand))
             return choices.pick(("call", "shove", "full"))
-        if style.keeps_two and len(with_chips) <= 2 and not choices.chance(0.15):
-            return "full" if hand.acted_at.get(hand.actor) is not None and choices.chance(0.5) else "call"
+        if style.keeps_two and len(stacks_left) <= 2 and not choices.chance(0.15):
+            return "full" if hand.actor in hand.acted_at and choices.chance(0.5) else "call"
         if self._style.keeps_two and hand.actor in hand.acted_at and choices.chance(0.6):
             # A player who has acted is the one for whom reopening is in question: let them try it.
             return choices.pick(("call", "full"))
@@ -268,11 +278,8 @@ class Play:
             return _PASSIVE["fold"] if intent == "fold" else Entry("allin", hand.allin_amount())
         if intent == "fold" and (to_call or self._folds_for_free):
             return _PASSIVE["fold"]
-        if (
-            intent in ("full", "shove", "build")
-            and self._raises < self._most_raises
-            and self._may_raise(hand)
-        ):
+        wants_to_raise = intent in ("full", "shove", "build") and self._raises < self._most_raises
+        if wants_to_raise and hand.raise_is_legal:
             total = hand.maximum if intent == "shove" else min(hand.maximum, self._raise_size(hand))
             if total == hand.all_in and not choices.chance(0.3):
                 return Entry("allin", hand.allin_amount())
@@ -282,9 +289,6 @@ class Play:
         if not to_call and self._folds_for_free and choices.chance(0.15):
             return _PASSIVE["fold"]
         return _PASSIVE["call" if to_call else "check"]
-
-    def _may_raise(self, hand: Hand) -> bool:
-        return hand.may_raise and (self._raises_unanswered or hand.raise_is_answerable)
 
     def _raise_size(self, hand: Hand) -> int:
         if self._style.endless and self._intent == "full":

@@ -10,7 +10,8 @@ from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.variants import GAMES, Variant
 from misdeal_strategies.choices import Choices
-from misdeal_strategies.features import HOLE_CARDS, features_of, turns_on_hole_cards
+from misdeal_strategies.facts import facts
+from misdeal_strategies.features import HOLE_CARDS, turns_on_hole_cards
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed, is_unsettled, most_players
 from misdeal_strategies.limits import NO_LIMITS, Limits
 
@@ -41,15 +42,14 @@ class Scope:
         return not (self.not_chosen(request, ruling) or is_unsettled(request, ruling))
 
     def admits(self, request: Any, ruling: Ruling) -> bool:
-        return not (self.lacks(request, ruling) or self.limits.breach(request)) and self.plays(
-            request, ruling
-        )
+        is_served = not (self.lacks(request, ruling) or self.limits.breach(request))
+        return is_served and self.plays(request, ruling)
 
     def lacks(self, request: Any, ruling: Ruling) -> frozenset[str]:
         """What a request has of the features that are left out."""
         if HOLE_CARDS in self.without and turns_on_hole_cards(request, ruling):
             return frozenset([HOLE_CARDS])
-        return self.without and self.without & features_of(request, ruling)
+        return self.without and frozenset(facts(request, ruling, self.without - {HOLE_CARDS}))
 
     @property
     def variant(self) -> Variant:

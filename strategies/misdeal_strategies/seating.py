@@ -15,7 +15,7 @@ from misdeal_oracles.table import (
 )
 from misdeal_oracles.variants import HOLDEM, Variant
 from misdeal_strategies.choices import Choices, shuffled, weighted
-from misdeal_strategies.features import BIG_STACK
+from misdeal_strategies.facts import BIG_STACK, OF_A_TABLE
 from misdeal_strategies.game_tables import (
     BOMB_ANTES,
     short_of_the_games_bets,
@@ -44,9 +44,8 @@ def draw_table(
     scope = scope.of_some_game(choices)
     without, limits, variant = scope.without, scope.limits, scope.variant
     size = _draw_size(choices, scope.sizes, max(fewest, _FEWEST_FOR.get(matter, 2)))
-    if size < _FEWEST_FOR.get(matter, 2) or (
-        not variant.has_blinds and matter in ("posts", "short_straddle")
-    ):
+    needs_blinds = matter in ("posts", "short_straddle")
+    if size < _FEWEST_FOR.get(matter, 2) or (needs_blinds and not variant.has_blinds):
         matter = ""
     if matter == "oversize" and _seats_ten(scope) and choices.chance(0.3):
         size, matter = MOST_PLAYERS + 1, ""
@@ -69,13 +68,12 @@ def draw_table(
 
     big_blind = limits.nearest_big_blind(_draw_big_blind(choices, without))
     small_blind = big_blind // 2
-    if matter == "odd_blinds":
-        if choices.chance(0.6):
-            others = (big_blind, big_blind, 1, big_blind - 1, choices.between(1, big_blind))
-            small_blind = choices.pick([each for each in others if each != small_blind])
-        else:
-            big_blind = choices.pick((big_blind - 1, big_blind - 1, 1))
-            small_blind = big_blind // 2
+    if matter == "odd_blinds" and choices.chance(0.6):
+        others = (big_blind, big_blind, 1, big_blind - 1, choices.between(1, big_blind))
+        small_blind = choices.pick([each for each in others if each != small_blind])
+    elif matter == "odd_blinds":
+        big_blind = choices.pick((big_blind - 1, big_blind - 1, 1))
+        small_blind = big_blind // 2
     table = Table(
         big_blind=big_blind,
         small_blind=small_blind,
@@ -94,34 +92,14 @@ def draw_table(
     stacks = _draw_stacks(choices, table, listed, shallow, depths)
     if variant.all_in_only:
         stacks = stacks_to_push(choices, table, stacks)
-    if "short_blind" not in without and (short := short_of_the_games_bets(choices, table)):
-        stacks |= short
-    elif "short_blind" not in without and choices.chance(0.05):
-        _leave_one_stack(choices, table, stacks)
-    elif "short_blind" not in without and not table.straddled and choices.chance(0.03):
-        # The big blind is more than all the chips at the table.
-        stacks = {seat: choices.between(1, max(1, (big_blind - 1) // size)) for seat in listed}
-    elif "short_blind" not in without and table.ante and choices.chance(0.04):
-        _leave_no_stack(choices, table, stacks)
-    elif "short_blind" not in without and table.ante and matter in FORCED_BET_MATTERS and choices.chance(0.3):
-        _post_no_blind(choices, table, stacks)
-    elif "short_blind" not in without and choices.chance(0.4 if shallow or matter else 0.22):
-        for _ in range(choices.pick((1, 1, 1, 2, 3))):
-            _shorten_one(choices, table, stacks)
-    if matter == "short_straddle" and table.straddled and "short_blind" not in without:
-        most = table.forced_bets()[straddle_seat] - 1
-        stacks[straddle_seat] = choices.pick((most, choices.between(1, most)))
-    stacks = {seat: clamped(stack, depths) for seat, stack in stacks.items()}
+    if "short_blind" not in without:
+        _shorten(choices, table, stacks, matter, shallow)
+    table.stacks = stacks = {seat: clamped(stack, depths) for seat, stack in stacks.items()}
     if matter == "oversize" and limits.stack_bb[1] > DEEPEST_IN_BIG_BLINDS:
         stacks[choices.pick(seats)] = DEEPEST_IN_BIG_BLINDS * big_blind + choices.pick((1, big_blind))
-    if (
-        table.straddled
-        and matter != "short_straddle"
-        and stacks[straddle_seat] < table.forced_bets()[straddle_seat]
-    ):
+    if matter != "short_straddle" and OF_A_TABLE["short straddle"](table):
         # The limits leave no room for it, and a short one is an open matter.
         table.straddle_seat = NO_SEAT
-    table.stacks = stacks
     return table
 
 
@@ -213,6 +191,27 @@ def _draw_stacks(
     most = clamped(choices.pick((200 * big_blind, deepest)), (min(4 * least, deepest), deepest))
     deep = min(max(30 * big_blind, 3 * least), (least + 2 * most) // 3)
     return {seat: choices.between(deep, most) for seat in listed}
+
+
+def _shorten(choices: Choices, table: Table, stacks: dict[int, int], matter: str, shallow: bool) -> None:
+    """Now and then, put players all-in on their forced bets, or nearly."""
+    if short := short_of_the_games_bets(choices, table):
+        stacks |= short
+    elif choices.chance(0.05):
+        _leave_one_stack(choices, table, stacks)
+    elif not table.straddled and choices.chance(0.03):
+        # The big blind is more than all the chips at the table.
+        stacks |= {seat: choices.between(1, max(1, (table.big_blind - 1) // len(stacks))) for seat in stacks}
+    elif table.ante and choices.chance(0.04):
+        _leave_no_stack(choices, table, stacks)
+    elif table.ante and matter in FORCED_BET_MATTERS and choices.chance(0.3):
+        _post_no_blind(choices, table, stacks)
+    elif choices.chance(0.4 if shallow or matter else 0.22):
+        for _ in range(choices.pick((1, 1, 1, 2, 3))):
+            _shorten_one(choices, table, stacks)
+    if matter == "short_straddle" and table.straddled:
+        most = table.forced_bets()[table.straddle_seat] - 1
+        stacks[table.straddle_seat] = choices.pick((most, choices.between(1, most)))
 
 
 def _leave_one_stack(choices: Choices, table: Table, stacks: dict[int, int]) -> None:

@@ -24,7 +24,7 @@ from misdeal_strategies.seating import draw_table
 from misdeal_strategies.situations.decisions import decision_situations
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Case, Draft, Request, legal_case, write_request
-from misdeal_strategies.wrong_forms import wrong_form, wrong_table
+from misdeal_strategies.wrong_forms import Forms, wrong_table
 from misdeal_strategies.wrong_moves import wrong_decision, wrong_ending, wrong_pause
 
 Names = str | Iterable[str]
@@ -246,7 +246,7 @@ def _damaged(choices: HypothesisChoices, play: Play, scope: Scope) -> Draft:
     if "format" not in scope.without and choices.chance(0.5):
         if choices.chance(0.25) and not play.spot.hand.table.has_button_blind:
             return wrong_table(choices, play.spot.hand.table, scope)
-        return wrong_form(choices, play.spot)
+        return Forms(choices).broken(play.spot)
     if play.pauses and choices.chance(0.2):
         return wrong_pause(choices, play.pauses[-1])
     if play.finished and choices.chance(0.25):

@@ -15,6 +15,7 @@ from misdeal_oracles.table import NO_SEAT
 from misdeal_oracles.verdicts import FIELDS
 from misdeal_strategies.branching import Branches
 from misdeal_strategies.choices import RandomChoices, weighted
+from misdeal_strategies.facts import with_chips
 from misdeal_strategies.hands import matter_case, ruled, start_hand
 from misdeal_strategies.loose_forms import LOOSE_FORMS
 from misdeal_strategies.playing import Play, Spot
@@ -22,7 +23,7 @@ from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import FORCED_BET_MATTERS
 from misdeal_strategies.situations import contexts_of, situations_of, table_contexts
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
-from misdeal_strategies.writing import Case, legal_case
+from misdeal_strategies.writing import Case, Draft, legal_case
 from misdeal_strategies.wrong_forms import Forms, no_object, wrong_table
 from misdeal_strategies.wrong_moves import (
     legal_edge,
@@ -40,6 +41,8 @@ class Cells(NamedTuple):
     contexts: tuple[str, ...] = ()
 
 
+_Named = Sequence[tuple[Spot, list[str]]]
+"""The decisions of a hand, each with its situations."""
 ANYWHERE = ""
 """The context that counts a situation as a whole."""
 # A dead button comes from `form_edits`, which moves the button without regard to the size of the table.
@@ -75,7 +78,7 @@ class _Steering:
     def __init__(self) -> None:
         self._worth: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
 
-    def choose(self, named: Sequence[tuple[Spot, list[str]]], count: int) -> list[int]:
+    def choose(self, named: _Named, count: int) -> list[int]:
         """The places in `named` of the `count` best, in order of play."""
         if not named:
             return []
@@ -137,7 +140,7 @@ class Stream:
         return start_hand(choices, self._mix, matter=matter).to_the_end()
 
     def _decisions(
-        self, named: list[tuple[Spot, list[str]]], end: Spot, forced: list[str], contexts: list[str]
+        self, named: _Named, end: Spot, forced: list[str], contexts: list[str]
     ) -> Iterator[tuple[Case, Cells]]:
         chosen: Sequence[int] = range(len(named))
         if not self._mix.every_decision:
@@ -154,25 +157,21 @@ class Stream:
             branches = Branches(self._choices, end, illegal="illegal" not in self._mix.without)
             for spot, _ in named:
                 for case in branches.of(spot, end.entries[len(spot.entries)]):
-                    ruling = case.ruling
-                    assert ruling.hand
-                    names = (
-                        [f"illegal: {ruling.reason}"]
-                        if ruling.reason
-                        else decision_situations(ruling.hand) + forced
-                    )
-                    yield case, Cells(names, by_street[ruling.hand.street])
+                    hand, reason = case.ruling.hand, case.ruling.reason
+                    assert hand
+                    names = [f"illegal: {reason}"] if reason else decision_situations(hand) + forced
+                    yield case, Cells(names, by_street[hand.street])
 
-    def _best(self, steering: _Steering, named: list[tuple[Spot, list[str]]], count: int) -> list[int]:
+    def _best(self, steering: _Steering, named: _Named, count: int) -> list[int]:
         """With every decision taken, there are so many hands that two looks do as well as a search."""
         if not (self._mix.every_decision and named):
             return steering.choose(named, count)
         pairs = ([self._choices.between(0, len(named) - 1) for _ in range(2)] for _ in range(count))
         return [max(pair, key=lambda place: len(named[place][1])) for pair in pairs]
 
-    def _others(self, play: Play, named: list[tuple[Spot, list[str]]]) -> Iterator[Case]:
+    def _others(self, play: Play, named: _Named) -> Iterator[Case]:
         choices, mix = self._choices, self._mix
-        rules, without = mix.rules, mix.without
+        without = mix.without
         settles = "settle" not in without and choices.chance(mix.settle_chance)
         if settles and (len(play.spot.hand.live) > 1 or choices.chance(0.7)):
             yield legal_case(choices, play.spot, without)
@@ -186,17 +185,20 @@ class Stream:
             yield matter_case(choices, choices.vary(_MATTERS), mix)
         for _ in range(math.ceil(len(self._pinned) / 6) if self._pinned and choices.chance(0.5) else 0):
             yield matter_case(choices, choices.vary(self._pinned), mix)
-        if "illegal" in without:
-            return
+        if "illegal" not in without:
+            drafts = self._wrong_moves(play, named) + (
+                self._wrong_forms(play) if "format" not in without else []
+            )
+            yield from (ruled(draft, mix.rules) for draft in drafts if settles or draft.op == "decide")
 
+    def _wrong_moves(self, play: Play, named: _Named) -> list[Draft]:
+        choices, mix = self._choices, self._mix
         drafts = [
             wrong_decision(choices, named[i][0]) for i in self._best(self._illegal, named, mix.wrong_moves)
         ]
         if play.decisions and choices.chance(0.3):
             drafts.append(wrong_decision(choices, choices.pick(play.decisions)))
-        run_outs = [
-            spot for spot in play.pauses if sum(map(bool, map(spot.hand.stacks.get, spot.hand.live))) < 2
-        ]
+        run_outs = [spot for spot in play.pauses if len(with_chips(spot.hand)) < 2]
         if run_outs and choices.chance(0.15 * mix.wrong_moves if len(play.decisions) > 4 else 0.8):
             drafts.append(wrong_run_out(choices, choices.pick((run_outs[0], *run_outs[:2]))))
         if not play.spot.hand.table.variant.has_blinds and choices.chance(0.2):
@@ -205,12 +207,16 @@ class Stream:
             drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
         if choices.chance(0.5 if len(play.spot.hand.live) == 1 else 0.12):
             drafts.append(wrong_ending(choices, play.spot))
-        for _ in range(mix.wrong_forms if "format" not in without and choices.chance(0.6) else 0):
+        return drafts
+
+    def _wrong_forms(self, play: Play) -> list[Draft]:
+        choices, mix, drafts = self._choices, self._mix, []
+        for _ in range(mix.wrong_forms if choices.chance(0.6) else 0):
             if choices.chance(0.15) and play.spot.hand.table.sb_seat != NO_SEAT:
                 drafts.append(wrong_table(choices, play.spot.hand.table, mix))
             else:
                 finished = not play.decisions or choices.chance(0.2)
                 drafts.append(self._forms.broken(play.spot if finished else choices.pick(play.decisions)))
-        if "format" not in without and play.decisions and choices.chance(0.015 * mix.wrong_forms):
+        if play.decisions and choices.chance(0.015 * mix.wrong_forms):
             drafts.append(no_object(choices, play.decisions[0]))
-        yield from (ruled(draft, rules) for draft in drafts if settles or draft.op == "decide")
+        return drafts

@@ -41,16 +41,10 @@ _SHORT_ALL_INS = Style(
     _intents(call=7, short=9, full=1, fold=1, shove=2, edge=1),
     fewest_players=3,
 )
-_RUN_OF_SHORT_ALL_INS = Style(
-    _intents(call=1, full=3, short=1),
-    _intents(call=3, short=9),
-    fewest_players=4,
-)
+_RUN_OF_SHORT_ALL_INS = Style(_intents(call=1, full=3, short=1), _intents(call=3, short=9), fewest_players=4)
 # One or two short all-ins and then only calls, so that everyone who acted before is asked again.
 _CALLED_SHORT_ALL_IN = Style(
-    _intents(call=6, short=2, shove=1),
-    _intents(call=8, short=2, fold=1),
-    fewest_players=3,
+    _intents(call=6, short=2, shove=1), _intents(call=8, short=2, fold=1), fewest_players=3
 )
 # A limped pot and one short all-in, which the blinds may raise and the limpers may not.
 _LIMPS_AND_A_SHORT_ALL_IN = Style(_intents(call=3, short=2), _intents(call=1), fewest_players=4, preflop=True)

@@ -12,6 +12,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.table import NO_SEAT, Table, blind_seats
 from misdeal_strategies.choices import Choices
+from misdeal_strategies.facts import OF_A_TABLE
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.scope import Scope
@@ -76,17 +77,13 @@ def case_of(choices: Choices, visit: Visit, rules: Rules) -> Case:
 
 
 def _tables(bounds: Bounds, scope: Scope) -> Iterator[Table]:
-    without, (least, most) = scope.without, scope.limits.stacks(BIG_BLIND)
-    for plain in (
-        each for size in scope.sizes if size <= bounds.players for each in _forced(bounds, scope, size)
-    ):
-        for stacks in product(range(least, min(most, bounds.chips) + 1), repeat=len(plain.seats)):
+    least, most = scope.limits.stacks(BIG_BLIND)
+    for size in (size for size in scope.sizes if size <= bounds.players):
+        depths = product(range(least, min(most, bounds.chips) + 1), repeat=size)
+        for plain, stacks in product(_forced(bounds, scope, size), depths):
             table = replace(plain, stacks=dict(enumerate(stacks)))
-            spare = {seat: stacks[seat] - owed for seat, owed in table.forced_bets().items()}
-            # A straddler who cannot cover the straddle is an open matter.
-            if spare.get(table.straddle_seat, 0) >= 0 and (
-                "short_blind" not in without or min(spare.values()) > 0
-            ):
+            is_left_out = "short_blind" in scope.without and OF_A_TABLE["short_blind"](table)
+            if not (is_left_out or OF_A_TABLE["short straddle"](table)):
                 yield table
 
 
@@ -120,13 +117,12 @@ def _betting_state(hand: Hand) -> Hashable:
 def _legal_moves(spot: Spot) -> Iterator[Spot]:
     hand = spot.hand
     if hand.table.variant.all_in_only:
-        yield spot.after({"action": "fold"}, None)
+        yield spot.folded()
         yield from [spot.pushed()] if hand.raise_is_answerable or not hand.can_exceed_bet else ()
         return
     if hand.to_call or hand.rules.free_fold == "accept":
-        yield spot.after({"action": "fold"}, None)
+        yield spot.folded()
     yield spot.called()
     if hand.raise_is_legal:
-        for total in range(hand.minimum, min(hand.maximum + 1, hand.all_in)):
-            yield spot.after({"action": hand.opening_word, "amount": total}, total)
+        yield from map(spot.raised_to, range(hand.minimum, min(hand.maximum + 1, hand.all_in)))
         yield from [spot.pushed()] if hand.maximum == hand.all_in else ()

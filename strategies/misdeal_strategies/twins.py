@@ -36,15 +36,11 @@ def _amounts(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
 
 def _stacks(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
     put_in = hand.contributions()
-    for place, player in sorted(enumerate(fields["players"]), key=lambda pair: -put_in[pair[1]["seat_no"]])[
-        :2
-    ]:
-        for stack in (
-            player["stack"] + hand.table.big_blind,
-            put_in[player["seat_no"]] - 1,
-            player["stack"] - 1,
-        ):
-            yield [(("players", place, "stack"), stack)]
+    most_in_first = sorted(enumerate(fields["players"]), key=lambda pair: -put_in[pair[1]["seat_no"]])
+    for place, player in most_in_first[:2]:
+        stack = player["stack"]
+        for other in (stack + hand.table.big_blind, put_in[player["seat_no"]] - 1, stack - 1):
+            yield [(("players", place, "stack"), other)]
 
 
 def _antes(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
@@ -75,9 +71,8 @@ def _straddles(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
 def _last_words(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
     entries = fields["actions"]["entries"]
     if entries and entries[-1]["action"] in ("call", "fold", "check"):
-        yield from (
-            [(("actions", "entries", len(entries) - 1, "action"), word)] for word in ("fold", "call", "check")
-        )
+        for word in ("fold", "call", "check"):
+            yield [(("actions", "entries", len(entries) - 1, "action"), word)]
 
 
 def _cards(fields: JsonObject, hand: Hand) -> Iterator[Edit]:
@@ -115,12 +110,11 @@ def twins_of(case: Case, kind: str, scope: Scope) -> Iterator[Case]:
         if ruling.entry is not None and ruling.reason in _OF_A_WRONG_SIZE:
             edits += _making_it_all_in(case.request["hand"], ruling.hand, ruling.entry, kind)
     for edit in edits:
-        twin = ruled(
-            Draft(case.op, {**case.request, "hand": _edited(case.request["hand"], edit)}), scope.rules
-        )
+        request = {**case.request, "hand": _edited(case.request["hand"], edit)}
+        twin = ruled(Draft(case.op, request), scope.rules)
         statuses = {ruling.status, twin.ruling.status}
-        is_told = statuses == {"ok", "illegal"} or (
-            statuses == {"ok"} and twin.ruling.verdict() != ruling.verdict()
+        is_told = (
+            twin.ruling.verdict() != ruling.verdict() if statuses == {"ok"} else statuses == {"ok", "illegal"}
         )
         if is_told and scope.admits(twin.request, twin.ruling):
             yield twin

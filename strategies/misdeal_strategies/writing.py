@@ -15,6 +15,7 @@ from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import NO_SEAT, OMISSIBLE, Table
 from misdeal_strategies.choices import Choices
 from misdeal_strategies.dealing import draw_hole_cards, draw_showdown
+from misdeal_strategies.facts import plain_keys
 from misdeal_strategies.playing import RawEntry, Spot
 
 Request = JsonObject
@@ -89,10 +90,7 @@ def write_request(table: Table, entries: Iterable[RawEntry], cards: Cards) -> Re
 
 def plain_entry(entry: RawEntry) -> RawEntry:
     """A legal entry without the fields that change nothing."""
-    return {
-        key: entry[key]
-        for key in (("action", "amount") if entry["action"].lower() in WAGERS else ("action",))
-    }
+    return {key: entry[key] for key in plain_keys(entry)}
 
 
 def shown_by(choices: Choices, spot: Spot, *seats: int) -> Request:

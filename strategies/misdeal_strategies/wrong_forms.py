@@ -48,10 +48,6 @@ class Forms:
         return draft
 
 
-def wrong_form(choices: Choices, spot: Spot) -> Draft:
-    return Forms(choices).broken(spot)
-
-
 def no_object(choices: Choices, spot: Spot) -> Draft:
     """A request that is some other JSON value."""
     op, request = editable(choices, spot)

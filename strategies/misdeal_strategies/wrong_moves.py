@@ -14,6 +14,7 @@ from misdeal_oracles.names import PREFLOP, RIVER
 from misdeal_oracles.variants import HOLDEM
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import Deck, draw_showdown
+from misdeal_strategies.facts import with_chips
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.writing import Draft, shown_by, write_request
 
@@ -40,47 +41,42 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
     bet, reach, least, most = hand.current_bet, hand.all_in, hand.minimum, hand.maximum
     answerable = reach > bet and hand.raise_is_answerable
 
-    def wager(word: str, amount: int, total: int) -> Spot:
-        return spot.after({"action": word, "amount": amount}, total)
-
-    def largest() -> Spot:
-        return spot.pushed() if most == reach else wager(hand.opening_word, most, most)
-
-    def wrong_all_ins() -> Iterator[tuple[str, Spot]]:
-        right = hand.allin_amount()
-        confusions = (reach, hand.stacks[hand.actor], hand.table.stacks[hand.actor])
-        for amount in dict.fromkeys((right - 1, right + 1, *confusions)):
-            if amount not in (right, 0):
-                yield "wrong_allin_amount", wager("allin", amount, reach)
-
     if hand.table.variant.all_in_only:
         yield from (("not_all_in", after) for after in _short_of_a_push(spot))
-        yield from wrong_all_ins() if answerable or reach <= bet else ()
+        yield from _wrong_all_ins(spot) if answerable or reach <= bet else ()
         return
     if answerable and not hand.open_to_actor:
         if least < reach:
-            yield "not_reopened", wager("raise", least, least)
-        yield "not_reopened", largest()
+            yield "not_reopened", spot.raised_to(least)
+        yield "not_reopened", spot.raised_most()
     if reach > bet and not hand.opponent_has_chips and hand.rules.unanswerable_raise != "open":
-        yield "no_opponent", largest()
+        yield "no_opponent", spot.raised_most()
     may_raise = answerable and hand.open_to_actor
     if may_raise and most < reach:
-        yield "over_pot_limit", wager(hand.opening_word, most + 1, most + 1)
+        yield "over_pot_limit", spot.raised_to(most + 1)
         yield "over_pot_limit", spot.pushed()
     if may_raise and hand.rules.underraise == "reject":
         for total in dict.fromkeys((min(least, reach) - 1, bet + 1)):
             if bet < total < min(least, reach):
-                yield "below_minimum", wager(hand.opening_word, total, total)
+                yield "below_minimum", spot.raised_to(total)
     if hand.to_call:
         yield "check_facing_bet", spot.after({"action": "check"}, 0)
     if may_raise and hand.is_within_limit(reach + 1):
-        yield "over_stack", wager(hand.opening_word, reach + 1, reach)
+        yield "over_stack", spot.after({"action": hand.opening_word, "amount": reach + 1}, reach)
     if (may_raise and most == reach) or reach <= bet:
-        yield from wrong_all_ins()
+        yield from _wrong_all_ins(spot)
     if hand.open_to_actor:
-        yield "not_above_bet", wager(hand.opening_word, min(bet, reach), 0)
+        yield "not_above_bet", spot.raised_to(min(bet, reach))
     if hand.street < RIVER:
         yield "board_too_early", spot.dealt()
+
+
+def _wrong_all_ins(spot: Spot) -> Iterator[tuple[str, Spot]]:
+    hand, right = spot.hand, spot.hand.allin_amount()
+    confusions = (hand.all_in, hand.stacks[hand.actor], hand.table.stacks[hand.actor])
+    for amount in dict.fromkeys((right - 1, right + 1, *confusions)):
+        if amount not in (right, 0):
+            yield "wrong_allin_amount", spot.after({"action": "allin", "amount": amount}, hand.all_in)
 
 
 def _short_of_a_push(spot: Spot) -> Iterator[Spot]:
@@ -92,48 +88,25 @@ def _short_of_a_push(spot: Spot) -> Iterator[Spot]:
         # The hand goes on as it would for a parser that takes this for a fold.
         yield spot.after({"action": "check"}, None)
     if hand.raise_is_answerable and hand.minimum < hand.all_in:
-        for total in dict.fromkeys((hand.all_in - 1, hand.minimum)):
-            yield spot.after({"action": "raise", "amount": total}, total)
+        yield from map(spot.raised_to, dict.fromkeys((hand.all_in - 1, hand.minimum)))
 
 
 def legal_edge(choices: Choices, spot: Spot) -> Spot:
     """The legal half of a boundary pair: the exact minimum, limit or all-in, or else a call."""
     hand = spot.hand
-    reach, may_raise = hand.all_in, hand.may_raise and hand.raise_is_answerable
+    may_raise = hand.may_raise and hand.raise_is_answerable
     if may_raise and not hand.table.variant.all_in_only:
-        least, most = hand.minimum, hand.maximum
-        if least <= reach and choices.chance(0.35 if hand.limit == most else 0.8):
-            return spot.after({"action": hand.opening_word, "amount": least}, least).run_out()
-        if most < reach:
-            return spot.after({"action": hand.opening_word, "amount": most}, most).run_out()
-    if may_raise or reach <= hand.current_bet:
-        return spot.pushed().run_out()
-    return spot.called().run_out()
+        if hand.minimum <= hand.all_in and choices.chance(0.35 if hand.limit == hand.maximum else 0.8):
+            return spot.raised_to(hand.minimum).run_out()
+        return spot.raised_most().run_out()
+    return (spot.pushed() if may_raise or not hand.can_exceed_bet else spot.called()).run_out()
 
 
 def wrong_decision(choices: Choices, spot: Spot) -> Draft:
     """One wrong move at a decision, or one wrong question about it."""
     hand = spot.hand
     for _ in range(3):
-        # Closed betting is rare and is what parsers get wrong, so it is nearly always tried.
-        if hand.table.variant.all_in_only:
-            kind = choices.vary(_KINDS_OF_PUSHING)
-        elif not hand.open_to_actor and choices.chance(0.8):
-            kind = "not_reopened"
-        elif hand.maximum < hand.all_in and choices.chance(0.45):
-            kind = "over_pot_limit"
-        elif len(hand.waiting) == 1 and not hand.to_call and choices.chance(0.3):
-            kind = "board_too_early"
-        elif not hand.opponent_has_chips and choices.chance(0.5):
-            kind = "no_opponent"
-        elif 0 < hand.current_bet < hand.increment and choices.chance(0.3):
-            # Less than a full bet is easily taken for no bet at all.
-            kind = "check_facing_bet"
-        elif not hand.can_exceed_bet and choices.chance(0.25):
-            # Engines that excuse an all-in from the minimum often forget that it must still exceed the bet.
-            kind = "not_above_bet"
-        else:
-            kind = choices.vary(_KINDS)
+        kind = _draw_kind(choices, hand)
         if kind == "hand_unfinished":
             return Draft("settle", shown_by(choices, spot, *hand.live))
         if kind == "wrong_player_shown":
@@ -148,6 +121,27 @@ def wrong_decision(choices: Choices, spot: Spot) -> Draft:
             is_any = kind == "not_all_in" or choices.chance(0.4)
             return conclude(choices, choices.pick(options) if is_any else options[0])
     return Draft("decide", shown_by(choices, spot, _plausible_actor(choices, hand, hand.actor)))
+
+
+def _draw_kind(choices: Choices, hand: Hand) -> str:
+    if hand.table.variant.all_in_only:
+        return choices.vary(_KINDS_OF_PUSHING)
+    # Closed betting is rare and is what parsers get wrong, so it is nearly always tried.
+    if not hand.open_to_actor and choices.chance(0.8):
+        return "not_reopened"
+    if hand.maximum < hand.all_in and choices.chance(0.45):
+        return "over_pot_limit"
+    if len(hand.waiting) == 1 and not hand.to_call and choices.chance(0.3):
+        return "board_too_early"
+    if not hand.opponent_has_chips and choices.chance(0.5):
+        return "no_opponent"
+    if 0 < hand.current_bet < hand.increment and choices.chance(0.3):
+        # Less than a full bet is easily taken for no bet at all.
+        return "check_facing_bet"
+    if not hand.can_exceed_bet and choices.chance(0.25):
+        # Engines that excuse an all-in from the minimum often forget that it must still exceed the bet.
+        return "not_above_bet"
+    return choices.vary(_KINDS)
 
 
 def wrong_pause(choices: Choices, spot: Spot) -> Draft:
@@ -183,9 +177,8 @@ def _with_a_preflop_round(choices: Choices, spot: Spot) -> Draft:
 
 def wrong_run_out(choices: Choices, spot: Spot) -> Draft:
     """Betting has closed with one stack left at most, which is where parsers go on asking."""
-    with_chips = [seat for seat in spot.hand.live if spot.hand.stacks[seat]]
-    if with_chips and choices.chance(0.7):
-        return Draft("decide", shown_by(choices, spot, *with_chips))
+    if (last := with_chips(spot.hand)) and choices.chance(0.7):
+        return Draft("decide", shown_by(choices, spot, *last))
     return wrong_pause(choices, spot)
 
 
@@ -193,8 +186,8 @@ def wrong_ending(choices: Choices, spot: Spot) -> Draft:
     """Something more after the hand is over."""
     hand = spot.hand
     if choices.chance(0.6):
-        with_chips = [seat for seat in hand.live if hand.stacks[seat]]
-        seat = with_chips[0] if with_chips and choices.chance(0.8) else _plausible_actor(choices, hand, None)
+        seats = with_chips(hand)
+        seat = seats[0] if seats and choices.chance(0.8) else _plausible_actor(choices, hand, None)
         if choices.chance(0.5):
             # The hand goes on as if it had another street, which after the river is a fourth board entry.
             deck, dealt = Deck(spot.board, hand.table.variant), len(hand.board)
@@ -225,7 +218,7 @@ def conclude(choices: Choices, spot: Spot, *, go_on: bool = True) -> Draft:
 def _plausible_actor(choices: Choices, hand: Hand, but: int | None) -> int:
     """A seat that a parser with the order wrong might ask."""
     onward = hand.table.after(hand.last_move.seat if hand.moves else hand.table.bb_seat)
-    with_chips = [seat for seat in onward if seat in hand.live and hand.stacks[seat]]
-    from_button = [seat for seat in hand.live if hand.stacks[seat]]
-    likely = [*with_chips[:2], *with_chips[:1], *onward[:1], *from_button[:1], choices.pick(onward)]
+    from_button = with_chips(hand)
+    in_turn = [seat for seat in onward if seat in from_button]
+    likely = [*in_turn[:2], *in_turn[:1], *onward[:1], *from_button[:1], choices.pick(onward)]
     return choices.pick([seat for seat in likely if seat != but] or [seat for seat in onward if seat != but])

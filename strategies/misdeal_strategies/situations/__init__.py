@@ -7,10 +7,10 @@ from misdeal_oracles.names import BB_ANTE, STREETS
 from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.table import Table
 from misdeal_oracles.variants import HOLDEM
-from misdeal_strategies.features import BIG_CHIPS, has_seat_gaps
+from misdeal_strategies.facts import OF_A_TABLE
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.situations.endings import ending_situations
-from misdeal_strategies.situations.names import SIZES
+from misdeal_strategies.situations.names import SIZES, TABLE_CONTEXTS
 
 
 def situations_of(ruling: Ruling) -> list[str]:
@@ -34,14 +34,7 @@ def contexts_of(ruling: Ruling) -> list[str]:
 
 def table_contexts(table: Table) -> list[str]:
     names = [SIZES[len(table.seats)]]
-    if table.ante:
-        names.append("ante")
-    if table.straddled:
-        names.append("straddle")
-    if has_seat_gaps(table):
-        names.append("seat gaps")
-    if table.big_blind > BIG_CHIPS:
-        names.append("big chips")
+    names += [name for name, fact in TABLE_CONTEXTS.items() if OF_A_TABLE[fact](table)]
     if table.variant is not HOLDEM:
         names.append(table.variant.name)
     if table.bb_ante:

@@ -8,6 +8,7 @@ from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.table import Table
 from misdeal_oracles.variants import HOLDEM
+from misdeal_strategies.facts import deepest_opponent
 from misdeal_strategies.situations import games
 from misdeal_strategies.situations.names import (
     CLOSED,
@@ -136,8 +137,7 @@ def _reopening(hand: Hand, moves: list[Move], raises: list[Move]) -> Iterator[st
 
 
 def _add_stacks(names: list[str], hand: Hand) -> None:
-    actor, bet, least, bets, stacks = hand.waiting[0], hand.current_bet, hand.minimum, hand.bets, hand.stacks
-    reach = hand.all_in
+    bet, least, reach = hand.current_bet, hand.minimum, hand.all_in
     if reach <= least + 1:
         if bet and reach - bet in STACK_AT_CALL:
             names.append(STACK_AT_CALL[reach - bet])
@@ -147,10 +147,10 @@ def _add_stacks(names: list[str], hand: Hand) -> None:
             names.append("stack well under the call")
         elif bet + 1 < reach:
             names.append("stack between the call and the minimum")
-    if 0 < bets[actor] < bet:
+    if 0 < hand.bets[hand.waiting[0]] < bet:
         names.append("chips already in on the street")
     if reach > bet:
-        deepest = max([bets[seat] + stacks[seat] for seat in hand.live if seat != actor])
+        deepest = deepest_opponent(hand)
         if deepest <= bet:
             names.append(
                 "no opponent can exceed the bet" if hand.opponent_has_chips else "every opponent all-in"

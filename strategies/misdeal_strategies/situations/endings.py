@@ -8,6 +8,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES, WHEELS
 from misdeal_oracles.names import RIVER
 from misdeal_oracles.pots import Settlement
+from misdeal_strategies.facts import layer_facts, made_hands, odd_chips, widest_tie, with_chips
 from misdeal_strategies.situations import games
 from misdeal_strategies.situations.names import NEIGHBOURS, PAID_POTS, TIES
 
@@ -23,11 +24,11 @@ def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
     yield PAID_POTS[min(len(pots), 5) - 1]
     if not hand.moves:
         yield "no decision at all"
-    elif any(hand.stacks[seat] and all(move.seat != seat for move in hand.moves) for seat in hand.live):
+    elif not {move.seat for move in hand.moves}.issuperset(with_chips(hand)):
         yield "last player with chips not asked"
     if not hand.moves or hand.last_move.street < RIVER:
         yield "board run out with no betting"
-    if any(seat not in hand.live for pot in pots[1:] for seat in pot.paid):
+    if "dead money" in layer_facts(hand, pots[1:]):
         yield "dead money in a side pot"
     if len(pots) > 1 and any(len(set(pot.paid.values())) > 1 for pot in pots):
         yield "dead money part-way up a layer"
@@ -36,14 +37,14 @@ def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
     if len(set(winners)) > 1:
         yield "pots with different winners"
     if ties := [tied for tied in winners if len(tied) > 1]:
-        yield TIES[min(max(map(len, ties)), 4)]
+        yield TIES[min(widest_tie(settled), 4)]
         if any(len(tied) > 1 for tied in winners[1:]):
             yield "tie in a side pot"
         if len(set(ties)) < len(ties):
             yield "same players tie for two pots"
         if any(len({hand.paid[seat] + hand.bets[seat] for seat in tied}) > 1 for tied in ties):
             yield "tie across unequal all-ins"
-        if odd := max(pot.amount % len(tied) for pot, tied in zip(pots, winners, strict=True)):
+        if odd := max(odd_chips(settled)):
             yield "one odd chip" if odd == 1 else "several odd chips"
     if settled.knockouts:
         yield "knockout"
@@ -55,8 +56,7 @@ def ending_situations(hand: Hand, settled: Settlement) -> Iterator[str]:
 
 
 def _showdown(hand: Hand, settled: Settlement) -> Iterator[str]:
-    variant, ranked = hand.table.variant, sorted(set(settled.strengths.values()), reverse=True)
-    best, *beaten = (variant.as_made(each, hand.rules) for each in ranked)
+    variant, (best, *beaten) = hand.table.variant, made_hands(hand, settled)
     board = variant.made_hand(hand.board) if variant.hole_cards == 2 else None
     yield f"won with {CATEGORIES[best[0]]}"
     if best in WHEELS:

@@ -11,6 +11,7 @@ from misdeal_oracles.names import FLOP, PREFLOP
 from misdeal_oracles.pots import Dealer, Settlement
 from misdeal_oracles.table import Table
 from misdeal_oracles.trace import hands_before_moves
+from misdeal_strategies.facts import made_hands
 from misdeal_strategies.situations.names import STACK_AT_LIMIT
 
 
@@ -77,7 +78,7 @@ def of_an_ending(hand: Hand, settled: Settlement) -> Iterator[str]:
     if strengths and variant.hole_cards > 2:
         yield from _of_an_omaha_showdown(hand, settled)
     if strengths and variant.deck is SHORT_DECK:
-        best, *beaten = (variant.as_made(each, hand.rules) for each in sorted(set(strengths.values()))[::-1])
+        best, *beaten = made_hands(hand, settled)
         if best in SHORT_WHEELS:
             yield "won with A-6-7-8-9"
         if any(each in SHORT_WHEELS for each in beaten[:1]):

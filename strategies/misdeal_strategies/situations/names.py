@@ -156,11 +156,7 @@ GAME_SITUATIONS: Mapping[str, tuple[str, ...]] = {
     "bomb": ("first to act in a bomb pot", "short ante in a bomb pot"),
     "aof": ("first to push", "facing one push", "facing several pushes", "illegal: not_all_in"),
     **dict.fromkeys(OMAHA, _OF_OMAHA),
-    "shortdeck": (
-        "button blind",
-        "option of the button blind",
-        *_SHORT_DECK_SHOWDOWNS,
-    ),
+    "shortdeck": ("button blind", "option of the button blind", *_SHORT_DECK_SHOWDOWNS),
     BB_ANTE: (
         "big-blind ante",
         "big blind cannot cover ante and blind",
@@ -173,7 +169,14 @@ GAME_SITUATIONS: Mapping[str, tuple[str, ...]] = {
 EVERY_SITUATION = frozenset(SITUATIONS).union(*GAME_SITUATIONS.values())
 
 SIZES = {size: f"{size} players" for size in range(2, 11)}
-CONTEXTS = (*STREETS, *list(SIZES.values())[:-1], "ante", "straddle", "seat gaps", "big chips")
+TABLE_CONTEXTS = {
+    "ante": "ante in any game",
+    "straddle": "straddle",
+    "seat gaps": "seat_gaps",
+    "big chips": "big_chips",
+}
+"""Each with the fact that it stands for."""
+CONTEXTS = (*STREETS, *list(SIZES.values())[:-1], *TABLE_CONTEXTS)
 """Those that every run can reach. Ten players are an open matter."""
 
 AT_THE_END = frozenset(

@@ -9,11 +9,7 @@ from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS, Rules
 from misdeal_oracles.variants import GAMES
 from misdeal_strategies.games import DEFAULT_GAMES
-from misdeal_strategies.situations.names import (
-    AT_THE_END,
-    GAME_SITUATIONS,
-    GROUPS,
-)
+from misdeal_strategies.situations.names import AT_THE_END, GAME_SITUATIONS, GROUPS
 
 _ON_THE_ANTE = ("short ante", "all-in for exactly the ante")
 _NEVER_IN: Mapping[str, Collection[str]] = {
