@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import metadata
 
@@ -92,11 +92,14 @@ def _forget_the_count(game: Game) -> None:
     game.state.consecutive_short_all_in_amounts.clear()
 
 
+def _blinds(state: pokerkit.State) -> tuple[int, ...]:
+    """By player. Heads-up, pokerkit lists them the other way round."""
+    return state.blinds_or_straddles[:: -1 if state.player_count == 2 else 1]
+
+
 def _largest_blind(game: Game) -> tuple[int, int]:
     """Who owes it, by pokerkit's index, and how much it is."""
-    owed = list(game.state.blinds_or_straddles)
-    if len(owed) == 2:
-        owed.reverse()
+    owed = _blinds(game.state)
     # The small blind may be as large.
     index = game.table.seats.index(game.table.largest_blind_seat) if any(owed) else 0
     return index, owed[index]
@@ -117,9 +120,8 @@ def _show_the_full_blind(game: Game) -> None:
 
 def _chips_that_the_blinds_lack(game: Game) -> int:
     state, table = game.state, game.table
-    owed = state.blinds_or_straddles[:: -1 if state.player_count == 2 else 1]
     paid = [bet - game.unpaid.get(index, 0) for index, bet in enumerate(state.bets)]
-    short = sum(max(0, abs(blind) - bet) for blind, bet in zip(owed, paid, strict=True))
+    short = sum(max(0, abs(blind) - bet) for blind, bet in zip(_blinds(state), paid, strict=True))
     return short + (table.small_blind if table.sb_seat == NO_SEAT else 0)
 
 
@@ -134,38 +136,38 @@ def _count_the_blinds_as_full(game: Game) -> None:
     game.state.phantom_chips = _chips_that_the_blinds_lack(game)
 
 
-def _first_after_the_blinds(game: Game) -> int:
-    state = game.state
+def _from_the_blinds(game: Game, players: Iterable[int]) -> list[int]:
+    """In the order of play before the flop."""
     start = _largest_blind(game)[0] + 1
-    return min(state.actor_indices, key=lambda index: (index - start) % state.player_count)
+    return sorted(players, key=lambda index: (index - start) % game.state.player_count)
+
+
+def _is_about_to_open(game: Game) -> bool:
+    return game.state.street_index == 0 and not game.acted and bool(game.state.actor_indices)
 
 
 def _wrong_player_opens(game: Game) -> bool:
     """pokerkit finds the first player from the chips posted, which fails with no blind or equal ones."""
     state = game.state
-    if state.street_index != 0 or game.acted or not state.actor_indices:
-        return False
-    return state.actor_index != _first_after_the_blinds(game)
+    return _is_about_to_open(game) and state.actor_index != _from_the_blinds(game, state.actor_indices)[0]
 
 
 def _start_after_the_blinds(game: Game) -> None:
-    queue = game.state.actor_indices
-    queue.rotate(-queue.index(_first_after_the_blinds(game)))
+    game.state.actor_indices = deque(_from_the_blinds(game, game.state.actor_indices))
 
 
 def _skipped_posters(game: Game) -> list[int]:
     """pokerkit leaves out of the queue a player who has already put in as much as anyone can."""
     state = game.state
-    if state.street_index != 0 or game.acted or not state.actor_indices:
+    if not _is_about_to_open(game):
         return []
     owed = state.blinds_or_straddles
     return [i for i in state.player_indices if owed[i] < 0 < state.stacks[i] and i not in state.actor_indices]
 
 
 def _ask_the_posters_too(game: Game) -> None:
-    state, start = game.state, _largest_blind(game)[0] + 1
-    queue = [*state.actor_indices, *_skipped_posters(game)]
-    state.actor_indices = deque(sorted(queue, key=lambda index: (index - start) % state.player_count))
+    queue = [*game.state.actor_indices, *_skipped_posters(game)]
+    game.state.actor_indices = deque(_from_the_blinds(game, queue))
 
 
 def _last_player_is_asked(game: Game) -> bool:

@@ -38,29 +38,24 @@ def aimed(
     cases: st.SearchStrategy[Case], scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]
 ) -> st.SearchStrategy[Case]:
     """`kind` is the op or status, or both, that its cases have."""
-    return _aimed(cases, scope, wanted, kind) if wanted else cases
 
+    @st.composite
+    def aimed_cases(draw: st.DrawFn) -> Case:
+        # A filter would starve on a rare situation, so after a few tries a case is taken from a search.
+        found = _search(scope, wanted, kind)
+        for _ in range(_TRIES):
+            if wanted.issubset(situations_of((case := draw(cases)).ruling)):
+                return case
+        return handed_out(found[draw(st.integers(0, len(found) - 1))])
 
-@st.composite
-def _aimed(
-    draw: st.DrawFn,
-    cases: st.SearchStrategy[Case],
-    scope: Scope,
-    wanted: frozenset[str],
-    kind: tuple[str, ...],
-) -> Case:
-    """A filter would starve on a rare situation, so after a few tries a case is taken from a search."""
-    found = _search(scope, wanted, kind)
-    for _ in range(_TRIES):
-        if wanted.issubset(situations_of((case := draw(cases)).ruling)):
-            return case
-    return handed_out(found[draw(st.integers(0, len(found) - 1))])
+    return aimed_cases() if wanted else cases
 
 
 @lru_cache(maxsize=32)
 def _search(scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]) -> list[Case]:
     """The smallest first, as that is the way Hypothesis shrinks."""
-    mix = Mix.of(scope, settle_chance=0.0 if "decide" in kind else 1.0)
+    unwanted = {"illegal", "open"} if "ok" in kind else set()
+    mix = Mix.of(scope, without=scope.without | unwanted, settle_chance=0.0 if "decide" in kind else 1.0)
     stream = islice(Stream("aiming", mix), _MOST_SEARCHED)
     fitting = (
         case

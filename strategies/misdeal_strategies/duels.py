@@ -8,9 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from misdeal_oracles.cards import SHORT_DECK, SUITS
-from misdeal_oracles.variants import Variant
-
-Cards = tuple[str, ...]
+from misdeal_oracles.variants import Cards, Variant
 
 # The board, then two holdings. Where it can be, the lesser hand on the left is the board itself.
 _DUELS = (

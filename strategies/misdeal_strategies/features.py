@@ -9,7 +9,7 @@ from typing import Any
 from misdeal_oracles import Ruling
 from misdeal_strategies.facts import BIG_CHIPS, BIG_STACK, HAND_FIELDS, facts, plain_fields
 
-__all__ = ["BIG_STACK", "HAND_FIELDS", "plain_fields"]
+__all__ = ["BIG_STACK", "HAND_FIELDS", "plain_fields"]  # The harness takes these from here.
 
 FEATURES: Mapping[str, str] = {
     "ante": "an ante",
