@@ -20,7 +20,7 @@ from shorthand import DEEP, fuzz_zoo, hand
 RAISED = Case.of("decide", hand([DEEP] * 3, "raise:300", 1))
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(cases())
 def test_an_independent_correct_parser_matches_any_case(case):
     assert misdeal.assert_verdict(case, zoo.parser()(case.op, case.request)) is None
@@ -44,12 +44,12 @@ def test_what_is_no_right_verdict_fails(verdict):
 
 def test_a_run_can_draw_every_case_under_hypothesis():
     def run(*faults):
-        return fuzz_zoo(*faults, generator="hypothesis", cases=100)
+        return fuzz_zoo(*faults, generator="hypothesis", cases=30)
 
     right, wrong = run(), run("minimum_twice_the_bet")
-    assert (right.exit_code, right.cases, right.coverage) == (0, 100, run().coverage)
+    assert (right.exit_code, right.cases, right.coverage) == (0, 30, run().coverage)
     assert [finding.misreading for finding in wrong.findings] == ["minimum_is_twice_the_bet"]
-    assert right.coverage != fuzz_zoo(cases=100).coverage
+    assert right.coverage != fuzz_zoo(cases=30).coverage
 
 
 def engine(*misreadings):

@@ -8,6 +8,8 @@ import pytest
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, misread
+from misdeal_oracles.misreadings.showing import wrong_with
+from misdeal_oracles.reference import REFERENCE
 from shorthand import DEEP, hand
 
 TELLING = json.loads(Path(__file__).with_name("telling_cases.json").read_text())
@@ -88,11 +90,21 @@ def seen_of(ruling):
     return ruling.verdict() if ruling.status == "ok" else ruling.status
 
 
-@pytest.mark.parametrize("name", MISREADINGS)
-def test_each_misreading_differs_from_the_reference_on_its_own_case(name):
+def differs_on_its_own_case(name):
     case = TELLING[name]
     asked = case["op"], case["request"], Rules().updated(case["rules"])
-    assert seen_of(misread(frozenset([name])).judge(*asked)) != seen_of(judge(*asked))
+    return seen_of(misread(frozenset([name])).judge(*asked)) != seen_of(judge(*asked))
+
+
+def test_each_misreading_differs_from_the_reference_on_its_own_case():
+    assert [name for name in MISREADINGS if not differs_on_its_own_case(name)] == []
+
+
+def test_a_request_that_is_refused_for_omitted_fields_shows_no_misreading():
+    asked = hand([DEEP] * 3, "raise:300", 1)
+    asked["hand"].pop("ante", None)
+    ruling = REFERENCE.judge("decide", asked, Rules(omitted_fields="reject"), for_target=True)
+    assert (ruling.status, wrong_with("no_minimum", asked, ruling)) == ("illegal", [])
 
 
 def test_no_two_share_a_sentence():

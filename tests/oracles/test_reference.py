@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.objections import REASONS
@@ -200,24 +198,27 @@ def test_an_unknown_rule_is_refused_with_a_suggestion():
         Rules(min_raise="triple")
 
 
-JUNK = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text(max_size=6)
-    | st.sampled_from(["1e999", "-1"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["action", "stack"]), inner),
-    max_leaves=4,
-)
+JUNK = [
+    *(None, True, False, 0, -1, 1, 10**400, 0.5, 2.0, -0.0, float("inf"), float("nan")),
+    *("", "-1", "1e999", "9" * 5000, "Ah", "\u00df", "\u0663", "\ud800", "fold"),
+    *([], [None], [[]], [0.5], {}, {"action": {}}, {"action": "fold"}, {"stack": []}),
+]
 
 
-@given(st.data(), JUNK, st.sampled_from([Rules(), Rules().permissive()]))
-def test_any_value_in_any_place_gets_a_ruling(data, junk, rules):
-    request = hand(
-        THREE, "raise:300 call call 2c7d9h", 1, ante=0, small_blind=50, post_seats=[], straddle_seat=-1
-    )
-    fields = request["hand"]
-    place = data.draw(st.sampled_from([request, fields, fields["players"][1], *fields["actions"]["entries"]]))
-    place[data.draw(st.sampled_from(sorted({*place, "seat_no", "amount"})))] = junk
-    assert judge("decide", request, rules).status in ("ok", "illegal", "open")
+def with_junk(value, junk):
+    """A copy for each place in `value`, and for each optional number of an entry, with `junk` there."""
+    yield junk
+    if isinstance(value, dict):
+        for key in (*value, *(("seat_no", "amount") if "action" in value else ())):
+            yield from ({**value, key: each} for each in with_junk(value.get(key), junk))
+    elif isinstance(value, list):
+        for place, item in enumerate(value):
+            yield from ([*value[:place], each, *value[place + 1 :]] for each in with_junk(item, junk))
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules().permissive()], ids=["open", "accepted"])
+def test_any_value_in_any_place_gets_a_ruling(rules):
+    fields = {"ante": 0, "small_blind": 50, "post_seats": [], "straddle_seat": -1}
+    request = hand(THREE, "raise:300 call call 2c7d9h", 1, **fields)
+    broken = (each for junk in JUNK for each in with_junk(request, junk))
+    assert {judge("decide", each, rules).status for each in broken} <= {"ok", "illegal", "open"}

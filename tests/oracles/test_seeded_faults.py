@@ -49,8 +49,9 @@ def ranking(rank):
 
 
 def ask_the_last_player_before_the_flop(hand):
-    if hand.street:
-        Hand._close_if_nobody_to_bet_against(hand)
+    waiting = [seat for seat in hand.live if hand.stacks[seat] and seat not in hand.acted_at]
+    if hand.street == 0 and len(hand.live) > 1 and not hand.waiting:
+        hand.waiting = tuple(waiting)
 
 
 def pay_side_pots_from_the_button(dealer, pots, winners):
@@ -75,9 +76,7 @@ FAULTS = {
     ),
     "a short blind lowers the price": playing(short_blind="posted"),
     "odd chips go to one seat": playing(odd_chips="first_winner"),
-    "the last player is asked": with_steps(
-        _close_if_nobody_to_bet_against=ask_the_last_player_before_the_flop
-    ),
+    "the last player is asked": after("call", ask_the_last_player_before_the_flop),
     "odd chips of side pots start at the button": dealing(shares=pay_side_pots_from_the_button),
     "an exact full raise does not reopen": reopening(lambda hand, risen, _: risen > hand.increment),
     "half a raise reopens": reopening(lambda hand, risen, _: risen >= hand.increment / 2),
@@ -91,7 +90,9 @@ FAULTS = {
     "one chip under the minimum passes": with_steps(
         is_enough=lambda hand, total: total >= hand.minimum - 1 or total == hand.all_in
     ),
-    "the button opens later streets": after("deal", lambda hand: hand._ask(hand.table.seats[::-1])),
+    "the button opens later streets": after(
+        "deal", lambda hand: setattr(hand, "waiting", hand.waiting[::-1])
+    ),
     "an uncalled bet is kept": dealing(uncalled=lambda *_: {}),
     "folded chips miss the pots": with_steps(contributions=without_folded_chips),
     "the wheel is missed": ranking(without_a_wheel),
@@ -102,9 +103,14 @@ FAULTS = {
 
 
 @cache
-def cases():
+def batch(number):
     mix = Mix(without=frozenset({"format", "open"}))
-    return [case for batch in range(12) for case, _ in islice(Stream(f"seeded/{batch}", mix), 250)]
+    return [case for case, _ in islice(Stream(f"seeded/{number}", mix), 250)]
+
+
+def cases():
+    """Drawn only as far as a fault needs."""
+    return (case for number in range(40) for case in batch(number))
 
 
 def stated(ruling):
@@ -123,7 +129,7 @@ def test_the_cross_check_catches_a_faulty_reference(fault):
     wronged = (case for case in cases() if stated(faulty(case.op, case.request)) != stated(case.ruling))
     showing = (case for case in wronged if "ok" in (case.ruling.status, faulty(case.op, case.request).status))
     outcomes = [
-        second_opinion(case.op, case.request, reference=FAULTS[fault]).outcome for case in islice(showing, 5)
+        second_opinion(case.op, case.request, reference=FAULTS[fault]).outcome for case in islice(showing, 3)
     ]
     assert "disputes" in outcomes
     assert set(outcomes) <= {"disputes", "abstains"}

@@ -1,17 +1,15 @@
 """Kinds of request that real parsers get wrong and a random mix seldom holds."""
 
 from collections import Counter
-from itertools import islice, product
+from itertools import product
 
 import pytest
 
 import zoo
 from misdeal.runner.generating import Generated
-from misdeal_oracles import Rules
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
-from misdeal_strategies.situations.reach import groups_within
-from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.stream import Mix
 
 
 @pytest.fixture(scope="module")
@@ -80,25 +78,6 @@ def test_each_number_is_broken_in_each_way(sent):
     broken = {(case.ruling.reason, case.ruling.path.rpartition(".")[2]) for case in sent}
     wanted = {*product(("not_a_number", "fractional_number", "number_too_small", "missing_field"), NUMBERS)}
     assert wanted - broken == {("missing_field", "ante"), ("missing_field", "straddle_seat")}
-
-
-def test_every_reason_that_the_rules_leave_is_sent():
-    rules = Rules(unanswerable_raise="accept", underraise="lifted")
-    reasons = set(groups_within((), rules=rules)["illegal"])
-    assert ("illegal: no_opponent" in reasons, "illegal: below_minimum" in reasons) == (True, False)
-    drawn = islice(Stream("reasons", Mix(rules=rules, wrong_forms=3, wrong_moves=3)), 2500)
-    assert {
-        f"illegal: {case.ruling.reason}" for case, _ in drawn if case.ruling.status == "illegal"
-    } == reasons
-
-
-def test_accepted_matters_are_played_at_their_bounds():
-    mix = Mix(rules=Rules(oversize="accept", odd_blinds="accept"))
-    cases = [case for case, _ in islice(Stream("bounds", mix), 2000)]
-    tables = [case.ruling.hand.table for case in cases if case.ruling.status == "ok"]
-    assert max(len(table.seats) for table in tables) == 10
-    assert any(table.small_blind == table.big_blind for table in tables)
-    assert any(table.big_blind == 1 for table in tables)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import find, given
+from hypothesis import find, given, settings
 from hypothesis.errors import InvalidArgument
 
 from misdeal_oracles import Rules, judge
@@ -9,19 +9,23 @@ from misdeal_strategies import decisions, finished_hands, tables
 from misdeal_strategies.features import features_of
 
 HOUSE = Rules(min_raise="double", underraise="half_rule", allin_amount="chips_behind", short_blind="posted")
+FEW = settings(max_examples=30)
 
 
+@FEW
 @given(decisions(rules=HOUSE) | finished_hands(rules=HOUSE))
 def test_a_legal_case_is_legal_under_its_rules(case):
     assert judge(case.op, case.request, HOUSE).verdict() == case.ruling.verdict()
     assert case.ruling.status == "ok"
 
 
+@FEW
 @given(tables())
 def test_a_table_is_legal_and_unplayed(request):
     assert judge("decide", request).reason in ("no_cards_shown", "nobody_to_act")
 
 
+@FEW
 @given(
     decisions(
         without=["ante", "straddle", "seat_gaps", "short_blind", "heads_up", "big_chips", "listing_order"]

@@ -404,12 +404,11 @@ def test_a_fault_shows_on_its_witness(name, witness, build):
         assert not has_wrong_offer(correct, correct)
 
 
-@pytest.mark.parametrize(("name", "witness"), CASES)
-def test_a_witness_relies_on_no_open_matter(name, witness, build):
-    op, table, fields = witness
-    request, rules = build(*table, **fields), rules_for(name)
-    assert zoo.parser(rules=rules)(op, request).get("reason") not in OPEN_MATTERS
-    for faults in ([], [name]):
-        strict = ask(zoo.parser(faults, rules=rules), op, request)
-        lenient = ask(zoo.parser(faults, rules=ACCEPT_OPEN_MATTERS), op, request)
-        assert compared_fields(strict) == compared_fields(lenient)
+def test_no_witness_relies_on_an_open_matter(build):
+    for name, (op, table, fields) in (case.values for case in CASES):
+        request, rules = build(*table, **fields), rules_for(name)
+        assert zoo.parser(rules=rules)(op, request).get("reason") not in OPEN_MATTERS, name
+        for faults in ([], [name]):
+            strict = ask(zoo.parser(faults, rules=rules), op, request)
+            lenient = ask(zoo.parser(faults, rules=ACCEPT_OPEN_MATTERS), op, request)
+            assert compared_fields(strict) == compared_fields(lenient), name
