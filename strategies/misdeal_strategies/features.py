@@ -7,9 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from misdeal_oracles import Ruling
-from misdeal_strategies.facts import BIG_CHIPS, BIG_STACK, HAND_FIELDS, facts, plain_fields
-
-__all__ = ["BIG_STACK", "HAND_FIELDS", "plain_fields"]  # The harness takes these from here.
+from misdeal_strategies.facts import BIG_CHIPS, BIG_STACK, facts
 
 FEATURES: Mapping[str, str] = {
     "ante": "an ante",

@@ -9,6 +9,7 @@ from itertools import islice
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.misreadings import misreadings_in
+from misdeal_oracles.misreadings.catalogue import are_of_pots
 from misdeal_oracles.misreadings.showing import EVERY_FIELD, wrong_with
 from misdeal_strategies.choices import Choices, RandomChoices
 from misdeal_strategies.duels import duels_of
@@ -53,8 +54,8 @@ def close_showdowns(choices: Choices, mix: Mix) -> Iterator[Case]:
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
     """Each marks the first case on which a parser with it would be seen to be wrong."""
     shows_pots = "settle" not in mix.without or "pots" in mix.fields
-    for name, misreading in misreadings_in(mix.chosen).items():
-        if (shows_pots or not misreading.is_of_pots) and not name.endswith("_as_by_default"):
+    for name in misreadings_in(mix.chosen):
+        if (shows_pots or not are_of_pots(frozenset([name]))) and not name.endswith("_as_by_default"):
             telling = (
                 marks
                 for case, marks in cases

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import cache, lru_cache
+from functools import cache
 from math import isclose
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
-from misdeal_oracles.misreadings import MISREADINGS, misread
+from misdeal_oracles.misreadings import misread
+from misdeal_oracles.misreadings.catalogue import are_of_pots
 from misdeal_oracles.pots import Dealer
 from misdeal_oracles.symptoms import What
-from misdeal_oracles.verdicts import FIELDS, Verdict
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.writing import Draft
 
@@ -28,21 +29,13 @@ OF_THE_STATE = frozenset({"street", "actor", "bets", "stacks"})
 _permissive = cache(Rules.permissive)
 
 
-@lru_cache(maxsize=2048)
-def _are_of_pots(names: Names) -> bool:
-    """Then the betting need not be played again."""
-    return all(
-        issubclass(step, Dealer) for name in names & MISREADINGS.keys() for step in MISREADINGS[name].steps
-    )
-
-
 def misread_ruling(names: Names, asked: Draft | Case, rules: Rules, *, was_accepted: bool = False) -> Ruling:
     """A misreading can lead a hand into an open matter. A target that accepted it is followed through."""
     if (
         isinstance(asked, Case)
         and asked.ruling.status == "ok"
         and asked.ruling.rules == rules
-        and _are_of_pots(names)
+        and are_of_pots(names)
     ):
         return Ruling(asked.op, asked.ruling.hand, reading=misread(names))
     ruling = misread(names).judge(asked.op, asked.request, rules)
@@ -88,7 +81,7 @@ def effect_of(names: Names, seen: Outcome) -> Effect:
     if not names or answer.status not in ("ok", "illegal") or case.ruling.status == "open":
         return Effect()
     is_of_pots = case.ruling.status == "ok" and (case.op == "settle" or "pots" in answer.verdict)
-    if not is_of_pots and _are_of_pots(names):
+    if not is_of_pots and are_of_pots(names):
         return Effect()
     try:
         ruling = misread_ruling(names, case, case.ruling.rules, was_accepted=answer.status == "ok")
@@ -133,15 +126,3 @@ def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
 
 def _is_nearly(given: object, chips: float) -> bool:
     return isinstance(given, float) and isinstance(chips, float) and isclose(given, chips, rel_tol=1e-12)
-
-
-def predicted(names: Names, case: Case, rules: Rules, fields: Collection[str]) -> Answer | None:
-    """What a parser so mistaken would say, if it gives `fields`. None if that cannot be told."""
-    try:
-        ruling = misread_ruling(names, case, rules)
-        given = {
-            name: ruling.field(name) for name in FIELDS[case.op] if ruling.status == "ok" and name in fields
-        }
-    except (ArithmeticError, LookupError, ValueError):
-        return None
-    return Answer.of({"status": ruling.status, **given}) if ruling.status in ("ok", "illegal") else None

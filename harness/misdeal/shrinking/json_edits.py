@@ -12,7 +12,7 @@ from misdeal_oracles.names import BB_ANTE, Op
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.table import NO_SEAT, blind_seats, clockwise
 from misdeal_oracles.variants import GAMES, HOLDEM, Variant
-from misdeal_strategies.features import HAND_FIELDS
+from misdeal_strategies.facts import HAND_FIELDS
 from misdeal_strategies.hands import first_spot
 from misdeal_strategies.plain_cards import actor_cards
 from misdeal_strategies.seating import plain_table

@@ -20,7 +20,7 @@ from misdeal_oracles.table import NO_SEAT
 from misdeal_oracles.trace import trace_of
 from misdeal_oracles.variants import Variant
 from misdeal_strategies import Case
-from misdeal_strategies.features import HAND_FIELDS, plain_fields
+from misdeal_strategies.facts import HAND_FIELDS, plain_fields
 from misdeal_strategies.plain_cards import plain_board
 from misdeal_strategies.playing import RawEntry
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, tee
 
-from misdeal.checking.predicting import Names, misses, predicted
+from misdeal.checking.predicting import Names, misses
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.reducer import shrink
 from misdeal.shrinking.search import Terms
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.misreadings.showing import verdict_with
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
@@ -39,7 +40,8 @@ class Trials:
     def answer(self, names: Names, case: Case) -> Answer | None:
         """None for a kind of request that the target is not known to answer."""
         fields = self._fields.get(case.op, self._mix.fields if case.op == "decide" else None)
-        return None if fields is None else predicted(names, case, self._rules, fields)
+        verdict = None if fields is None else verdict_with(names, case.request, case.ruling, fields)
+        return Answer.of(verdict) if verdict else None
 
     def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
         """Cases on which, beside the `others`, it differs from the rules or from the `rival`."""

@@ -27,11 +27,6 @@ class Misreading(NamedTuple):
     only_in: tuple[str, ...] = ()
     """The games, or `bb_ante`, in which it can show, if not in all."""
 
-    @property
-    def is_of_pots(self) -> bool:
-        """Whether it leaves the betting alone, and changes only how pots are cut or paid."""
-        return all(issubclass(step, Dealer) for step in self.steps)
-
 
 MISREADINGS: dict[str, Misreading] = {}
 
@@ -81,6 +76,13 @@ def misread(names: frozenset[str]) -> Reference:
 
     reading: Reference = joined(Reference, hand=joined(Hand), dealer=joined(Dealer))()
     return reading
+
+
+@lru_cache(maxsize=2048)
+def are_of_pots(names: frozenset[str]) -> bool:
+    """Whether they only change how pots are cut or paid. Then the betting need not be played again."""
+    steps = (step for name in names & MISREADINGS.keys() for step in MISREADINGS[name].steps)
+    return all(issubclass(step, Dealer) for step in steps)
 
 
 def raises_of(hand: Hand) -> list[Move]:

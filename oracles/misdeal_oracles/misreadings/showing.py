@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from misdeal_oracles.comparing import Difference, differences
-from misdeal_oracles.misreadings.catalogue import MISREADINGS, misread
+from misdeal_oracles.misreadings.catalogue import are_of_pots, misread
 from misdeal_oracles.reference import Reference, Ruling
 from misdeal_oracles.verdicts import FIELDS, Verdict
 
@@ -29,8 +29,7 @@ def verdict_with(
 ) -> Verdict | None:
     """What a parser with these misreadings would say, if it gives `fields`. None if that cannot be told."""
     try:
-        if all(MISREADINGS[name].is_of_pots for name in names):
-            # The betting need not be played again.
+        if are_of_pots(names):
             wrong = (
                 Ruling(ruling.op, ruling.hand, reading=misread(names)) if ruling.status == "ok" else ruling
             )

@@ -17,7 +17,7 @@ from misdeal_oracles.names import STREETS
 from misdeal_oracles.objections import Unsupported
 from misdeal_oracles.table import Table
 from misdeal_oracles.verdicts import Verdict
-from misdeal_strategies.features import BIG_STACK
+from misdeal_strategies.facts import BIG_STACK
 
 # Any other action is a raise, to that many chips for the whole hand.
 _FOLD, _CHECK_OR_CALL = 0, 1
