@@ -123,11 +123,11 @@ def generated(settings: Settings, mix: Mix) -> Generated:
     assert settings.seed is not None
     target = settings.target
     quick = target is not None and (target.kind in ("cmd", "py") or target.value == "reference")
-    is_dear = target is not None and (target.kind == "url" or settings.max_requests is not None)
-    most = min(settings.cases or math.inf, settings.max_requests or math.inf)
-    is_worth_it = most >= _LEAST_FOR_CHOOSING and not settings.time
+    # With no cap, the whole suite is replayed, and that rules out each misreading.
+    most = min(settings.cases or math.inf, settings.max_requests or 0)
+    is_dear = most >= _LEAST_FOR_CHOOSING and not settings.time
     source = DrawnByHypothesis if settings.generator == "hypothesis" else Generated
-    return source(settings.seed, mix, settings.cases, thrifty=not quick, is_dear=is_dear and is_worth_it)
+    return source(settings.seed, mix, settings.cases, thrifty=not quick, is_dear=is_dear)
 
 
 def fuzz(settings: Settings, listener: Listener | None = None, *, saves: bool = True) -> Report:
