@@ -1,9 +1,8 @@
-"""Misreadings of forced bets, amounts and stacks."""
+"""Misreadings of amounts, stacks and the size of the pot."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from misdeal_oracles.betting import Hand
@@ -80,6 +79,12 @@ class _MaximumIsTheChipsBehind(Hand):
         return limits and (min(limits[0], behind), min(limits[1], behind))
 
 
+class _NoRaiseWithoutChipsBehind(_MaximumIsTheChipsBehind):
+    @property
+    def may_raise(self) -> bool:
+        return super().may_raise and self.stacks[self.actor] > self.current_bet
+
+
 _amount(
     "amount_read_as_raise_by",
     "reads an amount as the lift over the current bet",
@@ -131,6 +136,21 @@ _entry(
     "leaves the chips already bet out of the largest raise",
     lambda hand, entry: None if _is_wager(entry) and entry.amount > hand.stacks[hand.actor] else entry,
     _MaximumIsTheChipsBehind,
+)
+_entry(
+    "maximum_is_the_chips_behind",
+    "lets no raise go above the chips behind, not even an all-in",
+    lambda hand, entry: None if entry.amount > max(hand.stacks[hand.actor], hand.current_bet) else entry,
+    _NoRaiseWithoutChipsBehind,
+)
+_entry(
+    "amount_fitted_into_range",
+    "moves any bet or raise into the legal range",
+    lambda hand, entry: (
+        entry._replace(amount=min(max(entry.amount, hand.minimum), hand.all_in))
+        if _is_wager(entry) and hand.can_exceed_bet
+        else entry
+    ),
 )
 _entry(
     "all_in_amount_unchecked",
@@ -185,10 +205,34 @@ class _Overbet(Reference):
 
 
 @misreading("short_call_overdraws", "does not fit a call to the stack", rulebook.STACK)
-class _CallOverdraws(Hand):
+class CallOverdraws(Hand):
     def _pay_call(self, seat: int) -> None:
         self.stacks[seat] -= self.current_bet - self.bets[seat]
         self.bets[seat] = self.current_bet
+
+
+@misreading(
+    "raise_charged_twice", "charges a raiser the whole amount, whatever they have in", rulebook.AMOUNTS
+)
+class _RaiseChargedTwice(Hand):
+    def raise_to(self, total: int) -> None:
+        seat = self.actor
+        self.paid = {**self.paid, seat: self.paid[seat] + self.bets[seat]}
+        self.bets[seat], lift = 0, total - self.current_bet
+        super().raise_to(total)
+        self.increment = max(self.increment, lift)
+
+
+@misreading(
+    "short_all_in_leaves_price", "does not lift the price to call after a short all-in", rulebook.AMOUNTS
+)
+class _PriceLeft(Hand):
+    def raise_to(self, total: int) -> None:
+        seat, waiting = self.actor, self.waiting[1:]
+        super().raise_to(total)
+        if self.last_move.short:
+            self.current_bet = self.acted_at[seat] = self.last_move.bet_faced
+            self._ask(waiting)
 
 
 class _BetHasFallen(Hand):
@@ -224,66 +268,6 @@ class _PriceExceedsStack(Hand):
     @property
     def to_call(self) -> int:
         return self.current_bet - self.bets[self.actor]
-
-
-@misreading("short_blind_overdraws", "posts a short blind in full", rulebook.BLINDS)
-class _BlindOverdraws(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(table, rules)
-        for seat, blind in table.blinds().items():
-            self.stacks[seat] -= blind - self.bets[seat]
-            self.bets[seat] = blind
-        self._open_preflop()
-
-
-@misreading("short_ante_overdraws", "posts a short ante in full", rulebook.BLINDS)
-class _AnteOverdraws(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(table, rules)
-        for seat, paid in self.to_be_matched(self.paid).items():
-            self.stacks[seat] -= table.ante - paid
-            self.paid[seat] += table.ante - paid
-
-
-@misreading("blinds_posted_before_antes", "has a short stack pay its blind before its ante", rulebook.BLINDS)
-class _BlindsFirst(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(table, rules)
-        for seat, blind in table.blinds().items():
-            moved = min(blind - self.bets[seat], self.to_be_matched(self.paid)[seat])
-            self.paid[seat] -= moved
-            self.bets[seat] += moved
-        self._open_preflop()
-
-
-@misreading("ante_counts_as_live", "counts the ante toward the bet before the flop", rulebook.BLINDS)
-class _LiveAnte(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(table, rules)
-        self.bets = self.to_be_matched(self.contributions())
-        self.paid = dict.fromkeys(table.seats, 0) | {table.bb_seat: self.bb_ante}
-        self.current_bet += table.ante
-        self._open_preflop()
-
-
-@misreading("ante_ignored", "collects no ante", rulebook.BLINDS)
-class _NoAnte(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(replace(table, ante=0), rules)
-
-
-@misreading("post_not_charged", "does not charge a player who posts", rulebook.BLINDS)
-class _FreePost(Hand):
-    def __init__(self, table: Table, rules: Rules) -> None:
-        super().__init__(replace(table, post_seats=()), rules)
-
-
-@misreading("folded_blind_refunded", "gives a blind who folds at once the blind back", rulebook.BLINDS)
-class _BlindRefunded(Hand):
-    def fold(self) -> None:
-        if not last_own_move(self):
-            self._put_in(self.actor, 0)
-        super().fold()
 
 
 @misreading("pot_omits_street_bets", "leaves this street's bets out of the pot", rulebook.POT)

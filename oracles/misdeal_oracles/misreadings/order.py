@@ -231,6 +231,31 @@ class _Unanswered(Hand):
             self.waiting = tuple(seat for seat in self.waiting if seat in waiting)
 
 
+@misreading(
+    "last_player_never_asked", "does not ask the last player with chips to answer an all-in", rulebook.CLOSING
+)
+class _LastNeverAsked(Hand):
+    def _close_if_nobody_to_bet_against(self) -> None:
+        if not self.opponent_has_chips:
+            self.waiting = ()
+
+
+@misreading("raiser_asked_again", "asks a raiser to act again once all have called", rulebook.CLOSING)
+class _RaiserAskedAgain(Hand):
+    def raise_to(self, total: int) -> None:
+        seat = self.actor
+        super().raise_to(total)
+        self._ask(self.table.after(seat))
+
+
+@misreading("first_check_closes", "closes the betting after the flop at the first check", rulebook.CLOSING)
+class _CheckCloses(Hand):
+    def call(self) -> None:
+        super().call()
+        if not self.current_bet:
+            self.waiting = ()
+
+
 def _takes(
     name: str,
     does: str,

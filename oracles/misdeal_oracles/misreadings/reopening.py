@@ -219,6 +219,18 @@ _counts_as_acting(
 )
 
 
+@misreading(
+    "betting_stays_closed_on_the_next_street",
+    "keeps a player who acted on an earlier street from opening the betting",
+    rulebook.ADDING_UP,
+)
+class _StaysClosed(Hand):
+    @property
+    def open_to_actor(self) -> bool:
+        is_opened = not self.street or self.current_bet >= self.increment
+        return super().open_to_actor and (is_opened or all(move.seat != self.actor for move in self.moves))
+
+
 def _capped(most: int) -> None:
     does = f"allows only {most} bets and raises on a street"
     _closes(f"raises_capped_at_{most}", does, lambda it: len(it.raises) >= most, rulebook.NO_CAP)

@@ -34,6 +34,23 @@ def _increment(name: str, does: str, wrong: Callable[[Hand, Move], int | None]) 
             return wrong(self, move) or super()._increment_after(move)
 
 
+def _size(name: str, does: str, size: Callable[[Hand, Move], int]) -> None:
+    """All-ins are measured so too. Parsers reopen by how far the bet has risen, or at each full raise."""
+
+    @misreading(name, does, rulebook.INCREMENT)
+    class Size(Hand):
+        def _increment_after(self, move: Move) -> int:
+            return max(self.increment, size(self, move))
+
+    @misreading(f"{name}_and_reopens", f"{does}, in reopening too", rulebook.INCREMENT)
+    class Reopens(Size):
+        def raise_to(self, total: int) -> None:
+            seat = self.actor
+            super().raise_to(total)
+            if size(self, self.last_move) >= self.last_move.increment_faced:
+                self.acted_at = {seat: total}
+
+
 def _enough(name: str, does: str, wrong: Callable[[Hand, int, bool], bool]) -> None:
     """The minimum is stated rightly. `wrong` is given a raise's total, and whether that is really enough."""
 
@@ -81,6 +98,11 @@ _minimum(
     "minimum_is_twice_the_bet",
     "takes twice the current bet for the minimum",
     lambda hand, right: 2 * hand.current_bet or right,
+)
+_minimum(
+    "minimum_is_twice_the_bet_or_a_blind",
+    "takes twice the current bet, and at least one blind, for the minimum",
+    lambda hand, _: max(2 * hand.current_bet, hand.table.largest_blind),
 )
 _minimum(
     "minimum_is_one_blind_more",
@@ -163,6 +185,13 @@ _increment(
     lambda hand, move: max(hand.increment, _lifts_of_all_in_players(hand)) if move.short else None,
 )
 
+_size(
+    "any_raise_sized_by_chips_added",
+    "sizes any raise or all-in by the chips added",
+    lambda hand, move: move.total - _bet_before(hand, move),
+)
+_size("any_raise_sized_by_total", "sizes any raise or all-in by its total", lambda _, move: move.total)
+
 _enough("minimum_not_enforced", "states the minimum, and accepts a raise below it", lambda *_: True)
 _enough(
     "one_chip_under_minimum_accepted",
@@ -208,14 +237,28 @@ class _LastTwoBlinds(Hand):
         self.increment = table.big_blind if table.straddled else table.big_blind - table.small_blind
 
 
-@misreading(
-    "increment_carried_over", "carries the size of a full raise into the next street", rulebook.INCREMENT
+def _on_a_new_street(name: str, does: str, wrong: Callable[[Hand], int]) -> None:
+    """`wrong` gives the increment, from the hand as the last street left it."""
+
+    @misreading(name, does, rulebook.INCREMENT)
+    class NewStreet(Hand):
+        def deal(self, cards: tuple[str, ...]) -> None:
+            increment = wrong(self)
+            super().deal(cards)
+            self.increment = increment
+
+
+_on_a_new_street(
+    "increment_carried_over",
+    "carries the size of a full raise into the next street",
+    lambda hand: hand.increment,
 )
-class _CarriedOver(Hand):
-    def deal(self, cards: tuple[str, ...]) -> None:
-        increment = self.increment
-        super().deal(cards)
-        self.increment = increment
+_on_a_new_street("least_bet_is_one_chip", "takes any bet after the flop for a full one", lambda _: 1)
+_on_a_new_street(
+    "least_bet_is_the_small_blind",
+    "takes the small blind for a full bet after the flop",
+    lambda hand: hand.table.small_blind,
+)
 
 
 @misreading(
