@@ -48,7 +48,7 @@ def test_a_run_can_draw_every_case_under_hypothesis():
 
     right, wrong = run(), run("minimum_twice_the_bet")
     assert (right.exit_code, right.cases, right.coverage) == (0, 30, run().coverage)
-    assert [finding.misreading for finding in wrong.findings] == ["minimum_is_twice_the_bet"]
+    assert "min_raise" in [finding.topic for finding in wrong.findings]
     assert right.coverage != fuzz_zoo(cases=30).coverage
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.predicting import OF_THE_STATE
 from misdeal.checking.prefixes import decision_at, spots_of
 from misdeal.model.finding import Diagnosis
 from misdeal.triage.mistake import Mistake
@@ -48,16 +47,17 @@ def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
 
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
-    is_of_state = earlier.fault.what in (*OF_THE_STATE, "refused")
-    # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides.
-    return is_of_state and not (later.is_of_a_field and later.oddities - earlier.traits)
+    # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides,
+    # unless that needs a forced bet too, which upsets the whole of the betting.
+    needs_more = later.is_of_a_field and later.oddities - earlier.traits
+    return earlier.is_of_state and (bool(later.forced_bets) or not needs_more)
 
 
 def _permits(stated: Difference, accepted: Difference) -> bool:
     """Whether the two are about one rule. Of the amounts, only the price has to do with a check."""
     if stated.what in ("to_call", "pot", "pot_size", "past_pot_size"):
         return (stated.what, accepted.how) == ("to_call", "check_facing_bet")
-    return stated.topic == accepted.topic
+    return stated.topic == accepted.topic and (stated.how, accepted.how) != ("high", "below_minimum")
 
 
 def _bears_on(stated: Difference, move: Move) -> bool:

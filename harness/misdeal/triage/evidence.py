@@ -93,9 +93,9 @@ class Evidence:
         could_be_luck = _are_refusals(given) and refused ** len(given) > _LUCK
         # Of two rivals, the one that needs no other bug to cover for it is the better.
         wrong = sum(seen.answer.status == "ok" for each in records for seen in (*each.against, *each.astray))
-        merit = (
-            len(given) + sum(self._effect(own, seen).is_exact for seen in given) - len(against) - 2 * wrong
-        )
+        # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
+        whole = sum(seen.answer.status == "illegal" or self._effect(own, seen).is_exact for seen in given)
+        merit = len(given) + whole - len(against) - 2 * wrong
         return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 
     def share_refused(self, names: Names) -> float:

@@ -67,8 +67,8 @@ class Triage:
         # With all the evidence in, a name may be found or give way.
         for group in list(self._groups) if last and not enough() else ():
             with surviving():
-                if group in self._groups and self._is_outdated(group):
-                    self._dissolve(group)
+                if group in self._groups:
+                    self._review(group)
             yield from self._work_off(lambda: False)
 
     def finish(self, *, keep_unexamined: bool) -> None:
@@ -91,13 +91,19 @@ class Triage:
     def _others(self, group: Group) -> Names:
         return self._groups.names - {group.gathers} | self._retests.known
 
-    def _is_outdated(self, group: Group) -> bool:
+    def _review(self, group: Group) -> None:
+        """A misreading that no longer stands, yet is mostly right, still holds its group together."""
         if self._namer is None or group.after or group.gathers != group.fitting or not group.members:
-            return False
+            return
         others, names = self._others(group), self._groups.names
         own = (it for it in group.members if it.is_given_by(names - others) and not it.is_given_by(others))
-        best = min(own, key=self._rank, default=group.mistake)
-        return self._namer.name_for(best, others) != group.fitting
+        name = self._namer.name_for(min(own, key=self._rank, default=group.mistake), others)
+        if name == group.fitting:
+            return
+        if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
+            self._dissolve(group)
+        else:
+            group.withdraw_name()
 
     def _dissolve(self, group: Group) -> None:
         self._groups.remove(group)
@@ -144,5 +150,5 @@ class Triage:
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)
         for old in list(groups) if is_new and group.gathers else ():
-            if not old.gathers and groups.giving(old.mistake):
+            if not old.fitting and groups.giving(old.mistake) not in (None, old):
                 self._dissolve(old)

@@ -15,7 +15,6 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import Draft
 
 MOST_KEPT = 2500
-_FORCED_BETS = {"ante", "straddle", "posts", "bb_ante"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -109,15 +108,16 @@ class Groups(list[Group]):
 
     def join(self, new: Group) -> Group:
         """It becomes one of them, or a part of one that is about the same bug."""
-        mistake = new.mistake
-        new.causes += [] if new.gathers else [mistake.cause(self.names, is_smallest=True)]
+        new.causes += [] if new.gathers else [new.mistake.cause(self.names, is_smallest=True)]
         for old in self:
-            if old.after or new.after or new.gathers:
+            if new.gathers and not old.fitting and (is_same := _is_special_case(new, old)):
+                old.gathers = old.gathers or new.gathers
+            elif old.after or new.after or new.gathers:
                 is_same = bool(new.gathers) and old.gathers == new.gathers
-            elif old.gathers and mistake.is_altered_by(frozenset([old.gathers])):
+            elif old.gathers and new.mistake.is_altered_by(frozenset([old.gathers])):
                 is_same = True
-            elif old.gathers and (is_same := _is_special_case(old, new)):
-                old.withdraw_name()
+            elif old.fitting and (is_same := _is_special_case(old, new)):
+                old.mistake, old.diagnosis, old.fitting = new.mistake, new.diagnosis, None
             else:
                 # Beside a name too: a parser seldom errs in just the way that its misreading does.
                 is_same = not old.gathers or new.symptom in old.symptoms
@@ -139,7 +139,7 @@ def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
     if first.reason and second.reason and reasons_tell:
         return first.reason == second.reason or first.needs == second.needs
     # A bug in one kind of forced bet upsets the whole of the betting.
-    is_of_one_bet = first.traits & _FORCED_BETS == second.traits & _FORCED_BETS != set()
+    is_of_one_bet = first.forced_bets == second.forced_bets != set()
     if is_of_one_bet and first.judged.case.op == second.judged.case.op:
         return True
     if one.symptom == other.symptom and (first.needs <= second.needs or second.needs <= first.needs):
@@ -150,7 +150,13 @@ def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:
-    """The target gives the same wrong yes or no on as plain a hand, where the misreading changes nothing."""
+    """The target errs in the same way on a hand that the misreading does not account for.
+
+    That hand is a plainer one. For a wrong yes or no, which fits by chance, as plain a one is enough.
+    """
+    narrow, broad = named.mistake, unnamed.mistake
+    if named.symptom != unnamed.symptom or broad.is_given_by(frozenset([named.fitting or ""])):
+        return False
     is_yes_or_no = all(each.what in ("accepted", "refused", "may_raise", "offer") for each in named.symptoms)
-    is_as_plain = unnamed.mistake.needs - HEADS_UP <= named.mistake.needs
-    return is_yes_or_no and named.symptom == unnamed.symptom and is_as_plain
+    is_plainer = broad.oddities - HEADS_UP < narrow.oddities - HEADS_UP
+    return unnamed.shrunk and broad.needs - HEADS_UP <= narrow.needs and (is_yes_or_no or is_plainer)

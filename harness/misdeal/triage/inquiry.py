@@ -93,8 +93,9 @@ class Inquiry:
             return None
         own = frozenset(filter(None, [group.gathers]))
         for earlier in earlier_mistakes(group.mistake, self._retests):
-            # A bug that shows in every hand is no reason to doubt a name.
-            if own and (earlier.is_given_by(own) or earlier.needs <= HEADS_UP):
+            # A wrong state that shows in every hand is no reason to doubt a name.
+            is_everywhere = earlier.needs <= HEADS_UP and earlier.is_of_state
+            if own and (earlier.is_given_by(own) or is_everywhere):
                 continue
             origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
             # What a named bug does to the fields is known, and this is not that.

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from misdeal.checking.predicting import Effect, Names, effect_of
+from misdeal.checking.predicting import OF_THE_STATE, Effect, Names, effect_of
 from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, traits_bearing_on
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
@@ -57,6 +57,11 @@ class Mistake:
     def is_of_a_field(self) -> bool:
         return self.fault.what not in ("accepted", "refused")
 
+    @property
+    def is_of_state(self) -> bool:
+        """From here on the target plays another hand than the one that was sent."""
+        return self.fault.what in (*OF_THE_STATE, "refused")
+
     @cached_property
     def reason(self) -> str:
         return wording_of(self.judged.outcome.answer.reason) if self.fault.what == "refused" else ""
@@ -78,6 +83,10 @@ class Mistake:
     def oddities(self) -> frozenset[str]:
         """Those of its needs that set a bug apart. One bug shows after many kinds of betting."""
         return self.needs & _SETTING_APART
+
+    @property
+    def forced_bets(self) -> frozenset[str]:
+        return self.traits & {"ante", "straddle", "posts", "bb_ante"}
 
     @cached_property
     def rank(self) -> tuple[int, ...]:

@@ -109,18 +109,18 @@ class Namer:
         return None
 
     def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
-        """Asks where it differs from the rules, and where from each rival that fits as well."""
+        """Asks where it differs from each rival that fits as well, and where from the rules."""
         op, trials = mistake.judged.case.op, self._trials
-        if self._can_ask():
-            self._ask(islice(trials.telling(name, others, op), _TRIALS))
-        if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
-            path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
-            self._ask(path[:: -1 - len(path) // _TRIALS])
         alike = self._alike.setdefault(name, [])
         for rival in (each for each in equals if each not in alike):
             telling = list(islice(trials.telling(name, others, op, rival), 2))
             self._ask(telling)
             alike += [] if telling else [rival]
+        if self._can_ask():
+            self._ask(islice(trials.telling(name, others, op), _TRIALS))
+        if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
+            path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
+            self._ask(path[:: -1 - len(path) // _TRIALS])
 
     def _can_ask(self) -> bool:
         most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare

@@ -106,6 +106,18 @@ def test_two_bugs_in_one_rule_come_apart():
     assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
 
 
+def test_a_name_that_fits_only_the_odder_hands_of_a_bug_is_not_given():
+    def parser(op, request):
+        """After the flop the least bet is half the largest blind. With a straddle that is the big blind."""
+        verdict, played = zoo.parser()(op, request), judge(op, request).hand
+        if verdict.get("min_raise_to") and played and played.street and not played.current_bet:
+            return {**verdict, "min_raise_to": min(played.table.largest_blind // 2, verdict["max_raise_to"])}
+        return verdict
+
+    (finding,) = fuzz_function(parser, cases=50, replay=True, without=frozenset({"open"})).findings
+    assert (finding.misreading, finding.request["hand"]["straddle_seat"]) == (None, -1)
+
+
 def test_a_fault_that_has_no_name_gets_none():
     report = fuzz_function(miscounting_the_river, cases=100)
     assert names(report) == ["unexplained"]
