@@ -16,6 +16,7 @@ import jinja2  # noqa: F401
 import misdeal.cli.runs
 import misdeal_oracles.second_opinion  # noqa: F401
 import shared_openings
+from misdeal.text.files import read_text
 
 SECONDS = 150
 
@@ -32,6 +33,7 @@ def become(job):
 
 
 httpx.Client().close()
+read_text(__file__)
 shared_openings.share()
 gc.freeze()
 for line in sys.stdin:

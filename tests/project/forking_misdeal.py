@@ -29,6 +29,7 @@ def serve():
 
     for name in ("misdeal.cli.runs", "misdeal_oracles.second_opinion", "httpx", "jinja2", "jsonschema"):
         pkgutil.resolve_name(name)
+    pkgutil.resolve_name("misdeal.text.files:read_text")(__file__)
     shared_openings.share()
     gc.freeze()
     listener = socket.create_server(os.environ[SOCKET], family=socket.AF_UNIX)

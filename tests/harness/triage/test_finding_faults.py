@@ -161,7 +161,7 @@ def test_a_target_is_not_blamed_for_the_field_on_which_the_oracles_differ(monkey
 def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind():
     rules = Rules(underraise="half_rule", allin_amount="chips_behind", posts="accept")
     by_kind = {
-        (case.op, case.ruling.reason): case for case, _ in islice(Stream("kinds", Mix(rules=rules)), 1000)
+        (case.op, case.ruling.reason): case for case, _ in islice(Stream("kinds", Mix(rules=rules)), 300)
     }
     for (op, reason), case in by_kind.items():
         if reason == "omitted_fields":

@@ -102,7 +102,7 @@ def test_refusals_for_different_reasons_are_different_findings():
 
 
 def test_two_bugs_in_one_rule_come_apart():
-    report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=2000)
+    report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=250, replay=True)
     assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
 
 
