@@ -46,9 +46,11 @@ class Evidence:
     def __init__(self) -> None:
         self.right_answers = 0
         self._sample: list[Outcome] = []
+        #: Those of the sample.
+        self._wrong: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
-        self._records: defaultdict[tuple[str, bool], _Record] = defaultdict(_Record)
+        self._records: defaultdict[tuple[str, int], _Record] = defaultdict(_Record)
         self._effects: dict[tuple[Names, int], Effect] = {}
 
     def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
@@ -61,6 +63,7 @@ class Evidence:
             return
         if is_needed or is_rare or len(self._sample) < _FIRST:
             self._sample.append(seen)
+            self._wrong += [seen] if symptoms else []
             self._sampled.update(symptoms)
         elif len(self._rest) < _REST:
             self._rest.append(seen)
@@ -71,6 +74,15 @@ class Evidence:
     def given_by(self, name: str, others: Names) -> list[Outcome]:
         """The wrong answers of the sample that it is needed for."""
         return self._needed(name, others, self._record(name, self._sample).given)
+
+    def standings(self, names: list[str], others: Names) -> dict[str, Standing]:
+        """Of those that could be the best. The wrong answers alone rule most out, and they are fewer."""
+        given = {name: self._needed(name, others, self._record(name, self._wrong).given) for name in names}
+        found: dict[str, Standing] = {}
+        for name in sorted(names, key=lambda name: -len(given[name])):
+            if not found or (True, 2 * len(given[name])) >= max(found.values())[:2]:
+                found[name] = self.standing(name, others)
+        return {name: found[name] for name in names if name in found}
 
     def standing(self, name: str, others: Names, *, in_full: bool = False) -> Standing:
         """A right answer where it would be wrong speaks against it, unless another bug cancelled it out.
@@ -114,7 +126,7 @@ class Evidence:
 
     def _record(self, name: str, answers: list[Outcome]) -> _Record:
         """Reading stops once it is plainly wrong."""
-        record, names = self._records[name, answers is self._sample], frozenset([name])
+        record, names = self._records[name, id(answers)], frozenset([name])
 
         @cache
         def is_lax(reason: str) -> bool:

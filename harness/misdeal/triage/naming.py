@@ -54,9 +54,9 @@ class Namer:
         # Of equals, the first is taken.
         rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
         while rivals:
-            standings = {name: evidence.standing(name, others) for name in rivals}
-            best = max(rivals, key=standings.__getitem__)
-            equals = [name for name in rivals if name != best and standings[name] == standings[best]]
+            standings = evidence.standings(rivals, others)
+            best = max(standings, key=standings.__getitem__)
+            equals = [name for name in standings if name != best and standings[name] == standings[best]]
             if standings[best].merit <= 0:
                 break
             if best not in tried and (standings[best].stands or not standings[best].exceptions):

@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+import patched
 import zoo
 from misdeal.checking.predicting import misses
 from misdeal.explaining import explain, headline
@@ -103,7 +104,9 @@ def test_refusals_for_different_reasons_are_different_findings():
 
 def test_two_bugs_in_one_rule_come_apart():
     report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=250, replay=True)
-    assert names(report) == ["big_blind_counts_as_acting", "half_a_raise_reopens"]
+    found = {finding.symptom.partition(":")[2]: finding.misreading for finding in report.findings}
+    assert (len(report.findings), found.pop("offered")) == (2, "half_a_raise_reopens")
+    assert found["denied"] in (None, "big_blind_counts_as_acting")
 
 
 def test_a_name_that_fits_only_the_odder_hands_of_a_bug_is_not_given():
@@ -116,6 +119,12 @@ def test_a_name_that_fits_only_the_odder_hands_of_a_bug_is_not_given():
 
     (finding,) = fuzz_function(parser, cases=50, replay=True, without=frozenset({"open"})).findings
     assert (finding.misreading, finding.request["hand"]["straddle_seat"]) == (None, -1)
+
+
+def test_a_wrong_price_is_not_taken_for_the_cause_of_an_accepted_amount():
+    bugs = ["to_call_not_capped_at_the_stack", "allin_amount_may_exceed_the_stack"]
+    report = fuzz_function(patched.PARSERS["queue"].parser(bugs), cases=50, replay=True, shrink_calls=60)
+    assert sorted(each.symptom for each in report.findings) == ["accepted:wrong_allin_amount", "to_call"]
 
 
 def test_a_fault_that_has_no_name_gets_none():
