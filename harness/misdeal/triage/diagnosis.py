@@ -8,7 +8,7 @@ from itertools import zip_longest
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.prefixes import decision_at, spots_of
 from misdeal.model.finding import Diagnosis
-from misdeal.triage.mistake import Mistake
+from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.betting import Move
 from misdeal_oracles.comparing import Difference
@@ -38,12 +38,24 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
             stated = _mistakes_at(spot._replace(hand=deep), retests)
             yield from (each for each in stated if _bears_on(each.fault, move))
+        # A board is refused by a target that waits for another move. One that always waits is merely lax.
+        if later.fault.what == "refused" and not (
+            spot.hand.waiting or spot.hand.moves != spots[-1].hand.moves
+        ):
+            yield from (each for each in _mistakes_at(spot, retests) if each.needs - HEADS_UP)
 
 
-def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
-    case = ruled(decision_at(spot, spot.hand.actor), retests.examiner.rules)
-    may_ask = case.ruling.status == "ok" and retests.examiner.may_ask(case) and retests.has_room
-    return retests.mistakes_in(retests.ask(case)) if may_ask else []
+def _mistakes_at(spot: Spot, retests: Retests) -> Iterator[Mistake]:
+    """Where the betting has closed, it asks whether it is the turn of anyone with chips."""
+    hand = spot.hand
+    for seat in hand.waiting[:1] or [seat for seat in hand.live if hand.stacks[seat]]:
+        case = ruled(decision_at(spot, seat), retests.examiner.rules)
+        if (
+            case.ruling.reason in ("", "nobody_to_act")
+            and retests.examiner.may_ask(case)
+            and retests.has_room
+        ):
+            yield from retests.mistakes_in(retests.ask(case))
 
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:

@@ -15,6 +15,8 @@ from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import Draft
 
 MOST_KEPT = 2500
+# The size of a full raise sets both the minimum and what reopens the betting.
+_OF_ONE_INCREMENT = ({"min_raise_to:high", "may_raise:denied"}, {"min_raise_to:low", "may_raise:offered"})
 
 
 @dataclass(kw_only=True, eq=False)
@@ -120,7 +122,7 @@ class Groups(list[Group]):
                 old.mistake, old.diagnosis, old.fitting = new.mistake, new.diagnosis, None
             else:
                 # Beside a name too: a parser seldom errs in just the way that its misreading does.
-                is_same = not old.gathers or new.symptom in old.symptoms
+                is_same = not old.fitting or new.symptom in old.symptoms
                 is_same = is_same and _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
             if is_same:
                 old.causes += new.causes
@@ -138,9 +140,10 @@ def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
         return True
     if first.reason and second.reason and reasons_tell:
         return first.reason == second.reason or first.needs == second.needs
-    # A bug in one kind of forced bet upsets the whole of the betting.
-    is_of_one_bet = first.forced_bets == second.forced_bets != set()
-    if is_of_one_bet and first.judged.case.op == second.judged.case.op:
+    # A bug in one kind of forced bet upsets the whole of the hand.
+    if first.forced_bets == second.forced_bets != set():
+        return True
+    if {one.symptom, other.symptom} in _OF_ONE_INCREMENT and first.needs == second.needs:
         return True
     if one.symptom == other.symptom and (first.needs <= second.needs or second.needs <= first.needs):
         return True

@@ -218,6 +218,13 @@ class _FoldedAsked(Hand):
             self.waiting = (self.table.seats[0], *self.waiting)
 
 
+@misreading("folds_forgotten", "deals those who have folded back in on the next street", rulebook.ORDER)
+class _FoldsForgotten(Hand):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        self.live = self.table.seats
+        super().deal(cards)
+
+
 @misreading(
     "short_all_in_left_unanswered",
     "does not ask those who have acted to answer a short all-in",

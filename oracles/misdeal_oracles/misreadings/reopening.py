@@ -126,6 +126,11 @@ _opens(
     lambda it: _limped(it) or _checked(it),
 )
 _opens(
+    "only_the_raiser_is_barred",
+    "lets anyone who has only called or checked raise a short all-in",
+    lambda it: it.own and it.own.kind != "raise",
+)
+_opens(
     "first_short_all_in_reopens",
     "reopens the betting after a short all-in until there is a full raise",
     lambda it: (
@@ -176,6 +181,11 @@ _closes(
     "short_all_in_cancels_full_raise",
     "lets a short all-in close betting that a full raise had reopened",
     lambda it: it.own and 0 < sum(last_short_lifts(it.since)) < it.hand.increment,
+)
+_closes(
+    "only_the_last_raise_reopens",
+    "closes the betting to all who have acted if the last all-in was short",
+    lambda it: it.own and it.raises[-1].short,
 )
 _closes(
     "third_short_all_in_closes",

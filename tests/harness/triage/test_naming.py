@@ -127,6 +127,18 @@ def test_a_wrong_price_is_not_taken_for_the_cause_of_an_accepted_amount():
     assert sorted(each.symptom for each in report.findings) == ["accepted:wrong_allin_amount", "to_call"]
 
 
+@pytest.mark.parametrize(
+    "bug",
+    [
+        "level_follows_the_last_wager",
+        "lone_player_must_match_a_short_blind",
+        "short_stack_pays_the_full_ante",
+    ],
+)
+def test_a_bug_that_has_no_name_and_shows_in_several_ways_is_one_finding(bug):
+    assert len(fuzz_function(patched.PARSERS["history"].parser([bug]), cases=50, replay=True).findings) == 1
+
+
 def test_a_fault_that_has_no_name_gets_none():
     report = fuzz_function(miscounting_the_river, cases=100)
     assert names(report) == ["unexplained"]
