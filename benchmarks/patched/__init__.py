@@ -1,7 +1,7 @@
 """Small parsers with bugs written into their source.
 
 But for the example, they and their bugs were written by a model that had seen neither the misreadings nor
-triage. Nothing may be tuned on the seats parser.
+triage. Nothing may be tuned on the rounds parser.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from mutating import Parser
-from patched import example_bugs, history_bugs, queue_bugs, seats_bugs
+from patched import example_bugs, history_bugs, queue_bugs, rounds_bugs, seats_bugs
 
 _HERE = Path(__file__).parent
 
@@ -50,4 +50,5 @@ PARSERS = {
     "queue": Patched(_HERE / "queue_parser.py", queue_bugs.PATCHES),
     "history": Patched(_HERE / "history_parser.py", history_bugs.PATCHES),
     "seats": Patched(_HERE / "seats_parser.py", seats_bugs.PATCHES),
+    "rounds": Patched(_HERE / "rounds_parser.py", rounds_bugs.PATCHES),
 }

@@ -119,7 +119,8 @@ class Groups(list[Group]):
             elif old.gathers and new.mistake.is_altered_by(frozenset([old.gathers])):
                 is_same = True
             elif old.fitting and (is_same := _is_special_case(old, new)):
-                old.mistake, old.diagnosis, old.fitting = new.mistake, new.diagnosis, None
+                old.withdraw_name()
+                old.mistake = min(old.mistake, new.mistake, key=lambda each: len(each.oddities - HEADS_UP))
             else:
                 # Beside a name too: a parser seldom errs in just the way that its misreading does.
                 is_same = not old.fitting or new.symptom in old.symptoms

@@ -77,8 +77,7 @@ class Mistake:
     def needs(self) -> frozenset[str]:
         """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
         besides = self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason}
-        # A bug in the ranking of hands turns some ties into wins, and some wins into losses.
-        return frozenset(each.removesuffix(" that tie") for each in besides) or self.traits & HEADS_UP
+        return besides or self.traits & HEADS_UP
 
     @property
     def oddities(self) -> frozenset[str]:

@@ -72,6 +72,11 @@ def _in_24_bits(number: int) -> int:
     return round(number / step) * step
 
 
+@misreading(
+    "stated_maximum_omits_own_bet",
+    "states the chips behind as the largest raise, yet takes more",
+    rulebook.STACK,
+)
 class _MaximumIsTheChipsBehind(Hand):
     @property
     def raise_range(self) -> tuple[int, int] | None:

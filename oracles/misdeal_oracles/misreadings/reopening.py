@@ -119,6 +119,11 @@ _opens(
     lambda it: it.risen == it.hand.increment - 1,
 )
 _opens("limper_may_raise", "lets a limper raise a short all-in", _limped)
+_opens(
+    "caller_may_raise",
+    "lets anyone who has called raise a short all-in",
+    lambda it: it.own and it.own.kind == "call",
+)
 _opens("checker_may_raise", "lets a player who checked raise a short all-in", _checked)
 _opens(
     "limper_or_checker_may_raise",
