@@ -75,7 +75,8 @@ class Recorded(NamedTuple):
 
 
 def _as_text(request: Any) -> str:
-    return flat(without_request_id(request), tight=True)
+    # One wide character would double the memory that reading the whole file takes.
+    return flat(without_request_id(request), tight=True, in_ascii=True)
 
 
 @lru_cache(maxsize=256)

@@ -12,9 +12,9 @@ from misdeal.text.safe import LOG_COMMAND
 _WIDTH = 100
 
 
-def flat(value: Any, *, tight: bool = False) -> str:
+def flat(value: Any, *, tight: bool = False, in_ascii: bool = False) -> str:
     """JSON on one line. Whatever could drive a terminal or a CI log is escaped, so it reads back the same."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":") if tight else None)
+    text = json.dumps(value, ensure_ascii=in_ascii, separators=(",", ":") if tight else None)
     if not text.isprintable():
         text = "".join(char if char.isprintable() else _escaped(char) for char in text)
     return LOG_COMMAND.sub(r"\\u0023", text) if "##" in text else text
