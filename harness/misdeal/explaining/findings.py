@@ -58,7 +58,7 @@ class Account:
         self.failed = bool(found) and found[0].what == "protocol"
         wrong = wrong_fields(self.story.ruling, finding.actual)
         follows = {self.kind, *following_from(self.kind, finding.op)}
-        #: The wrong fields that this finding is about, and those that some other bug spoils.
+        #: The wrong fields that this finding is about, and those that need not follow from them.
         self.other_fields = [name for name in wrong if follows.isdisjoint(each.what for each in wrong[name])]
         if self.misreading or len(self.other_fields) == len(wrong):
             self.other_fields = []
@@ -125,7 +125,7 @@ class Account:
         finding = self.finding
         if finding.topic in ("format", "invariant", *FAILURES) and self.kind != "refused":
             return []
-        said = ["No known mistake gives this answer by itself."]
+        said = ["No known mistake was shown to be its cause."]
         needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
         said += [f"The smallest hand that was found for it has {listed(needs)}."] if needs else []
         if finding.count > 1:
@@ -218,7 +218,7 @@ class Account:
             for label, each in (("first: ", self.reply), ("second:", second)):
                 remarks.append(f"  {label} {as_json({key: each[key] for key in keys if key in each}, 300)}")
         if self.other_fields:
-            remarks.append(f"Also wrong here, probably for another reason: {', '.join(self.other_fields)}.")
+            remarks.append(f"Also wrong here: {', '.join(self.other_fields)}.")
         if self.finding.note and not any(self.finding.note in remark for remark in remarks):
             remarks.append(in_one_line(self.finding.note, 1000))
         return remarks + self._precedent()

@@ -102,11 +102,7 @@ class Hints:
             if explained and not played:
                 played = {each.name: each.value for each in probe_house_rules(examiner)}
             if explained and played[name] == other:
-                which = (
-                    "every finding"
-                    if explained == len(unnamed)
-                    else f"{explained} of the {len(unnamed)} findings"
-                )
+                which = "every finding" if explained == len(findings) else f"{explained} of the findings"
                 self._emit(
                     Noted(
                         f"The house rule {name}={other} would explain {which}. "

@@ -115,6 +115,7 @@ class Triage:
             symptom = members[0].fault.symptom
             is_spent = self._in_vain[symptom] >= _MOST_IN_VAIN_FOR_A_SYMPTOM
             alike = (each for each in self._groups if is_spent and symptom in each.symptoms)
+            alike = (each for each in alike if each.mistake.oddities <= members[0].traits)
             self._settle(next(alike, None) or self._inquiry.group_for(members), members)
             yield
 
@@ -145,7 +146,7 @@ class Triage:
         is_another = is_new and (group.gathers or "" != group.mistake.reason != first.reason)
         # A case that is neither shrunk nor named does not show what a hand needs.
         if group.after or not (group.shrunk or group.gathers) or self._in_vain[cause.kind] >= _MOST_IN_VAIN:
-            home.causes.append(cause.kind)
+            home.take_those_like(first, cause.kind)
         elif not (is_another or groups.home_of(first)):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)

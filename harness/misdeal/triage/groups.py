@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
+from misdeal.shrinking.order import size_of
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
@@ -59,6 +60,10 @@ class Group:
     def misreading(self) -> str | None:
         """Its name. That takes the very answer that is shown, from this misreading alone."""
         return self.fitting if self.fitting and gives_alone(self.fitting, self.shown.outcome) else None
+
+    def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
+        """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
+        self.causes.append(cause._replace(traits=cause.traits | self.mistake.oddities & mistake.traits))
 
     def add_note(self, sentence: str) -> None:
         self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())
@@ -160,6 +165,11 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     """
     narrow, broad = named.mistake, unnamed.mistake
     if named.symptom != unnamed.symptom or broad.is_given_by(frozenset([named.fitting or ""])):
+        return False
+    if (
+        narrow.reason != broad.reason
+        or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries
+    ):
         return False
     is_yes_or_no = all(each.what in ("accepted", "refused", "may_raise", "offer") for each in named.symptoms)
     is_plainer = broad.oddities - HEADS_UP < narrow.oddities - HEADS_UP

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import OF_THE_STATE, gives_alone
+from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
 from misdeal.errors import surviving
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import earlier_mistakes
@@ -46,14 +46,11 @@ class Inquiry:
     def _smallest(self, members: Sequence[Mistake]) -> Group | None:
         """A saved request is shown as it is, and so keeps its id."""
         first, groups = members[0], self._groups
-        reasons = {cause.reason for group in groups for cause in group.causes} - {"", first.reason}
-        # A bug that upsets every heads-up hand would catch all shrinking.
-        theirs = {each.what for group in groups if group.mistake.needs == HEADS_UP for each in group.symptoms}
-        barred = HEADS_UP - first.traits if theirs & {*OF_THE_STATE, "refused"} else frozenset()
+        is_clear = self._clear_of_other_bugs(first)
 
         def is_no_known_bug(each: Mistake) -> bool:
             is_altered = each.is_altered_by(groups.names) > first.is_altered_by(groups.names)
-            return not (each.reason in reasons or each.traits & barred or groups.giving(each) or is_altered)
+            return is_clear(each) and not (groups.giving(each) or is_altered)
 
         if (after := self.saved_after(first)) is not None:
             group: Group | None = self._examples.as_saved(first, after, self._retests)
@@ -65,6 +62,14 @@ class Inquiry:
             return group
         return self._named(group.mistake, group, may_move=after is None) or group
 
+    def _clear_of_other_bugs(self, start: Mistake, own: Names = frozenset()) -> Callable[[Mistake], bool]:
+        """Another bug's refusals, or one that upsets every heads-up hand, would catch all shrinking."""
+        others = [group for group in self._groups if not group.mistake.is_given_by(own)]
+        reasons = {cause.reason for group in others for cause in group.causes} - {"", start.reason}
+        theirs = {each.what for group in others if group.mistake.needs == HEADS_UP for each in group.symptoms}
+        barred = HEADS_UP - start.traits if theirs & {*OF_THE_STATE, "refused"} else frozenset()
+        return lambda each: not (each.reason in reasons or each.traits & barred)
+
     def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
         remembers = next((group for group in self._groups if group.after), None)
         return self._examples.group_for([*members], replace(self._retests, counts=counts), remembers)
@@ -75,13 +80,16 @@ class Inquiry:
         if namer is None or (name := namer.name_for(mistake, names)) is None:
             return None
         own, is_exact = frozenset([name]), gives_alone(name, mistake.judged.outcome)
+        is_clear = self._clear_of_other_bugs(mistake, own)
 
         def fits(each: Mistake) -> bool:
-            return gives_alone(name, each.judged.outcome) if is_exact else each.is_given_by(own)
+            is_given = gives_alone(name, each.judged.outcome) if is_exact else each.is_given_by(own)
+            return is_given and is_clear(each)
 
         group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
         if name in namer.refuted:
             return self._named(mistake, shrunk, may_move=may_move)
+        group = group if group and is_clear(group.mistake) else None
         if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
             group.gathers = group.fitting = name
             group.diagnosis = namer.diagnosis(name) if group.misreading else group.diagnosis
@@ -101,6 +109,8 @@ class Inquiry:
             # What a named bug does to the fields is known, and this is not that.
             is_known = origin and origin.gathers and earlier.is_given_by(frozenset([origin.gathers]))
             if origin and not (origin.flaky or (is_known and group.mistake.is_of_a_field)):
-                origin.causes.append(group.mistake.cause(self._groups.names, is_smallest=True))
+                origin.take_those_like(
+                    group.mistake, group.mistake.cause(self._groups.names, is_smallest=True)
+                )
                 return origin
         return None

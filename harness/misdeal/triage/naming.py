@@ -104,7 +104,8 @@ class Namer:
             if is_earned and not (seen.differences or is_cancelled or seen.skipped):
                 self.refuted.add(name)
                 return None
-            if (fault := (judged := self._retests.judged(seen)).fault(symptom)) and gives_alone(name, seen):
+            is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
+            if is_its_own and (fault := (judged := retests.judged(seen)).fault(symptom)):
                 return replace(group_of(judged, fault), shrunk=True)
         return None
 

@@ -102,6 +102,24 @@ def test_refusals_for_different_reasons_are_different_findings():
     assert sorted(reason.split()[-3] for reason in reasons) == ["are", "one"]
 
 
+@pytest.mark.parametrize("other", ["short_all_in_refused", "exact_minimum_refused"])
+def test_a_bug_of_heads_up_play_does_not_hide_one_that_shows_at_every_table(other):
+    swapped, stricter = (misread(frozenset([name])) for name in ("heads_up_blinds_swapped", other))
+
+    def parser(op, request):
+        """The second bug has no name, as it shows only once the flop is dealt."""
+        ruling = swapped.judge(op, request, Rules().permissive())
+        is_after_the_flop = ruling.status == "ok" and ruling.hand.street
+        if is_after_the_flop and stricter.judge(op, request, Rules()).status == "illegal":
+            return {"status": "illegal", "reason": "too little"}
+        return ruling.verdict()
+
+    report = fuzz_function(parser, cases=100, replay=True, without=frozenset({"format", "open"}))
+    assert names(report) == ["heads_up_blinds_swapped", "unexplained"]
+    (unnamed,) = (each for each in report.findings if not each.misreading)
+    assert (unnamed.actual["reason"], len(unnamed.request["hand"]["players"])) == ("too little", 3)
+
+
 def test_two_bugs_in_one_rule_come_apart():
     report = fuzz_zoo("half_raise_reopens", "big_blind_counts_as_acting", cases=250, replay=True)
     found = {finding.symptom.partition(":")[2]: finding.misreading for finding in report.findings}
