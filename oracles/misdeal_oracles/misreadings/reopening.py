@@ -265,6 +265,17 @@ class _WithoutChips(Hand):
 
 
 @misreading(
+    "raise_needs_the_bet_behind",
+    "allows a raise only if the chips behind exceed the current bet",
+    rulebook.RAISING,
+)
+class _BetBehind(Hand):
+    @property
+    def open_to_actor(self) -> bool:
+        return super().open_to_actor and self.stacks[self.actor] > self.current_bet
+
+
+@misreading(
     "raise_offered_without_opponent", "offers a raise when every opponent is all-in", rulebook.RAISING
 )
 class _WithoutOpponent(Hand):

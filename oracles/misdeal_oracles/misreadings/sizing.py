@@ -146,6 +146,11 @@ _minimum(
     "holds a blind's raise of its own option only to a minimum bet",
     lambda hand, right: hand.increment if hand.bets[hand.actor] == hand.current_bet else right,
 )
+_minimum(
+    "chips_added_held_to_minimum",
+    "holds the chips that a raiser adds, not the total, to the minimum",
+    lambda hand, right: right + hand.bets[hand.actor],
+)
 _minimum("no_minimum", "has no minimum raise", lambda *_: 0)
 
 _increment(
@@ -159,6 +164,11 @@ _increment(
     lambda _, move: None if move.short else move.total,
 )
 _increment("increment_never_grows", "keeps a full raise at the largest blind", lambda hand, _: hand.increment)
+_increment(
+    "opening_bet_leaves_increment",
+    "does not let a street's opening bet set the size of a raise",
+    lambda hand, move: None if move.bet_faced else hand.increment,
+)
 _increment(
     "full_all_in_leaves_increment",
     "does not let a full all-in set the size of a raise",
