@@ -95,7 +95,7 @@ class Groups(list[Group]):
     def giving(self, mistake: Mistake) -> Group | None:
         """The group whose misreading gives it: alone, or else as a needed part of them all."""
         named = [(group, frozenset([group.gathers])) for group in self if group.gathers]
-        named.sort(key=lambda each: mistake.fault.symptom not in each[0].symptoms)
+        named.sort(key=lambda each: (not each[0].fitting, mistake.fault.symptom not in each[0].symptoms))
         found = next((group for group, name in named if mistake.is_given_by(name)), None)
         if found or not mistake.is_given_by(names := self.names):
             return found
