@@ -87,7 +87,7 @@ class Evidence:
     def standing(self, name: str, others: Names, *, in_full: bool = False) -> Standing:
         """A right answer where it would be wrong speaks against it, unless another bug cancelled it out.
 
-        That can happen about as often as answers are wrong for other reasons: with no other bug, never.
+        That can happen about as often as answers are wrong for unknown reasons: with no such bug, never.
         And a target that refuses much for a reason of its own bears out any name that predicts refusals.
         """
         records = [self._record(name, self._sample)]
@@ -97,7 +97,8 @@ class Evidence:
         against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
         astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
-        spoilt = sum(bool(seen.differences) and not self._effect(together, seen).is_exact for seen in first)
+        unknown = (seen for seen in first if seen.differences and not self._effect(others, seen).is_exact)
+        spoilt = sum(not self._effect(own, seen).is_exact for seen in unknown) if against else 0
         refused = self.share_refused(together)
         is_flawless = bool(given) and _are_refusals(against)
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
