@@ -20,7 +20,7 @@ from misdeal_strategies.form_edits import EDITS
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
-from misdeal_strategies.opening import close_showdowns
+from misdeal_strategies.opening import rare_cases
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table
@@ -57,9 +57,9 @@ def wide_pool(scope: Scope) -> list[Case]:
 def pool(scope: Scope) -> list[Case]:
     """The most telling of the wide pool. To search all of that for each fault would take an hour."""
     wide = wide_pool(scope)
-    duels = [Draft(*case[:2]) for case in close_showdowns(RandomChoices("suite"), Mix.of(scope))]
+    rare = [Draft(*case[:2]) for case in rare_cases(RandomChoices("suite"), Mix.of(scope))]
     best = islice(most_telling([marks_in(case) for case in wide]), 400 + len(wide) // 12)
-    return sorted([*(wide[place] for place in best), *usable([*_rulings(), *duels], scope)], key=size_of)
+    return sorted([*(wide[place] for place in best), *usable([*_rulings(), *rare], scope)], key=size_of)
 
 
 def marks_in(case: Case) -> dict[Hashable, float]:

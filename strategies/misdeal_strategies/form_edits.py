@@ -193,8 +193,10 @@ def _duplicate_card(first: str, second: str, choices: Choices, request: Request,
     )
     if not sources or len(slots) <= (first == second):
         return False
+    # A parser that was written for two hole cards may never look at the last of more.
+    is_last = spot.hand.table.variant.hole_cards > 2 and choices.chance(0.5)
     source, source_key, source_at = (slots if first == second else sources).pop(
-        choices.between(0, len(sources) - 1)
+        -1 if is_last else choices.between(0, len(sources) - 1)
     )
     place, key, at = choices.pick(slots)
     place[key] = place[key][:at] + source[source_key][source_at : source_at + 2] + place[key][at + 2 :]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterator
+from contextlib import suppress
 from itertools import compress, product
 from operator import eq
 from typing import Any
@@ -60,11 +61,14 @@ def marks_of(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
 
 def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     op, request, ruling = case
-    if ruling.status == "open":
+    if ruling.status in ("open", "unsupported"):
         return {ruling.reason: 0.6}
     if ruling.status != "ok" or ruling.hand is None:
         if REASONS.get(ruling.reason) == "format":
-            return {ruling.reason: 5, **dict(_of_a_wrong_form(request, ruling))}
+            # A saved case may be broken further on than the place where the reference refused it.
+            with suppress(AttributeError, LookupError, TypeError):
+                return {ruling.reason: 5, **dict(_of_a_wrong_form(request, ruling))}
+            return {ruling.reason: 5}
         return {ruling.reason: 5, **dict(_of_a_wrong_move(request, ruling, "min_raise_to" in fields))}
     hand = ruling.hand
     shown = 0.6 if op == "settle" else 1.0 if fields else 0.15
@@ -198,6 +202,9 @@ def _of_a_wrong_form(request: Any, ruling: Ruling) -> _Weighted:
         yield from _of_a_wrong_blind(reason, request["hand"])
     if reason == "wrong_card_count" and "hole_cards" in place and "game_type" in request["hand"]:
         yield (reason, len(value)), 3
+    if reason == "duplicate_card" and "game_type" in request["hand"]:
+        held = filter(None, (player.get("hole_cards") for player in request["hand"]["players"]))
+        yield (reason, "of a last hole card", any(str(request).count(cards[-2:]) > 1 for cards in held)), 3
     if reason == "duplicate_seat":
         stacks = [player["stack"] for player in request["hand"]["players"]]
         yield (reason, len(set(stacks)) < len(stacks)), 2
@@ -242,6 +249,8 @@ def _of_a_wrong_move(request: Any, ruling: Ruling, states_limits: bool) -> _Weig
         has_played = bool(hand.moves) and hand.last_move.street == hand.street
         state = hand.finished, len(hand.live) > 1, may_be_asked, len(stacks_left) == 1, has_played
         yield (reason, *state), 2.5 if may_be_asked else 0.3
+        if may_be_asked and any(hand.bets[seat] < hand.current_bet for seat in stacks_left):
+            yield (reason, "below the bet", has_played and hand.last_move.all_in, hand.table.has_antes), 2.5
         return
     bounds = {
         "below_minimum": min(hand.minimum, hand.all_in),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.misreadings import misreadings_in
@@ -13,12 +13,15 @@ from misdeal_oracles.misreadings.catalogue import are_of_pots
 from misdeal_oracles.misreadings.showing import EVERY_FIELD, wrong_with
 from misdeal_strategies.choices import Choices, RandomChoices
 from misdeal_strategies.duels import duels_of
+from misdeal_strategies.hands import ruled
 from misdeal_strategies.marks import Marks, marks_of
 from misdeal_strategies.novelty import most_telling
+from misdeal_strategies.plain_cards import plain_board
 from misdeal_strategies.playing import Spot
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plainest_table
 from misdeal_strategies.stream import Cells, Mix, Stream, cells_of
-from misdeal_strategies.writing import Case, legal_case
+from misdeal_strategies.writing import Case, Draft, legal_case, shown_by
 
 _WEIGHT_OF_A_MISREADING = 6
 # A misreading that this target's answers cannot show costs the whole search.
@@ -31,7 +34,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     without = mix.without | ({"settle"} if mix.settle_chance < 1 else set())
     rich = replace(mix, without=without, wrong_forms=3, wrong_moves=mix.wrong_moves + 1)
     drawn = list(islice(Stream(f"{seed}/opening", rich), candidates))
-    drawn += [(case, cells_of(case)) for case in close_showdowns(RandomChoices(seed), rich)]
+    drawn += [(case, cells_of(case)) for case in rare_cases(RandomChoices(seed), rich)]
     marks = [marks_of(case, cells, mix.fields) for case, cells in drawn]
     if thorough:
         order = list(islice(most_telling(marks), candidates // _SHARE_SEARCHED))
@@ -39,16 +42,38 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     return [drawn[place] for place in islice(most_telling(marks), count)]
 
 
-def close_showdowns(choices: Choices, mix: Mix) -> Iterator[Case]:
-    """Every close showdown, since the hands that are played reach only some."""
+def rare_cases(choices: Choices, mix: Mix) -> Iterator[Case]:
+    """Those that the hands that are played reach too seldom."""
     for scope in map(mix.of_game, mix.games):
-        table = plainest_table(scope, 2)
-        for boards in duels_of(scope.variant).boards if "settle" not in mix.without else ():
-            spot = Spot(Hand(table, mix.rules), (), choices.pick(boards)).run_out()
+        cases = chain(_close_showdowns(choices, scope), _closings_below_the_bet(choices, scope))
+        yield from (case for case in cases if mix.admits(case.request, case.ruling))
+
+
+def _close_showdowns(choices: Choices, scope: Scope) -> Iterator[Case]:
+    table = plainest_table(scope, 2)
+    for boards in duels_of(scope.variant).boards if "settle" not in scope.without else ():
+        spot = Spot(Hand(table, scope.rules), (), choices.pick(boards)).run_out()
+        while spot.hand.waiting:
+            spot = spot.pushed().run_out() if scope.variant.all_in_only else spot.called().run_out()
+        yield legal_case(choices, spot, scope.without)
+
+
+def _closings_below_the_bet(choices: Choices, scope: Scope) -> Iterator[Case]:
+    """Everyone else is all-in for a small blind, so its player is not asked to make up the big one.
+
+    From accept or refuse, nothing else shows a parser that takes more from a stack than it holds.
+    """
+    sizes = (2, 3) if scope.variant.has_blinds and "illegal" not in scope.without else ()
+    for table in (plainest_table(scope, size) for size in sizes):
+        for ante in (table.ante, table.ante + table.small_blind):
+            stacks = dict.fromkeys(table.stacks, ante + table.small_blind)
+            stacks[table.sb_seat] = table.stacks[table.sb_seat]
+            spot = Spot(
+                Hand(table.but(ante=ante, stacks=stacks), scope.rules), (), plain_board(table.variant)
+            )
             while spot.hand.waiting:
-                spot = spot.pushed().run_out() if scope.variant.all_in_only else spot.called().run_out()
-            if mix.admits(*(case := legal_case(choices, spot, mix.without))[1:]):
-                yield case
+                spot = spot.called()
+            yield ruled(Draft("decide", shown_by(choices, spot, table.sb_seat)), scope.rules)
 
 
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:

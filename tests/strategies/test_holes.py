@@ -1,5 +1,7 @@
 """Kinds of request that real parsers get wrong and a random mix seldom holds."""
 
+import copy
+import random
 from collections import Counter
 from itertools import islice, product
 
@@ -9,7 +11,10 @@ import zoo
 from misdeal.runner.generating import Generated
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
-from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.marks import marks_of
+from misdeal_strategies.stream import Mix, Stream, cells_of
+from misdeal_strategies.writing import Draft
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +111,36 @@ def test_every_decision_and_its_branches_are_ruled_as_an_independent_parser_does
     parser, late = zoo.parser(), Generated(seed=7, mix=Mix(), cases=None, thrifty=False)
     for op, request, ruling in (case for number in (20, 21) for case, _ in late.batch(number)):
         assert differences(ruling, parser(op, request)) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "fault"),
+    [
+        ("nlhe", "short_blind_overdraws"),
+        ("nlhe", "short_call_overdraws"),
+        ("nlhe", "blinds_posted_before_antes"),
+        ("plo6", "plo6_duplicate_sixth_card_accepted"),
+    ],
+)
+def test_the_first_batches_show_a_quiet_fault_from_accept_or_refuse_alone(game, fault):
+    parser = zoo.parser([fault], status_only=True)
+    run = Generated(7, Mix(games=(game,), without=frozenset({"settle"}), fields=frozenset()), cases=500)
+    first = (case for number in range(2) for case, _ in run.batch(number))
+    assert any(differences(ruling, parser(op, request)) for op, request, ruling in first)
+
+
+def places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places_in(value[key])
+
+
+def test_a_saved_case_that_is_broken_twice_can_still_be_ranked_for_a_capped_run():
+    chance = random.Random(1)
+    for case, _ in islice(Stream("twice", Mix(games=("nlhe", "plo4"), wrong_forms=6)), 3000):
+        request = copy.deepcopy(case.request)
+        if places := list(places_in(request)):
+            holder, key = chance.choice(places)
+            holder[key] = chance.choice([None, 7, "x", [], {}, 1.5, True])
+        broken = ruled(Draft(case.op, request), case.ruling.rules)
+        assert marks_of(broken, cells_of(broken), ())
