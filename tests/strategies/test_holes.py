@@ -8,6 +8,7 @@ from itertools import islice, product
 import pytest
 
 import zoo
+from harness.explaining.hands import places_in
 from misdeal.runner.generating import Generated
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
@@ -127,12 +128,6 @@ def test_the_first_batches_show_a_quiet_fault_from_accept_or_refuse_alone(game, 
     run = Generated(7, Mix(games=(game,), without=frozenset({"settle"}), fields=frozenset()), cases=500)
     first = (case for number in range(2) for case, _ in run.batch(number))
     assert any(differences(ruling, parser(op, request)) for op, request, ruling in first)
-
-
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places_in(value[key])
 
 
 def test_a_saved_case_that_is_broken_twice_can_still_be_ranked_for_a_capped_run():

@@ -99,11 +99,11 @@ json_values = st.recursive(
 )
 
 
-def _places(value):
+def places_in(value):
     keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
     for key in keys:
         yield value, key
-        yield from _places(value[key])
+        yield from places_in(value[key])
 
 
 @st.composite
@@ -111,7 +111,7 @@ def damaged(draw, value):
     """`value` with up to two of its parts replaced, renamed or removed."""
     root = [copy.deepcopy(value)]
     for _ in range(draw(st.integers(0, 2))):
-        places = list(_places(root))
+        places = list(places_in(root))
         holder, key = places[draw(st.integers(0, 10**6)) % len(places)]
         how = draw(st.sampled_from(["replace", "replace", "remove", "rename"]))
         if how == "replace" or holder is root:
