@@ -16,14 +16,15 @@ def plain_json(text: str) -> str:
     """`text` with spaces in place of comments, trailing commas, a web page's spaces and Markdown's fences."""
     if not _SIGN_OF_PASTING.search(text):
         return text
-    plain, held_comma = io.StringIO(), ""
+    plain, held_comma, last = io.StringIO(), "", ""
     for token in tokens(_FENCE.sub("", text)):
         if held_comma and token.isspace():
             held_comma += token
             continue
         plain.write(held_comma.replace(",", " ") if token in ("]", "}") else held_comma)
-        held_comma = token if token == "," else ""
+        held_comma = token if token == "," and last not in ("[", "{", ",") else ""
         plain.write("" if held_comma else token)
+        last = last if token.isspace() else token
     return plain.getvalue() + held_comma
 
 
