@@ -130,10 +130,11 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
         for seat in deep.live:
             if deep.stacks[seat] and deep.reach(seat) <= larger:
                 resize(deep, seat, 2 * larger)
-        raised = before._replace(hand=deep).after({"action": deep.opening_word, "amount": larger}, larger)
-        topic: Topic = "amounts" if move.all_in and move.total > faced.minimum + 1 else "min_raise"
-        note = f"With chips enough, the parser accepts a {deep.opening_word} to {larger} there."
-        yield conclude(choices, raised, go_on=False), Diagnosis(topic, note)
+        # One thing changes at a time: first the stacks, and only then the size.
+        for total in (move.total, larger) if move.all_in else (larger,):
+            note = f"With chips to spare, the parser accepts a {deep.opening_word} to {total} there."
+            raised = conclude(choices, before._replace(hand=deep).raised_to(total), go_on=False)
+            yield raised, Diagnosis("amounts" if total == move.total else "min_raise", note)
 
 
 def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:

@@ -15,7 +15,7 @@ from misdeal.storage.corpus import bundled_cases
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import OPEN_MATTERS
-from misdeal_oracles.symptoms import WrongField
+from misdeal_oracles.symptoms import Symptom, WrongField
 
 OK = {"status": "ok"}
 
@@ -63,6 +63,11 @@ def test_a_wrong_minimum_is_told_with_its_arithmetic_and_rule():
         "  field         expected  the parser",
         "  min_raise_to  625       550",
     ]
+
+
+def test_another_wrong_field_is_mentioned_and_given_no_cause():
+    text = told(SHORT_ALL_IN, OK | {"min_raise_to": 550, "pot": 800}, symptom=Symptom("min_raise_to:low"))
+    assert "Also wrong here: pot." in text
 
 
 def test_an_accepted_illegal_entry_is_marked_with_what_would_have_been_legal():

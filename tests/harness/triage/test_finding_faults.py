@@ -1,14 +1,17 @@
 """What grouping and shrinking must make of the zoo's faults."""
 
 from itertools import islice
+from types import SimpleNamespace
 
 import pokerkit
 import pytest
 
 import zoo
-from misdeal.config.settings import Settings
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.model.answer import Answer
 from misdeal.runner import commands
 from misdeal.shrinking.order import size_of
+from misdeal.triage import diagnose_refusal
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_strategies.features import features_of
@@ -70,6 +73,25 @@ def test_a_fault_with_no_name_comes_down_to_its_smallest_hand():
 def test_a_parser_that_only_accepts_or_refuses_gets_the_right_topic(fault):
     findings = shrunk(zoo.parser([fault], status_only=True))
     assert {finding.topic for finding in findings} == {zoo.FAULTS[fault].topic}
+
+
+@pytest.mark.parametrize(
+    ("is_refused", "topic"),
+    [(lambda move: move.all_in, "amounts"), (lambda move: move.total == 2 * move.bet_faced, "min_raise")],
+)
+def test_a_refused_all_in_for_the_minimum_is_put_down_to_the_stack_or_to_the_size(is_refused, topic):
+    def parser(op, request):
+        ruling = judge(op, request)
+        raises = (move for move in ruling.hand.moves if move.kind == "raise") if ruling.status == "ok" else ()
+        return {"status": "illegal" if any(map(is_refused, raises)) else ruling.verdict()["status"]}
+
+    case = ruled(Draft("decide", hand([200, DEEP, DEEP], "raise:200", 1)), Rules())
+    examiner = SimpleNamespace(
+        rules=Rules(),
+        may_ask=lambda case: True,
+        examine=lambda case: SimpleNamespace(answer=Answer.of(parser(case.op, case.request))),
+    )
+    assert diagnose_refusal(examiner, case).topic == topic
 
 
 def test_a_frequent_fault_does_not_hide_a_rare_one():
@@ -175,3 +197,16 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind():
         (finding,) = shrink_function(parser, case.request, op, **few).findings
         assert (finding.topic, judge(finding.op, finding.request, rules).reason) == ("crash", reason)
         assert size_of(ruled(Draft(finding.op, finding.request), rules))[:3] <= size_of(case)[:3]
+
+
+@pytest.mark.parametrize(("chips", "explained"), [(0, "every finding"), (7, "1 of the findings")])
+def test_a_house_rule_is_said_to_explain_only_the_findings_that_it_does(chips, explained):
+    def parser(op, request):
+        verdict = judge(op, request, Rules(min_raise="double")).verdict()
+        return {**verdict, "pot": verdict["pot"] + chips} if verdict.get("street") == "river" else verdict
+
+    river = "call check 2c7d9h check check Js check check 3d"
+    drafts = [Draft("decide", hand([DEEP] * 3, "raise:300", 1)), Draft("decide", hand([DEEP] * 2, river, 1))]
+    target = TargetSpec(kind="py", value="parser", function=parser)
+    (note,) = commands.shrink(Settings(target=target, shrink_calls=10), drafts).notes
+    assert f"min_raise=double would explain {explained}." in note
