@@ -16,6 +16,7 @@ TELLING = json.loads(Path(__file__).with_name("telling_cases.json").read_text())
 RAISED = hand([DEEP] * 3, "raise:300", 1)
 SHORT_ALL_IN = hand([DEEP, 425, DEEP], "raise:300 allin:425", 2)
 TINY_ALL_IN = hand([DEEP, 320, DEEP], "raise:300 allin:320", 2)
+SHORT_OPENING_BET = hand([DEEP, 120, DEEP], "call call check 2c3d7h allin:20", 2)
 BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
 
 
@@ -35,6 +36,8 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ),
         ("all_in_extra_left_out", SHORT_ALL_IN, 625, 500),
         ("short_all_in_shrinks_increment", SHORT_ALL_IN, 625, 550),
+        ("short_opening_all_in_shrinks_increment", SHORT_OPENING_BET, 120, 40),
+        ("price_is_what_the_big_blind_posted", hand([DEEP, DEEP, 10], "", 0), 200, 110),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
         ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),

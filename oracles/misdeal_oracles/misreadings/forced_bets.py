@@ -60,6 +60,25 @@ class _BlindsFirst(Hand):
         self._open_preflop()
 
 
+@misreading(
+    "price_is_what_the_big_blind_posted",
+    "takes a short big blind for the price, even below the small blind",
+    rulebook.BLINDS,
+)
+class _PriceAsPosted(Hand):
+    def _open_preflop(self) -> None:
+        self.current_bet = self.bets[self.table.largest_blind_seat]
+        super()._open_preflop()
+
+    @property
+    def to_call(self) -> int:
+        return max(0, super().to_call)
+
+    def _pay_call(self, seat: int) -> None:
+        if self.bets[seat] < self.current_bet:
+            super()._pay_call(seat)
+
+
 @misreading("ante_counts_as_live", "counts the ante toward the bet before the flop", rulebook.BLINDS)
 class _LiveAnte(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:

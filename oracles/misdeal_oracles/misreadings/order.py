@@ -110,6 +110,11 @@ _opener(
         hand.table.seats[-2] if hand.street and len(hand.live) == 2 and not _is_heads_up(hand) else None
     ),
 )
+_opener(
+    "folded_button_passes_to_lowest_seat",
+    "takes the lowest seat in the hand for the button once that has folded",
+    lambda hand: min(hand.live) if hand.street and hand.table.button not in hand.live else None,
+)
 _opener("last_aggressor_opens", "has the last raiser act first on the next street", _before_last_aggressor)
 _opener(
     "poster_opens", "has a poster act first when the blinds are all-in on the ante", _last_seat_without_a_post
@@ -146,6 +151,11 @@ _last_asked(
     "last_player_is_asked_preflop",
     "asks the last player with chips to act before the flop, unopposed",
     lambda hand: not hand.street,
+)
+_last_asked(
+    "last_player_is_asked_after_the_blinds",
+    "asks the only player left with chips after the blinds to act",
+    lambda hand: not (hand.street or hand.moves),
 )
 _last_asked(
     "last_player_finishes_the_round",

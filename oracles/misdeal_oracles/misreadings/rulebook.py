@@ -67,7 +67,9 @@ AMOUNTS = Rule(
     "amounts", "An amount is the player's total on the street, with blinds and without antes", _PROTOCOL
 )
 STACK = Rule(
-    "amounts", "A player may put in the whole stack, by any word that fits, and never more", _PROTOCOL
+    "amounts",
+    "A player may put in the whole stack and never more: by allin, by a call, or by a raise above the bet",
+    _PROTOCOL,
 )
 POT = Rule(
     "amounts",

@@ -180,6 +180,11 @@ _increment(
     lambda _, move: move.lift if move.short else None,
 )
 _increment(
+    "short_opening_all_in_shrinks_increment",
+    "lets a short opening all-in set the size of a full raise",
+    lambda _, move: None if move.bet_faced else move.lift,
+)
+_increment(
     "short_all_in_shrinks_increment_to_a_blind",
     "lets a short all-in set the size of a full raise, down to one blind",
     lambda hand, move: max(move.lift, hand.table.largest_blind) if move.short else None,
