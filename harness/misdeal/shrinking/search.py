@@ -53,6 +53,8 @@ class Search:
         self._calls_left = terms.calls
         self._deadline = None if terms.seconds is None else time.monotonic() + terms.seconds
         self._fails: dict[bytes, bool] = {}
+        #: Different edits often come to the same request.
+        self._too_large: set[bytes] = set()
 
     def first_to_improve(self, drafts: Iterable[tuple[T, Draft]]) -> T | None:
         """The label of the first draft that is smaller than the best so far and fails. It is now the best."""
@@ -79,14 +81,17 @@ class Search:
 
     def _worth_trying(self, draft: Draft, *, smaller: bool) -> Case | None:
         key = to_bytes(tuple(draft))
-        if key in self._fails:
+        if key in self._fails or (smaller and key in self._too_large):
             return None
         self._check_budget()
         case = fitted(ruled(draft, self.rules), self._terms.scope)
         if case is None or not self._could_fail(case):
             self._fails[key] = False
             return None
-        return None if smaller and size_of(case) >= self._best_size else case
+        if smaller and size_of(case) >= self._best_size:
+            self._too_large.add(key)
+            return None
+        return case
 
     def _try(self, case: Case) -> bool:
         key = to_bytes((case.op, case.request))
