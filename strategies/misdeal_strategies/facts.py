@@ -117,8 +117,11 @@ def last_street(hand: Hand) -> int:
     return hand.street if hand.waiting else hand.last_move.street if hand.moves else PREFLOP
 
 
+STREET_FACTS: Sequence[Fact] = ("after the flop", "turn or river", "river")
+
+
 def street_facts(hand: Hand) -> Sequence[Fact]:
-    return ("after the flop", "turn or river", "river")[: last_street(hand)]
+    return STREET_FACTS[: last_street(hand)]
 
 
 def betting_facts(hand: Hand, street: int) -> Iterator[Fact]:

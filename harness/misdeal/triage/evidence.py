@@ -6,17 +6,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from misdeal.checking.predicting import Effect, Names, effect_of
 from misdeal.model.outcome import Outcome
+from misdeal_oracles.symptoms import What
 
 # Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
 # share each. A run's first cases tell most.
-_FIRST, _OF_A_SYMPTOM, _REST = 300, 10, 2000
+_FIRST, _OF_A_SYMPTOM, _REST = 200, 10, 2000
 # The odds, at most, that a name fits a target's refusals by luck. The catalogue has hundreds to try.
 _LUCK = 1e-4
 _MOST_EXCUSED = 1 / 8
+# To save time, rivals are first sifted on so many wrong answers, and one is dropped that falls so far behind.
+_PANEL, _LEAD = 20, 3
 
 
 class Standing(NamedTuple):
@@ -46,8 +50,6 @@ class Evidence:
     def __init__(self) -> None:
         self.right_answers = 0
         self._sample: list[Outcome] = []
-        #: Those of the sample.
-        self._wrong: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
         self._records: defaultdict[tuple[str, int], _Record] = defaultdict(_Record)
@@ -63,7 +65,6 @@ class Evidence:
             return
         if is_needed or is_rare or len(self._sample) < _FIRST:
             self._sample.append(seen)
-            self._wrong += [seen] if symptoms else []
             self._sampled.update(symptoms)
         elif len(self._rest) < _REST:
             self._rest.append(seen)
@@ -73,14 +74,16 @@ class Evidence:
 
     def given_by(self, name: str, others: Names) -> list[Outcome]:
         """The wrong answers of the sample that it is needed for."""
-        return self._needed(name, others, self._record(name, self._sample).given)
+        return self._needed(name, others, self._record(name, others, self._sample).given)
 
-    def standings(self, names: list[str], others: Names) -> dict[str, Standing]:
-        """Of those that could be the best. The wrong answers alone rule most out, and they are fewer."""
-        given = {name: self._needed(name, others, self._record(name, self._wrong).given) for name in names}
+    def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
+        """One that gives under half as many like answers as a flawless rival is not weighed any further."""
+        like = (seen for seen in self._sample if any(each.what == what for each in seen.differences))
+        panel = [*islice((seen for seen in like if what not in self._mended(others, seen)), _PANEL)]
+        given = {name: len(self._needed(name, others, panel)) for name in names}
         found: dict[str, Standing] = {}
-        for name in sorted(names, key=lambda name: -len(given[name])):
-            if not found or (True, 2 * len(given[name])) >= max(found.values())[:2]:
+        for name in sorted(names, key=given.__getitem__, reverse=True):
+            if not any(each.is_flawless and given[rival] > 2 * given[name] for rival, each in found.items()):
                 found[name] = self.standing(name, others)
         return {name: found[name] for name in names if name in found}
 
@@ -90,8 +93,8 @@ class Evidence:
         That can happen about as often as answers are wrong for unknown reasons: with no such bug, never.
         And a target that refuses much for a reason of its own bears out any name that predicts refusals.
         """
-        records = [self._record(name, self._sample)]
-        records += [self._record(name, self._rest[: _REST // (1 + len(others))])] if in_full else []
+        records = [self._record(name, others, self._sample)]
+        records += [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together, refuting = others | {name}, (seen for each in records for seen in each.against)
         against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
@@ -125,7 +128,7 @@ class Evidence:
         """By any of them alone."""
         return {what for name in names for what in self._effect(frozenset([name]), seen).mends}
 
-    def _record(self, name: str, answers: list[Outcome]) -> _Record:
+    def _record(self, name: str, others: Names, answers: list[Outcome], most: int | None = None) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, id(answers)], frozenset([name])
 
@@ -134,8 +137,9 @@ class Evidence:
             alike = [it for it in self._sample if it.case.ruling.reason == reason]
             return 3 * sum(bool(it.differences) and not self._mended(names, it) for it in alike) > len(alike)
 
-        for seen in answers[record.read :]:
-            if 2 * len(record.against) > _OF_A_SYMPTOM + 2 * len(record.given):
+        for seen in answers[record.read : most]:
+            refuting = (each for each in record.against if self._effect(names | others, each).is_refuted)
+            if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
             effect = self._effect(names, seen) if seen.differences else effect_of(names, seen)
             record.read += 1

@@ -93,12 +93,12 @@ class Triage:
 
     def _review(self, group: Group) -> None:
         """A misreading that no longer stands, yet is mostly right, still holds its group together."""
-        if self._namer is None or group.after or group.gathers != group.fitting or not group.members:
+        if self._namer is None or group.after or not group.members:
             return
         others, names = self._others(group), self._groups.names
         own = (it for it in group.members if it.is_given_by(names - others) and not it.is_given_by(others))
         name = self._namer.name_for(min(own, key=self._rank, default=group.mistake), others)
-        if name == group.fitting:
+        if name in (group.fitting, group.gathers):
             return
         if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
             self._dissolve(group)

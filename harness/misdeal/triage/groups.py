@@ -13,11 +13,10 @@ from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies.facts import STREET_FACTS
 from misdeal_strategies.writing import Draft
 
 MOST_KEPT = 2500
-# The size of a full raise sets both the minimum and what reopens the betting.
-_OF_ONE_INCREMENT = ({"min_raise_to:high", "may_raise:denied"}, {"min_raise_to:low", "may_raise:offered"})
 
 
 @dataclass(kw_only=True, eq=False)
@@ -127,35 +126,33 @@ class Groups(list[Group]):
                 old.withdraw_name()
                 old.mistake = min(old.mistake, new.mistake, key=lambda each: len(each.oddities - HEADS_UP))
             else:
-                # Beside a name too: a parser seldom errs in just the way that its misreading does.
-                is_same = not old.fitting or new.symptom in old.symptoms
-                is_same = is_same and _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
+                is_same = _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
             if is_same:
-                old.causes += new.causes
+                for cause in new.causes:
+                    old.take_those_like(new.mistake, cause)
                 return old
         self.append(new)
         return new
 
 
-def _are_alike(one: Group, other: Group, *, reasons_tell: bool) -> bool:
-    """They are if they go wrong in a like way, on hands that need much the same."""
-    first, second = one.mistake, other.mistake
-    if not (first.is_of_play and second.is_of_play and one.shrunk and other.shrunk):
-        return len({plain_key(each.symptom, each.diagnosis.topic) for each in (one, other)}) == 1
-    if first.needs - HEADS_UP and first.judged.case[:2] == second.judged.case[:2]:
-        return True
-    if first.reason and second.reason and reasons_tell:
-        return first.reason == second.reason or first.needs == second.needs
+def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
+    """A named group can be like one with no name: a parser seldom errs just as its misreading does."""
+    first, second, is_familiar = old.mistake, new.mistake, new.symptom in old.symptoms
+    is_open = is_familiar or not old.fitting
+    if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
+        return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
     # A bug in one kind of forced bet upsets the whole of the hand.
     if first.forced_bets == second.forced_bets != set():
         return True
-    if {one.symptom, other.symptom} in _OF_ONE_INCREMENT and first.needs == second.needs:
-        return True
-    if one.symptom == other.symptom and (first.needs <= second.needs or second.needs <= first.needs):
-        return True
-    if one.diagnosis.topic == "side_pots" and one.symptom != other.symptom:
-        return other.diagnosis.topic == "side_pots" and first.needs == second.needs
-    return one.diagnosis.topic == other.diagnosis.topic and first.oddities == second.oddities
+    if first.reason and second.reason and reasons_tell:
+        return first.reason == second.reason or first.needs ^ second.needs <= set(STREET_FACTS)
+    if first.forced_bets != second.forced_bets or not is_open:
+        return False
+    # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
+    if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):
+        return first.needs <= second.needs or second.needs <= first.needs
+    is_related = bool(first.needs - HEADS_UP) or old.diagnosis.topic == new.diagnosis.topic
+    return is_related and first.needs == second.needs
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:

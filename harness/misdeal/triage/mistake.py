@@ -86,7 +86,7 @@ class Mistake:
 
     @property
     def forced_bets(self) -> frozenset[str]:
-        return self.traits & {"ante", "straddle", "posts", "bb_ante"}
+        return self.traits & {"ante", "straddle", "posts", "bb_ante"} or self.traits & {"short_blind"}
 
     @cached_property
     def rank(self) -> tuple[int, ...]:

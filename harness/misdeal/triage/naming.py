@@ -54,7 +54,7 @@ class Namer:
         # Of equals, the first is taken.
         rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
         while rivals:
-            standings = evidence.standings(rivals, others)
+            standings = evidence.standings(rivals, others, mistake.fault.what)
             best = max(standings, key=standings.__getitem__)
             equals = [name for name in standings if name != best and standings[name] == standings[best]]
             if standings[best].merit <= 0:
@@ -76,8 +76,8 @@ class Namer:
         return None
 
     def diagnosis(self, name: str) -> Diagnosis:
-        alike = " or ".join(f'"{MISREADINGS[each].does}"' for each in self._alike.get(name, ())[:2])
-        note = alike and f"No request was found that tells this from {alike}."
+        alike = ", or one that ".join(MISREADINGS[each].does for each in self._alike.get(name, ())[:2])
+        note = alike and f"No request was found that tells this from a parser that {alike}."
         return Diagnosis(MISREADINGS[name].rule.topic, note)
 
     def smallest(self, name: str, others: Names) -> Group | None:
