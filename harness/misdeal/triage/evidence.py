@@ -96,8 +96,11 @@ class Evidence:
         records = [self._record(name, others, self._sample)]
         records += [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
         given = self._needed(name, others, (seen for each in records for seen in each.given))
-        together, refuting = others | {name}, (seen for each in records for seen in each.against)
+        together, refuting = others | {name}, [seen for each in records for seen in each.against]
         against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
+        if len(against) < len(refuting):
+            # Another misreading of the same step may override it, for better and for worse.
+            given = [seen for seen in given if self._effect(together, seen).mends]
         astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
         unknown = (seen for seen in first if seen.differences and not self._effect(others, seen).is_exact)

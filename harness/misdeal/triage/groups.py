@@ -142,7 +142,7 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
     # A bug in one kind of forced bet upsets the whole of the hand.
-    if first.forced_bets == second.forced_bets != set():
+    if is_open and first.forced_bets == second.forced_bets != set():
         return True
     if first.reason and second.reason and reasons_tell:
         return first.reason == second.reason or first.needs ^ second.needs <= set(STREET_FACTS)

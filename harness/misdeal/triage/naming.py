@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
@@ -13,7 +13,7 @@ from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.shrinking.order import size_of
-from misdeal.triage.evidence import Evidence
+from misdeal.triage.evidence import Evidence, Standing
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.retesting import Retests
@@ -25,6 +25,7 @@ from misdeal_strategies.stream import Mix
 _TRIALS, _LEAST_BORNE_OUT = 6, 3
 _ANSWERS_FOR_A_TRIAL = 6
 _MOST_SYMPTOMS_TRIED = 3
+Standings = dict[str, Standing]
 
 
 class Namer:
@@ -61,7 +62,7 @@ class Namer:
                 break
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
-                self._try_to_refute(best, equals, others, mistake)
+                self._try_to_refute(best, standings, others, mistake)
             elif standings[best].given < _LEAST_BORNE_OUT:
                 rivals.remove(best)
             elif set(equals) - set(self._alike.get(best, ())):
@@ -109,14 +110,19 @@ class Namer:
                 return replace(group_of(judged, fault), shrunk=True)
         return None
 
-    def _try_to_refute(self, name: str, equals: list[str], others: Names, mistake: Mistake) -> None:
-        """Asks where it differs from each rival that fits as well, and where from the rules."""
+    def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
+        """Asks where it goes beyond each rival that stands, and beyond the rules.
+
+        Its lead over a narrower rival may come of answers that are another bug's.
+        """
         op, trials = mistake.judged.case.op, self._trials
         alike = self._alike.setdefault(name, [])
-        for rival in (each for each in equals if each not in alike):
-            telling = list(islice(trials.telling(name, others, op, rival), 2))
-            self._ask(telling)
-            alike += [] if telling else [rival]
+        for rival in sorted(standings, key=standings.__getitem__, reverse=True):
+            is_equal = standings[rival] == standings[name]
+            if rival not in (name, *alike) and (is_equal or standings[rival].stands):
+                reverse = trials.telling(rival, others, op, name) if is_equal else ()
+                self._ask(telling := [*islice(chain(trials.telling(name, others, op, rival), reverse), 2)])
+                alike += [rival] if is_equal and not telling else []
         if self._can_ask():
             self._ask(islice(trials.telling(name, others, op), _TRIALS))
         if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:

@@ -44,14 +44,13 @@ class Trials:
         return Answer.of(verdict) if verdict else None
 
     def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
-        """Cases on which, beside the `others`, it differs from the rules or from the `rival`."""
+        """Cases on which it shows, and where beside the `others` neither the rules nor the `rival` agree."""
         self._candidates, cases = tee(self._candidates)
         one, other = others | {name}, others | {rival} if rival else others
-        for case in (case for case in cases if case.op == op):
-            if any(self._shows(each, case) for each in (name, rival) if each):
-                answer = self.answer(one, case)
-                if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
-                    yield case
+        for case in (case for case in cases if case.op == op and self._shows(name, case)):
+            answer = self.answer(one, case)
+            if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
+                yield case
 
     def _shows(self, name: str, case: Case) -> bool:
         if (key := (name, id(case))) not in self._showing:
