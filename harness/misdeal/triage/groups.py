@@ -146,13 +146,14 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
         return True
     if first.reason and second.reason and reasons_tell:
         return first.reason == second.reason or first.needs ^ second.needs <= set(STREET_FACTS)
-    if first.forced_bets != second.forced_bets or not is_open:
+    # What the target accepts in place of a refused request is as good as a reason.
+    is_of_one_topic = old.diagnosis.topic == new.diagnosis.topic
+    if first.forced_bets != second.forced_bets or not is_open or (new.diagnosis.note and not is_of_one_topic):
         return False
     # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
     if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):
         return first.needs <= second.needs or second.needs <= first.needs
-    is_related = bool(first.needs - HEADS_UP) or old.diagnosis.topic == new.diagnosis.topic
-    return is_related and first.needs == second.needs
+    return first.needs == second.needs and (is_of_one_topic or bool(first.needs - HEADS_UP))
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:

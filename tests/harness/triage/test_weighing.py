@@ -1,0 +1,127 @@
+"""Weighing names and joining groups, on answers that are built by hand."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from misdeal.model.answer import Answer
+from misdeal.model.finding import Diagnosis
+from misdeal.model.judgement import Judgement
+from misdeal.model.outcome import Outcome
+from misdeal.targets.meter import Meter
+from misdeal.triage import Namer, Retests, group_of
+from misdeal.triage.evidence import Evidence
+from misdeal.triage.groups import Groups
+from misdeal_oracles import Rules
+from misdeal_oracles.comparing import differences
+from misdeal_oracles.misreadings import misread
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.stream import Mix
+from misdeal_strategies.writing import Draft
+from shorthand import DEEP, hand
+
+LIMPERS = "any_all_in_reopens_unraised_street"
+TO_THE_FLOP = "call call check 2c7d9h"
+
+
+def case_of(*arguments, **fields):
+    return ruled(Draft("decide", hand(*arguments, **fields)), Rules())
+
+
+def answered(case, verdict):
+    return Outcome(case, Answer.of(verdict), differences(case.ruling, verdict))
+
+
+def misread_by(names, case):
+    return answered(case, misread(frozenset(names)).judge(case.op, case.request, Rules()).verdict())
+
+
+def group_for(seen):
+    return replace(group_of(Judgement(seen), seen.differences[0]), shrunk=True)
+
+
+def test_a_misreading_that_a_known_one_overrides_is_not_borne_out():
+    """Beside the summed all-ins a shrunk increment changes nothing, so no answer could speak against it."""
+    known, evidence = frozenset(["all_raises_of_all_in_players_summed"]), Evidence()
+    evidence.add(misread_by(known, case_of([DEEP, 150, DEEP], "call allin:150", 2)))
+    for stack in range(110, 190, 10):
+        case = case_of([DEEP, stack, DEEP], f"call allin:{stack} call raise:900", 2)
+        evidence.add(misread_by(known | {LIMPERS}, case))
+    assert evidence.standing(LIMPERS, known).given == 8
+    assert evidence.standing("short_all_in_shrinks_increment", known).given == 0
+
+
+def test_a_wide_name_that_takes_in_two_narrow_bugs_is_first_asked_about_beyond_its_rivals():
+    """A limper or checker may raise, and so may the caller of an all-in. That is not every caller."""
+    bugs, asked = [LIMPERS, "full_then_short_all_in_reopens"], []
+
+    def examine(case):
+        asked.append(case)
+        return misread_by(bugs, case)
+
+    namer = Namer(Retests(examiner=SimpleNamespace(meter=Meter(None), examine=examine), calls=9), Mix(), 1)
+    cases = [case_of([DEEP, stack, DEEP], f"call allin:{stack} call", 0) for stack in range(110, 190, 10)]
+    cases.append(case_of([DEEP, DEEP, 150], f"{TO_THE_FLOP} check allin:50 call", 1))
+    cases.append(case_of([DEEP, DEEP, 350, 300], "allin:300 call call allin:350", 0))
+    cases.append(case_of([DEEP, 499, DEEP], "raise:300 allin:499 call", 0))
+    for case in cases:
+        namer.receive(misread_by(bugs, case))
+    namer.name_for(group_for(misread_by(bugs, cases[0])).mistake, frozenset())
+    assert len(asked) == 2
+    for case in asked:
+        assert misread_by(["only_the_raiser_is_barred"], case).differences
+        narrower = ("caller_may_raise", "limper_or_checker_may_raise", "first_short_all_in_reopens", LIMPERS)
+        assert any(not misread_by([rival], case).differences for rival in narrower)
+
+
+def refusal(*arguments, reason="", diagnosis=("order",), **fields):
+    group = group_for(answered(case_of(*arguments, **fields), {"status": "illegal", "reason": reason}))
+    return replace(group, diagnosis=Diagnosis(*diagnosis))
+
+
+def miscount(field, *arguments, **fields):
+    case = case_of(*arguments, **fields)
+    return group_for(answered(case, {"status": "ok", field: case.ruling.verdict()[field] + 1}))
+
+
+FLOP_ALL_IN = [DEEP, 100, DEEP], TO_THE_FLOP, 2
+FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "findings"),
+    [
+        pytest.param(refusal(*FLOP_ALL_IN), refusal(*FLOP_SHORT_BET), 1, id="one needs more"),
+        pytest.param(
+            refusal(*FLOP_ALL_IN),
+            refusal(*FLOP_SHORT_BET, diagnosis=("amounts", "It accepts allin 50.")),
+            2,
+            id="another thing is accepted in its place",
+        ),
+        pytest.param(
+            refusal(*FLOP_ALL_IN, reason="seat 1 is to act"),
+            refusal(*FLOP_SHORT_BET, reason="the least bet is 100"),
+            2,
+            id="another reason",
+        ),
+        pytest.param(
+            miscount("pot", [DEEP] * 3, "", 0, ante=10),
+            refusal([DEEP, 5, DEEP], "", 0, ante=10),
+            1,
+            id="the same forced bet",
+        ),
+        pytest.param(
+            miscount("to_call", [DEEP] * 3, "", 0, ante=10),
+            miscount("to_call", [DEEP] * 4, "", 0, straddle_seat=3),
+            2,
+            id="another forced bet",
+        ),
+    ],
+)
+def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, findings):
+    groups = Groups()
+    groups.wordings.update("abcd")
+    groups.join(one)
+    groups.join(other)
+    assert len(groups) == findings
