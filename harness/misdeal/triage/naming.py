@@ -111,15 +111,15 @@ class Namer:
         return None
 
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
-        """Asks where it goes beyond each rival that stands, and beyond the rules.
+        """Asks where it goes beyond each rival that fits as well or is narrower, and beyond the rules.
 
         Its lead over a narrower rival may come of answers that are another bug's.
         """
         op, trials = mistake.judged.case.op, self._trials
         alike = self._alike.setdefault(name, [])
-        for rival in sorted(standings, key=standings.__getitem__, reverse=True):
-            is_equal = standings[rival] == standings[name]
-            if rival not in (name, *alike) and (is_equal or standings[rival].stands):
+        for rival, its in sorted(standings.items(), key=lambda each: each[1], reverse=True):
+            is_equal, is_narrower = its == standings[name], its.stands and its.given < standings[name].given
+            if rival not in (name, *alike) and (is_equal or is_narrower):
                 reverse = trials.telling(rival, others, op, name) if is_equal else ()
                 self._ask(telling := [*islice(chain(trials.telling(name, others, op, rival), reverse), 2)])
                 alike += [rival] if is_equal and not telling else []

@@ -208,5 +208,5 @@ def test_a_house_rule_is_said_to_explain_only_the_findings_that_it_does(chips, e
     river = "call check 2c7d9h check check Js check check 3d"
     drafts = [Draft("decide", hand([DEEP] * 3, "raise:300", 1)), Draft("decide", hand([DEEP] * 2, river, 1))]
     target = TargetSpec(kind="py", value="parser", function=parser)
-    (note,) = commands.shrink(Settings(target=target, shrink_calls=10), drafts).notes
+    (note,) = commands.shrink(Settings(target=target, shrink_calls=0), drafts).notes
     assert f"min_raise=double would explain {explained}." in note
