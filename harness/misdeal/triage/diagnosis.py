@@ -77,7 +77,7 @@ def _bears_on(stated: Difference, move: Move) -> bool:
     if stated.what not in ("min_raise_to", "max_raise_to"):
         return stated.symptom in ("may_raise:denied", "offer:wrong_allin_amount")
     low, high = sorted((stated.expected, stated.actual))
-    return bool(low <= move.total <= high)
+    return bool(low <= move.total < high if stated.what == "min_raise_to" else low < move.total <= high)
 
 
 def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:

@@ -145,8 +145,11 @@ class Triage:
         # Shrinking may have come upon another bug than the one that it started from.
         is_another = is_new and (group.gathers or "" != group.mistake.reason != first.reason)
         # A case that is neither shrunk nor named does not show what a hand needs.
-        if group.after or not (group.shrunk or group.gathers) or self._in_vain[cause.kind] >= _MOST_IN_VAIN:
+        if group.after or not (group.shrunk or group.gathers):
             home.take_those_like(first, cause.kind)
+        elif self._in_vain[cause.kind] >= _MOST_IN_VAIN:
+            shared = cause.traits.intersection(*(it.traits for it in home.causes if it.kind == cause.kind))
+            home.take_those_like(first, cause._replace(traits=shared))
         elif not (is_another or groups.home_of(first)):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)

@@ -144,10 +144,11 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     # A bug in one kind of forced bet upsets the whole of the hand.
     if is_open and first.forced_bets == second.forced_bets != set():
         return True
-    if first.reason and second.reason and reasons_tell:
-        return first.reason == second.reason or first.needs ^ second.needs <= set(STREET_FACTS)
-    # What the target accepts in place of a refused request is as good as a reason.
     is_of_one_topic = old.diagnosis.topic == new.diagnosis.topic
+    if first.reason and second.reason and reasons_tell:
+        overlooked = set(STREET_FACTS if is_of_one_topic else ())
+        return first.reason == second.reason or first.needs ^ second.needs <= overlooked
+    # What the target accepts in place of a refused request is as good as a reason.
     if first.forced_bets != second.forced_bets or not is_open or (new.diagnosis.note and not is_of_one_topic):
         return False
     # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.

@@ -15,7 +15,7 @@ from misdeal.reports import terminal
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
-from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
 def names(report):
@@ -143,6 +143,18 @@ def test_a_wrong_price_is_not_taken_for_the_cause_of_an_accepted_amount():
     bugs = ["to_call_not_capped_at_the_stack", "allin_amount_may_exceed_the_stack"]
     report = fuzz_function(patched.PARSERS["queue"].parser(bugs), cases=50, replay=True, shrink_calls=60)
     assert sorted(each.symptom for each in report.findings) == ["accepted:wrong_allin_amount", "to_call"]
+
+
+def test_a_minimum_that_is_too_low_is_not_the_cause_of_all_that_follows_a_full_raise():
+    too_low = misread(frozenset(["increment_is_big_minus_small"]))
+
+    def parser(op, request):
+        ruling = too_low.judge(op, request, Rules())
+        is_raised = ruling.status == "ok" and any(move.kind == "raise" for move in ruling.hand.moves)
+        return {"status": "illegal"} if is_raised and ruling.hand.street else ruling.verdict()
+
+    (finding,) = shrink_function(parser, hand([DEEP, DEEP], "raise:200 call 2c7d9h", 1)).findings
+    assert finding.symptom == "refused"
 
 
 @pytest.mark.parametrize(
