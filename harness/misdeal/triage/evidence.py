@@ -76,6 +76,13 @@ class Evidence:
         """The wrong answers of the sample that it is needed for."""
         return self._needed(name, others, self._record(name, others, self._sample).given)
 
+    def refusals_against(self, name: str, others: Names) -> list[Outcome]:
+        """Of the sample: illegal requests that the target refused, and that it would accept."""
+        against, together = self._record(name, others, self._sample).against, others | {name}
+        return [
+            it for it in against if it.answer.status == "illegal" and self._effect(together, it).is_refuted
+        ]
+
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """One that gives under half as many like answers as a flawless rival is not weighed any further."""
         like = (seen for seen in self._sample if any(each.what == what for each in seen.differences))

@@ -140,6 +140,8 @@ class Triage:
         before = len(groups)
         home = group if group in groups else groups.join(group)
         home.symptoms.add(first.fault.symptom)
+        if self._inquiry.saved_after(home.mistake) is None:
+            home.show_if_smaller(group)
         is_new, cause = len(groups) > before, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
         # Shrinking may have come upon another bug than the one that it started from.

@@ -64,6 +64,16 @@ class Group:
         """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
         self.causes.append(cause._replace(traits=cause.traits | self.mistake.oddities & mistake.traits))
 
+    def show_if_smaller(self, other: Group) -> None:
+        """Shrinking stops early where the target errs by chance, and another start may get further."""
+        is_plain = not any(each.gathers or each.after for each in (self, other))
+        if (
+            is_plain
+            and other.symptom == self.symptom
+            and size_of(other.shown.case) < size_of(self.shown.case)
+        ):
+            self.mistake, self.diagnosis, self.shrunk = other.mistake, other.diagnosis, other.shrunk
+
     def add_note(self, sentence: str) -> None:
         self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())
 

@@ -8,6 +8,7 @@ from itertools import chain, islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
+from misdeal.checking.prefixes import legal_part
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
@@ -37,7 +38,7 @@ class Namer:
         self._catalogue = list(misreadings_in(mix.chosen))
         #: Those that the target does not show on their own smallest hand.
         self.refuted: set[str] = set()
-        self._asked: set[bytes] = set()
+        self._asked: dict[bytes, Outcome] = {}
         #: For each name, the rivals that no request was found to tell it from.
         self._alike: dict[str, list[str]] = {}
 
@@ -63,7 +64,7 @@ class Namer:
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
                 self._try_to_refute(best, standings, others, mistake)
-            elif standings[best].given < _LEAST_BORNE_OUT:
+            elif standings[best].given < _LEAST_BORNE_OUT or self._refuses_the_very_move(best, others):
                 rivals.remove(best)
             elif set(equals) - set(self._alike.get(best, ())):
                 break
@@ -129,14 +130,22 @@ class Namer:
             path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
             self._ask(path[:: -1 - len(path) // _TRIALS])
 
+    def _refuses_the_very_move(self, name: str, others: Names) -> bool:
+        """A refusal that speaks against it may be another bug's, unless all before the move is accepted."""
+        parts = filter(None, (legal_part(seen.case) for seen in self.evidence.refusals_against(name, others)))
+        accepted = [seen for seen in self._ask(islice(parts, _TRIALS)) if seen.answer.status == "ok"]
+        return len(accepted) >= _LEAST_BORNE_OUT
+
     def _can_ask(self) -> bool:
         most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare
         return len(self._asked) < most and self._retests.has_room
 
-    def _ask(self, cases: Iterable[Case]) -> None:
+    def _ask(self, cases: Iterable[Case]) -> list[Outcome]:
         """As many as there is room for. The answers join the evidence."""
-        for case in cases:
-            if (key := question_key(case.op, case.request)) not in self._asked and self._can_ask():
-                self._asked.add(key)
+        by_key = {question_key(case.op, case.request): case for case in cases}
+        for key, case in by_key.items():
+            if key not in self._asked and self._can_ask():
                 with self._retests.examiner.meter.on("naming"):
-                    self.evidence.add(self._retests.examiner.examine(case), is_needed=True)
+                    self._asked[key] = self._retests.examiner.examine(case)
+                self.evidence.add(self._asked[key], is_needed=True)
+        return [self._asked[key] for key in by_key if key in self._asked]

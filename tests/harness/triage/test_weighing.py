@@ -15,7 +15,7 @@ from misdeal.triage.evidence import Evidence
 from misdeal.triage.groups import Groups
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.misreadings import misread
+from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft
@@ -75,6 +75,28 @@ def test_a_wide_name_that_takes_in_two_narrow_bugs_is_first_asked_about_beyond_i
         assert any(not misread_by([rival], case).differences for rival in narrower)
 
 
+@pytest.mark.parametrize(("ante", "name"), [(10, "any_all_in_reopens"), (0, None)])
+def test_refusals_are_put_down_to_another_bug_only_if_the_hand_is_refused_before_the_move(ante, name):
+    """The parser refuses every ante. A raiser who raises again is refused for that, or else rightly."""
+
+    def examine(case):
+        is_beyond = case.request["hand"]["ante"] != 0
+        verdict = misread_by(["any_all_in_reopens" if ante else LIMPERS], case).answer.verdict
+        return answered(case, {"status": "illegal" if is_beyond else verdict["status"]})
+
+    examiner = SimpleNamespace(meter=Meter(None), examine=examine)
+    namer = Namer(Retests(examiner=examiner, calls=9), Mix(without=frozenset({"ante"})), 100)
+    cases = [case_of([DEEP, 110 + n, DEEP], f"call allin:{110 + n} call raise:900", 2) for n in range(30)]
+    for stack in range(310, 340, 10):
+        moves = f"raise:300 allin:{stack} call raise:900"
+        cases.append(case_of([DEEP, stack + ante, DEEP], moves, 2, ante=ante))
+        cases.append(case_of([DEEP, stack, DEEP], "", 0, ante=10))
+    for case in cases:
+        namer.receive(examine(case))
+    namer.refuted.update(MISREADINGS.keys() - {"any_all_in_reopens"})
+    assert namer.name_for(group_for(examine(cases[0])).mistake, frozenset()) == name
+
+
 def refusal(*arguments, reason="", diagnosis=("order",), **fields):
     group = group_for(answered(case_of(*arguments, **fields), {"status": "illegal", "reason": reason}))
     return replace(group, diagnosis=Diagnosis(*diagnosis))
@@ -125,3 +147,11 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
     groups.join(one)
     groups.join(other)
     assert len(groups) == findings
+
+
+def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
+    large, small = miscount("pot", *FLOP_SHORT_BET), miscount("pot", *FLOP_ALL_IN)
+    smaller = small.shown
+    for other in (miscount("to_call", [DEEP] * 2, "", 0), small, miscount("pot", *FLOP_SHORT_BET)):
+        large.show_if_smaller(other)
+    assert large.shown is smaller
