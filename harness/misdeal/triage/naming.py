@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice, product
+from itertools import islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
@@ -112,18 +112,18 @@ class Namer:
         return None
 
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
-        """Asks where it goes beyond each rival that fits as well or is narrower, and beyond the rules.
+        """Asks where it parts from each rival that stands, and where from the rules.
 
-        Its lead over a narrower rival may come of answers that are another bug's.
+        A lead over a narrower rival may come of another bug's answers, and one over a wider of its refusals.
         """
-        op, trials = mistake.judged.case.op, self._trials
+        op, trials, own = mistake.judged.case.op, self._trials, standings[name]
         alike = self._alike.setdefault(name, [])
         for rival, its in sorted(standings.items(), key=lambda each: each[1], reverse=True):
-            is_equal, is_narrower = its == standings[name], its.stands and its.given < standings[name].given
-            if rival not in (name, *alike) and (is_equal or is_narrower):
-                reverse = trials.telling(rival, others, op, name) if is_equal else ()
-                self._ask(telling := [*islice(chain(trials.telling(name, others, op, rival), reverse), 2)])
-                alike += [rival] if is_equal and not telling else []
+            if rival not in (name, *alike) and (its.stands or its == own):
+                beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
+                short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
+                self._ask(telling := [*islice(beyond, 2), *islice(short_of, 2)])
+                alike += [rival] if its == own and not telling else []
         if self._can_ask():
             self._ask(islice(trials.telling(name, others, op), _TRIALS))
         if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
