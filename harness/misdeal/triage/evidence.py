@@ -77,11 +77,10 @@ class Evidence:
         return self._needed(name, others, self._record(name, others, self._sample).given)
 
     def refusals_against(self, name: str, others: Names) -> list[Outcome]:
-        """Of the sample: illegal requests that the target refused, and that it would accept."""
-        against, together = self._record(name, others, self._sample).against, others | {name}
-        return [
-            it for it in against if it.answer.status == "illegal" and self._effect(together, it).is_refuted
-        ]
+        """Illegal requests that the target refused, and that it would accept."""
+        against = (seen for each in self._records_of(name, others, in_full=True) for seen in each.against)
+        refused = (seen for seen in against if seen.answer.status == "illegal")
+        return [seen for seen in refused if self._effect(others | {name}, seen).is_refuted]
 
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """One that gives under half as many like answers as a flawless rival is not weighed any further."""
@@ -100,8 +99,7 @@ class Evidence:
         That can happen about as often as answers are wrong for unknown reasons: with no such bug, never.
         And a target that refuses much for a reason of its own bears out any name that predicts refusals.
         """
-        records = [self._record(name, others, self._sample)]
-        records += [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
+        records = self._records_of(name, others, in_full=in_full)
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together, refuting = others | {name}, [seen for each in records for seen in each.against]
         against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
@@ -137,6 +135,10 @@ class Evidence:
     def _mended(self, names: Iterable[str], seen: Outcome) -> set[str]:
         """By any of them alone."""
         return {what for name in names for what in self._effect(frozenset([name]), seen).mends}
+
+    def _records_of(self, name: str, others: Names, *, in_full: bool) -> list[_Record]:
+        rest = [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
+        return [self._record(name, others, self._sample), *rest]
 
     def _record(self, name: str, others: Names, answers: list[Outcome], most: int | None = None) -> _Record:
         """Reading stops once it is plainly wrong."""
