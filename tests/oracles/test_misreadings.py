@@ -38,6 +38,7 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("short_all_in_shrinks_increment", SHORT_ALL_IN, 625, 550),
         ("short_opening_all_in_shrinks_increment", SHORT_OPENING_BET, 120, 40),
         ("price_is_what_the_big_blind_posted", hand([DEEP, DEEP, 10], "", 0), 200, 110),
+        ("minimum_counts_from_next_highest_bet", hand([DEEP, 250, DEEP], "raise:300 call", 2), 500, 400),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
         ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),

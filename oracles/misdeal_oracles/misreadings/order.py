@@ -219,6 +219,19 @@ class _AllInOpens(Hand):
 
 
 @misreading(
+    "all_in_seat_opens_preflop",
+    "asks the first player to act even if all-in on an ante or blind",
+    rulebook.ORDER,
+)
+class _AllInOpensPreflop(Hand):
+    def _open_preflop(self) -> None:
+        super()._open_preflop()
+        first = self.table.after(self.table.largest_blind_seat)[0]
+        if self.table.variant.has_blinds and not self.stacks[first]:
+            self.waiting = (first, *self.waiting)
+
+
+@misreading(
     "folded_seat_asked", "has the seat after the button open a street even if it has folded", rulebook.ORDER
 )
 class _FoldedAsked(Hand):

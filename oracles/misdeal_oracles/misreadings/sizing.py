@@ -78,6 +78,11 @@ def _play_regardless(
         hand.raise_to(total)
 
 
+def _gap_to_next_highest_bet(hand: Hand) -> int:
+    lower = (bet for bet in hand.bets.values() if bet < hand.current_bet)
+    return hand.current_bet - max(lower, default=hand.current_bet)
+
+
 def _last_lift(hand: Hand) -> int:
     return next((move.lift for move in reversed(raises_of(hand))), hand.increment)
 
@@ -113,6 +118,11 @@ _minimum(
     "minimum_counts_from_last_lift",
     "counts the minimum from a short all-in's lift",
     lambda hand, _: hand.current_bet + _last_lift(hand),
+)
+_minimum(
+    "minimum_counts_from_next_highest_bet",
+    "counts the minimum from the gap between the two highest bets",
+    lambda hand, _: hand.current_bet + max(_gap_to_next_highest_bet(hand), hand.table.largest_blind),
 )
 _minimum(
     "short_opening_all_in_completed",
