@@ -67,6 +67,7 @@ FAULTS = (
         2,
         "A player who is all-in from the ante or a blind is asked to act.",
         _forced_all_in_is_asked,
+        names=("all_in_seat_opens_preflop",),
     ),
     common.LAST_PLAYER_IS_ASKED,
     Fault(
