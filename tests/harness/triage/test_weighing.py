@@ -134,6 +134,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="the same forced bet",
         ),
         pytest.param(
+            miscount("pot", [DEEP] * 3, "fold", 1, ante=10),
+            miscount("pot", [DEEP] * 3, "fold", 1),
+            1,
+            id="the forced bet is not needed",
+        ),
+        pytest.param(
             miscount("to_call", [DEEP] * 3, "", 0, ante=10),
             miscount("to_call", [DEEP] * 4, "", 0, straddle_seat=3),
             2,
