@@ -114,7 +114,7 @@ class Namer:
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
         """Asks where it parts from each rival that stands, and where from the rules.
 
-        A lead over a narrower rival may come of another bug's answers, and one over a wider of its refusals.
+        Another bug's answers can put it ahead of a rival that is right, whether narrower or wider.
         """
         op, trials, own = mistake.judged.case.op, self._trials, standings[name]
         alike = self._alike.setdefault(name, [])
