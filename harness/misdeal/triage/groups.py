@@ -159,8 +159,7 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
         overlooked = set(STREET_FACTS if is_of_one_topic else ())
         return first.reason == second.reason or first.needs ^ second.needs <= overlooked
     # What the target accepts in place of a refused request is as good as a reason.
-    is_told_apart = new.diagnosis.note and not is_of_one_topic
-    if is_told_apart or not is_open or (old.fitting and first.forced_bets != second.forced_bets):
+    if first.forced_bets != second.forced_bets or not is_open or (new.diagnosis.note and not is_of_one_topic):
         return False
     # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
     if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):

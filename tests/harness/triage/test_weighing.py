@@ -136,8 +136,8 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
         pytest.param(
             miscount("pot", [DEEP] * 3, "fold", 1, ante=10),
             miscount("pot", [DEEP] * 3, "fold", 1),
-            1,
-            id="the forced bet is not needed",
+            2,
+            id="only one needs a forced bet",
         ),
         pytest.param(
             miscount("to_call", [DEEP] * 3, "", 0, ante=10),
