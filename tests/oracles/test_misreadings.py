@@ -25,6 +25,14 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
     [
         ("minimum_is_twice_the_bet", RAISED, 500, 600),
         ("minimum_is_one_blind_more", RAISED, 500, 400),
+        ("minimum_is_one_big_blind_more", hand([DEEP] * 4, "", 0, straddle_seat=3), 400, 300),
+        ("short_stack_may_not_raise", hand([150, DEEP, DEEP], "", 0), 150, None),
+        (
+            "one_big_blind_reopens",
+            hand([DEEP, 300, DEEP, DEEP], "call allin:300 call call", 0, straddle_seat=3),
+            None,
+            500,
+        ),
         ("increment_is_raise_total", RAISED, 500, 600),
         ("minimum_is_highest_so_far", SHORT_ALL_IN, 625, 550),
         ("minimum_is_highest_so_far", TINY_ALL_IN, 520, 500),
@@ -47,6 +55,22 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
 def test_a_misreading_changes_the_minimum_as_its_sentence_says(name, asked, right, wrong):
     assert misread(frozenset([name])).judge("decide", asked, Rules()).verdict()["min_raise_to"] == wrong
     assert judge("decide", asked).verdict()["min_raise_to"] == right
+
+
+@pytest.mark.parametrize(("reading", "amount"), [("raise_by", 125), ("chips_added", 375)])
+def test_an_all_in_is_misread_as_any_other_amount(reading, amount):
+    """The small blind has 50 in, and goes to 425 over a bet of 300. The big blind has 100 in."""
+    wrong = misread(frozenset([f"amount_read_as_{reading}_in_all_ins_too"]))
+    opening = 200 if reading == "raise_by" else 300
+    asked = hand([DEEP, 425, DEEP], f"raise:{opening} allin:{amount}", 2)
+    assert wrong.judge("decide", asked).verdict()["to_call"] == 325
+
+
+def test_a_small_blind_that_must_follow_the_button_refuses_the_right_heads_up_table():
+    wrong = misread(frozenset(["heads_up_small_blind_follows_button"]))
+    assert wrong.judge("decide", hand([DEEP] * 2, "", 0)).status == "illegal"
+    verdict = wrong.judge("decide", hand([DEEP] * 2, "", 1, sb_seat=1, bb_seat=0)).verdict()
+    assert (verdict["actor"], verdict["bets"]) == (1, {"0": 100, "1": 50})
 
 
 def test_misreadings_combine():

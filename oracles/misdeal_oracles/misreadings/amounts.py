@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.entries import Entry
+from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.misreadings import rulebook
 from misdeal_oracles.misreadings.catalogue import last_own_move, misreading
 from misdeal_oracles.objections import Illegal, Matters
@@ -18,12 +18,19 @@ from misdeal_oracles.table import Table
 def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
     """`total` gives the street total that a bet's or raise's amount is taken to mean."""
 
-    @misreading(name, does, rulebook.AMOUNTS, first=True)
     class Amount(Reference):
+        words: tuple[str, ...] = ("bet", "raise")
+
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-            if hand.waiting and _is_wager(entry):
+            if hand.waiting and entry.word in self.words:
                 entry = entry._replace(amount=total(hand, entry.amount))
             super().play(hand, entry, matters)
+
+    misreading(name, does, rulebook.AMOUNTS, first=True)(Amount)
+
+    @misreading(f"{name}_in_all_ins_too", f"{does}, all-ins too", rulebook.AMOUNTS, first=True)
+    class EveryAmount(Amount):
+        words = WAGERS
 
 
 def _entry(name: str, does: str, wrong: Callable[[Hand, Entry], Entry | None], *also: type) -> None:

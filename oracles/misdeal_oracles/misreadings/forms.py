@@ -65,6 +65,11 @@ def _no_straddle_on_seat_zero(hand: JsonObject) -> None:
         hand["straddle_seat"] = NO_SEAT
 
 
+def _swap_heads_up_blinds(hand: JsonObject) -> None:
+    if len(hand["players"]) == 2:
+        hand["sb_seat"], hand["bb_seat"] = hand["bb_seat"], hand["sb_seat"]
+
+
 def _forget_all_in_amounts(hand: JsonObject, *, only_whole: bool) -> None:
     for entry in _entries(hand):
         if entry["action"] == "allin" and (type(entry.get("amount")) is int or not only_whole):
@@ -205,6 +210,13 @@ _reads(
     "refuses a button blind in short deck",
     rulebook.BUTTON_BLIND,
     lambda hand: hand["sb_seat"] == NO_SEAT and hand["bb_seat"] == hand["dealer_seat"],
+)
+_reads(
+    "heads_up_small_blind_follows_button",
+    "wants the small blind on the button's left, even heads-up",
+    rulebook.HEADS_UP,
+    _swap_heads_up_blinds,
+    *MISREADINGS["heads_up_blinds_swapped"].steps,
 )
 _reads(
     "dead_button_refused",

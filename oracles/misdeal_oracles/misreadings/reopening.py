@@ -114,6 +114,11 @@ _opens(
     lambda it: it.risen >= it.hand.table.largest_blind,
 )
 _opens(
+    "one_big_blind_reopens",
+    "reopens the betting after a rise of one big blind, straddle or not",
+    lambda it: it.risen >= it.hand.table.big_blind,
+)
+_opens(
     "one_chip_short_reopens",
     "reopens the betting one chip short of a full raise",
     lambda it: it.risen == it.hand.increment - 1,

@@ -115,6 +115,11 @@ _minimum(
     lambda hand, _: hand.current_bet + hand.table.largest_blind,
 )
 _minimum(
+    "minimum_is_one_big_blind_more",
+    "takes the bet plus one big blind for the minimum, even with a straddle",
+    lambda hand, _: hand.current_bet + hand.table.big_blind,
+)
+_minimum(
     "minimum_counts_from_last_lift",
     "counts the minimum from a short all-in's lift",
     lambda hand, _: hand.current_bet + _last_lift(hand),
@@ -295,6 +300,12 @@ class _ShortAllInNotOffered(Hand):
     @property
     def raise_range(self) -> tuple[int, int] | None:
         return super().raise_range if self.all_in >= self.minimum else None
+
+
+@misreading("short_stack_may_not_raise", "allows no raise for a stack below the minimum", rulebook.MINIMUM)
+class _ShortStackMayNotRaise(_ShortAllInNotOffered):
+    def is_enough(self, total: int) -> bool:
+        return super().is_enough(total) and total >= self.minimum
 
 
 @misreading(
