@@ -34,7 +34,8 @@ class Fault:
 
 
 def attribute(finding: Finding, faults: Collection[Fault]) -> Fault | None:
-    """The fault that the run named, or else the first that explains the finding."""
+    """The fault that the run named, or else one whose misreading gives it, or else one that it looks like."""
     named = (fault for fault in faults if fault.is_named(finding))
-    explaining = (fault for fault in faults if finding.hands and fault.explains(finding))
+    surest_first = sorted(faults, key=lambda fault: callable(fault.known_by))
+    explaining = (fault for fault in surest_first if finding.hands and fault.explains(finding))
     return next(chain(named, explaining), None)

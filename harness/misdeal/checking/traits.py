@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.cards import CATEGORIES
+from misdeal_oracles.entries import WORDS
 from misdeal_oracles.names import BB_ANTE, FAILURES
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Dealer
@@ -19,6 +21,7 @@ from misdeal_strategies.facts import (
     facts,
     last_street,
     layer_facts,
+    made_hands,
     payout_facts,
     street_facts,
 )
@@ -37,16 +40,14 @@ _ODD_TABLES = (
     "button blind",
     "button not in the lowest seat",
 )
+_OF_CARDS = ("particular cards", "particular cards that tie", "a wheel", "two sets")
 # The traits that few hands have. Shrinking gets rid of them first.
 ODDITIES = frozenset(_ODD_TABLES) | {
     *(name for name in (*GAMES, BB_ANTE) if name != HOLDEM.name),
     "turn or river",
     "7 players",
     "2 short all-ins",
-    "particular cards",
-    "particular cards that tie",
-    "a wheel",
-    "two sets",
+    *_OF_CARDS,
 }
 
 # For these the wrong step may lie anywhere in the hand, not only on its last street.
@@ -110,6 +111,18 @@ def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
     if hand.waiting and not anywhere:
         traits.update(decision_facts(hand))
     return traits
+
+
+def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:
+    """Shrinking leaves these only where a bug needs them: a kind of made hand, or `allin` for a call."""
+    hand = case.ruling.hand
+    if hand is None or not traits.isdisjoint(_OF_CARDS):
+        return frozenset([CATEGORIES[made_hands(hand, case.ruling.settlement)[0][0]]] if hand else [])
+    words = [
+        entry["action"].lower() for entry in case.request["hand"]["actions"]["entries"][: case.ruling.entry]
+    ]
+    moves = zip((word for word in words if word in WORDS), hand.moves, strict=True)
+    return frozenset("allin for a call" for word, move in moves if (word, move.kind) == ("allin", "call"))
 
 
 def _table_traits(case: Case, hand: Hand, *also: Fact) -> set[str]:

@@ -70,7 +70,7 @@ class Finding:
     misreading: str | None = None
     """The name of a known misreading of the rules that, by itself, gives this very answer."""
     suspected: str | None = None
-    """One that fits only beside other bugs. It is no name, but a baseline keeps it beside theirs."""
+    """One that fits only beside other bugs, or under half of its answers. A baseline keeps it."""
     right_answers: Count = 0
     """How many of the target's right answers were kept to hold the misreading against."""
     exceptions: Count = 0

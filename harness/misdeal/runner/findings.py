@@ -183,8 +183,9 @@ class Findings:
 
     def _finding(self, group: Group) -> Finding:
         namer, name = self._namer if group.shown.is_regression else None, group.misreading
+        diagnosis = self._namer.diagnosis(name) if self._namer and name else group.diagnosis
         return replace(
-            finding_of(group.shown, group.symptom, group.diagnosis, group.after),
+            finding_of(group.shown, group.symptom, diagnosis, group.after),
             known=False,
             count=max(1, group.count),
             lookalikes=group.lookalikes if name else 0,

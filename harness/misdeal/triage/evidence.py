@@ -114,7 +114,7 @@ class Evidence:
         is_flawless = bool(given) and _are_refusals(against)
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
-        could_be_luck = _are_refusals(given) and (not is_flawless or refused ** len(given) > _LUCK)
+        could_be_luck = _are_refusals(given) and (against or refused ** len(given) > _LUCK)
         # Of two rivals, the one that needs no other bug to cover for it is the better.
         wrong = sum(seen.answer.status == "ok" for each in records for seen in (*each.against, *each.astray))
         # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.

@@ -76,34 +76,31 @@ class Triage:
         for group in self._groups:
             # A saved case keeps its id, even if the name for it was found from another.
             saved = [it for it in (group.mistake, *group.members) if self._inquiry.saved_after(it) == ()]
-            if group.gathers and saved and saved[0].is_given_by(frozenset([group.gathers])):
+            if saved and saved[0].is_given_by(group.names):
                 group.mistake = saved[0]
             if self._namer and group.fitting:
                 standing = self._namer.evidence.standing(group.fitting, self._others(group), in_full=True)
                 group.exceptions = standing.exceptions
                 group.lookalikes = sum(not self._groups.giving(each) for each in group.members)
                 if standing.exceptions and not standing.stands:
-                    group.withdraw_name()
+                    group.fitting = None
         while keep_unexamined and (members := self._next_due()):
             is_confirmed = not members[0].judged.outcome.answer.unconfirmed
             self._settle(self._inquiry.cut_short(members[0]) if is_confirmed else None, members)
 
     def _others(self, group: Group) -> Names:
-        return self._groups.names - {group.gathers} | self._retests.known
+        return self._groups.names - group.names | self._retests.known
 
     def _review(self, group: Group) -> None:
-        """A misreading that no longer stands, yet is mostly right, still holds its group together."""
+        """If its name falls, or it can now be given one, its answers are looked into afresh."""
         if self._namer is None or group.after or not group.members:
             return
-        others, names = self._others(group), self._groups.names
-        own = (it for it in group.members if it.is_given_by(names - others) and not it.is_given_by(others))
+        others = self._others(group)
+        own = (it for it in group.members if it.is_given_by(group.names) and not it.is_given_by(others))
         name = self._namer.name_for(min(own, key=self._rank, default=group.mistake), others)
-        if name in (group.fitting, group.gathers):
-            return
-        if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
+        if name != group.fitting:
+            self._namer.refuted.update(() if name else group.names)
             self._dissolve(group)
-        else:
-            group.withdraw_name()
 
     def _dissolve(self, group: Group) -> None:
         self._groups.remove(group)
@@ -137,17 +134,19 @@ class Triage:
         if group is None or group.flaky:
             self._unrepeated[kind] = group and replace(group, count=len(members)), len(members)
             return
-        before = len(groups)
-        home = group if group in groups else groups.join(group)
+        is_new, names = group not in groups, groups.names | group.names
+        home = groups.join(group) if is_new else group
+        if self._namer:
+            self._namer.refuted |= names - groups.names
         home.symptoms.add(first.fault.symptom)
         if self._inquiry.saved_after(home.mistake) is None:
             home.show_if_smaller(group)
-        is_new, cause = len(groups) > before, first.cause(groups.names)
+        is_new, cause = is_new and home is group, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
         # Shrinking may have come upon another bug than the one that it started from.
-        is_another = is_new and (group.gathers or "" != group.mistake.reason != first.reason)
+        is_another = is_new and (group.fitting or "" != group.mistake.reason != first.reason)
         # A case that is neither shrunk nor named does not show what a hand needs.
-        if group.after or not (group.shrunk or group.gathers):
+        if group.after or not (group.shrunk or group.fitting):
             home.take_those_like(first, cause.kind)
         elif self._in_vain[cause.kind] >= _MOST_IN_VAIN:
             shared = cause.traits.intersection(*(it.traits for it in home.causes if it.kind == cause.kind))
@@ -155,6 +154,6 @@ class Triage:
         elif not (is_another or groups.home_of(first)):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)
-        for old in list(groups) if is_new and group.gathers else ():
+        for old in list(groups) if is_new and group.fitting else ():
             if not old.fitting and groups.giving(old.mistake) not in (None, old):
                 self._dissolve(old)

@@ -33,10 +33,8 @@ class Group:
     """Of all its wrong answers."""
     causes: list[Cause] = field(default_factory=list)
     """Of the smallest cases that were found to belong here."""
-    gathers: str | None = None
-    """A misreading that has fitted. It goes on gathering the answers that it gives, even once refuted."""
     fitting: str | None = None
-    """That one, for as long as the evidence bears it out."""
+    """The misreading that the evidence bears out. The group takes every answer that this gives."""
     exceptions: int = 0
     after: Sequence[Draft] = ()
     second_answer: Verdict | None = None
@@ -56,17 +54,32 @@ class Group:
         return self.second_answer is not None
 
     @property
+    def names(self) -> Names:
+        return frozenset([self.fitting] if self.fitting else [])
+
+    @property
     def misreading(self) -> str | None:
-        """Its name. That takes the very answer that is shown, from this misreading alone."""
-        return self.fitting if self.fitting and gives_alone(self.fitting, self.shown.outcome) else None
+        """Its name. This misreading alone must give the answer that is shown, and half of them all."""
+        is_most = 2 * self.lookalikes <= len(self.members)
+        return (
+            self.fitting
+            if self.fitting and is_most and gives_alone(self.fitting, self.shown.outcome)
+            else None
+        )
 
     def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
         """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
         self.causes.append(cause._replace(traits=cause.traits | self.mistake.oddities & mistake.traits))
 
+    def take_in(self, other: Group) -> None:
+        for cause in other.causes:
+            self.take_those_like(other.mistake, cause)
+        self.count, self.members = self.count + other.count, self.members + other.members
+        self.symptoms.update(symptom for each in other.members for symptom in each.symptoms)
+
     def show_if_smaller(self, other: Group) -> None:
         """Shrinking stops early where the target errs by chance, and another start may get further."""
-        is_plain = not any(each.gathers or each.after for each in (self, other))
+        is_plain = not any(each.fitting or each.after for each in (self, other))
         if (
             is_plain
             and other.symptom == self.symptom
@@ -76,9 +89,6 @@ class Group:
 
     def add_note(self, sentence: str) -> None:
         self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())
-
-    def withdraw_name(self) -> None:
-        self.fitting, self.diagnosis = None, self.diagnosis._replace(note="")
 
 
 def group_of(judged: Judgement, fault: Difference) -> Group:
@@ -93,7 +103,7 @@ class Groups(list[Group]):
 
     @property
     def names(self) -> Names:
-        return frozenset(group.gathers for group in self if group.gathers)
+        return frozenset(group.fitting for group in self if group.fitting)
 
     def home_of(self, mistake: Mistake) -> Group | None:
         if group := self.giving(mistake):
@@ -103,12 +113,12 @@ class Groups(list[Group]):
 
     def giving(self, mistake: Mistake) -> Group | None:
         """The group whose misreading gives it: alone, or else as a needed part of them all."""
-        named = [(group, frozenset([group.gathers])) for group in self if group.gathers]
-        named.sort(key=lambda each: (not each[0].fitting, mistake.fault.symptom not in each[0].symptoms))
-        found = next((group for group, name in named if mistake.is_given_by(name)), None)
+        named = [group for group in self if group.fitting]
+        named.sort(key=lambda group: mistake.fault.symptom not in group.symptoms)
+        found = next((group for group in named if mistake.is_given_by(group.names)), None)
         if found or not mistake.is_given_by(names := self.names):
             return found
-        return next((group for group, name in named if not mistake.is_given_by(names - name)), None)
+        return next((group for group in named if not mistake.is_given_by(names - group.names)), None)
 
     def place(self, mistakes: Iterable[Mistake]) -> list[Mistake]:
         """Gives back those that belong to none."""
@@ -123,36 +133,34 @@ class Groups(list[Group]):
         return left
 
     def join(self, new: Group) -> Group:
-        """It becomes one of them, or a part of one that is about the same bug."""
-        new.causes += [] if new.gathers else [new.mistake.cause(self.names, is_smallest=True)]
+        """It becomes one of them, or is merged with one that is about the same bug."""
+        new.causes += [] if new.fitting else [new.mistake.cause(self.names, is_smallest=True)]
         for old in self:
-            if new.gathers and not old.fitting and (is_same := _is_special_case(new, old)):
-                old.gathers = old.gathers or new.gathers
-            elif old.after or new.after or new.gathers:
-                is_same = bool(new.gathers) and old.gathers == new.gathers
-            elif old.gathers and new.mistake.is_altered_by(frozenset([old.gathers])):
-                is_same = True
-            elif old.fitting and (is_same := _is_special_case(old, new)):
-                old.withdraw_name()
-                old.mistake = min(old.mistake, new.mistake, key=lambda each: len(each.oddities - HEADS_UP))
-            else:
-                is_same = _are_alike(old, new, reasons_tell=len(self.wordings) > 3)
-            if is_same:
-                for cause in new.causes:
-                    old.take_those_like(new.mistake, cause)
-                return old
+            if main := self._main_of(new, old) if new.fitting else self._main_of(old, new):
+                main.take_in(new if main is old else old)
+                self[self.index(old)] = main
+                return main
         self.append(new)
         return new
+
+    def _main_of(self, one: Group, other: Group) -> Group | None:
+        """Which stands for both, if they are about one bug. If only one has a name, that is `one`."""
+        if one.after or other.after or other.fitting:
+            return other if one.names & other.names else None
+        if other.mistake.is_altered_by(one.names):
+            return one
+        if one.fitting and _is_special_case(one, other):
+            return other
+        return one if _are_alike(one, other, reasons_tell=len(self.wordings) > 3) else None
 
 
 def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     """A named group can be like one with no name: a parser seldom errs just as its misreading does."""
     first, second, is_familiar = old.mistake, new.mistake, new.symptom in old.symptoms
-    is_open = is_familiar or not old.fitting
+    is_open = is_familiar or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
-    # A bug in one kind of forced bet upsets the whole of the hand.
-    if is_open and first.forced_bets == second.forced_bets != set():
+    if is_open and first.rarities == second.rarities != set():
         return True
     is_of_one_topic = old.diagnosis.topic == new.diagnosis.topic
     if first.reason and second.reason and reasons_tell:
@@ -173,12 +181,9 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     That hand is a plainer one. For a wrong yes or no, which fits by chance, as plain a one is enough.
     """
     narrow, broad = named.mistake, unnamed.mistake
-    if named.symptom != unnamed.symptom or broad.is_given_by(frozenset([named.fitting or ""])):
+    if (named.symptom, narrow.reason) != (unnamed.symptom, broad.reason) or broad.is_given_by(named.names):
         return False
-    if (
-        narrow.reason != broad.reason
-        or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries
-    ):
+    if size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False
     is_yes_or_no = all(each.what in ("accepted", "refused", "may_raise", "offer") for each in named.symptoms)
     is_plainer = broad.oddities - HEADS_UP < narrow.oddities - HEADS_UP

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
 from misdeal.errors import surviving
+from misdeal.model.finding import Diagnosis
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import earlier_mistakes
 from misdeal.triage.examples import Examples
@@ -91,23 +92,22 @@ class Inquiry:
             return self._named(mistake, shrunk, may_move=may_move)
         group = group if group and is_clear(group.mistake) else None
         if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
-            group.gathers = group.fitting = name
-            group.diagnosis = namer.diagnosis(name) if group.misreading else group.diagnosis
+            group.fitting = name
+            group.diagnosis = Diagnosis(namer.diagnosis(name).topic) if group.misreading else group.diagnosis
         return group
 
     def _origin_of(self, group: Group) -> Group | None:
         """The group of an earlier mistake in the same hand, of which this one is a consequence."""
         if group.after or not (self._retests.calls and group.shrunk and group.mistake.is_of_play):
             return None
-        own = frozenset(filter(None, [group.gathers]))
         for earlier in earlier_mistakes(group.mistake, self._retests):
             # A wrong state that shows in every hand is no reason to doubt a name.
             is_everywhere = earlier.needs <= HEADS_UP and earlier.is_of_state
-            if own and (earlier.is_given_by(own) or is_everywhere):
+            if group.fitting and (earlier.is_given_by(group.names) or is_everywhere):
                 continue
             origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
             # What a named bug does to the fields is known, and this is not that.
-            is_known = origin and origin.gathers and earlier.is_given_by(frozenset([origin.gathers]))
+            is_known = origin and earlier.is_given_by(origin.names)
             if origin and not (origin.flaky or (is_known and group.mistake.is_of_a_field)):
                 origin.take_those_like(
                     group.mistake, group.mistake.cause(self._groups.names, is_smallest=True)

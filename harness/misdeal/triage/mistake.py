@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from misdeal.checking.predicting import OF_THE_STATE, Effect, Names, effect_of
-from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, traits_bearing_on
+from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, rare_facts, traits_bearing_on
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -87,6 +87,11 @@ class Mistake:
     @property
     def forced_bets(self) -> frozenset[str]:
         return self.traits & {"ante", "straddle", "posts", "bb_ante"} or self.traits & {"short_blind"}
+
+    @property
+    def rarities(self) -> frozenset[str]:
+        """What so few bugs need that two smallest hands with it have one cause, whatever is wrong in them."""
+        return self.forced_bets or rare_facts(self.judged.case, self.traits)
 
     @cached_property
     def rank(self) -> tuple[int, ...]:

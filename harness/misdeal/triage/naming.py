@@ -36,7 +36,7 @@ class Namer:
         self.wrong_answers = self._answers = 0
         self._retests, self._spare, self._trials = retests, spare, Trials(mix)
         self._catalogue = list(misreadings_in(mix.chosen))
-        #: Those that the target does not show on their own smallest hand.
+        #: Those that are not tried again.
         self.refuted: set[str] = set()
         self._asked: dict[bytes, Outcome] = {}
         #: For each name, the rivals that no request was found to tell it from.

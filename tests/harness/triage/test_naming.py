@@ -13,8 +13,10 @@ from misdeal.explaining import explain, headline
 from misdeal.model.answer import Answer
 from misdeal.reports import terminal
 from misdeal_oracles import Rules, judge
+from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
+from misdeal_oracles.reference import Reference
 from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
@@ -139,6 +141,23 @@ def test_a_name_that_fits_only_the_odder_hands_of_a_bug_is_not_given():
     assert (finding.misreading, finding.request["hand"]["straddle_seat"]) == (None, -1)
 
 
+@pytest.mark.parametrize("fields", [("status",), ("status", "actor", "to_call", "min_raise_to")])
+def test_a_name_that_gives_only_the_heads_up_part_of_a_bug_is_not_given(fields):
+    class SkipsASeat(Hand):
+        def deal(self, cards):
+            super().deal(cards)
+            self._ask(self.table.after(self.table.seats[0]))
+
+    class Wrong(Reference):
+        hand = SkipsASeat
+
+    def parser(op, request):
+        verdict = Wrong().judge(op, request, Rules().permissive()).verdict()
+        return {key: verdict[key] for key in fields if key in verdict}
+
+    assert names(fuzz_function(parser, cases=150, without=frozenset({"open"}))) == ["unexplained"]
+
+
 def test_a_wrong_price_is_not_taken_for_the_cause_of_an_accepted_amount():
     bugs = ["to_call_not_capped_at_the_stack", "allin_amount_may_exceed_the_stack"]
     report = fuzz_function(patched.PARSERS["queue"].parser(bugs), cases=50, replay=True, shrink_calls=60)
@@ -163,6 +182,7 @@ def test_a_minimum_that_is_too_low_is_not_the_cause_of_all_that_follows_a_full_r
         "level_follows_the_last_wager",
         "lone_player_must_match_a_short_blind",
         "short_stack_pays_the_full_ante",
+        "third_pair_taken_as_the_kicker",
     ],
 )
 def test_a_bug_that_has_no_name_and_shows_in_several_ways_is_one_finding(bug):

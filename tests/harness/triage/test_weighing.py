@@ -145,6 +145,18 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             2,
             id="another forced bet",
         ),
+        pytest.param(
+            miscount("to_call", [50, DEEP, DEEP], "allin:50", 1),
+            refusal([DEEP, DEEP, 200], "raise:300 raise:500 allin:200", 0),
+            1,
+            id="an allin entry that only calls",
+        ),
+        pytest.param(
+            miscount("to_call", [50, DEEP, DEEP], "call", 1),
+            refusal([DEEP, DEEP, 200], "raise:300 raise:500 allin:200", 0),
+            2,
+            id="only one needs it to be written so",
+        ),
     ],
 )
 def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, findings):
@@ -153,6 +165,28 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
     groups.join(one)
     groups.join(other)
     assert len(groups) == findings
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
+    named = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
+    named.fitting, groups = "minimum_one_chip_high", Groups()
+    alike = group_for(answered(case_of([DEEP] * 3, "", 0), {"status": "ok", "min_raise_to": 207}))
+    for group in order([named, alike]):
+        groups.join(group)
+    assert groups == [named]
+
+
+@pytest.mark.parametrize(("accepted", "stands"), [(True, True), (False, False)])
+def test_a_name_that_only_refusals_bear_out_needs_the_parser_to_accept_what_it_would(accepted, stands):
+    """Heads-up the parser refuses the button's cards. Only the big blind's tell that it swaps the order."""
+    evidence = Evidence()
+    for stack in range(1000, 1030):
+        evidence.add(misread_by([], case_of([stack] * 3, "", 0)))
+        evidence.add(answered(case_of([stack] * 2, "", 0), {"status": "illegal"}))
+        evidence.add(answered(case_of([stack] * 2, "raise:300 call 2c7d9h", 1), {"status": "illegal"}))
+    evidence.add(answered(case_of([DEEP] * 2, "", 1), {"status": "ok" if accepted else "illegal"}))
+    assert evidence.standing("heads_up_preflop_order_swapped", frozenset()).stands == stands
 
 
 def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
