@@ -73,6 +73,13 @@ def test_a_small_blind_that_must_follow_the_button_refuses_the_right_heads_up_ta
     assert (verdict["actor"], verdict["bets"]) == (1, {"0": 100, "1": 50})
 
 
+@pytest.mark.parametrize(("big_blind_stack", "moves", "status"), [(30, "", "ok"), (100, "call", "illegal")])
+def test_the_last_player_is_asked_to_match_only_a_blind_that_is_short(big_blind_stack, moves, status):
+    asked = hand([DEEP, big_blind_stack], moves, 0)
+    wrong = misread(frozenset(["last_player_must_match_a_short_blind"]))
+    assert (wrong.judge("decide", asked).status, judge("decide", asked).status) == (status, "illegal")
+
+
 def test_misreadings_combine():
     both = misread(frozenset(["any_all_in_reopens", "minimum_is_twice_the_bet"]))
     assert both.judge("decide", BACK_TO_THE_RAISER, Rules()).verdict()["min_raise_to"] == 850

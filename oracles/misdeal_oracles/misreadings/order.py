@@ -158,6 +158,11 @@ _last_asked(
     lambda hand: not (hand.street or hand.moves),
 )
 _last_asked(
+    "last_player_must_match_a_short_blind",
+    "asks the last player with chips to call a blind that nobody has paid",
+    lambda hand: hand.full_call > 0,
+)
+_last_asked(
     "last_player_finishes_the_round",
     "asks the last player with chips to finish a round, unopposed",
     lambda hand: any(move.street == hand.street for move in hand.moves),
