@@ -88,7 +88,9 @@ def effect_of(names: Names, seen: Outcome) -> Effect:
         verdict = _predictable(ruling, answer.verdict)
         missed = {each.what: each.expected for each in differences(ruling, verdict)}
         if missed == found or "protocol" in found:
-            return Effect()
+            # Though wrong about whose turn it is, the target has let pass an entry that they refuse.
+            were_legal = case.ruling.hand is not None and case.ruling.entry is None
+            return Effect(is_refuted="accepted" in found and were_legal and ruling.entry is not None)
         if not missed or not _OF_STATUS.isdisjoint(found):
             is_exact = not missed and ruling.status == answer.status
             return Effect(mends=found.keys(), is_exact=is_exact, refusal=ruling.reason)

@@ -84,6 +84,7 @@ class Triage:
                 group.lookalikes = sum(not self._groups.giving(each) for each in group.members)
                 if standing.exceptions and not standing.stands:
                     group.fitting = None
+        self._groups.join_up()
         while keep_unexamined and (members := self._next_due()):
             is_confirmed = not members[0].judged.outcome.answer.unconfirmed
             self._settle(self._inquiry.cut_short(members[0]) if is_confirmed else None, members)
@@ -92,15 +93,19 @@ class Triage:
         return self._groups.names - group.names | self._retests.known
 
     def _review(self, group: Group) -> None:
-        """If its name falls, or it can now be given one, its answers are looked into afresh."""
+        """If its name changes it is looked into afresh, but a near miss still shows it to be one bug."""
         if self._namer is None or group.after or not group.members:
             return
         others = self._others(group)
         own = (it for it in group.members if it.is_given_by(group.names) and not it.is_given_by(others))
         name = self._namer.name_for(min(own, key=self._rank, default=group.mistake), others)
-        if name != group.fitting:
-            self._namer.refuted.update(() if name else group.names)
+        if name == group.fitting:
+            return
+        self._namer.refuted.update(() if name else group.names)
+        if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
             self._dissolve(group)
+        else:
+            group.fitting = None
 
     def _dissolve(self, group: Group) -> None:
         self._groups.remove(group)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
@@ -143,6 +144,14 @@ class Groups(list[Group]):
         self.append(new)
         return new
 
+    def join_up(self) -> None:
+        """A name that has fallen, or a smaller hand, may show that two with no name are about one bug."""
+        for old, new in combinations([each for each in self if not each.fitting], 2):
+            if old in self and new in self and self._main_of(old, new):
+                old.take_in(new)
+                old.show_if_smaller(new)
+                self.remove(new)
+
     def _main_of(self, one: Group, other: Group) -> Group | None:
         """Which stands for both, if they are about one bug. If only one has a name, that is `one`."""
         if one.after or other.after or other.fitting:
@@ -167,7 +176,13 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
         overlooked = set(STREET_FACTS if is_of_one_topic else ())
         return first.reason == second.reason or first.needs ^ second.needs <= overlooked
     # What the target accepts in place of a refused request is as good as a reason.
-    if first.forced_bets != second.forced_bets or not is_open or (new.diagnosis.note and not is_of_one_topic):
+    # To a bug in cutting pots, an ante is just one more way to put chips in.
+    is_of_pots = old.symptom == new.symptom and new.symptom.what == "pots"
+    if (
+        (first.forced_bets != second.forced_bets and not is_of_pots)
+        or not is_open
+        or (new.diagnosis.note and not is_of_one_topic)
+    ):
         return False
     # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
     if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):

@@ -107,6 +107,11 @@ def miscount(field, *arguments, **fields):
     return group_for(answered(case, {"status": "ok", field: case.ruling.verdict()[field] + 1}))
 
 
+def lost_pot(*arguments, **fields):
+    pots = [{"amount": 1, "seats": [0, 1, 2]}]
+    return group_for(answered(case_of(*arguments, **fields), {"status": "ok", "pots": pots}))
+
+
 FLOP_ALL_IN = [DEEP, 100, DEEP], TO_THE_FLOP, 2
 FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
 
@@ -144,6 +149,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             miscount("to_call", [DEEP] * 4, "", 0, straddle_seat=3),
             2,
             id="another forced bet",
+        ),
+        pytest.param(
+            lost_pot([DEEP] * 3, "", 0, ante=10),
+            lost_pot([DEEP] * 3, TO_THE_FLOP, 1),
+            1,
+            id="an ante is only a way to have a pot",
         ),
         pytest.param(
             miscount("to_call", [50, DEEP, DEEP], "allin:50", 1),
@@ -187,6 +198,27 @@ def test_a_name_that_only_refusals_bear_out_needs_the_parser_to_accept_what_it_w
         evidence.add(answered(case_of([stack] * 2, "raise:300 call 2c7d9h", 1), {"status": "illegal"}))
     evidence.add(answered(case_of([DEEP] * 2, "", 1), {"status": "ok" if accepted else "illegal"}))
     assert evidence.standing("heads_up_preflop_order_swapped", frozenset()).stands == stands
+
+
+def test_an_accepted_hand_speaks_against_a_name_that_refuses_one_of_its_entries():
+    """The parser gives the turn back to the raiser. So it is not the short all-in that it refuses."""
+    evidence, stacks = Evidence(), [150, DEEP, DEEP]
+    evidence.add(answered(case_of(stacks, "allin:150", 1), {"status": "illegal"}))
+    assert evidence.standing("short_all_in_refused", frozenset()).exceptions == 0
+    evidence.add(answered(case_of(stacks, "allin:150", 0), {"status": "ok"}))
+    assert evidence.standing("short_all_in_refused", frozenset()).exceptions == 1
+
+
+def test_two_that_only_their_names_kept_apart_are_one_once_those_fall():
+    groups = Groups()
+    for name, arguments in (("all_in_seat_asked", FLOP_SHORT_BET), ("all_in_seat_opens", FLOP_ALL_IN)):
+        groups.join(replace(refusal(*arguments), fitting=name, count=2))
+    smaller = groups[1].shown
+    groups.join_up()
+    assert len(groups) == 2
+    groups[0].fitting = groups[1].fitting = None
+    groups.join_up()
+    assert [(each.count, each.shown) for each in groups] == [(4, smaller)]
 
 
 def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
