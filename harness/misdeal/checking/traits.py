@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES
-from misdeal_oracles.entries import WORDS
 from misdeal_oracles.names import BB_ANTE, FAILURES
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Dealer
 from misdeal_oracles.symptoms import Symptom, What
+from misdeal_oracles.trace import trace_of
 from misdeal_oracles.variants import GAMES, HOLDEM
 from misdeal_strategies import Case
 from misdeal_strategies.facts import (
@@ -115,14 +115,15 @@ def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
 
 def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:
     """Shrinking leaves these only where a bug needs them: a kind of made hand, or `allin` for a call."""
-    hand = case.ruling.hand
-    if hand is None or not traits.isdisjoint(_OF_CARDS):
-        return frozenset([CATEGORIES[made_hands(hand, case.ruling.settlement)[0][0]]] if hand else [])
-    words = [
-        entry["action"].lower() for entry in case.request["hand"]["actions"]["entries"][: case.ruling.entry]
-    ]
-    moves = zip((word for word in words if word in WORDS), hand.moves, strict=True)
-    return frozenset("allin for a call" for word, move in moves if (word, move.kind) == ("allin", "call"))
+    ruling = case.ruling
+    if ruling.hand is None:
+        return frozenset()
+    if not traits.isdisjoint(_OF_CARDS):
+        best = made_hands(ruling.hand, ruling.settlement)[0]
+        return frozenset([CATEGORIES[best[0]]])
+    trace = trace_of(case.request, ruling.rules)
+    calls = (step for step in (trace.steps if trace else ()) if step.move and step.move.kind == "call")
+    return frozenset("allin for a call" for step in calls if step.entry["action"].lower() == "allin")
 
 
 def _table_traits(case: Case, hand: Hand, *also: Fact) -> set[str]:

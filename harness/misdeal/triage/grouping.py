@@ -139,14 +139,14 @@ class Triage:
         if group is None or group.flaky:
             self._unrepeated[kind] = group and replace(group, count=len(members)), len(members)
             return
-        is_new, names = group not in groups, groups.names | group.names
-        home = groups.join(group) if is_new else group
+        is_known, names = group in groups, groups.names | group.names
+        home = group if is_known else groups.join(group)
         if self._namer:
             self._namer.refuted |= names - groups.names
         home.symptoms.add(first.fault.symptom)
         if self._inquiry.saved_after(home.mistake) is None:
             home.show_if_smaller(group)
-        is_new, cause = is_new and home is group, first.cause(groups.names)
+        is_new, cause = home is group and not is_known, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
         # Shrinking may have come upon another bug than the one that it started from.
         is_another = is_new and (group.fitting or "" != group.mistake.reason != first.reason)

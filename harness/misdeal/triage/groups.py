@@ -61,12 +61,9 @@ class Group:
     @property
     def misreading(self) -> str | None:
         """Its name. This misreading alone must give the answer that is shown, and half of them all."""
-        is_most = 2 * self.lookalikes <= len(self.members)
-        return (
-            self.fitting
-            if self.fitting and is_most and gives_alone(self.fitting, self.shown.outcome)
-            else None
-        )
+        if not self.fitting or 2 * self.lookalikes > len(self.members):
+            return None
+        return self.fitting if gives_alone(self.fitting, self.shown.outcome) else None
 
     def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
         """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
@@ -175,14 +172,12 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     if first.reason and second.reason and reasons_tell:
         overlooked = set(STREET_FACTS if is_of_one_topic else ())
         return first.reason == second.reason or first.needs ^ second.needs <= overlooked
-    # What the target accepts in place of a refused request is as good as a reason.
     # To a bug in cutting pots, an ante is just one more way to put chips in.
     is_of_pots = old.symptom == new.symptom and new.symptom.what == "pots"
-    if (
-        (first.forced_bets != second.forced_bets and not is_of_pots)
-        or not is_open
-        or (new.diagnosis.note and not is_of_one_topic)
-    ):
+    if first.forced_bets != second.forced_bets and not is_of_pots:
+        return False
+    # What the target accepts in place of a refused request is as good as a reason.
+    if not is_open or (new.diagnosis.note and not is_of_one_topic):
         return False
     # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
     if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):

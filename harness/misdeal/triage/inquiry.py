@@ -15,6 +15,7 @@ from misdeal.triage.groups import Group, Groups, group_of
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
+from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
@@ -93,7 +94,8 @@ class Inquiry:
         group = group if group and is_clear(group.mistake) else None
         if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
             group.fitting = name
-            group.diagnosis = Diagnosis(namer.diagnosis(name).topic) if group.misreading else group.diagnosis
+            if group.misreading:
+                group.diagnosis = Diagnosis(MISREADINGS[name].rule.topic)
         return group
 
     def _origin_of(self, group: Group) -> Group | None:

@@ -88,7 +88,7 @@ class Mistake:
     def forced_bets(self) -> frozenset[str]:
         return self.traits & {"ante", "straddle", "posts", "bb_ante"} or self.traits & {"short_blind"}
 
-    @property
+    @cached_property
     def rarities(self) -> frozenset[str]:
         """What so few bugs need that two smallest hands with it have one cause, whatever is wrong in them."""
         return self.forced_bets or rare_facts(self.judged.case, self.traits)
