@@ -157,8 +157,11 @@ def with_chips(hand: Hand) -> list[int]:
     return [seat for seat in hand.live if hand.stacks[seat]]
 
 
+SIDE_POT_FACTS: Sequence[Fact] = ("side pot", "2 side pots", "3 side pots", "4 side pots")
+
+
 def layer_facts(hand: Hand, pots: Sequence[Pot]) -> Iterator[Fact]:
-    yield from ("side pot", "2 side pots", "3 side pots", "4 side pots")[: max(0, len(pots) - 1)]
+    yield from SIDE_POT_FACTS[: max(0, len(pots) - 1)]
     if any(seat not in hand.live for pot in pots for seat in pot.paid):
         yield "dead money"
 

@@ -14,6 +14,8 @@ from misdeal_oracles.trace import trace_of
 from misdeal_oracles.variants import GAMES, HOLDEM
 from misdeal_strategies import Case
 from misdeal_strategies.facts import (
+    SIDE_POT_FACTS,
+    STREET_FACTS,
     Fact,
     betting_facts,
     cutting_facts,
@@ -54,6 +56,9 @@ ODDITIES = frozenset(_ODD_TABLES) | {
 _ANYWHERE = ("refused", *FAILURES)
 # The one absence that counts as a trait: many faults in raising need a street that has had no full raise.
 NO_FULL_RAISE = "no full raise"
+_WAYS_ALL_IN = {"full all-in", "all-in call"}
+# These mostly tell how a hand went on until a bug could show, and not what sets the bug off.
+_INCIDENTAL = {*_WAYS_ALL_IN, *STREET_FACTS, *SIDE_POT_FACTS, "dead money", "uncalled bet"}
 _OF_POTS = ("pots", "payout", "knockouts")
 _OF_CLOSING = (
     "board_is_due",
@@ -81,7 +86,7 @@ def traits_bearing_on(case: Case, symptom: Symptom) -> frozenset[str]:
     else:
         traits = traits_of(case, anywhere=what in _ANYWHERE)
         if not symptom.is_of_raising:
-            traits -= {"full all-in", "all-in call"}
+            traits -= _WAYS_ALL_IN
         elif "full raise" not in traits:
             traits.add(NO_FULL_RAISE)
         elif _is_short_of_a_reraise(hand):
@@ -111,6 +116,10 @@ def traits_of(case: Case, *, anywhere: bool = False) -> set[str]:
     if hand.waiting and not anywhere:
         traits.update(decision_facts(hand))
     return traits
+
+
+def whole_hand_facts(case: Case) -> frozenset[str]:
+    return frozenset(traits_of(case, anywhere=True) - _INCIDENTAL - {case.ruling.reason})
 
 
 def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.prefixes import decision_at, spots_of
@@ -13,7 +13,7 @@ from misdeal.triage.retesting import Retests
 from misdeal_oracles.betting import Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings.catalogue import raises_of
-from misdeal_oracles.names import Topic
+from misdeal_oracles.names import STREETS, Topic
 from misdeal_strategies import Case
 from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.hands import ruled
@@ -46,9 +46,8 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
 
 
 def _mistakes_at(spot: Spot, retests: Retests) -> Iterator[Mistake]:
-    """Where the betting has closed, it asks whether it is the turn of anyone with chips."""
-    hand = spot.hand
-    for seat in hand.waiting[:1] or [seat for seat in hand.live if hand.stacks[seat]]:
+    """Where the betting has closed, it asks whether it is anyone's turn."""
+    for seat in spot.hand.waiting[:1] or spot.hand.live:
         case = ruled(decision_at(spot, seat), retests.examiner.rules)
         if (
             case.ruling.reason in ("", "nobody_to_act")
@@ -97,19 +96,25 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     ):
         return Diagnosis("format", "The parser accepts the same hand when it is written plainly.")
     spot = refused or spots[-1]
-    before = [each for each in decisions if len(each.entries) < len(spot.entries)]
-    for draft, diagnosis in _alternatives(spot, before[-1] if before else None):
-        if accepts(draft):
-            return diagnosis
-    return Diagnosis(_topic_of_last_move(spot, before[-1] if before else None))
+    before = next((each for each in reversed(decisions) if len(each.entries) < len(spot.entries)), None)
+    since = spots[len(before.entries) + 1 if before else 0 : len(spot.entries) + 1]
+    alternatives = chain(_other_actors(since), _alternatives(spot, before))
+    found = (diagnosis for draft, diagnosis in alternatives if accepts(draft))
+    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before))
+
+
+def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
+    """A parser that waits for a move where the betting has closed refuses the board that follows."""
+    for spot in reversed(spots):
+        where = "" if spot is spots[-1] else f" where the {STREETS[spot.hand.street + 1]} is due"
+        for seat in spot.hand.live if where else spot.hand.table.seats:
+            if spot.hand.waiting[:1] != (seat,):
+                note = f"The parser takes seat {seat} to be the one to act{where}."
+                yield decision_at(spot, seat), Diagnosis("order", note)
 
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
     hand, choices = spot.hand, RandomChoices("diagnosis")
-    for seat in hand.table.seats:
-        if hand.waiting[:1] != (seat,):
-            note = f"The parser takes seat {seat} to be the one to act."
-            yield decision_at(spot, seat), Diagnosis("order", note)
     if hand.waiting and len(hand.board) < 5:
         closed = Diagnosis("order", "The parser takes the betting to have closed.")
         yield conclude(choices, spot.dealt(), go_on=False), closed

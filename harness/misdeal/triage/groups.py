@@ -14,7 +14,6 @@ from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
-from misdeal_strategies.facts import STREET_FACTS
 from misdeal_strategies.writing import Draft
 
 MOST_KEPT = 2500
@@ -162,27 +161,23 @@ class Groups(list[Group]):
 
 def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     """A named group can be like one with no name: a parser seldom errs just as its misreading does."""
-    first, second, is_familiar = old.mistake, new.mistake, new.symptom in old.symptoms
-    is_open = is_familiar or not old.misreading
+    first, second, is_open = old.mistake, new.mistake, new.symptom in old.symptoms or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
+    if reasons_tell and first.reason and second.reason and not old.misreading:
+        return first.reason == second.reason
+    if "all-in" in first.facts ^ second.facts:
+        return False
     if is_open and first.rarities == second.rarities != set():
         return True
-    is_of_one_topic = old.diagnosis.topic == new.diagnosis.topic
-    if first.reason and second.reason and reasons_tell:
-        overlooked = set(STREET_FACTS if is_of_one_topic else ())
-        return first.reason == second.reason or first.needs ^ second.needs <= overlooked
-    # To a bug in cutting pots, an ante is just one more way to put chips in.
-    is_of_pots = old.symptom == new.symptom and new.symptom.what == "pots"
-    if first.forced_bets != second.forced_bets and not is_of_pots:
-        return False
-    # What the target accepts in place of a refused request is as good as a reason.
-    if not is_open or (new.diagnosis.note and not is_of_one_topic):
-        return False
-    # Most bugs lead to a refusal sooner or later, so one among a group's symptoms says little.
-    if old.symptom == new.symptom or (is_familiar and second.is_of_a_field):
-        return first.needs <= second.needs or second.needs <= first.needs
-    return first.needs == second.needs and (is_of_one_topic or bool(first.needs - HEADS_UP))
+    is_nested = first.facts <= second.facts or second.facts <= first.facts
+    is_related = is_nested and old.diagnosis.topic == new.diagnosis.topic
+    # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
+    if is_related and new.diagnosis.topic == "order" and "all-in" in first.facts:
+        return True
+    if old.misreading:
+        return is_open and is_related and first.needs == second.needs
+    return is_related if old.symptom == new.symptom else first.facts == second.facts != set()
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:
@@ -193,8 +188,7 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     narrow, broad = named.mistake, unnamed.mistake
     if (named.symptom, narrow.reason) != (unnamed.symptom, broad.reason) or broad.is_given_by(named.names):
         return False
-    if size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
+    if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False
-    is_yes_or_no = all(each.what in ("accepted", "refused", "may_raise", "offer") for each in named.symptoms)
-    is_plainer = broad.oddities - HEADS_UP < narrow.oddities - HEADS_UP
-    return unnamed.shrunk and broad.needs - HEADS_UP <= narrow.needs and (is_yes_or_no or is_plainer)
+    less, more = broad.needs - HEADS_UP, narrow.needs - HEADS_UP
+    return less <= more if named.symptom.what in ("accepted", "refused", "may_raise", "offer") else less < more

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from misdeal.checking.predicting import OF_THE_STATE, Effect, Names, effect_of
-from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, rare_facts, traits_bearing_on
+from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, rare_facts, traits_bearing_on, whole_hand_facts
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -78,6 +78,11 @@ class Mistake:
         """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
         besides = self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason}
         return besides or self.traits & HEADS_UP
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """Unlike its traits, these do not depend on its symptom, so any two hands can be compared."""
+        return whole_hand_facts(self.judged.case)
 
     @property
     def oddities(self) -> frozenset[str]:

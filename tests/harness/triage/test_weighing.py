@@ -107,12 +107,16 @@ def miscount(field, *arguments, **fields):
     return group_for(answered(case, {"status": "ok", field: case.ruling.verdict()[field] + 1}))
 
 
+def acceptance(*arguments, **fields):
+    return group_for(answered(case_of(*arguments, **fields), {"status": "ok"}))
+
+
 def lost_pot(*arguments, **fields):
     pots = [{"amount": 1, "seats": [0, 1, 2]}]
     return group_for(answered(case_of(*arguments, **fields), {"status": "ok", "pots": pots}))
 
 
-FLOP_ALL_IN = [DEEP, 100, DEEP], TO_THE_FLOP, 2
+FLOP_ALL_IN = [100, DEEP, DEEP], TO_THE_FLOP, 1
 FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
 
 
@@ -134,15 +138,33 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
         ),
         pytest.param(
             miscount("pot", [DEEP] * 3, "", 0, ante=10),
-            refusal([DEEP, 5, DEEP], "", 0, ante=10),
+            refusal([DEEP] * 3, "raise:200", 1, ante=10),
             1,
             id="the same forced bet",
         ),
         pytest.param(
+            miscount("pot", [DEEP] * 3, "", 0, ante=10),
+            miscount("pot", [DEEP, 5, DEEP], "", 0, ante=10),
+            2,
+            id="only one needs an all-in",
+        ),
+        pytest.param(
             miscount("pot", [DEEP] * 3, "fold", 1, ante=10),
             miscount("pot", [DEEP] * 3, "fold", 1),
+            1,
+            id="an ante is only a way to have chips to fold",
+        ),
+        pytest.param(
+            miscount("pot", [DEEP] * 3, "", 0, ante=10),
+            miscount("pot", [DEEP] * 3, "fold", 1),
             2,
-            id="only one needs a forced bet",
+            id="each needs what the other does not",
+        ),
+        pytest.param(
+            acceptance([100, DEEP], "call", 1),
+            refusal([50, DEEP, DEEP], "call call raise:200", 1),
+            1,
+            id="the turn goes astray beside an all-in",
         ),
         pytest.param(
             miscount("to_call", [DEEP] * 3, "", 0, ante=10),
@@ -170,11 +192,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
         ),
     ],
 )
-def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, findings):
+@pytest.mark.parametrize("order", [list, reversed])
+def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, findings, order):
     groups = Groups()
     groups.wordings.update("abcd")
-    groups.join(one)
-    groups.join(other)
+    for group in order([one, other]):
+        groups.join(replace(group, causes=[], symptoms={group.symptom}))
     assert len(groups) == findings
 
 
