@@ -15,7 +15,6 @@ from misdeal_oracles.variants import GAMES, HOLDEM
 from misdeal_strategies import Case
 from misdeal_strategies.facts import (
     SIDE_POT_FACTS,
-    STREET_FACTS,
     Fact,
     betting_facts,
     cutting_facts,
@@ -58,7 +57,7 @@ _ANYWHERE = ("refused", *FAILURES)
 NO_FULL_RAISE = "no full raise"
 _WAYS_ALL_IN = {"full all-in", "all-in call"}
 # These mostly tell how a hand went on until a bug could show, and not what sets the bug off.
-_INCIDENTAL = {*_WAYS_ALL_IN, *STREET_FACTS, *SIDE_POT_FACTS, "dead money", "uncalled bet"}
+_INCIDENTAL = {*_WAYS_ALL_IN, *SIDE_POT_FACTS, "after the flop", "dead money", "uncalled bet"}
 _OF_POTS = ("pots", "payout", "knockouts")
 _OF_CLOSING = (
     "board_is_due",

@@ -191,4 +191,5 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False
     less, more = broad.needs - HEADS_UP, narrow.needs - HEADS_UP
-    return less <= more if named.symptom.what in ("accepted", "refused", "may_raise", "offer") else less < more
+    is_yes_or_no = named.symptom.what in ("accepted", "refused", "may_raise", "offer")
+    return less <= more if is_yes_or_no else less < more

@@ -35,6 +35,15 @@ def shrunk(parser, **settings):
     return shrink_function(parser, request, op, **settings).findings
 
 
+def diagnosed(parser, op, request):
+    examiner = SimpleNamespace(
+        rules=Rules(),
+        may_ask=lambda case: True,
+        examine=lambda case: SimpleNamespace(answer=Answer.of(parser(case.op, case.request))),
+    )
+    return diagnose_refusal(examiner, ruled(Draft(op, request), Rules()))
+
+
 @pytest.mark.parametrize(
     ("fault", "players", "entries"),
     [
@@ -85,13 +94,16 @@ def test_a_refused_all_in_for_the_minimum_is_put_down_to_the_stack_or_to_the_siz
         raises = (move for move in ruling.hand.moves if move.kind == "raise") if ruling.status == "ok" else ()
         return {"status": "illegal" if any(map(is_refused, raises)) else ruling.verdict()["status"]}
 
-    case = ruled(Draft("decide", hand([200, DEEP, DEEP], "raise:200", 1)), Rules())
-    examiner = SimpleNamespace(
-        rules=Rules(),
-        may_ask=lambda case: True,
-        examine=lambda case: SimpleNamespace(answer=Answer.of(parser(case.op, case.request))),
+    assert diagnosed(parser, "decide", hand([200, DEEP, DEEP], "raise:200", 1)).topic == topic
+
+
+def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
+    """Seat 0 is all-in, so seat 1 has nobody to bet against. The parser wants its check on the flop."""
+    request = hand([100, DEEP], "call 2c7d9h Js 3d", {0: "AhKh", 1: "AcKc"})
+    assert diagnosed(zoo.parser(["run_out_stalls"], status_only=True), "settle", request) == (
+        "order",
+        "The parser takes seat 1 to be the one to act where the turn is due.",
     )
-    assert diagnose_refusal(examiner, case).topic == topic
 
 
 def test_a_frequent_fault_does_not_hide_a_rare_one():

@@ -161,6 +161,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="each needs what the other does not",
         ),
         pytest.param(
+            miscount("min_raise_to", [DEEP] * 3, "", 0, ante=10),
+            miscount("min_raise_to", [DEEP] * 3, f"{TO_THE_FLOP} check check check Js", 1),
+            2,
+            id="a late street is a need of its own",
+        ),
+        pytest.param(
             acceptance([100, DEEP], "call", 1),
             refusal([50, DEEP, DEEP], "call call raise:200", 1),
             1,
@@ -209,6 +215,16 @@ def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
     for group in order([named, alike]):
         groups.join(group)
     assert groups == [named]
+
+
+def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
+    """The parser forgets the first raise of every street, and not only an opening bet after the flop."""
+    name, groups = "opening_bet_leaves_increment", Groups()
+    named = group_for(misread_by([name], case_of([DEEP] * 3, f"{TO_THE_FLOP} bet:300", 2)))
+    plainer = group_for(answered(case_of([DEEP] * 3, "raise:400", 1), {"status": "ok", "min_raise_to": 500}))
+    groups.join(replace(named, fitting=name))
+    groups.join(plainer)
+    assert groups == [plainer]
 
 
 @pytest.mark.parametrize(("accepted", "stands"), [(True, True), (False, False)])
