@@ -164,12 +164,12 @@ def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
     first, second, is_open = old.mistake, new.mistake, new.symptom in old.symptoms or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
+    if is_open and first.rarities == second.rarities != set():
+        return True
     if reasons_tell and first.reason and second.reason and not old.misreading:
         return first.reason == second.reason
     if "all-in" in first.facts ^ second.facts:
         return False
-    if is_open and first.rarities == second.rarities != set():
-        return True
     is_nested = first.facts <= second.facts or second.facts <= first.facts
     is_related = is_nested and old.diagnosis.topic == new.diagnosis.topic
     # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.

@@ -138,13 +138,13 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
         ),
         pytest.param(
             miscount("pot", [DEEP] * 3, "", 0, ante=10),
-            refusal([DEEP] * 3, "raise:200", 1, ante=10),
+            refusal([DEEP, 5, DEEP], "", 0, ante=10),
             1,
             id="the same forced bet",
         ),
         pytest.param(
-            miscount("pot", [DEEP] * 3, "", 0, ante=10),
-            miscount("pot", [DEEP, 5, DEEP], "", 0, ante=10),
+            miscount("pot", [DEEP] * 3, "raise:300", 1),
+            miscount("pot", [300, DEEP, DEEP], "raise:300", 1),
             2,
             id="only one needs an all-in",
         ),
