@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,7 +51,8 @@ def documents(text: str, name: str, *, unpack: bool = False, of_requests: bool =
     With `unpack`, an array gives its items instead, if it is all that the text holds or holds only objects.
     Unless it is `of_requests`, a value may have any number of objects.
     """
-    reader, line, counted = _Reader(text, name, of_requests), 1, 0
+    most_objects = _MOST_OBJECTS if of_requests else inf
+    reader, line, counted = _Reader(text, name, most_objects, most_objects), 1, 0
     for count, (start, value) in enumerate(reader.values(unpack), start=1):
         if count > MOST_ITEMS:
             raise reader.error(start, f"more than the limit of {MOST_ITEMS:,} requests: split the file")
@@ -76,7 +78,7 @@ def read_with_a_long_list(path: Path, key: str, packed: Callable[[Any], Any]) ->
 
     Decoded all at once, they would take ten times the size of the file.
     """
-    reader, name = _Reader(read_text(path), str(path), of_requests=True), str(path)
+    reader, name = _Reader(read_text(path), str(path), _MOST_OBJECTS, inf), str(path)
     text = reader.text
     if found := re.search(rf'^  "{key}": (?=\[)', text, re.MULTILINE):
         items, end = reader.items(found.end(), packed)
@@ -101,14 +103,15 @@ class _BadNumber(Exception):
 class _Reader:
     """Decodes the values of one text. A place is an index into `text`."""
 
-    def __init__(self, text: str, name: str, of_requests: bool) -> None:
-        self.text, self._name, self._of_requests = text, name, of_requests
+    def __init__(self, text: str, name: str, most_objects: float, most_in_outermost: float) -> None:
+        """The limits are on the objects in one decoded value, and in an outermost object of the text."""
+        self.text, self._name, self._most_objects = text, name, most_objects
         # Decoded, millions of tiny values take gigabytes. Counting them takes no time.
         if sum(map(text.count, ",[{")) > max(2 * MOST_ITEMS, len(text) // _LEAST_CHARACTERS_A_VALUE):
             raise self.error(
                 0, f"millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
             )
-        self.text = plain_json(text)
+        self.text = plain_json(text, most_in_outermost)
         self._decoder = json.JSONDecoder(
             object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
         )
@@ -174,7 +177,7 @@ class _Reader:
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         self._objects += 1
-        if self._of_requests and self._objects > _MOST_OBJECTS:
+        if self._objects > self._most_objects:
             raise self.error(self._start, f"a request is far over the limit of {MOST_ENTRIES:,} entries")
         if len(found := dict(pairs)) < len(pairs):
             raise _RepeatedKey

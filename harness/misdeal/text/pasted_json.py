@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
+from math import inf
 
 _WEB_SPACES = "\xa0\u200b\u202f"
 _FENCE = re.compile(r"^ *```\w*$", re.MULTILINE)
@@ -12,12 +13,20 @@ _FENCE = re.compile(r"^ *```\w*$", re.MULTILINE)
 _SIGN_OF_PASTING = re.compile(rf"[#`{_WEB_SPACES}]|/\*|//(?<![a-z]://)|,\s*+[\]}}]")
 
 
-def plain_json(text: str) -> str:
-    """`text` with spaces in place of comments, trailing commas, a web page's spaces and Markdown's fences."""
+def plain_json(text: str, most_objects: float = inf) -> str:
+    """`text` with spaces in place of comments, trailing commas, a web page's spaces and Markdown's fences.
+
+    This is slow, so it breaks off inside an object that is found to hold more than `most_objects` others.
+    """
     if not _SIGN_OF_PASTING.search(text):
         return text
     plain, held_comma, last = io.StringIO(), "", ""
+    depth = inner_objects = 0
     for token in tokens(_FENCE.sub("", text)):
+        if inner_objects > most_objects:
+            break
+        depth += (token == "{") - (token == "}")
+        inner_objects = inner_objects + (token == "}") if depth > 0 else 0
         if held_comma and token.isspace():
             held_comma += token
             continue

@@ -15,6 +15,7 @@ from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
 from misdeal.text.json_reading import documents
 from misdeal.text.json_writing import flat, pretty
+from misdeal.text.pasted_json import plain_json
 from misdeal_oracles import Rules
 
 ASKED = {"request_id": "http://a//b #// /* \xe9 */ ,]\xa0", **SHORT_ALL_IN}
@@ -223,7 +224,13 @@ def test_a_case_that_could_not_be_read_back_is_not_saved():
     assert not Path("corpus").exists()
 
 
-@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_comments_are_taken_out_only_until_one_object_is_over_the_limit():
+    within, over = ('{"a": [' + '{"b": "}"}, ' * count + "1]} // end\n" for count in (3, 4))
+    assert plain_json(within * 5, 3) == within.replace("// end", " " * 6) * 5
+    assert plain_json(over * 5, 3) == over[: over.index(", 1]")]
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]", "// a hand\n{}"])
 def test_a_request_far_over_the_limit_is_refused_before_its_end_is_read(misdeal, form):
     unfinished = '{"hand": {"actions": {"entries": [' + '{"action": "fold"}, ' * 100_010 + "oops"
     Path("long.json").write_text(form.format(unfinished))
