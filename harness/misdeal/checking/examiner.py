@@ -99,7 +99,7 @@ class OracleExaminer(Examiner):
         except Exception:
             # A second oracle that breaks has no opinion, and a finding stands.
             return Outcome(case, Answer.of({"status": "unsupported"}), [])
-        return opinion._replace(differences=[each for each in opinion.differences if each.what == "dispute"])
+        return replace(opinion, differences=[each for each in opinion.differences if each.what == "dispute"])
 
     def _opinion(self, case: Case) -> Outcome:
         # Importing pokerkit takes a second, which a run that never asks it should not pay.

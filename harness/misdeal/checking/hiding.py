@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from misdeal.model.answer import Answer
@@ -21,13 +22,13 @@ _DEEPEST, _LARGEST = 8, 1e99
 
 
 def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
-    case, answer, found = outcome
+    case, answer = outcome.case, outcome.answer
     kept = ("status", *COMPARED[case.op])
     verdict = {name: _hidden(value, secrets) for name, value in answer.verdict.items() if name in kept}
     if reason := answer.verdict.get("reason") or _keys_in_words(answer):
         verdict["reason"] = secrets.hide(reason if isinstance(reason, str) else flat(reason))
     stderr, sent = secrets.hide(answer.stderr), hidden_in(answer.sent, secrets)
-    return Outcome(case, answer._replace(verdict=verdict, stderr=stderr, body=None, sent=sent), found)
+    return replace(outcome, answer=answer._replace(verdict=verdict, stderr=stderr, body=None, sent=sent))
 
 
 def hidden_in(value: Any, secrets: Secrets) -> Any:

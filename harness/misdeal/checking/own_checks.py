@@ -6,6 +6,7 @@ import copy
 import traceback
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError
@@ -28,8 +29,8 @@ class OwnChecks:
             return outcome
         if self._limits and (limit := self._limits.breach(outcome.case.request)):
             served = [Difference("outside", limit, "format")] if outcome.answer.status == "ok" else []
-            return outcome._replace(differences=served)
-        return outcome._replace(differences=[*outcome.differences, *self._broken(outcome, secrets)])
+            return replace(outcome, differences=served)
+        return replace(outcome, differences=[*outcome.differences, *self._broken(outcome, secrets)])
 
     def _broken(self, outcome: Outcome, secrets: Secrets) -> Iterator[Difference]:
         case, body, verdict = outcome.case, outcome.answer.body, outcome.answer.verdict

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import cache
 from math import isclose
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
@@ -75,10 +76,22 @@ class Effect(NamedTuple):
     """Their reason, if they refuse a legal request."""
 
 
+# Triage asks the same many times over. What is worked out is kept for as long as the answer is.
+_effects = WeakKeyDictionary[Outcome, dict[Names, Effect]]()
+
+
 def effect_of(names: Names, seen: Outcome) -> Effect:
-    case, answer, _ = seen
+    if not names:
+        return Effect()
+    if names not in (known := _effects.setdefault(seen, {})):
+        known[names] = _effect_of(names, seen)
+    return known[names]
+
+
+def _effect_of(names: Names, seen: Outcome) -> Effect:
+    case, answer = seen.case, seen.answer
     found = {each.what: each.expected for each in seen.differences if not each.symptom.is_own_check}
-    if not names or answer.status not in ("ok", "illegal") or case.ruling.status == "open":
+    if answer.status not in ("ok", "illegal") or case.ruling.status == "open":
         return Effect()
     is_of_pots = case.ruling.status == "ok" and (case.op == "settle" or "pots" in answer.verdict)
     if not is_of_pots and are_of_pots(names):

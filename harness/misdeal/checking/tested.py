@@ -53,7 +53,7 @@ class Tested:
     _wordings: dict[str, str] = field(default_factory=dict)
 
     def add(self, outcome: Outcome, cells: Cells, *, has_precedent: bool) -> None:
-        (op, request, ruling), (status, verdict, *_), _ = outcome
+        (op, request, ruling), (status, verdict, *_) = outcome.case, outcome.answer
         kind = REASONS[ruling.reason] if ruling.status == "illegal" else ruling.status
         self.asked[op, kind, status == "unsupported"] += 1
         if kind == LEGAL and (hand := ruling.hand):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from misdeal.model.answer import Answer
 from misdeal_oracles import Rules
@@ -14,7 +15,8 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
 
-class Outcome(NamedTuple):
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class Outcome:
     case: Case
     answer: Answer
     differences: list[Difference]

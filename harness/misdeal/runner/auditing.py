@@ -97,7 +97,7 @@ class Audit:
                 for outcome in outcomes:
                     case, place = outcome.case, waiting.pop(id(outcome.case))
                     if log and outcome.differences:
-                        outcome = outcome._replace(case=_plain(case))
+                        outcome = replace(outcome, case=_plain(case))
                         log.remember(outcome.case, outcome.answer)
                     judged = runner.judged(outcome, tally, () if log else history)
                     runner.count(judged, Cells(), tally, is_generated=True)

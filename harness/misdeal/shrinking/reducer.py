@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from misdeal.checking.prefixes import reading_rules
-from misdeal.shrinking.editing import Edits
 from misdeal.shrinking.json_edits import json_edits
 from misdeal.shrinking.replaying import AS_IS, drafts_of
 from misdeal.shrinking.search import OutOfBudget, Search, Terms
 from misdeal.shrinking.sketch import Sketch, sketch_of
 from misdeal.shrinking.sketch_edits import PASSES
 from misdeal_oracles import Rules, judge
-from misdeal_oracles.betting import Hand
 from misdeal_strategies.writing import Case, Draft
 
 
@@ -55,18 +53,14 @@ def _to_a_fixed_point(search: Search) -> None:
 
 def _from_pass(first: int, case: Case, rules: Rules) -> Iterator[tuple[int, Draft]]:
     """One stream, so that a service that takes many requests at once is not held up at each pass's end."""
-    for place in range(first, len(PASSES)):
-        yield from ((place, draft) for draft in _edited_drafts(case, rules, PASSES[place]))
+    sketch, hand = sketch_of(case, rules), judge(case.op, case.request, reading_rules(rules)).hand
+    if sketch and hand:
+        for place in range(first, len(PASSES)):
+            for edited, mode in PASSES[place](sketch, hand):
+                yield from ((place, draft) for draft in drafts_of(edited, mode, rules))
 
 
 def _faithful_sketch(search: Search) -> Sketch | None:
     """The best case as a sketch, unless what makes it fail is lost in the sketching."""
     sketch = sketch_of(search.best, search.rules)
     return sketch if sketch and any(map(search.fails, drafts_of(sketch, AS_IS, search.rules))) else None
-
-
-def _edited_drafts(case: Case, rules: Rules, edits: Callable[[Sketch, Hand], Edits]) -> Iterator[Draft]:
-    sketch, hand = sketch_of(case, rules), judge(case.op, case.request, reading_rules(rules)).hand
-    if sketch and hand:
-        for edited, mode in edits(sketch, hand):
-            yield from drafts_of(edited, mode, rules)

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from misdeal.checking.predicting import Effect, Names, effect_of
+from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.outcome import Outcome
 from misdeal_oracles.symptoms import What
 
@@ -53,7 +53,6 @@ class Evidence:
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
         self._records: defaultdict[tuple[str, int], _Record] = defaultdict(_Record)
-        self._effects: dict[tuple[Names, int], Effect] = {}
 
     def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
         symptoms = [each.symptom for each in seen.differences]
@@ -80,7 +79,7 @@ class Evidence:
         """Illegal requests that the target refused, and that it would accept."""
         against = (seen for each in self._records_of(name, others, in_full=True) for seen in each.against)
         refused = (seen for seen in against if seen.answer.status == "illegal")
-        return [seen for seen in refused if self._effect(others | {name}, seen).is_refuted]
+        return [seen for seen in refused if effect_of(others | {name}, seen).is_refuted]
 
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """One that gives under half as many like answers as a flawless rival is not weighed any further."""
@@ -102,14 +101,14 @@ class Evidence:
         records = self._records_of(name, others, in_full=in_full)
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together, refuting = others | {name}, [seen for each in records for seen in each.against]
-        against = [seen for seen in refuting if self._effect(together, seen).is_refuted]
+        against = [seen for seen in refuting if effect_of(together, seen).is_refuted]
         if len(against) < len(refuting):
             # Another misreading of the same step may override it, for better and for worse.
-            given = [seen for seen in given if self._effect(together, seen).mends]
-        astray = sum(not self._effect(together, seen).mends for each in records for seen in each.astray)
+            given = [seen for seen in given if effect_of(together, seen).mends]
+        astray = sum(not effect_of(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
-        unknown = (seen for seen in first if seen.differences and not self._effect(others, seen).is_exact)
-        spoilt = sum(not self._effect(own, seen).is_exact for seen in unknown) if against else 0
+        unknown = (seen for seen in first if seen.differences and not effect_of(others, seen).is_exact)
+        spoilt = sum(not effect_of(own, seen).is_exact for seen in unknown) if against else 0
         refused = self.share_refused(together)
         is_flawless = bool(given) and _are_refusals(against)
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
@@ -118,7 +117,7 @@ class Evidence:
         # Of two rivals, the one that needs no other bug to cover for it is the better.
         wrong = sum(seen.answer.status == "ok" for each in records for seen in (*each.against, *each.astray))
         # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
-        whole = sum(seen.answer.status == "illegal" or self._effect(own, seen).is_exact for seen in given)
+        whole = sum(seen.answer.status == "illegal" or effect_of(own, seen).is_exact for seen in given)
         merit = len(given) + whole - len(against) - 2 * wrong
         return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 
@@ -134,7 +133,7 @@ class Evidence:
 
     def _mended(self, names: Iterable[str], seen: Outcome) -> set[str]:
         """By any of them alone."""
-        return {what for name in names for what in self._effect(frozenset([name]), seen).mends}
+        return {what for name in names for what in effect_of(frozenset([name]), seen).mends}
 
     def _records_of(self, name: str, others: Names, *, in_full: bool) -> list[_Record]:
         rest = [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
@@ -150,10 +149,10 @@ class Evidence:
             return 3 * sum(bool(it.differences) and not self._mended(names, it) for it in alike) > len(alike)
 
         for seen in answers[record.read : most]:
-            refuting = (each for each in record.against if self._effect(names | others, each).is_refuted)
+            refuting = (each for each in record.against if effect_of(names | others, each).is_refuted)
             if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
-            effect = self._effect(names, seen) if seen.differences else effect_of(names, seen)
+            effect = effect_of(names, seen)
             record.read += 1
             # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
             if not (effect.refusal and is_lax(effect.refusal)):
@@ -161,11 +160,6 @@ class Evidence:
                 record.against += [seen] if effect.is_refuted else []
                 record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
         return record
-
-    def _effect(self, names: Names, seen: Outcome) -> Effect:
-        if (key := (names, id(seen))) not in self._effects:
-            self._effects[key] = effect_of(names, seen)
-        return self._effects[key]
 
 
 def _are_refusals(answers: list[Outcome]) -> bool:

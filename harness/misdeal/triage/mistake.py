@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from misdeal.checking.predicting import OF_THE_STATE, Effect, Names, effect_of
+from misdeal.checking.predicting import OF_THE_STATE, Names, effect_of
 from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, rare_facts, traits_bearing_on, whole_hand_facts
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
@@ -45,7 +45,6 @@ class Mistake:
     def __init__(self, judged: Judgement, fault: Difference, beside: Iterable[Symptom] = ()) -> None:
         """It also stands for the symptoms `beside` it that the baseline's misreadings account for."""
         self.judged, self.fault, self.symptoms = judged, fault, (fault.symptom, *beside)
-        self._effects: dict[Names, Effect] = {}
 
     @property
     def is_of_play(self) -> bool:
@@ -101,9 +100,9 @@ class Mistake:
     @cached_property
     def rank(self) -> tuple[int, ...]:
         """The least is the best to start from."""
-        (op, request, _), answer, found = self.judged.outcome
+        seen, (op, request, _) = self.judged.outcome, self.judged.case
         stage = _STAGES.get(self.fault.what, 0)
-        return answer.unconfirmed, op == "settle", stage, len(found), len(str(request))
+        return seen.answer.unconfirmed, op == "settle", stage, len(seen.differences), len(str(request))
 
     def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:
         """Beside the misreadings that have been found."""
@@ -113,15 +112,10 @@ class Mistake:
         return Cause(key, self.reason, self.is_of_play and self.is_altered_by(names), traits)
 
     def is_given_by(self, names: Names) -> bool:
-        return self.fault.what in self._effect(names).mends
+        return self.fault.what in effect_of(names, self.judged.outcome).mends
 
     def is_altered_by(self, names: Names) -> bool:
-        return self.fault.what in self._effect(names).alters
-
-    def _effect(self, names: Names) -> Effect:
-        if names not in self._effects:
-            self._effects[names] = effect_of(names, self.judged.outcome)
-        return self._effects[names]
+        return self.fault.what in effect_of(names, self.judged.outcome).alters
 
 
 def wording_of(reason: str) -> str:
