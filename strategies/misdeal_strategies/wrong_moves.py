@@ -67,6 +67,8 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
         yield from _wrong_all_ins(spot)
     if hand.open_to_actor:
         yield "not_above_bet", spot.raised_to(min(bet, reach))
+        if 1 < bet < reach:
+            yield "not_above_bet", spot.raised_to(bet - 1)
     if hand.street < RIVER:
         yield "board_too_early", spot.dealt()
 

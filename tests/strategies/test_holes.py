@@ -40,6 +40,13 @@ def test_a_decision_is_asked_for_when_all_but_one_have_folded(sent):
     assert any(len(case.ruling.hand.live) == 1 for case in asked)
 
 
+def test_a_raise_goes_below_the_current_bet_with_chips_behind():
+    drawn = islice(Stream("low", Mix(without=frozenset({"format", "open"}))), 20_000)
+    low = (case for case, _ in drawn if case.ruling.reason == "not_above_bet")
+    raises = ((each.hand, request["hand"]["actions"]["entries"][each.entry]) for _, request, each in low)
+    assert any(entry["amount"] < min(hand.current_bet, hand.all_in) for hand, entry in raises)
+
+
 def test_the_forced_bets_put_everyone_all_in_for_more_than_one_pot():
     drawn = islice(Stream("forced", Mix(without=frozenset({"illegal", "open"}))), 20_000)
     settled = (case.ruling for case, _ in drawn if case.op == "settle")

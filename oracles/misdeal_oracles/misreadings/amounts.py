@@ -44,6 +44,16 @@ def _entry(name: str, does: str, wrong: Callable[[Hand, Entry], Entry | None], *
             super().play(hand, taken, matters)
 
 
+def _low_wager(name: str, does: str, when: Callable[[Hand, int], bool]) -> None:
+    @misreading(name, does, rulebook.WAGER)
+    class LowWager(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            is_low = hand.waiting and _is_wager(entry) and entry.amount <= hand.current_bet
+            if is_low and when(hand, entry.amount):
+                entry = Entry("call" if hand.to_call else "check")
+            super().play(hand, entry, matters)
+
+
 def _charged_twice(name: str, does: str, when: Callable[[Hand], object]) -> None:
     @misreading(name, does, rulebook.AMOUNTS, first=True)
     class ChargedTwice(Hand):
@@ -169,21 +179,19 @@ _entry(
     "does not check an all-in's amount against the stack",
     lambda hand, entry: entry._replace(amount=hand.allin_amount()) if entry.word == "allin" else entry,
 )
-_entry(
+
+_low_wager(
     "raise_to_current_bet_is_a_call",
     "takes a raise to exactly the current bet for a call",
-    lambda hand, entry: (
-        Entry("call" if hand.to_call else "check")
-        if _is_wager(entry) and entry.amount == hand.current_bet > 0
-        else entry
-    ),
+    lambda hand, amount: amount == hand.current_bet > 0,
 )
-_entry(
+_low_wager(
     "whole_stack_raise_may_be_a_call",
     "takes a raise of the whole stack that does not exceed the bet",
-    lambda hand, entry: (
-        Entry("call") if _is_wager(entry) and entry.amount == hand.all_in <= hand.current_bet else entry
-    ),
+    lambda hand, amount: amount == hand.all_in,
+)
+_low_wager(
+    "low_wager_is_a_call", "accepts a bet or raise that does not exceed the current bet", lambda *_: True
 )
 
 _charged_twice(

@@ -133,7 +133,7 @@ _limit(
     rulebook.FULL_BLINDS,
 )
 
-_within("pot_limit_not_enforced", "states the pot limit, and accepts a raise above it", lambda *_: True)
+_within("pot_limit_not_enforced", "works out the pot limit, but does not enforce it", lambda *_: True)
 _within(
     "all_in_above_pot_limit_accepted",
     "lets a stack above the pot limit go all-in",

@@ -297,10 +297,11 @@ def _takes(
     reasons: tuple[str, ...],
     then: Callable[[Hand, Entry], object],
     words: tuple[str, ...] = (*WORDS, BOARD),
+    rule: Rule = rulebook.CLOSING,
 ) -> None:
     """An entry that is refused for one of `reasons` has the effect `then`."""
 
-    @misreading(name, does, rulebook.CLOSING)
+    @misreading(name, does, rule)
     class Takes(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
             try:
@@ -328,12 +329,14 @@ _takes(
     "lets a player check when there is a bet to call",
     ("check_facing_bet",),
     _check_without_paying,
+    rule=rulebook.CHECKING,
 )
 _takes(
     "check_played_as_call",
     "plays a check facing a bet as a call",
     ("check_facing_bet",),
     lambda hand, _: hand.call(),
+    rule=rulebook.CHECKING,
 )
 _takes(
     "early_board_accepted",

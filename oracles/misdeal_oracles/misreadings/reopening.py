@@ -301,4 +301,4 @@ def _unchecked(name: str, does: str, *words: str) -> None:
 
 
 _unchecked("all_in_entry_skips_reopening", "lets an allin entry raise when the betting is closed", "allin")
-_unchecked("reopening_not_enforced", "states that the betting is closed, and accepts a raise", *WAGERS)
+_unchecked("reopening_not_enforced", "works out who may raise, but does not enforce it", *WAGERS)

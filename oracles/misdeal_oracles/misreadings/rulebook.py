@@ -52,6 +52,7 @@ CLOSING = Rule(
     "Betting closes when all with chips have acted and matched the bet, or the last has nothing to match",
     "rule 6",
 )
+CHECKING = Rule("order", "Only a player who has matched the current bet may check", _PROTOCOL)
 SEATING = Rule(
     "order", "Clockwise is rising seat number, whatever the gaps and the order of the list", _PROTOCOL
 )
@@ -71,6 +72,7 @@ STACK = Rule(
     "A player may put in the whole stack and never more: by allin, by a call, or by a raise above the bet",
     _PROTOCOL,
 )
+WAGER = Rule("amounts", "A bet or raise must exceed the current bet", _PROTOCOL)
 POT = Rule(
     "amounts",
     "The pot is every chip put in, and a fraction is of the pot after the call",

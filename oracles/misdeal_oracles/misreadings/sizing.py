@@ -222,7 +222,7 @@ _size(
 )
 _size("any_raise_sized_by_total", "sizes any raise or all-in by its total", lambda _, move: move.total)
 
-_enough("minimum_not_enforced", "states the minimum, and accepts a raise below it", lambda *_: True)
+_enough("minimum_not_enforced", "works out the minimum, but does not enforce it", lambda *_: True)
 _enough(
     "one_chip_under_minimum_accepted",
     "accepts a raise one chip under the minimum",
