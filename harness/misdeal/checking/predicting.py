@@ -8,6 +8,7 @@ from math import isclose
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from misdeal.checking.prefixes import decision_at, spots_of
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling
@@ -18,12 +19,14 @@ from misdeal_oracles.pots import Dealer
 from misdeal_oracles.symptoms import What
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
+from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
 Names = frozenset[str]
 """Of misreadings that are applied together."""
 
 _LOST = [Difference("unknown", "", "format")]
+_ACCEPTED = Answer.of({"status": "ok"})
 _OF_STATUS = frozenset({"accepted", "refused"})
 OF_THE_STATE = frozenset({"street", "actor", "bets", "stacks"})
 """Once one of these is wrong, the target is playing another hand than the one that was sent."""
@@ -60,6 +63,17 @@ def misses(names: Names, asked: Draft | Case, answer: Answer, rules: Rules) -> l
 def gives_alone(name: str, wrong: Outcome) -> bool:
     """Whether this misreading, with no other, gives the very answer. Only then is a finding named."""
     return effect_of(frozenset([name]), wrong).is_exact
+
+
+def turn_given_by(name: str, case: Case) -> Case | None:
+    """The first decision on the way that it accepts, and that the rules give to another seat or to none."""
+    names, rules = frozenset([name]), case.ruling.rules
+    for spot in spots_of(case, rules):
+        for seat in (seat for seat in spot.hand.table.seats if (seat,) != spot.hand.waiting[:1]):
+            turn = ruled(decision_at(spot, seat), rules)
+            if turn.ruling.status == "illegal" and not misses(names, turn, _ACCEPTED, rules):
+                return turn
+    return None
 
 
 class Effect(NamedTuple):

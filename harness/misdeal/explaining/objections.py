@@ -122,10 +122,8 @@ def _out_of_turn(story: Story, hand: Hand) -> Fault | None:
         case "after_the_end":
             what = "an entry after the hand's end"
         case "nobody_to_act":
-            what, more = (
-                "a decision when nobody is to act",
-                " A decide request must stop where a player acts.",
-            )
+            when = "the hand is over" if hand.finished else f"the {STREETS[hand.street + 1]} is due"
+            what, more = f"a decision when {when}", " A decide request must stop where a player acts."
         case "hand_unfinished":
             what, more = "a payout before the hand is over", " A settle request needs a finished hand."
         case _:

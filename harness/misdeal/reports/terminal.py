@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from misdeal.explaining import explain, headline
 from misdeal.model.finding import Finding
@@ -34,9 +35,9 @@ def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
 
 
 def news_lines(finding: Finding) -> list[str]:
-    """A finding while the run goes on. The whole account follows at the end."""
+    """A finding while the run goes on. It gives no name, as later answers may yet speak against one."""
     stage = "shrunk" if finding.shrunk else "flaky" if finding.flaky else "found"
-    return _wrapped(f"{stage} {finding.id}: {headline(finding)}")
+    return _wrapped(f"{stage} {finding.id}: {headline(replace(finding, misreading=None))}")
 
 
 def lines(report: Report) -> Iterator[str]:

@@ -107,9 +107,11 @@ def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
     """A parser that waits for a move where the betting has closed refuses the board that follows."""
     for spot in reversed(spots):
         where = "" if spot is spots[-1] else f" where the {STREETS[spot.hand.street + 1]} is due"
-        for seat in spot.hand.live if where else spot.hand.table.seats:
-            if spot.hand.waiting[:1] != (seat,):
-                note = f"The parser takes seat {seat} to be the one to act{where}."
+        hand = spot.hand
+        for seat in hand.table.seats:
+            if hand.waiting[:1] != (seat,):
+                state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
+                note = f"The parser takes {state}seat {seat} to be the one to act{where}."
                 yield decision_at(spot, seat), Diagnosis("order", note)
 
 

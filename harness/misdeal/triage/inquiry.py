@@ -91,8 +91,11 @@ class Inquiry:
         group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
         if name in namer.refuted:
             return self._named(mistake, shrunk, may_move=may_move)
-        group = group if group and is_clear(group.mistake) else None
-        if (group := group or shrunk or self._shrunk([mistake], fits)) and not (group.flaky or group.after):
+        if not (group := group if group and is_clear(group.mistake) else shrunk):
+            group = self._shrunk([mistake], fits)
+            if group and namer.refuses_its_turn(name, group.shown.outcome):
+                return None
+        if group and not (group.flaky or group.after):
             group.fitting = name
             if group.misreading:
                 group.diagnosis = Diagnosis(MISREADINGS[name].rule.topic)

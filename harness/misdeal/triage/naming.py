@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, product
 from math import inf
 
-from misdeal.checking.predicting import Names, effect_of, gives_alone
+from misdeal.checking.predicting import Names, effect_of, gives_alone, turn_given_by
 from misdeal.checking.prefixes import legal_part
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
@@ -23,8 +23,9 @@ from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
 from misdeal_strategies import Case
 from misdeal_strategies.stream import Mix
 
-_TRIALS, _LEAST_BORNE_OUT = 6, 3
+_TRIALS, _MOST_TRIALS, _LEAST_BORNE_OUT = 6, 20, 3
 _ANSWERS_FOR_A_TRIAL = 6
+_MOST_TRIED_FOR_AN_ANSWER = 5
 _MOST_SYMPTOMS_TRIED = 3
 Standings = dict[str, Standing]
 
@@ -64,7 +65,11 @@ class Namer:
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
                 self._try_to_refute(best, standings, others, mistake)
-            elif standings[best].given < _LEAST_BORNE_OUT or self._refuses_the_very_move(best, others):
+            elif (
+                standings[best].given < _LEAST_BORNE_OUT
+                or self._refuses_the_very_move(best, others)
+                or self.refuses_its_turn(best, mistake.judged.outcome)
+            ):
                 rivals.remove(best)
             elif set(equals) - set(self._alike.get(best, ())):
                 break
@@ -107,9 +112,18 @@ class Namer:
                 self.refuted.add(name)
                 return None
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
-            if is_its_own and (fault := (judged := retests.judged(seen)).fault(symptom)):
+            fault = (judged := retests.judged(seen)).fault(symptom)
+            if is_its_own and fault and not self.refuses_its_turn(name, seen):
                 return replace(group_of(judged, fault), shrunk=True)
         return None
+
+    def refuses_its_turn(self, name: str, wrong: Outcome) -> bool:
+        """A refusal fits many causes. One that gives another seat the turn must accept that seat's cards."""
+        retests = self._retests
+        turn = turn_given_by(name, wrong.case) if wrong.answer.status == "illegal" else None
+        if not (turn and retests.calls and retests.has_room and retests.examiner.may_ask(turn)):
+            return False
+        return retests.examiner.examine(turn).answer.status == "illegal"
 
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
         """Asks where it parts from each rival that stands, and where from the rules.
@@ -122,10 +136,11 @@ class Namer:
             if rival not in (name, *alike) and (its.stands or its == own):
                 beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
-                self._ask(telling := [*islice(beyond, 2), *islice(short_of, 2)])
+                telling = self._ask(beyond, 2) + self._ask(short_of, 2)
                 alike += [rival] if its == own and not telling else []
         if self._can_ask():
-            self._ask(islice(trials.telling(name, others, op), _TRIALS))
+            # Two narrow bugs can pass for a wide one on a handful of hands.
+            self._ask(trials.telling(name, others, op), min(max(_TRIALS, self._answers // 100), _MOST_TRIALS))
         if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
             path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
             self._ask(path[:: -1 - len(path) // _TRIALS])
@@ -133,19 +148,24 @@ class Namer:
     def _refuses_the_very_move(self, name: str, others: Names) -> bool:
         """A refusal that speaks against it may be another bug's, unless all before the move is accepted."""
         parts = filter(None, (legal_part(seen.case) for seen in self.evidence.refusals_against(name, others)))
-        accepted = [seen for seen in self._ask(islice(parts, _TRIALS)) if seen.answer.status == "ok"]
-        return len(accepted) >= _LEAST_BORNE_OUT
+        return sum(seen.answer.status == "ok" for seen in self._ask(parts) if seen) >= _LEAST_BORNE_OUT
 
     def _can_ask(self) -> bool:
         most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare
         return len(self._asked) < most and self._retests.has_room
 
-    def _ask(self, cases: Iterable[Case]) -> list[Outcome]:
-        """As many as there is room for. The answers join the evidence."""
-        by_key = {question_key(case.op, case.request): case for case in cases}
-        for key, case in by_key.items():
-            if key not in self._asked and self._can_ask():
+    def _ask(self, cases: Iterable[Case], wanted: int = _TRIALS) -> list[Outcome | None]:
+        """The answers join the evidence. A skip tells nothing, so the next case takes its place.
+
+        None stands for a case that there was no room for.
+        """
+        tried: dict[bytes, Outcome | None] = {}
+        for case in islice(cases, wanted * _MOST_TRIED_FOR_AN_ANSWER):
+            if (key := question_key(case.op, case.request)) not in self._asked and self._can_ask():
                 with self._retests.examiner.meter.on("naming"):
                     self._asked[key] = self._retests.examiner.examine(case)
                 self.evidence.add(self._asked[key], is_needed=True)
-        return [self._asked[key] for key in by_key if key in self._asked]
+            tried[key] = self._asked.get(key)
+            if sum(not (seen and seen.skipped) for seen in tried.values()) == wanted:
+                break
+        return [*tried.values()]

@@ -14,6 +14,7 @@ from misdeal.shrinking.order import size_of
 from misdeal.triage import diagnose_refusal
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
+from misdeal_oracles.misreadings import misread
 from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
@@ -104,6 +105,15 @@ def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
         "order",
         "The parser takes seat 1 to be the one to act where the turn is due.",
     )
+
+
+def test_a_refusal_is_put_down_to_a_folded_seat_that_the_parser_waits_for():
+    def parser(op, request):
+        return misread(frozenset(["folds_forgotten"])).judge(op, request).verdict()
+
+    request = hand([DEEP] * 3, "fold call check 2c7d9h check check Js", 1)
+    note = "The parser takes folded seat 0 to be the one to act where the turn is due."
+    assert diagnosed(parser, "decide", request) == ("order", note)
 
 
 def test_a_frequent_fault_does_not_hide_a_rare_one():

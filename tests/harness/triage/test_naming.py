@@ -3,6 +3,7 @@
 import copy
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -43,6 +44,12 @@ def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
         "The parser answers as if it reopens the betting after any all-in. That would cause "
         f"{finding.count} wrong answers of this run, and no answer that was checked speaks against it."
     )
+
+
+def test_a_line_that_is_printed_during_the_run_gives_no_name():
+    (finding,) = shrink_function(zoo.parser(["no_minimum"]), hand([DEEP] * 2, "raise:101", 1)).findings
+    (line,) = terminal.news_lines(replace(finding, misreading="no_minimum"))
+    assert line.endswith(": says the minimum raise is 11, not 20")
 
 
 def test_an_engine_that_plays_another_move_where_the_misreading_refuses_one_is_named():

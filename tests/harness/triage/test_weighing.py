@@ -19,7 +19,7 @@ from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, hand
+from shorthand import DEEP, RUN_OUT, hand
 
 LIMPERS = "any_all_in_reopens_unraised_street"
 TO_THE_FLOP = "call call check 2c7d9h"
@@ -39,6 +39,57 @@ def misread_by(names, case):
 
 def group_for(seen):
     return replace(group_of(Judgement(seen), seen.differences[0]), shrunk=True)
+
+
+def namer_asking(examine, spare=0):
+    examiner = SimpleNamespace(meter=Meter(None), examine=examine, may_ask=lambda case: True)
+    return Namer(Retests(examiner=examiner, calls=9), Mix(), spare)
+
+
+BLINDS_ALL_IN = ruled(Draft("settle", hand([50, 50], RUN_OUT, {0: "AhKh", 1: "AcKc"})), Rules())
+
+
+@pytest.mark.parametrize(("status", "is_belied"), [("ok", False), ("illegal", True)])
+def test_a_name_that_gives_another_seat_the_turn_needs_that_seats_cards_to_be_accepted(status, is_belied):
+    """A parser that asks the all-in button refuses the board. So does one that merely stalls."""
+    asked = []
+
+    def examine(case):
+        asked.append(
+            (case.op, case.request["hand"]["actions"]["entries"], [*case.ruling.hand.table.hole_cards])
+        )
+        return answered(case, {"status": status})
+
+    refused = answered(BLINDS_ALL_IN, {"status": "illegal"})
+    assert namer_asking(examine).refuses_its_turn("all_in_seat_opens_preflop", refused) == is_belied
+    assert asked == [("decide", [], [0])]
+
+
+def test_a_trial_that_is_skipped_does_not_count_as_asked():
+    """Each all-in so far is one chip short, so half a raise would explain them too."""
+    bug, sent = ["any_all_in_reopens"], []
+
+    def examine(case):
+        sent.append(case)
+        return misread_by(bug, case) if len(sent) > 4 else answered(case, {"status": "unsupported"})
+
+    namer = namer_asking(examine, spare=100)
+    namer.refuted.update(MISREADINGS.keys() - {*bug, "half_a_raise_reopens"})
+    seen = [misread_by(bug, case_of([DEEP + n, 199, DEEP], "call allin:199 call", 0)) for n in range(5)]
+    for each in seen:
+        namer.receive(each)
+    assert namer.name_for(group_for(seen[0]).mistake, frozenset()) == "any_all_in_reopens"
+
+
+@pytest.mark.parametrize(("answers", "trials"), [(100, 6), (1000, 10), (9000, 20)])
+def test_a_longer_run_puts_a_name_to_more_trials(answers, trials):
+    bug, sent = ["minimum_one_chip_high"], []
+    namer = namer_asking(lambda case: sent.append(case) or misread_by(bug, case))
+    namer.refuted.update(MISREADINGS.keys() - bug)
+    wrong, right = (misread_by(bug, case_of([DEEP] * 3, "", seat)) for seat in (0, 1))
+    for each in (wrong, *[right] * answers):
+        namer.receive(each)
+    assert (namer.name_for(group_for(wrong).mistake, frozenset()), len(sent)) == (*bug, trials)
 
 
 def test_a_misreading_that_a_known_one_overrides_is_not_borne_out():
@@ -208,13 +259,24 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
 
 
 @pytest.mark.parametrize("order", [list, reversed])
-def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
+def test_a_named_bug_takes_a_wrong_value_that_it_has_a_part_in_whichever_comes_first(order):
     named = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
     named.fitting, groups = "minimum_one_chip_high", Groups()
     alike = group_for(answered(case_of([DEEP] * 3, "", 0), {"status": "ok", "min_raise_to": 207}))
     for group in order([named, alike]):
         groups.join(group)
     assert groups == [named]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_named_bug_does_not_take_another_that_only_needs_a_short_blind_too(order):
+    """The price is too low, and the hand stalls when the blinds put both players all-in."""
+    name, groups = "short_blind_lowers_price", Groups()
+    named = replace(group_for(misread_by([name], case_of([DEEP, DEEP, 50], "", 0))), fitting=name)
+    named.symptoms.add("refused")
+    for group in order([named, group_for(answered(BLINDS_ALL_IN, {"status": "illegal"}))]):
+        groups.join(group)
+    assert len(groups) == 2
 
 
 def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
