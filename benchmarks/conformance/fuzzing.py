@@ -39,11 +39,11 @@ def misdeal(*arguments: str) -> bool:
 
 
 def fuzz(options: Sequence[str], seed: int, cases: int, scratch: Path) -> Run:
-    """Fuzz with no help from saved cases. The findings' files are left under `scratch`."""
+    """Fuzz with the bundled saved cases and no others. The findings' files are left under `scratch`."""
     scratch.mkdir(parents=True)
     started = _children_seconds()
     budget = "--seed", str(seed), "--cases", str(cases), "--workers", "1", "--max-findings", "1000"
-    report = _report_of(["fuzz", *options, "--no-replay", *budget], scratch)
+    report = _report_of(["fuzz", *options, *budget], scratch)
     return Run(report["cases"], report["skipped"], _children_seconds() - started, _findings(report))
 
 

@@ -16,7 +16,8 @@ _EXAMPLE = ("Shrunk hand", "The rules", "The engine")
 _INTRODUCTION = """\
 # Conformance of real engines
 
-What `misdeal fuzz` finds in poker engines written elsewhere, with no saved case replayed. Each fault is
+What `misdeal fuzz` finds in poker engines written elsewhere. The bundled saved cases, which a run replays
+first, include bugs of these very engines, so expect somewhat less on another. Each fault is
 also confirmed by a test that calls the engine directly, without misdeal's adapter.
 Rule numbers are those of [the rules](rules.md). This page is generated: see [Repeating the
 runs](#repeating-the-runs)."""
@@ -45,7 +46,7 @@ npm install --no-save --no-package-lock poker-ts@{poker_ts}
 PYTHONPATH=benchmarks python -m conformance --seed {seed}
 ```
 
-That runs `misdeal fuzz --engine NAME --no-replay --seed {seed} --cases N` for each engine and rewrites this
+That runs `misdeal fuzz --engine NAME --seed {seed} --cases N` for each engine and rewrites this
 page. A finding is put down to a fault by its misreading, or else by its symptom and the kind of hand, as set
 out in `benchmarks/conformance/faults/`. Those descriptions are model-labelled, and the way that findings are
 grouped was worked out with these engines in view. Times are of `fuzz` and the engine together, with one
