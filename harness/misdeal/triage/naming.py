@@ -133,7 +133,7 @@ class Namer:
         op, trials, own = mistake.judged.case.op, self._trials, standings[name]
         alike = self._alike.setdefault(name, [])
         for rival, its in sorted(standings.items(), key=lambda each: each[1], reverse=True):
-            if rival not in (name, *alike) and (its.stands or its == own):
+            if rival not in (name, *alike) and (its == own or (its.stands and self._can_ask())):
                 beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
                 telling = self._ask(beyond, 2) + self._ask(short_of, 2)

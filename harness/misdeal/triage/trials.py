@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, tee
+from functools import lru_cache
+from itertools import islice
 
 from misdeal.checking.predicting import Names, misses
 from misdeal.model.answer import Answer
@@ -23,6 +24,12 @@ _CANDIDATES = 1000
 _OFFLINE_CALLS = 1000
 
 
+@lru_cache(maxsize=4)
+def _candidates(mix: Mix) -> list[Case]:
+    stream = Stream("trials", replace(mix, without=mix.without | {"open"}))
+    return [case for case, _ in islice(stream, _CANDIDATES)]
+
+
 class Trials:
     """It asks nobody. It knows which fields the target gives, and so what an answer can show."""
 
@@ -30,8 +37,6 @@ class Trials:
         self._mix, self._rules = mix, mix.rules
         self._fields: defaultdict[Op, set[str]] = defaultdict(set)
         self._showing: dict[tuple[str, int], bool] = {}
-        stream = Stream("trials", replace(mix, without=mix.without | {"open"}))
-        self._candidates: Iterator[Case] = (case for case, _ in islice(stream, _CANDIDATES))
 
     def note(self, seen: Outcome) -> None:
         if seen.answer.status == "ok":
@@ -45,15 +50,14 @@ class Trials:
 
     def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
         """Cases on which it shows, and where beside the `others` neither the rules nor the `rival` agree."""
-        self._candidates, cases = tee(self._candidates)
         one, other = others | {name}, others | {rival} if rival else others
-        for case in (case for case in cases if case.op == op and self._shows(name, case)):
-            answer = self.answer(one, case)
+        for place, case in enumerate(_candidates(self._mix)):
+            answer = self.answer(one, case) if case.op == op and self._shows(name, place, case) else None
             if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
                 yield case
 
-    def _shows(self, name: str, case: Case) -> bool:
-        if (key := (name, id(case))) not in self._showing:
+    def _shows(self, name: str, place: int, case: Case) -> bool:
+        if (key := (name, place)) not in self._showing:
             answer = self.answer(frozenset([name]), case)
             self._showing[key] = bool(answer and differences(case.ruling, answer.verdict))
         return self._showing[key]
