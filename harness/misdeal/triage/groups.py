@@ -160,24 +160,27 @@ class Groups(list[Group]):
 
 
 def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
-    """What a misreading does not give is mostly another bug: short blinds alone often have several."""
-    first, second, is_open = old.mistake, new.mistake, new.symptom in old.symptoms or not old.misreading
+    """A named group can be like one with no name: a parser seldom errs just as its misreading does."""
+    first, second = old.mistake, new.mistake
+    # Engines often have several bugs about short blinds, and a wrong price shows in every way.
+    shown = {old.symptom} if "short_blind" in first.needs else old.symptoms
+    is_open = new.symptom in shown or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
-    is_nested = first.facts <= second.facts or second.facts <= first.facts
-    is_related = is_nested and old.diagnosis.topic == new.diagnosis.topic
-    is_of_order = is_related and new.diagnosis.topic == "order"
-    # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
-    is_lost = is_of_order and "all-in" in first.facts & second.facts
-    if old.misreading:
-        return is_lost or (is_of_order and is_open and first.needs == second.needs)
-    if first.rarities == second.rarities != set():
+    if is_open and first.rarities == second.rarities != set():
         return True
-    if reasons_tell and first.reason and second.reason:
+    if reasons_tell and first.reason and second.reason and not old.misreading:
         return first.reason == second.reason
     if "all-in" in first.facts ^ second.facts:
         return False
-    return is_lost or (is_related if old.symptom == new.symptom else first.facts == second.facts != set())
+    is_nested = first.facts <= second.facts or second.facts <= first.facts
+    is_related = is_nested and old.diagnosis.topic == new.diagnosis.topic
+    # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
+    if is_related and new.diagnosis.topic == "order" and "all-in" in first.facts:
+        return True
+    if old.misreading:
+        return is_open and is_related and first.needs == second.needs
+    return is_related if old.symptom == new.symptom else first.facts == second.facts != set()
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:

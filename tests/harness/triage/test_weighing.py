@@ -259,7 +259,7 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
 
 
 @pytest.mark.parametrize("order", [list, reversed])
-def test_a_named_bug_takes_a_wrong_value_that_it_has_a_part_in_whichever_comes_first(order):
+def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
     named = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
     named.fitting, groups = "minimum_one_chip_high", Groups()
     alike = group_for(answered(case_of([DEEP] * 3, "", 0), {"status": "ok", "min_raise_to": 207}))
