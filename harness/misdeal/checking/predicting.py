@@ -8,7 +8,7 @@ from math import isclose
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from misdeal.checking.prefixes import decision_at, spots_of
+from misdeal.checking.prefixes import out_of_turn, spots_of
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling
@@ -69,8 +69,8 @@ def turn_given_by(name: str, case: Case) -> Case | None:
     """The first decision on the way that it accepts, and that the rules give to another seat or to none."""
     names, rules = frozenset([name]), case.ruling.rules
     for spot in spots_of(case, rules):
-        for seat in (seat for seat in spot.hand.table.seats if (seat,) != spot.hand.waiting[:1]):
-            turn = ruled(decision_at(spot, seat), rules)
+        for _, draft in out_of_turn(spot):
+            turn = ruled(draft, rules)
             if turn.ruling.status == "illegal" and not misses(names, turn, _ACCEPTED, rules):
                 return turn
     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 
 from misdeal_oracles import Rules
@@ -37,6 +38,12 @@ def decision_at(spot: Spot, seat: int) -> Draft:
     deck = Deck(spot.board, table.variant)
     cards = tuple(deck.take(12 - place, 2) for place in range(table.variant.hole_cards))
     return Draft("decide", write_request(table, spot.entries, {seat: cards}))
+
+
+def out_of_turn(spot: Spot) -> Iterator[tuple[int, Draft]]:
+    """A decision for each seat that is not to act."""
+    others = (seat for seat in spot.hand.table.seats if (seat,) != spot.hand.waiting[:1])
+    return ((seat, decision_at(spot, seat)) for seat in others)
 
 
 def legal_part(illegal: Case) -> Case | None:

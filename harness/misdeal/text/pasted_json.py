@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from math import inf
 
 _WEB_SPACES = "\xa0\u200b\u202f"
 _FENCE = re.compile(r"^ *```\w*$", re.MULTILINE)
@@ -13,7 +12,7 @@ _FENCE = re.compile(r"^ *```\w*$", re.MULTILINE)
 _SIGN_OF_PASTING = re.compile(rf"[#`{_WEB_SPACES}]|/\*|//(?<![a-z]://)|,\s*+[\]}}]")
 
 
-def plain_json(text: str, most_objects: float = inf) -> str:
+def plain_json(text: str, most_objects: float) -> str:
     """`text` with spaces in place of comments, trailing commas, a web page's spaces and Markdown's fences.
 
     This is slow, so it breaks off inside an object that is found to hold more than `most_objects` others.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 from misdeal.checking.examiner import Examiner
-from misdeal.checking.prefixes import decision_at, spots_of
+from misdeal.checking.prefixes import decision_at, out_of_turn, spots_of
 from misdeal.model.finding import Diagnosis
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.retesting import Retests
@@ -106,13 +106,14 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
     """A parser that waits for a move where the betting has closed refuses the board that follows."""
     for spot in reversed(spots):
-        where = "" if spot is spots[-1] else f" where the {STREETS[spot.hand.street + 1]} is due"
         hand = spot.hand
-        for seat in hand.table.seats:
-            if hand.waiting[:1] != (seat,):
-                state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
-                note = f"The parser takes {state}seat {seat} to be the one to act{where}."
-                yield decision_at(spot, seat), Diagnosis("order", note)
+        where = "" if spot is spots[-1] else f" where the {STREETS[hand.street + 1]} is due"
+        for seat, draft in out_of_turn(spot):
+            state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
+            yield (
+                draft,
+                Diagnosis("order", f"The parser takes {state}seat {seat} to be the one to act{where}."),
+            )
 
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:

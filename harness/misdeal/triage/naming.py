@@ -112,18 +112,18 @@ class Namer:
                 self.refuted.add(name)
                 return None
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
-            fault = (judged := retests.judged(seen)).fault(symptom)
-            if is_its_own and fault and not self.refuses_its_turn(name, seen):
+            fault = is_its_own and (judged := retests.judged(seen)).fault(symptom)
+            if fault and not self.refuses_its_turn(name, seen):
                 return replace(group_of(judged, fault), shrunk=True)
         return None
 
     def refuses_its_turn(self, name: str, wrong: Outcome) -> bool:
         """A refusal fits many causes. One that gives another seat the turn must accept that seat's cards."""
         retests = self._retests
-        turn = turn_given_by(name, wrong.case) if wrong.answer.status == "illegal" else None
-        if not (turn and retests.calls and retests.has_room and retests.examiner.may_ask(turn)):
+        if not (wrong.answer.status == "illegal" and retests.calls and retests.has_room):
             return False
-        return retests.examiner.examine(turn).answer.status == "illegal"
+        turn, examiner = turn_given_by(name, wrong.case), retests.examiner
+        return bool(turn and examiner.may_ask(turn) and examiner.examine(turn).answer.status == "illegal")
 
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
         """Asks where it parts from each rival that stands, and where from the rules.

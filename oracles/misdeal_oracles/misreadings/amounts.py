@@ -9,6 +9,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import WAGERS, Entry
 from misdeal_oracles.misreadings import rulebook
 from misdeal_oracles.misreadings.catalogue import last_own_move, misreading
+from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.objections import Illegal, Matters
 from misdeal_oracles.reference import Reference
 from misdeal_oracles.rules import Rules
@@ -33,10 +34,16 @@ def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
         words = WAGERS
 
 
-def _entry(name: str, does: str, wrong: Callable[[Hand, Entry], Entry | None], *also: type) -> None:
+def _entry(
+    name: str,
+    does: str,
+    wrong: Callable[[Hand, Entry], Entry | None],
+    *also: type,
+    rule: Rule = rulebook.STACK,
+) -> None:
     """`wrong` gives what a move is taken for, or None if it is refused."""
 
-    @misreading(name, does, rulebook.STACK, also=also)
+    @misreading(name, does, rule, also=also)
     class Taken(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
             if (taken := wrong(hand, entry) if hand.waiting else entry) is None:
@@ -45,13 +52,11 @@ def _entry(name: str, does: str, wrong: Callable[[Hand, Entry], Entry | None], *
 
 
 def _low_wager(name: str, does: str, when: Callable[[Hand, int], bool]) -> None:
-    @misreading(name, does, rulebook.WAGER)
-    class LowWager(Reference):
-        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-            is_low = hand.waiting and _is_wager(entry) and entry.amount <= hand.current_bet
-            if is_low and when(hand, entry.amount):
-                entry = Entry("call" if hand.to_call else "check")
-            super().play(hand, entry, matters)
+    def taken(hand: Hand, entry: Entry) -> Entry:
+        is_low = _is_wager(entry) and entry.amount <= hand.current_bet and when(hand, entry.amount)
+        return Entry("call" if hand.to_call else "check") if is_low else entry
+
+    _entry(name, does, taken, rule=rulebook.WAGER)
 
 
 def _charged_twice(name: str, does: str, when: Callable[[Hand], object]) -> None:

@@ -111,7 +111,7 @@ def test_a_wide_name_that_takes_in_two_narrow_bugs_is_first_asked_about_beyond_i
         asked.append(case)
         return misread_by(bugs, case)
 
-    namer = Namer(Retests(examiner=SimpleNamespace(meter=Meter(None), examine=examine), calls=9), Mix(), 1)
+    namer = namer_asking(examine, spare=1)
     cases = [case_of([DEEP, stack, DEEP], f"call allin:{stack} call", 0) for stack in range(110, 190, 10)]
     cases.append(case_of([DEEP, DEEP, 150], f"{TO_THE_FLOP} check allin:50 call", 1))
     cases.append(case_of([DEEP, DEEP, 350, 300], "allin:300 call call allin:350", 0))
