@@ -112,9 +112,6 @@ class _Reader:
                 0, f"millions of values too small to be requests, over the limit of {MOST_ITEMS:,}"
             )
         self.text = plain_json(text, most_in_outermost)
-        self._decoder = json.JSONDecoder(
-            object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
-        )
         #: Of the value that is being decoded.
         self._start = self._objects = 0
 
@@ -158,8 +155,12 @@ class _Reader:
 
     def _decode(self, start: int) -> tuple[Any, int]:
         self._start, self._objects = start, 0
+        # Kept on the reader, it would close a circle, and the text would stay in memory after it is read.
+        decoder = json.JSONDecoder(
+            object_pairs_hook=self._object, parse_int=_integer, parse_float=_float, parse_constant=_float
+        )
         try:
-            value, end = self._decoder.raw_decode(self.text, start)
+            value, end = decoder.raw_decode(self.text, start)
             if self.text.count("[", start, end) + self.text.count("{", start, end) > MOST_NESTING:
                 _check_nesting(value)
             return value, end

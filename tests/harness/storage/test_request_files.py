@@ -1,6 +1,8 @@
 import contextlib
+import gc
 import gzip
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -235,3 +237,15 @@ def test_a_request_far_over_the_limit_is_refused_before_its_end_is_read(misdeal,
     unfinished = '{"hand": {"actions": {"entries": [' + '{"action": "fold"}, ' * 100_010 + "oops"
     Path("long.json").write_text(form.format(unfinished))
     assert "far over the limit of 10,000 entries" in misdeal("check", "long.json").err
+
+
+def test_a_text_is_let_go_once_it_is_read():
+    """A run collects garbage seldom, so a large baseline would otherwise stay in memory as text too."""
+    text = json.dumps([ASKED["hand"]] * 3)
+    gc.disable()
+    try:
+        holders = sys.getrefcount(text)
+        assert len(list(documents(text, "r.json", unpack=True))) == 3
+        assert sys.getrefcount(text) == holders
+    finally:
+        gc.enable()
