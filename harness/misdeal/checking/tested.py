@@ -68,7 +68,11 @@ class Tested:
             return
         if not self.answered.issuperset(shown := _FEATURES_SHOWN.get((ruling.status, op), ())):
             self.answered |= features_of(request, ruling).intersection(shown)
-        self.situations[cells.contexts] += cells.situations
+        if kind == LEGAL and status != "ok":
+            # What the hand was meant to test lies beyond the refusal.
+            self.answered.update(cells.situations)
+        else:
+            self.situations[cells.contexts] += cells.situations
         if kind != LEGAL:
             return
         self.compared.add(f"{op}.status")

@@ -52,7 +52,7 @@ def untested(report: Report) -> dict[str, list[str]]:
         "Features that were left out": report.without,
         "Features that the target never answered": features_unanswered(report),
         "Open matters, where either answer passes": _open_matters(report),
-        "Fields that the target does not give": lacking,
+        "Fields that no answer gave": lacking,
         "Saved cases that were skipped": [f"{count:,} as {why}" for why, count in skips],
         "Reasons to refuse that were not tried": [
             name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)

@@ -9,11 +9,13 @@ from itertools import product
 from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.prefixes import out_of_turn, spots_of
 from misdeal.runner.survey import opening_case
 from misdeal_oracles.table import DEEPEST_IN_BIG_BLINDS, Table
 from misdeal_strategies import Case
 from misdeal_strategies.game_tables import BOMB_ANTES
 from misdeal_strategies.games import most_players
+from misdeal_strategies.hands import ruled
 from misdeal_strategies.limits import Dimension, Limits, Span
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.seating import plain_table, plainest_table
@@ -24,9 +26,9 @@ _ROUND = sorted(
 )
 _IN_WORDS: dict[Dimension, str] = {
     "players": "{} players",
-    "stack_bb": "a stack of {} big blinds",
+    "stack_bb": "a stack of {} BB",
     "big_blind": "a big blind of {}",
-    "ante_bb": "an ante of {} big blinds",
+    "ante_bb": "an ante of {} BB",
 }
 
 
@@ -110,9 +112,8 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
         return case if case.ruling.status == "ok" and examiner.may_ask(case) else None
 
     def is_served(table: Table) -> bool:
-        """A crash is a finding, so it does not count as a refusal."""
         if (case := case_for(table)) and (key := repr(table)) not in answers:
-            answers[key] = examiner.examine(case).answer.status not in ("illegal", "unsupported")
+            answers[key] = _is_served(examiner, case)
         return answers.get(repr(table), True)
 
     base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
@@ -120,6 +121,7 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
         return []
     axes = list(_axes(base, scope.limits))
     far = {axis.name: (max(axis.ends[0], axis.served[0]), min(axis.ends[1], axis.served[1])) for axis in axes}
+    far["players"] = scope.sizes[0], scope.sizes[-1]
     tables = (axis.table(end) for axis in axes for end in far[axis.name] if end != axis.start)
     examiner.expect(filter(None, map(case_for, tables)))
     edges = []
@@ -135,6 +137,15 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
             least = max(span[0], 2) if axis.name == "big_blind" else span[0]
             edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence)))
     return edges
+
+
+def _is_served(examiner: Examiner, opening: Case) -> bool:
+    """A crash is a finding and no limit. So is heads-up play in which the other player is asked first."""
+    status, spot = examiner.examine(opening).answer.status, spots_of(opening, examiner.rules)[-1]
+    if status == "illegal" and len(spot.hand.table.seats) == 2:
+        others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
+        return any(examiner.examine(other).answer.status == "ok" for other in others)
+    return status not in ("illegal", "unsupported")
 
 
 def with_edges(limits: Limits, edges: list[Edge]) -> Limits:

@@ -71,5 +71,6 @@ def _near_corpus(root: Path) -> Path | None:
 
 def _is_slip(typed: str, name: str) -> bool:
     same_series = _SERIAL.sub("", typed) == _SERIAL.sub("", name)
-    alike = SequenceMatcher(None, typed.lower(), name.lower()).ratio() >= 0.8
+    # Two letters in a long name may be wrong, and one in a short one.
+    alike = SequenceMatcher(None, typed.lower(), name.lower()).ratio() >= max(0.8, 1 - 2.5 / len(name))
     return alike and abs(len(typed) - len(name)) < 2 and not same_series

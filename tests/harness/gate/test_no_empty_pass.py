@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import pytest
 
 import misdeal
 import zoo
+from misdeal.errors import MisdealError
 from misdeal.reports import terminal
+from misdeal.storage.corpus_place import check_corpus
 from shorthand import DEEP, ROOT, findings_in, fuzz_function, fuzz_zoo, hand, has_ante, report_in, zoo_command
 
 RIGHT = zoo.parser()
@@ -139,6 +142,16 @@ def test_a_corpus_path_that_leaves_the_users_cases_out_is_refused(command, run, 
     refused(command(*run, "--cmd", zoo_command(), "--corpus", corpus), cause)
 
 
+@pytest.mark.parametrize(
+    ("typed", "is_slip"),
+    [("corpus.solver.full", False), ("corpus.prasr.full", True), ("corpus.parser.ful", True)],
+)
+def test_a_new_corpus_beside_one_with_a_like_name_is_a_slip_only_by_a_letter_or_two(typed, is_slip):
+    write({"corpus.parser.full/regressions/ours.json": CASE})
+    with pytest.raises(MisdealError, match="did you mean") if is_slip else nullcontext():
+        assert check_corpus(Path(typed)) == []
+
+
 def mapped(serve, answer, fields='actor = "state.actor"'):
     write({"misdeal.toml": f'url = "{serve(answer).url}"\n[reply.fields]\n{fields}'})
 
@@ -205,7 +218,7 @@ def test_a_field_that_looks_like_ours_and_a_large_skipped_share_are_pointed_out(
     text = said(fuzz_function(parser, cases=250))
     assert "gives 'minRaiseTo', which is not compared. Did you mean min_raise_to?" in text
     assert "'spot'" not in text
-    assert '% of the requests (its reasons: "no antes here"' in text
+    assert 'requests, saved and generated (its reasons: "no antes here"' in text
 
 
 def test_what_a_targets_fields_cannot_show_is_neither_passed_nor_covered():

@@ -20,7 +20,7 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     report = misdeal.fuzz(py=without_pots, seed=1, cases=20, rules={"free_fold": "reject"})
     gaps = untested(report)
     assert report.exit_code == 0
-    assert gaps["Fields that the target does not give"] == ["decide.pots"]
+    assert gaps["Fields that no answer gave"] == ["decide.pots"]
     assert gaps["Features that the target never answered"] == ["settle"]
     assert "plo4" in gaps["Games that were not sent"]
     assert {"posts", "free_fold"} & set(gaps["Open matters, where either answer passes"]) == {"posts"}
@@ -42,3 +42,14 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
 def test_a_parser_that_refuses_every_hand_has_no_coverage(status, is_said):
     report = fuzz_function(lambda op, request: {"status": status}, cases=10, shrink_calls=0, max_findings=1)
     assert bool(report.coverage) == any("only accepts or refuses" in note for note in report.notes) == is_said
+
+
+def test_a_legal_hand_that_is_refused_reaches_no_situation():
+    """Were that bug in the baseline, the run would pass with no showdown tested."""
+
+    def parser(op, request):
+        return zoo.parser()(op, request) if op == "decide" else {"status": "illegal"}
+
+    report = fuzz_function(parser, cases=40, shrink_calls=0)
+    assert "last player with chips not asked" in untested(report)["Situations that were not reached"]
+    assert report.coverage and not any(name.startswith("won with") for name, _ in report.coverage)

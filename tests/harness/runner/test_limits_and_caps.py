@@ -9,7 +9,9 @@ import pytest
 
 import misdeal
 import zoo
-from misdeal.config.settings import TargetSpec
+from misdeal.checking.examiner import open_examiner
+from misdeal.config.settings import Settings, TargetSpec
+from misdeal.runner.limits import discover_limits
 from misdeal_strategies.limits import Limits
 from misdeal_strategies.situations.names import GROUPS
 from misdeal_strategies.stream import Mix, Stream
@@ -129,3 +131,24 @@ def test_a_record_that_the_cap_cannot_hold_is_no_pass():
 def test_a_cap_that_leaves_a_longer_run_under_50_answers_is_no_pass(cases, cap, status):
     report = fuzz_function(limited()[0], cases=cases, limits=Limits(**SERVED), max_requests=cap)
     assert report.exit_code == status
+
+
+def limits_of(parser, **settings):
+    examiner = open_examiner(
+        Settings(target=TargetSpec(kind="py", value="parser", function=parser), **settings)
+    )
+    return {edge.name: edge.span for edge in discover_limits(examiner)}
+
+
+def test_swapped_heads_up_play_is_not_offered_as_a_limit():
+    """A limit of three players would hide that very bug."""
+    assert limits_of(zoo.parser(["heads_up_blinds_swapped"], status_only=True)) == {}
+
+
+@pytest.mark.parametrize("without", [(), ("heads_up",)])
+@pytest.mark.parametrize("status", ["illegal", "unsupported"])
+def test_the_only_size_that_is_served_is_found(without, status):
+    def six_max(op, request):
+        return zoo.parser()(op, request) if len(request["hand"]["players"]) == 6 else {"status": status}
+
+    assert limits_of(six_max, without=frozenset(without)) == {"players": (6, 6)}
