@@ -25,15 +25,16 @@ def written_out(request: Any, rules: Rules) -> Any:
 
 
 def fitted(case: Case, scope: Scope) -> Case | None:
-    """The same play within the limits: at other stakes, and with other stacks where those do not matter."""
+    """The same play within the limits: at other stakes, with other stacks, or beside players who fold."""
     if scope.admits(case.request, case.ruling):
         return case
-    if case.ruling.hand is None or scope.limits.breach(case.request) in (None, "players"):
+    if case.ruling.hand is None or not scope.limits.breach(case.request):
         return None
     table = case.ruling.hand.table
-    for request in _within(case.request, table, scope.limits.of_game(table.variant.name)):
+    limits = scope.limits.of_game(table.variant.name)
+    for request in _within(_with_players(case.request, table, limits.sizes.start), table, limits):
         other = ruled(Draft(case.op, request), scope.rules)
-        if _play_of(other) == _play_of(case) and scope.admits(request, other.ruling):
+        if _play_of(other, table) == _play_of(case, table) and scope.admits(request, other.ruling):
             return other
     return None
 
@@ -53,6 +54,17 @@ def restaked(request: Any, times: Fraction | int) -> Any:
     return changed
 
 
+def _with_players(request: Any, table: Table, count: int) -> Any:
+    """Those that are missing sit after the highest seat, and fold when their turn comes."""
+    hand, first = request["hand"], max(table.seats) + 1
+    added = [{"seat_no": first + n, "stack": 10 * table.big_blind} for n in range(count - len(table.seats))]
+    entries = list(hand["actions"]["entries"])
+    turn = sum(seat > table.largest_blind_seat and table.stacks[seat] > table.ante for seat in table.seats)
+    entries[turn:turn] = [{"action": "fold"} for _ in added if turn <= len(entries)]
+    actions = {**hand["actions"], "entries": entries}
+    return {**request, "hand": {**hand, "players": [*hand["players"], *added], "actions": actions}}
+
+
 def _within(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
     nearest = limits.nearest_big_blind(table.big_blind)
     multiple = -(-nearest // table.big_blind) * table.big_blind
@@ -67,10 +79,14 @@ def _within(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
         yield changed
 
 
-def _play_of(case: Case) -> Hashable:
+def _play_of(case: Case, table: Table) -> Hashable:
+    """As far as the seats of `table` have a part in it."""
     ruling, hand = case.ruling, case.ruling.hand
     if hand is None:
         return None
-    moves = tuple((move.seat, move.kind, move.all_in, move.short) for move in hand.moves)
-    with_chips = tuple(seat for seat, chips in hand.stacks.items() if chips)
-    return ruling.status, ruling.reason, ruling.entry, moves, with_chips, hand.waiting and hand.may_raise
+    moves = [
+        (move.seat, move.kind, move.all_in, move.short) for move in hand.moves if move.seat in table.seats
+    ]
+    with_chips = [seat for seat in table.seats if hand.stacks.get(seat)]
+    turn = hand.waiting and (hand.actor, hand.may_raise)
+    return ruling.status, ruling.reason, hand.street, *moves, *with_chips, turn

@@ -12,10 +12,15 @@ import zoo
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner.limits import discover_limits
+from misdeal_oracles import Rules
+from misdeal_strategies.fitting import fitted
+from misdeal_strategies.hands import ruled
 from misdeal_strategies.limits import Limits
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.situations.names import GROUPS
 from misdeal_strategies.stream import Mix, Stream
-from shorthand import fuzz_function, report_in
+from misdeal_strategies.writing import Draft
+from shorthand import DEEP, fuzz_function, hand, report_in
 
 SERVED = {"players": [2, 6], "stack_bb": [1, 300]}
 FEW = ("--seed", 1, "--pokerkit-share", 0, "--report", "report.json")
@@ -71,6 +76,31 @@ def test_generation_keeps_within_the_limits_and_still_reaches_the_reopening_situ
             assert limits.big_blind[0] <= table.big_blind <= limits.big_blind[1]
     reached = {situation for _, cells in drawn for situation in cells.situations}
     assert len(reached.intersection(GROUPS["reopening"])) > len(GROUPS["reopening"]) / 2
+
+
+@pytest.mark.parametrize(
+    ("stacks", "moves", "seat", "filled"),
+    [
+        ([DEEP, 425, DEEP], "raise:300 allin:425", 2, "fold fold fold raise allin"),
+        (
+            [DEEP, 425, DEEP, DEEP],
+            "raise:300 call allin:425 call raise:900",
+            0,
+            "raise fold fold call allin call raise",
+        ),
+        ([DEEP] * 5, "call", 4, "call"),
+        ([DEEP] * 2, "call", 1, None),
+    ],
+)
+def test_a_saved_case_is_filled_up_with_players_who_fold(stacks, moves, seat, filled):
+    """Heads-up play has other blinds and another order, so it cannot be had at a full table."""
+    case = ruled(Draft("decide", hand(stacks, moves, seat)), Rules())
+    other = fitted(case, Scope(limits=Limits(players=(6, 6))))
+    assert (
+        other and " ".join(each["action"] for each in other.request["hand"]["actions"]["entries"])
+    ) == filled
+    if other:
+        assert (other.ruling.reason, len(other.request["hand"]["players"])) == (case.ruling.reason, 6)
 
 
 def test_replay_and_shrinking_keep_within_the_limits_too():
