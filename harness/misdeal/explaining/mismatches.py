@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from misdeal.explaining import betting, chips, quotes
-from misdeal.explaining.layout import as_json, in_one_line
+from misdeal.explaining.layout import as_json, counted, in_one_line
 from misdeal.explaining.objections import fault_of
 from misdeal.explaining.story import Story, name, names
 from misdeal_oracles import Ruling
@@ -139,9 +139,22 @@ def _payout(it: _Mismatch) -> Point:
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
     rule = quotes.POTS if about_layers else quotes.SPLITTING
-    return Point(
-        it.first_wrong_seat("stacks", "leaves {} with") + (", after a split pot" * split), lines, rule
-    )
+    return Point(_mispaid(it) + ", after a split pot" * split, lines, rule)
+
+
+def _mispaid(it: _Mismatch) -> str:
+    """Where the chips went, if that can be said in a few words."""
+    expected, actual = (normal("stacks", each) for each in (it.difference.expected, it.difference.actual))
+    gaps = {
+        seat: (actual.get(str(seat)) or 0) - expected.get(str(seat), 0) for seat in it.wrong_seats("stacks")
+    }
+    seats, leaves = sorted(gaps, key=gaps.__getitem__), it.first_wrong_seat("stacks", "leaves {} with")
+    if not gaps or None in actual.values() or any(gap % 1 for gap in gaps.values()):
+        return leaves
+    if total := int(sum(gaps.values())):
+        return f"{'creates' if total > 0 else 'loses'} {counted(abs(total), 'chip')}: {leaves}"
+    loser, gainer, moved = name(it.hand, seats[0]), name(it.hand, seats[-1]), int(gaps[seats[-1]])
+    return f"pays {gainer} {counted(moved, 'chip')} of {loser}'s" if len(gaps) == 2 else leaves
 
 
 def _knockouts(it: _Mismatch) -> Point:
@@ -231,7 +244,7 @@ def _refused(story: Story, topic: Topic, who: str) -> Point:
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
-        rule = quotes.ORDER if last.hand.waiting else quotes.CLOSING
+        rule = quotes.CLOSING if not hand.waiting else quotes.GOING_ROUND if hand.acted_at else quotes.ORDER
         lines = [f"{opening} {betting.turn(last.hand)}", *as_written]
         return Point(f"refuses a legal hand {where}", lines, "" if as_written else rule)
 

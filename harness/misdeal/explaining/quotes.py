@@ -25,6 +25,10 @@ CLOSING = (
     "Rule 6: betting closes when everyone with chips has acted and matched the bet, "
     "or when the only player with chips has nothing to match."
 )
+GOING_ROUND = (
+    "Rules 2 and 6: the turn goes clockwise, past folded and all-in seats, until everyone with chips "
+    "has acted and matched the bet."
+)
 POTS = (
     "Rule 7: uncalled chips go back, and pots are cut at the live players' totals. "
     "Folded chips fall into the layers they reach."

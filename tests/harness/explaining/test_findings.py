@@ -118,7 +118,7 @@ def test_house_rules_change_the_arithmetic():
 @pytest.mark.parametrize("symptom", ["departure:odd_chips_to_one_seat", "dispute:payout"])
 def test_the_second_oracle_is_called_pokerkit(symptom):
     wrong = finding(ODD_CHIP, OK | {"stacks": {"1": 151, "2": 1250}}, op="settle", symptom=symptom)
-    assert headline(wrong) == "pokerkit leaves SB with 151, not 152, after a split pot"
+    assert headline(wrong) == "pokerkit pays BB 1 chip of SB's, after a split pot"
     assert "parser" not in " ".join(explain(wrong))
 
 
@@ -204,9 +204,23 @@ WRONG = {
         "gives a past raise a pot_size of 1.0000, not 0.8000",
     ),
     "past_seat": ({"past_moves": [RAISE | {"seat_no": 1}]}, "puts move 1 down to seat 1, not seat 0"),
-    "payout": ({"stacks": {"1": 151, "2": 1250}}, "leaves SB with 151, not 152, after a split pot"),
+    "payout": ({"stacks": {"1": 151, "2": 1250}}, "pays BB 1 chip of SB's, after a split pot"),
     "knockouts": ({"knockouts": {"0": [1]}}, "is wrong about who knocks out BTN"),
 }
+
+
+@pytest.mark.parametrize(
+    ("stacks", "words"),
+    [
+        ({"1": 150, "2": 1249}, "loses 2 chips: leaves SB with 150, not 152"),
+        ({"0": 1, "1": 152, "2": 1249}, "creates 1 chip: leaves BTN with 1, not 0"),
+        ({"0": 1, "1": 150, "2": 1250}, "leaves SB with 150, not 152"),
+        ({"1": 151.5, "2": 1249.5}, "leaves SB with 151.5, not 152"),
+        ({"1": None, "2": 1249}, "leaves SB with null, not 152"),
+    ],
+)
+def test_a_wrong_payout_says_whether_chips_are_lost_or_created(stacks, words):
+    assert headline(finding(ODD_CHIP, OK | {"stacks": stacks}, "settle")) == f"{words}, after a split pot"
 
 
 @pytest.mark.parametrize("what", get_args(WrongField))
