@@ -50,6 +50,8 @@ def main() -> None:
             if is_fresh or (is_own and not suite.catches(fault, [game])):
                 scopes = SCOPES[game] if is_own else SCOPES[game][:1]
                 suite.cover(fault, [(game, scope) for scope in scopes], searches_wide=is_own)
+    for fault in named[HOLDEM.name]:
+        suite.cover_plainly(fault)
     for fault in mutants:
         if is_fresh or not suite.catches(fault, SCOPES):
             suite.cover(fault, _EVERYWHERE, searches_wide=False)

@@ -18,6 +18,7 @@ from misdeal_strategies.choices import RandomChoices
 from misdeal_strategies.fitting import written_out
 from misdeal_strategies.form_edits import EDITS
 from misdeal_strategies.hands import ruled
+from misdeal_strategies.limits import Limits
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
 from misdeal_strategies.opening import rare_cases
@@ -30,6 +31,7 @@ from misdeal_strategies.wrong_forms import no_object, wrong_table
 from misdeal_strategies.wrong_moves import conclude, illegal_neighbours, wrong_ending, wrong_pause
 
 _TELLING = Path(__file__).parents[2] / "tests" / "oracles" / "telling_cases.json"
+PLAIN = Scope(without=frozenset({"ante", "straddle", "format", "open"}), limits=Limits(players=(2, 6)))
 _BOARD = ("2c", "7d", "9h", "Js", "3d")
 
 
@@ -60,6 +62,11 @@ def pool(scope: Scope) -> list[Case]:
     rare = [Draft(*case[:2]) for case in rare_cases(RandomChoices("suite"), Mix.of(scope))]
     best = islice(most_telling([marks_in(case) for case in wide]), 400 + len(wide) // 12)
     return sorted([*(wide[place] for place in best), *usable([*_rulings(), *rare], scope)], key=size_of)
+
+
+@cache
+def plain_pool() -> list[Case]:
+    return [case for case in wide_pool(Scope()) if PLAIN.admits(*case[1:])]
 
 
 def marks_in(case: Case) -> dict[Hashable, float]:

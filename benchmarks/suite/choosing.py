@@ -16,6 +16,7 @@ from misdeal.storage.cases import SavedCase
 from misdeal_oracles.names import BB_ANTE
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import CHOICES, DEFAULT_RULES
+from misdeal_oracles.variants import HOLDEM
 from misdeal_strategies import Case
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.novelty import most_telling
@@ -23,7 +24,17 @@ from misdeal_strategies.scope import Scope
 from misdeal_strategies.stream import cells_of
 from misdeal_strategies.writing import Draft
 from showing import SCOPES
-from suite.candidates import broken_forms, known_hands, marks_in, one_move_on, pool, usable, wide_pool
+from suite.candidates import (
+    PLAIN,
+    broken_forms,
+    known_hands,
+    marks_in,
+    one_move_on,
+    plain_pool,
+    pool,
+    usable,
+    wide_pool,
+)
 from suite.describing import described
 from suite.faults import BY_DECISION, BY_PAYOUT, BY_SETTLEMENT, BY_STATUS, Fault, Way
 
@@ -62,6 +73,10 @@ class Suite:
             if self._cover_from(wide_pool(scope), fault, game, scope):
                 return
 
+    def cover_plainly(self, fault: Fault) -> None:
+        """Many parsers lack antes, straddles or large tables, and a run skips the cases that have one."""
+        self._cover_from(plain_pool(), fault, HOLDEM.name, PLAIN)
+
     def _cover_from(self, candidates: list[Case], fault: Fault, game: str, scope: Scope) -> bool:
         cover_by = partial(self._cover_by, candidates, fault, game, scope)
         if cover_by(BY_STATUS):
@@ -79,7 +94,7 @@ class Suite:
             for case in self.cases[game]
             if case.ruling.rules == DEFAULT_RULES or case.ruling.rules.changes().items() <= allowed
         )
-        if any(map(shows, own)):
+        if any(shows(case) and (not scope.without or scope.admits(*case[1:])) for case in own):
             return True
         if (case := next(filter(shows, candidates), None)) is None:
             return False

@@ -47,6 +47,7 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("short_opening_all_in_shrinks_increment", SHORT_OPENING_BET, 120, 40),
         ("price_is_what_the_big_blind_posted", hand([DEEP, DEEP, 10], "", 0), 200, 110),
         ("minimum_counts_from_next_highest_bet", hand([DEEP, 250, DEEP], "raise:300 call", 2), 500, 400),
+        ("ante_sets_increment", hand([DEEP] * 3, "", 0, ante=150), 200, 250),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
         ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),
@@ -78,6 +79,24 @@ def test_the_last_player_is_asked_to_match_only_a_blind_that_is_short(big_blind_
     asked = hand([DEEP, big_blind_stack], moves, 0)
     wrong = misread(frozenset(["last_player_must_match_a_short_blind"]))
     assert (wrong.judge("decide", asked).status, judge("decide", asked).status) == (status, "illegal")
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "right", "wrong"),
+    [
+        ("one_player_left_closes_the_betting", hand([300, DEEP], "allin:300", 1), "ok", "illegal"),
+        ("one_player_left_closes_the_betting", hand([DEEP, 100], "", 0), "ok", "ok"),
+        ("moves_counted_against_players_left", hand([DEEP] * 3, "call fold", 2), "ok", "illegal"),
+        ("moves_counted_against_players_left", hand([DEEP] * 3, "call call", 2), "ok", "ok"),
+        ("walk_is_played_on", hand([DEEP] * 3, "fold fold", 2), "illegal", "ok"),
+        ("walk_is_played_on", hand([DEEP] * 3, "raise:300 fold fold", 0), "illegal", "illegal"),
+    ],
+)
+def test_a_misreading_closes_the_betting_as_its_sentence_says(name, asked, right, wrong):
+    assert (judge("decide", asked).status, misread(frozenset([name])).judge("decide", asked).status) == (
+        right,
+        wrong,
+    )
 
 
 def test_misreadings_combine():

@@ -114,7 +114,7 @@ class _NoRaiseWithoutChipsBehind(_MaximumIsTheChipsBehind):
 
 _amount(
     "amount_read_as_raise_by",
-    "reads an amount as the lift over the current bet",
+    "reads an amount as the chips above the current bet",
     lambda hand, amount: hand.current_bet + amount,
 )
 _amount(
@@ -303,6 +303,13 @@ class _PotOmitsBets(Hand):
 
     def pot_fraction(self, total: int) -> float:
         return (total - self.current_bet) / max(1, self.pot + self.to_call)
+
+
+@misreading("pot_omits_earlier_streets", "counts only this street's bets in the pot", rulebook.POT)
+class _PotOmitsEarlierStreets(_PotOmitsBets):
+    @property
+    def pot(self) -> int:
+        return sum(self.bets.values())
 
 
 @misreading("pot_omits_antes", "leaves the antes out of the pot", rulebook.POT)

@@ -31,7 +31,9 @@ class _AnteOverdraws(Hand):
             self.paid[seat] += table.ante - paid
 
 
-@misreading("stacks_overdrawn", "fits no ante, blind or call to the stack", rulebook.STACK)
+@misreading(
+    "stacks_overdrawn", "lets a forced bet or a call take more chips than the stack has", rulebook.STACK
+)
 class _Overdraws(_AnteOverdraws, _BlindOverdraws, CallOverdraws):
     """A stack below nothing passes for one with chips."""
 

@@ -275,6 +275,45 @@ class _LastNeverAsked(Hand):
             self.waiting = ()
 
 
+@misreading(
+    "one_player_left_closes_the_betting",
+    "closes the betting as soon as a move leaves one player with chips",
+    rulebook.CLOSING,
+)
+class _MoveLeavesOne(Hand):
+    def _close_if_nobody_to_bet_against(self) -> None:
+        super()._close_if_nobody_to_bet_against()
+        if self.waiting and self.moves and not self.opponent_has_chips:
+            self.waiting = ()
+
+
+@misreading(
+    "moves_counted_against_players_left",
+    "closes the betting early, by counting moves against the players left",
+    rulebook.CLOSING,
+)
+class _MovesCounted(Hand):
+    def _pass_turn(self) -> None:
+        super()._pass_turn()
+        left = [seat for seat in self.live if self.stacks[seat]]
+        has_matched = all(self.bets[seat] >= self.current_bet for seat in left)
+        if has_matched and sum(move.street == self.street for move in self.moves) >= len(left):
+            self.waiting = ()
+
+
+@misreading(
+    "walk_is_played_on", "asks the big blind to act after everyone has folded to it", rulebook.CLOSING
+)
+class _WalkPlayedOn(Hand):
+    @property
+    def finished(self) -> bool:
+        return super().finished and not self.waiting
+
+    def _close_if_nobody_to_bet_against(self) -> None:
+        if len(self.live) > 1 or self.street != PREFLOP:
+            super()._close_if_nobody_to_bet_against()
+
+
 @misreading("raiser_asked_again", "asks a raiser to act again once all have called", rulebook.CLOSING)
 class _RaiserAskedAgain(Hand):
     def raise_to(self, total: int) -> None:

@@ -191,6 +191,15 @@ class _UncalledKept(Dealer):
         return _with_uncalled_in_last_pot(super().cut, contributions)
 
 
+@misreading("best_hand_takes_every_chip", "gives the best hand every chip, uncalled ones too", rulebook.POTS)
+class _TakesEveryChip(Dealer):
+    def uncalled(self, contributions: Chips) -> dict[int, int]:
+        return {}
+
+    def cut(self, contributions: Chips) -> list[Pot]:
+        return [Pot(sum(contributions.values()), tuple(self.contenders(contributions)), contributions)]
+
+
 @misreading("uncalled_bet_is_a_pot", "makes an uncalled bet a pot of its own", rulebook.UNCALLED)
 class _UncalledIsAPot(Dealer):
     def uncalled(self, contributions: Chips) -> dict[int, int]:

@@ -209,7 +209,7 @@ _closes(
 )
 _closes(
     "all_ins_forgotten_at_largest_lift",
-    "forgets all-ins that add up to the largest lift, and closes again",
+    "forgets short all-ins once they match the street's largest raise",
     _count_by_largest_lift_starts_again,
 )
 _closes(

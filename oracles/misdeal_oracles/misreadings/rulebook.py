@@ -20,7 +20,7 @@ MINIMUM = Rule(
 )
 INCREMENT = Rule(
     "min_raise",
-    "A full raise is the street's largest lift of the bet, and at least the largest blind",
+    "A full raise is the street's largest bet or raise so far, and at least the largest blind",
     "TDA 2024 rule 43-A",
 )
 STRADDLE = Rule("min_raise", "A straddle is the largest blind, and sets the size of a full raise", "rule 3")

@@ -121,7 +121,7 @@ _minimum(
 )
 _minimum(
     "minimum_counts_from_last_lift",
-    "counts the minimum from a short all-in's lift",
+    "sizes the minimum raise by a short all-in, not by the last full raise",
     lambda hand, _: hand.current_bet + _last_lift(hand),
 )
 _minimum(
@@ -141,7 +141,7 @@ _minimum(
 )
 _minimum(
     "minimum_is_highest_so_far",
-    "adds a short all-in's lift for the minimum, or keeps a higher old one",
+    "sizes the minimum by a short all-in, unless the old one was higher",
     lambda hand, right: max(right - sum(last_short_lifts(raises_of(hand))), _highest_repeat(hand)),
 )
 _minimum(
@@ -178,7 +178,11 @@ _increment(
     "takes a raise's total for its size",
     lambda _, move: None if move.short else move.total,
 )
-_increment("increment_never_grows", "keeps a full raise at the largest blind", lambda hand, _: hand.increment)
+_increment(
+    "increment_never_grows",
+    "takes one blind for a full raise, however large the last raise was",
+    lambda hand, _: hand.increment,
+)
 _increment(
     "opening_bet_leaves_increment",
     "does not let a street's opening bet set the size of a raise",
@@ -265,6 +269,15 @@ class _LastTwoBlinds(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(table, rules)
         self.increment = table.big_blind if table.straddled else table.big_blind - table.small_blind
+
+
+@misreading(
+    "ante_sets_increment", "takes an ante above the blinds for the size of a full raise", rulebook.INCREMENT
+)
+class _AnteSetsIncrement(Hand):
+    def _ask(self, seats: tuple[int, ...]) -> None:
+        self.increment = max(self.increment, self.table.ante)
+        super()._ask(seats)
 
 
 def _on_a_new_street(name: str, does: str, wrong: Callable[[Hand], int]) -> None:
