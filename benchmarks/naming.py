@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import random
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import patched
@@ -100,7 +102,9 @@ def _matched(about: dict[str, list[int]]) -> list[str]:
 def trial(subject: Subject, seed: int, faults: Sequence[str]) -> Result:
     together, cases = subject.parser(faults), requests_of(subject.status_only, seed).cases
     target, began = TargetSpec(kind="py", value="parser", function=together), time.process_time()
-    found = commands.fuzz(Settings(target=target, seed=seed, cases=CASES, replay=False), saves=False).findings
+    with tempfile.TemporaryDirectory() as empty:
+        settings = Settings(target=target, seed=seed, cases=CASES, corpus=Path(empty))
+        found = commands.fuzz(settings, saves=False).findings
     seconds, about = time.process_time() - began, {}
     for fault in faults:
         alone, others = subject.parser([fault]), subject.parser([each for each in faults if each != fault])

@@ -44,7 +44,9 @@ def misread_ruling(names: Names, asked: Draft | Case, rules: Rules, *, was_accep
         return Ruling(asked.op, asked.ruling.hand, reading=misread(names))
     ruling = misread(names).judge(asked.op, asked.request, rules)
     if ruling.status == "open" and was_accepted:
-        return misread(names).judge(asked.op, asked.request, _permissive(rules))
+        followed = misread(names).judge(asked.op, asked.request, _permissive(rules))
+        # No house takes a raise with nobody to answer it, but while the matter is open a target may.
+        return ruling if followed.reason == "no_opponent" else followed
     return ruling
 
 

@@ -58,7 +58,7 @@ NO_FULL_RAISE = "no full raise"
 _WAYS_ALL_IN = {"full all-in", "all-in call"}
 # These mostly tell how a hand went on until a bug could show, and not what sets the bug off.
 _INCIDENTAL = {*_WAYS_ALL_IN, *SIDE_POT_FACTS, "after the flop", "dead money", "uncalled bet"}
-_OF_POTS = ("pots", "payout", "knockouts")
+OF_POTS = ("pots", "payout", "knockouts")
 _OF_CLOSING = (
     "board_is_due",
     "after_the_end",
@@ -80,7 +80,7 @@ def traits_bearing_on(case: Case, symptom: Symptom) -> frozenset[str]:
         traits = (ruling.reason, "in the table" if hand is None else "in an entry") if ruling.reason else ()
     elif how in _OF_CLOSING:
         traits = _table_traits(case, hand, "all-in")
-    elif what in _OF_POTS:
+    elif what in OF_POTS:
         traits = _pot_traits(case, hand, what)
     else:
         traits = traits_of(case, anywhere=what in _ANYWHERE)

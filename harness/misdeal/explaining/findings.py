@@ -129,7 +129,7 @@ class Account:
         needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
         said += [f"The smallest hand that was found for it has {listed(needs)}."] if needs else []
         if finding.count > 1:
-            said.append(f"Its {finding.count:,} wrong answers are alike, but may hold more than one bug.")
+            said.append(f"Its {finding.count:,} wrong answers may hold more than one bug.")
         return [" ".join(said)]
 
     def earlier(self) -> list[tuple[str, list[str]]]:

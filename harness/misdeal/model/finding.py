@@ -23,6 +23,8 @@ _OF_CHIPS = ("payout", "pots", "pot", "stacks", "bets")
 class Diagnosis(NamedTuple):
     topic: Topic
     note: str = ""
+    closes_early: bool | None = None
+    """Whether a refusal comes of ending a round of betting too soon. None if that is not known."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,9 +13,11 @@ from misdeal.triage.retesting import Retests
 from misdeal_oracles.betting import Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings.catalogue import raises_of
-from misdeal_oracles.names import STREETS, Topic
+from misdeal_oracles.names import RIVER, STREETS, Topic
 from misdeal_strategies import Case
-from misdeal_strategies.choices import RandomChoices
+from misdeal_strategies.choices import Choices, RandomChoices
+from misdeal_strategies.dealing import draw_showdown
+from misdeal_strategies.facts import with_chips
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
@@ -100,7 +102,10 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     since = spots[len(before.entries) + 1 if before else 0 : len(spot.entries) + 1]
     alternatives = chain(_other_actors(since), _alternatives(spot, before))
     found = (diagnosis for draft, diagnosis in alternatives if accepts(draft))
-    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before))
+    how_far = (
+        f"The parser accepts the hand as it stands before entry {len(before.entries)}." if before else ""
+    )
+    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far)
 
 
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
@@ -110,17 +115,25 @@ def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
         where = "" if spot is spots[-1] else f" where the {STREETS[hand.street + 1]} is due"
         for seat, draft in out_of_turn(spot):
             state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
-            yield (
-                draft,
-                Diagnosis("order", f"The parser takes {state}seat {seat} to be the one to act{where}."),
-            )
+            note = f"The parser takes {state}seat {seat} to be the one to act{where}."
+            yield draft, Diagnosis("order", note, closes_early=False)
+
+
+def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:
+    """The next street's first decision, even where nobody is left to bet against, or else the payout."""
+    if spot.hand.street < RIVER:
+        spot = spot.dealt()
+        yield from (decision_at(spot, seat) for seat in with_chips(spot.hand)[:1])
+        if spot.hand.waiting:
+            return
+    hand, entries, _ = spot.run_out()
+    yield Draft("settle", write_request(hand.table, entries, draw_showdown(choices, hand)))
 
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
     hand, choices = spot.hand, RandomChoices("diagnosis")
-    if hand.waiting and len(hand.board) < 5:
-        closed = Diagnosis("order", "The parser takes the betting to have closed.")
-        yield conclude(choices, spot.dealt(), go_on=False), closed
+    closed = Diagnosis("order", "The parser takes the betting to have closed.", closes_early=True)
+    yield from ((draft, closed) for draft in (_as_if_closed(choices, spot) if hand.waiting else ()))
     if before is None:
         return
     faced, move = before.hand, hand.last_move
@@ -140,7 +153,8 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
                 resize(deep, seat, 2 * larger)
         # One thing changes at a time: first the stacks, and only then the size.
         for total in (move.total, larger) if move.all_in else (larger,):
-            note = f"With chips to spare, the parser accepts a {deep.opening_word} to {total} there."
+            when = "from a deeper stack" if move.all_in else "in its place"
+            note = f"The parser accepts a {deep.opening_word} to {total} {when}."
             raised = conclude(choices, before._replace(hand=deep).raised_to(total), go_on=False)
             yield raised, Diagnosis("amounts" if total == move.total else "min_raise", note)
 

@@ -81,6 +81,13 @@ class Evidence:
         refused = (seen for seen in against if seen.answer.status == "illegal")
         return [seen for seen in refused if effect_of(others | {name}, seen).is_refuted]
 
+    def tells_apart(self, name: str, rival: str) -> bool:
+        one, other = frozenset([name]), frozenset([rival])
+        effects = ((effect_of(one, seen), effect_of(other, seen)) for seen in (*self._sample, *self._rest))
+        return any(
+            (ours.is_refuted, ours.is_exact) != (its.is_refuted, its.is_exact) for ours, its in effects
+        )
+
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """One that gives under half as many like answers as a flawless rival is not weighed any further."""
         like = (seen for seen in self._sample if any(each.what == what for each in seen.differences))

@@ -32,6 +32,7 @@ class Triage:
         self._retests, self._namer, self._groups = retests, namer, Groups()
         self._inquiry = Inquiry(self._groups, retests, namer)
         self._waiting: list[Mistake] = []
+        self._holders: dict[int, Group] = {}
         self._in_vain = Counter[Cause | str]()
         #: Kinds that did not happen again: what there is to show, and how many were waiting then.
         self._unrepeated: dict[Cause, tuple[Group | None, int]] = {}
@@ -50,13 +51,17 @@ class Triage:
         for judged in answers:
             if self._namer:
                 self._namer.receive(judged.outcome)
-            if len(self._groups.wordings) < MOST_KEPT and (reason := judged.outcome.answer.reason):
+            reason = judged.case.ruling.status == "illegal" and judged.outcome.answer.reason
+            if reason and len(self._groups.wordings) < MOST_KEPT:
                 self._groups.wordings.add(wording_of(reason))
             if judged.is_regression:
                 left = self._groups.place(self._retests.mistakes_in(judged))
                 self._waiting += left if len(self._waiting) < MOST_KEPT else []
 
     def group_holding(self, judged: Judgement) -> Group | None:
+        """Once finished. An answer that was not kept goes by its likeness."""
+        if group := self._holders.get(id(judged)):
+            return group
         mistakes = self._retests.mistakes_in(judged)
         alike = (group for each in mistakes for group in self.groups if each.fault.symptom in group.symptoms)
         return next(filter(None, (*map(self._groups.home_of, mistakes), *alike)), None)
@@ -88,6 +93,7 @@ class Triage:
         while keep_unexamined and (members := self._next_due()):
             is_confirmed = not members[0].judged.outcome.answer.unconfirmed
             self._settle(self._inquiry.cut_short(members[0]) if is_confirmed else None, members)
+        self._holders = {id(each.judged): group for group in reversed(self._groups) for each in group.members}
 
     def _others(self, group: Group) -> Names:
         return self._groups.names - group.names | self._retests.known
@@ -162,3 +168,5 @@ class Triage:
         for old in list(groups) if is_new and group.fitting else ():
             if not old.fitting and groups.giving(old.mistake) not in (None, old):
                 self._dissolve(old)
+            elif old is not group:
+                groups.place(old.give_up(group.names))

@@ -64,6 +64,13 @@ class Group:
             return None
         return self.fitting if gives_alone(self.fitting, self.shown.outcome) else None
 
+    @property
+    def closes_early(self) -> bool | None:
+        """Whether the target ends a round of betting too soon. None if that is not known."""
+        if self.symptom.what == "accepted":
+            return self.symptom.how in ("board_too_early", "hand_unfinished")
+        return self.diagnosis.closes_early
+
     def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
         """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
         self.causes.append(cause._replace(traits=cause.traits | self.mistake.oddities & mistake.traits))
@@ -73,6 +80,17 @@ class Group:
             self.take_those_like(other.mistake, cause)
         self.count, self.members = self.count + other.count, self.members + other.members
         self.symptoms.update(symptom for each in other.members for symptom in each.symptoms)
+
+    def give_up(self, names: Names) -> list[Mistake]:
+        """The answers that these misreadings give, and that were here only for their likeness."""
+        given = {
+            each: None for each in self.members if each.is_given_by(names) > each.is_given_by(self.names)
+        }
+        self.members, self.count = (
+            [each for each in self.members if each not in given],
+            self.count - len(given),
+        )
+        return [*given]
 
     def show_if_smaller(self, other: Group) -> None:
         """Shrinking stops early where the target errs by chance, and another start may get further."""
@@ -95,7 +113,7 @@ def group_of(judged: Judgement, fault: Difference) -> Group:
 
 class Groups(list[Group]):
     def __init__(self) -> None:
-        #: How the target words its refusals, right or wrong. With only a few wordings, they tell nothing.
+        #: How the target words the refusals that are right.
         self.wordings: set[str] = set()
 
     @property
@@ -156,31 +174,39 @@ class Groups(list[Group]):
             return one
         if one.fitting and _is_special_case(one, other):
             return other
-        return one if _are_alike(one, other, reasons_tell=len(self.wordings) > 3) else None
+        return one if _are_alike(one, other, self.wordings) else None
 
 
-def _are_alike(old: Group, new: Group, *, reasons_tell: bool) -> bool:
-    """A named group can be like one with no name: a parser seldom errs just as its misreading does."""
+def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
+    """By their smallest hands. A named group can be like one with no name, which errs almost as it does."""
     first, second = old.mistake, new.mistake
     # Engines often have several bugs about short blinds, and a wrong price shows in every way.
     shown = {old.symptom} if "short_blind" in first.needs else old.symptoms
     is_open = new.symptom in shown or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
-    if is_open and first.rarities == second.rarities != set():
+    if is_open and first.rarities == second.rarities != set() and first.is_of_pots == second.is_of_pots:
         return True
-    if reasons_tell and first.reason and second.reason and not old.misreading:
-        return first.reason == second.reason
-    if "all-in" in first.facts ^ second.facts:
+    reasons, closings = {first.reason, second.reason}, {old.closes_early, new.closes_early}
+    # With only a few wordings they tell nothing. One that right refusals have too may stand for many bugs.
+    reasons_tell = all(reasons) and len(reasons | usual_wordings) > 3 and not old.misreading
+    if reasons_tell and (len(reasons) > 1 or reasons.isdisjoint(usual_wordings)):
+        return len(reasons) == 1
+    if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
-    is_nested = first.facts <= second.facts or second.facts <= first.facts
-    is_related = is_nested and old.diagnosis.topic == new.diagnosis.topic
+    is_related = _are_nested(first.facts, second.facts) and old.diagnosis.topic == new.diagnosis.topic
     # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
-    if is_related and new.diagnosis.topic == "order" and "all-in" in first.facts:
+    if "all-in" in first.facts and (closings == {True} or (is_related and new.diagnosis.topic == "order")):
         return True
-    if old.misreading:
+    if old.fitting:
         return is_open and is_related and first.needs == second.needs
-    return is_related if old.symptom == new.symptom else first.facts == second.facts != set()
+    if old.symptom == new.symptom:
+        return is_related and (not first.is_of_pots or _are_nested(first.needs, second.needs))
+    return first.facts == second.facts != set()
+
+
+def _are_nested(one: frozenset[str], other: frozenset[str]) -> bool:
+    return one <= other or other <= one
 
 
 def _is_special_case(named: Group, unnamed: Group) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
 from misdeal.errors import surviving
-from misdeal.model.finding import Diagnosis
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import earlier_mistakes
 from misdeal.triage.examples import Examples
@@ -16,6 +15,7 @@ from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.names import OPS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
@@ -65,12 +65,15 @@ class Inquiry:
         return self._named(group.mistake, group, may_move=after is None) or group
 
     def _clear_of_other_bugs(self, start: Mistake, own: Names = frozenset()) -> Callable[[Mistake], bool]:
-        """Another bug's refusals, or one that upsets every heads-up hand, would catch all shrinking."""
+        """Shrinking would slip into another bug's refusals, or one of heads-up play or of a hand's end."""
         others = [group for group in self._groups if not group.mistake.is_given_by(own)]
         reasons = {cause.reason for group in others for cause in group.causes} - {"", start.reason}
         theirs = {each.what for group in others if group.mistake.needs == HEADS_UP for each in group.symptoms}
         barred = HEADS_UP - start.traits if theirs & {*OF_THE_STATE, "refused"} else frozenset()
-        return lambda each: not (each.reason in reasons or each.traits & barred)
+        ops = {"decide", start.judged.case.op} if start.fault.what == "refused" else OPS
+        return lambda each: (
+            not (each.reason in reasons or each.traits & barred) and each.judged.case.op in ops
+        )
 
     def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
         remembers = next((group for group in self._groups if group.after), None)
@@ -98,7 +101,7 @@ class Inquiry:
         if group and not (group.flaky or group.after):
             group.fitting = name
             if group.misreading:
-                group.diagnosis = Diagnosis(MISREADINGS[name].rule.topic)
+                group.diagnosis = group.diagnosis._replace(topic=MISREADINGS[name].rule.topic)
         return group
 
     def _origin_of(self, group: Group) -> Group | None:

@@ -8,7 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from misdeal.checking.predicting import OF_THE_STATE, Names, effect_of
-from misdeal.checking.traits import NO_FULL_RAISE, ODDITIES, rare_facts, traits_bearing_on, whole_hand_facts
+from misdeal.checking.traits import (
+    NO_FULL_RAISE,
+    ODDITIES,
+    OF_POTS,
+    rare_facts,
+    traits_bearing_on,
+    whole_hand_facts,
+)
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -55,6 +62,10 @@ class Mistake:
     @property
     def is_of_a_field(self) -> bool:
         return self.fault.what not in ("accepted", "refused")
+
+    @property
+    def is_of_pots(self) -> bool:
+        return self.fault.what in OF_POTS
 
     @property
     def is_of_state(self) -> bool:

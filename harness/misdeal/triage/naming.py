@@ -14,6 +14,7 @@ from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.shrinking.order import size_of
+from misdeal.triage.diagnosis import diagnose_refusal
 from misdeal.triage.evidence import Evidence, Standing
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
@@ -65,12 +66,14 @@ class Namer:
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
                 self._try_to_refute(best, standings, others, mistake)
-            elif (
-                standings[best].given < _LEAST_BORNE_OUT
-                or self._refuses_the_very_move(best, others)
-                or self.refuses_its_turn(best, mistake.judged.outcome)
+            elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_its_turn(
+                best, mistake.judged.outcome
             ):
                 rivals.remove(best)
+            elif self._refuses_the_very_move(best, others):
+                # The target still errs where it gives the answers, and a far narrower name would mislead.
+                wide = standings.pop(best).given
+                rivals = [name for name, its in standings.items() if 2 * its.given > wide]
             elif set(equals) - set(self._alike.get(best, ())):
                 break
             elif (standing := evidence.standing(best, others, in_full=True)).stands:
@@ -83,7 +86,8 @@ class Namer:
         return None
 
     def diagnosis(self, name: str) -> Diagnosis:
-        alike = ", or one that ".join(MISREADINGS[each].does for each in self._alike.get(name, ())[:2])
+        rivals = (each for each in self._alike.get(name, ()) if not self.evidence.tells_apart(name, each))
+        alike = ", or one that ".join(MISREADINGS[each].does for each in islice(rivals, 2))
         note = alike and f"No request was found that tells this from a parser that {alike}."
         return Diagnosis(MISREADINGS[name].rule.topic, note)
 
@@ -114,7 +118,11 @@ class Namer:
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
             fault = is_its_own and (judged := retests.judged(seen)).fault(symptom)
             if fault and not self.refuses_its_turn(name, seen):
-                return replace(group_of(judged, fault), shrunk=True)
+                group = replace(group_of(judged, fault), shrunk=True)
+                # The name may yet fall, and then this is all that tells the refusal from others.
+                if symptom.what == "refused":
+                    group.diagnosis = diagnose_refusal(retests.examiner, seen.case)
+                return group
         return None
 
     def refuses_its_turn(self, name: str, wrong: Outcome) -> bool:

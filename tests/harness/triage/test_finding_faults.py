@@ -15,6 +15,7 @@ from misdeal.triage import diagnose_refusal
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
+from misdeal_oracles.names import OPS
 from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
@@ -104,6 +105,7 @@ def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
     assert diagnosed(zoo.parser(["run_out_stalls"], status_only=True), "settle", request) == (
         "order",
         "The parser takes seat 1 to be the one to act where the turn is due.",
+        False,
     )
 
 
@@ -113,7 +115,51 @@ def test_a_refusal_is_put_down_to_a_folded_seat_that_the_parser_waits_for():
 
     request = hand([DEEP] * 3, "fold call check 2c7d9h check check Js", 1)
     note = "The parser takes folded seat 0 to be the one to act where the turn is due."
-    assert diagnosed(parser, "decide", request) == ("order", note)
+    assert diagnosed(parser, "decide", request) == ("order", note, False)
+
+
+@pytest.mark.parametrize(
+    ("ops", "moves"),
+    [
+        (OPS, "allin:300"),
+        (["decide"], "allin:300"),
+        (OPS, "call check 2c7d9h check check Js check check 3d check allin:200"),
+    ],
+    ids=["the board is run out", "the last player is asked on the flop", "on the river"],
+)
+def test_betting_that_closes_before_an_all_in_is_answered_is_not_blamed_on_the_all_in(ops, moves):
+    def parser(op, request):
+        verdict = misread(frozenset(["one_player_left_closes_the_betting"])).judge(op, request).verdict()
+        if "settle" not in ops and len(request["hand"]["actions"]["entries"]) == 2:
+            return {"status": "ok"}
+        return verdict if op in ops else {"status": "unsupported"}
+
+    assert diagnosed(parser, "decide", hand([300, DEEP], moves, 1)).closes_early
+
+
+def test_a_refusal_with_no_other_sign_says_how_far_the_hand_is_accepted():
+    """The big blind may not check."""
+
+    def parser(op, request):
+        has_check = {"action": "check"} in request["hand"]["actions"]["entries"]
+        return {"status": "illegal"} if has_check else judge(op, request).verdict()
+
+    note = diagnosed(parser, "decide", hand([DEEP] * 3, "call call check 2c7d9h", 1)).note
+    assert note == "The parser accepts the hand as it stands before entry 2."
+
+
+def test_a_refused_decision_is_not_shrunk_into_a_refused_payout():
+    """The parser has the wrong seat open the flop after a fold. It also refuses to pay any hand."""
+
+    def parser(op, request):
+        ruling = judge(op, request)
+        is_astray = (
+            ruling.status == "ok" and ruling.hand.street and len(ruling.hand.live) < len(ruling.hand.bets)
+        )
+        return {"status": "illegal"} if op == "settle" or is_astray else ruling.verdict()
+
+    (finding,) = shrink_function(parser, hand([DEEP] * 4, "fold call call check 2c7d9h", 1)).findings
+    assert (finding.op, len(finding.request["hand"]["actions"]["entries"])) == ("decide", 4)
 
 
 def test_a_frequent_fault_does_not_hide_a_rare_one():

@@ -167,6 +167,13 @@ def lost_pot(*arguments, **fields):
     return group_for(answered(case_of(*arguments, **fields), {"status": "ok", "pots": pots}))
 
 
+def mispaid(stacks, moves, cards, gains):
+    case = ruled(Draft("settle", hand(stacks, f"{moves} {RUN_OUT}", cards)), Rules())
+    paid = {seat: chips + gains.get(seat, 0) for seat, chips in case.ruling.field("stacks").items()}
+    return group_for(answered(case, {"status": "ok", "stacks": paid}))
+
+
+CLOSED = "order", "It takes the betting to have closed.", True
 FLOP_ALL_IN = [100, DEEP, DEEP], TO_THE_FLOP, 1
 FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
 
@@ -236,6 +243,44 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="an ante is only a way to have a pot",
         ),
         pytest.param(
+            refusal([150, DEEP], "allin:150", 1, diagnosis=CLOSED),
+            refusal([DEEP, DEEP, 100], "fold", 1, diagnosis=CLOSED),
+            1,
+            id="the betting closes early beside an all-in",
+        ),
+        pytest.param(
+            refusal([150, DEEP], "allin:150", 1, diagnosis=CLOSED),
+            acceptance([100, DEEP], "call 2c7d9h", 1),
+            2,
+            id="one closes early and the other stays open",
+        ),
+        pytest.param(
+            refusal([150, DEEP], "allin:150", 1, reason="a board card is due"),
+            refusal([DEEP] * 3, "call fold", 2, reason="a board card is due"),
+            2,
+            id="the same words, which right refusals have too",
+        ),
+        pytest.param(
+            refusal([150, DEEP], "allin:150", 1, reason="out of memory"),
+            refusal([DEEP] * 3, "call fold", 2, reason="out of memory"),
+            1,
+            id="the same words, which no right refusal has",
+        ),
+        pytest.param(
+            miscount("min_raise_to", [DEEP] * 2, "", 0, ante=200),
+            lost_pot([DEEP] * 3, "fold", 1, ante=10),
+            2,
+            id="an ante joins no pot to the betting",
+        ),
+        pytest.param(
+            mispaid([301] * 3, "allin:301 call call", {0: "AhKh", 1: "AcKc", 2: "5c4s"}, {"1": -1, "2": 1}),
+            mispaid(
+                [900, 300, 900], "allin:900 call call", {0: "KhKc", 1: "AcAd", 2: "5c4s"}, {"0": -9, "1": 9}
+            ),
+            2,
+            id="an odd chip and a side pot",
+        ),
+        pytest.param(
             miscount("to_call", [50, DEEP, DEEP], "allin:50", 1),
             refusal([DEEP, DEEP, 200], "raise:300 raise:500 allin:200", 0),
             1,
@@ -252,7 +297,7 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
 @pytest.mark.parametrize("order", [list, reversed])
 def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, findings, order):
     groups = Groups()
-    groups.wordings.update("abcd")
+    groups.wordings.update([*"abcd", "a board card is due"])
     for group in order([one, other]):
         groups.join(replace(group, causes=[], symptoms={group.symptom}))
     assert len(groups) == findings
@@ -320,6 +365,29 @@ def test_two_that_only_their_names_kept_apart_are_one_once_those_fall():
     groups[0].fitting = groups[1].fitting = None
     groups.join_up()
     assert [(each.count, each.shown) for each in groups] == [(4, smaller)]
+
+
+def test_a_rival_is_not_said_to_be_alike_once_an_answer_tells_it_apart():
+    """With accept or refuse the two agree on who may raise, and differ on the minimum after an all-in."""
+    name, rival, evidence = "any_all_in_reopens", "short_all_in_shrinks_increment", Evidence()
+    evidence.add(answered(case_of([DEEP, 150, DEEP], "call allin:150 call raise:900", 2), {"status": "ok"}))
+    assert not evidence.tells_apart(name, rival)
+    evidence.add(answered(case_of([150, DEEP, DEEP], "allin:150 raise:200", 2), {"status": "illegal"}))
+    assert evidence.tells_apart(name, rival)
+
+
+def test_a_raise_with_nobody_to_answer_it_is_given_by_the_misreading_that_allows_it():
+    """Were the betting open, that raise would be an open matter, on which the target may say ok."""
+    request = hand([DEEP, 150], f"call allin:150 allin:{DEEP} {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
+    seen = answered(ruled(Draft("settle", request), Rules()), {"status": "ok"})
+    assert group_for(seen).mistake.is_given_by(frozenset(["any_all_in_reopens"]))
+
+
+def test_a_new_name_gets_its_answers_back_from_a_group_that_only_took_them_for_alike():
+    names, group = frozenset(["minimum_one_chip_high"]), miscount("pot", [DEEP] * 3, "", 0)
+    given = miscount("min_raise_to", [DEEP] * 3, "", 0).mistake
+    group.members, group.count = [group.mistake, given], 2
+    assert (group.give_up(names), group.members, group.count) == ([given], [group.mistake], 1)
 
 
 def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
