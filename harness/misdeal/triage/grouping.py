@@ -104,10 +104,12 @@ class Triage:
             return
         others = self._others(group)
         own = (it for it in group.members if it.is_given_by(group.names) and not it.is_given_by(others))
-        name = self._namer.name_for(min(own, key=self._rank, default=group.mistake), others)
+        # Where its name does not give the smallest hand, a rival may.
+        start = min(own if group.misreading else (), key=self._rank, default=group.mistake)
+        name = self._namer.name_for(start, others)
         if name == group.fitting:
             return
-        self._namer.refuted.update(() if name else group.names)
+        self._namer.refuted.update(() if name and group.misreading else group.names)
         if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
             self._dissolve(group)
         else:

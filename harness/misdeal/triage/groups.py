@@ -68,7 +68,8 @@ class Group:
     def closes_early(self) -> bool | None:
         """Whether the target ends a round of betting too soon. None if that is not known."""
         if self.symptom.what == "accepted":
-            return self.symptom.how in ("board_too_early", "hand_unfinished")
+            hand = self.shown.case.ruling.hand
+            return bool(hand and hand.waiting) and self.symptom.how in ("board_too_early", "hand_unfinished")
         return self.diagnosis.closes_early
 
     def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
