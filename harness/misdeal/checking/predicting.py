@@ -8,7 +8,7 @@ from math import isclose
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from misdeal.checking.prefixes import out_of_turn, spots_of
+from misdeal.checking.prefixes import decision_at, spots_of
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal_oracles import Rules, Ruling
@@ -67,15 +67,16 @@ def gives_alone(name: str, wrong: Outcome) -> bool:
     return effect_of(frozenset([name]), wrong).is_exact
 
 
-def turn_given_by(name: str, case: Case) -> Case | None:
-    """The first decision on the way that it accepts, and that the rules give to another seat or to none."""
+def first_parting(name: str, case: Case) -> list[tuple[Case, bool]]:
+    """Where it first differs from the rules on whose turn it is: each seat's decision, and if it takes it."""
     names, rules = frozenset([name]), case.ruling.rules
     for spot in spots_of(case, rules):
-        for _, draft in out_of_turn(spot):
-            turn = ruled(draft, rules)
-            if turn.ruling.status == "illegal" and not misses(names, turn, _ACCEPTED, rules):
-                return turn
-    return None
+        turns = (ruled(decision_at(spot, seat), rules) for seat in spot.hand.table.seats)
+        settled = (turn for turn in turns if turn.ruling.status != "open")
+        taken = [(turn, not misses(names, turn, _ACCEPTED, rules)) for turn in settled]
+        if any(is_taken != (turn.ruling.status == "ok") for turn, is_taken in taken):
+            return taken
+    return []
 
 
 class Effect(NamedTuple):

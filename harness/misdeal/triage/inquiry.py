@@ -96,7 +96,7 @@ class Inquiry:
             return self._named(mistake, shrunk, may_move=may_move)
         if not (group := group if group and is_clear(group.mistake) else shrunk):
             group = self._shrunk([mistake], fits)
-            if group and namer.refuses_its_turn(name, group.shown.outcome):
+            if group and namer.refuses_for_another_cause(name, group.shown.outcome):
                 return None
         if group and not (group.flaky or group.after):
             group.fitting = name

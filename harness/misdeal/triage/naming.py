@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, product
 from math import inf
 
-from misdeal.checking.predicting import Names, effect_of, gives_alone, turn_given_by
+from misdeal.checking.predicting import Names, effect_of, first_parting, gives_alone
 from misdeal.checking.prefixes import legal_part
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
@@ -66,7 +66,7 @@ class Namer:
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
                 self._try_to_refute(best, standings, others, mistake)
-            elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_its_turn(
+            elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_for_another_cause(
                 best, mistake.judged.outcome
             ):
                 rivals.remove(best)
@@ -117,7 +117,7 @@ class Namer:
                 return None
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
             fault = is_its_own and (judged := retests.judged(seen)).fault(symptom)
-            if fault and not self.refuses_its_turn(name, seen):
+            if fault and not self.refuses_for_another_cause(name, seen):
                 group = replace(group_of(judged, fault), shrunk=True)
                 # The name may yet fall, and then this is all that tells the refusal from others.
                 if symptom.what == "refused":
@@ -125,13 +125,13 @@ class Namer:
                 return group
         return None
 
-    def refuses_its_turn(self, name: str, wrong: Outcome) -> bool:
-        """A refusal fits many causes. One that gives another seat the turn must accept that seat's cards."""
-        retests = self._retests
+    def refuses_for_another_cause(self, name: str, wrong: Outcome) -> bool:
+        """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same."""
+        retests, examiner = self._retests, self._retests.examiner
         if not (wrong.answer.status == "illegal" and retests.calls and retests.has_room):
             return False
-        turn, examiner = turn_given_by(name, wrong.case), retests.examiner
-        return bool(turn and examiner.may_ask(turn) and examiner.examine(turn).answer.status == "illegal")
+        turns = (each for each in first_parting(name, wrong.case) if examiner.may_ask(each[0]))
+        return any(examiner.examine(turn).answer.status == ("illegal" if ok else "ok") for turn, ok in turns)
 
     def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
         """Asks where it parts from each rival that stands, and where from the rules.

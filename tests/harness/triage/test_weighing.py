@@ -49,20 +49,31 @@ def namer_asking(examine, spare=0):
 BLINDS_ALL_IN = ruled(Draft("settle", hand([50, 50], RUN_OUT, {0: "AhKh", 1: "AcKc"})), Rules())
 
 
-@pytest.mark.parametrize(("status", "is_belied"), [("ok", False), ("illegal", True)])
-def test_a_name_that_gives_another_seat_the_turn_needs_that_seats_cards_to_be_accepted(status, is_belied):
-    """A parser that asks the all-in button refuses the board. So does one that merely stalls."""
-    asked = []
+ALL_IN_CALLED = ruled(
+    Draft("settle", hand([300, DEEP], f"allin:300 call {RUN_OUT}", {0: "AhKh", 1: "AcKc"})), Rules()
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "refused", "seat", "is_belied"),
+    [
+        ("all_in_seat_opens_preflop", BLINDS_ALL_IN, 0, False),
+        ("all_in_seat_opens_preflop", BLINDS_ALL_IN, None, True),
+        ("last_player_never_asked", ALL_IN_CALLED, None, False),
+        ("last_player_never_asked", ALL_IN_CALLED, 0, True),
+        ("last_player_never_asked", ALL_IN_CALLED, 1, True),
+    ],
+)
+def test_a_name_for_a_refusal_needs_the_parser_to_give_the_turn_to_the_same_seat(
+    name, refused, seat, is_belied
+):
+    """Whichever seat a parser waits for, and if it waits for none, it may refuse the board all the same."""
 
     def examine(case):
-        asked.append(
-            (case.op, case.request["hand"]["actions"]["entries"], [*case.ruling.hand.table.hole_cards])
-        )
-        return answered(case, {"status": status})
+        return answered(case, {"status": "ok" if seat in case.ruling.hand.table.hole_cards else "illegal"})
 
-    refused = answered(BLINDS_ALL_IN, {"status": "illegal"})
-    assert namer_asking(examine).refuses_its_turn("all_in_seat_opens_preflop", refused) == is_belied
-    assert asked == [("decide", [], [0])]
+    wrong = answered(refused, {"status": "illegal"})
+    assert namer_asking(examine).refuses_for_another_cause(name, wrong) == is_belied
 
 
 def test_a_trial_that_is_skipped_does_not_count_as_asked():
