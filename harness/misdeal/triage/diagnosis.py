@@ -102,10 +102,8 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     since = spots[len(before.entries) + 1 if before else 0 : len(spot.entries) + 1]
     alternatives = chain(_other_actors(since), _alternatives(spot, before))
     found = (diagnosis for draft, diagnosis in alternatives if accepts(draft))
-    how_far = (
-        f"The parser accepts the hand as it stands before entry {len(before.entries)}." if before else ""
-    )
-    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far)
+    how_far = before and f"The parser accepts the hand as it stands before entry {len(before.entries)}."
+    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far or "")
 
 
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:

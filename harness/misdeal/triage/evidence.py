@@ -83,10 +83,8 @@ class Evidence:
 
     def tells_apart(self, name: str, rival: str) -> bool:
         one, other = frozenset([name]), frozenset([rival])
-        effects = ((effect_of(one, seen), effect_of(other, seen)) for seen in (*self._sample, *self._rest))
-        return any(
-            (ours.is_refuted, ours.is_exact) != (its.is_refuted, its.is_exact) for ours, its in effects
-        )
+        pairs = ((effect_of(one, seen), effect_of(other, seen)) for seen in (*self._sample, *self._rest))
+        return any(ours.is_refuted != its.is_refuted or ours.is_exact != its.is_exact for ours, its in pairs)
 
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """One that gives under half as many like answers as a flawless rival is not weighed any further."""

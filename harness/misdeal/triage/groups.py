@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, filterfalse
 
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
@@ -84,14 +84,10 @@ class Group:
 
     def give_up(self, names: Names) -> list[Mistake]:
         """The answers that these misreadings give, and that were here only for their likeness."""
-        given = {
-            each: None for each in self.members if each.is_given_by(names) > each.is_given_by(self.names)
-        }
-        self.members, self.count = (
-            [each for each in self.members if each not in given],
-            self.count - len(given),
-        )
-        return [*given]
+        given = [each for each in self.members if each.is_given_by(names) > each.is_given_by(self.names)]
+        self.members = [*filterfalse(set(given).__contains__, self.members)]
+        self.count -= len(given)
+        return given
 
     def show_if_smaller(self, other: Group) -> None:
         """Shrinking stops early where the target errs by chance, and another start may get further."""
@@ -151,7 +147,8 @@ class Groups(list[Group]):
     def join(self, new: Group) -> Group:
         """It becomes one of them, or is merged with one that is about the same bug."""
         new.causes += [] if new.fitting else [new.mistake.cause(self.names, is_smallest=True)]
-        for old in self:
+        # One whose hand the new name gives is looked into afresh, as it may hold another bug's answers.
+        for old in (each for each in self if each.fitting or not each.mistake.is_given_by(new.names)):
             if main := self._main_of(new, old) if new.fitting else self._main_of(old, new):
                 main.take_in(new if main is old else old)
                 self[self.index(old)] = main
@@ -186,7 +183,9 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     is_open = new.symptom in shown or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
-    if is_open and first.rarities == second.rarities != set() and first.is_of_pots == second.is_of_pots:
+    # An ante is often only a way to make a pot odd, which has nothing to do with the betting.
+    is_one_matter = first.is_of_pots == second.is_of_pots or (first.is_of_chips and second.is_of_chips)
+    if is_open and is_one_matter and first.rarities == second.rarities != set():
         return True
     reasons, closings = {first.reason, second.reason}, {old.closes_early, new.closes_early}
     # With only a few wordings they tell nothing. One that right refusals have too may stand for many bugs.

@@ -68,6 +68,10 @@ class Mistake:
         return self.fault.what in OF_POTS
 
     @property
+    def is_of_chips(self) -> bool:
+        return self.fault.what in (*OF_POTS, "stacks", "bets", "pot", "to_call")
+
+    @property
     def is_of_state(self) -> bool:
         """From here on the target plays another hand than the one that was sent."""
         return self.fault.what in (*OF_THE_STATE, "refused")

@@ -284,6 +284,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="an ante joins no pot to the betting",
         ),
         pytest.param(
+            miscount("to_call", [DEEP] * 2, "", 0, ante=10),
+            lost_pot([DEEP] * 3, "fold", 1, ante=10),
+            1,
+            id="an ante that is miscounted shows in the pots too",
+        ),
+        pytest.param(
             mispaid([301] * 3, "allin:301 call call", {0: "AhKh", 1: "AcKc", 2: "5c4s"}, {"1": -1, "2": 1}),
             mispaid(
                 [900, 300, 900], "allin:900 call call", {0: "KhKc", 1: "AcAd", 2: "5c4s"}, {"0": -9, "1": 9}
@@ -333,6 +339,12 @@ def test_a_named_bug_does_not_take_another_that_only_needs_a_short_blind_too(ord
     for group in order([named, group_for(answered(BLINDS_ALL_IN, {"status": "illegal"}))]):
         groups.join(group)
     assert len(groups) == 2
+
+
+def test_a_new_name_does_not_inherit_the_lookalikes_of_a_group_whose_hand_it_gives():
+    seen, groups = misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)), Groups()
+    groups.join(group_for(seen))
+    assert groups.join(replace(group_for(seen), fitting="minimum_one_chip_high")).causes == []
 
 
 def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
