@@ -32,9 +32,12 @@ def fitted(case: Case, scope: Scope) -> Case | None:
         return None
     table = case.ruling.hand.table
     limits = scope.limits.of_game(table.variant.name)
+    if len(table.seats) > limits.players[1]:
+        return None
+    play = _play_of(case, table)
     for request in _within(_with_players(case.request, table, limits.sizes.start), table, limits):
         other = ruled(Draft(case.op, request), scope.rules)
-        if _play_of(other, table) == _play_of(case, table) and scope.admits(request, other.ruling):
+        if _play_of(other, table) == play and scope.admits(request, other.ruling):
             return other
     return None
 

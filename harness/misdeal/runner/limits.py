@@ -113,7 +113,7 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
 
     def is_served(table: Table) -> bool:
         if (case := case_for(table)) and (key := repr(table)) not in answers:
-            answers[key] = _is_served(examiner, case)
+            answers[key] = _is_served(examiner, table, case)
         return answers.get(repr(table), True)
 
     base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
@@ -139,10 +139,11 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
     return edges
 
 
-def _is_served(examiner: Examiner, opening: Case) -> bool:
+def _is_served(examiner: Examiner, table: Table, opening: Case) -> bool:
     """A crash is a finding and no limit. So is heads-up play in which the other player is asked first."""
-    status, spot = examiner.examine(opening).answer.status, spots_of(opening, examiner.rules)[-1]
-    if status == "illegal" and len(spot.hand.table.seats) == 2:
+    status = examiner.examine(opening).answer.status
+    if status == "illegal" and len(table.seats) == 2:
+        spot = spots_of(opening, examiner.rules)[-1]
         others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
         return any(examiner.examine(other).answer.status == "ok" for other in others)
     return status not in ("illegal", "unsupported")

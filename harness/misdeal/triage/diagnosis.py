@@ -130,8 +130,9 @@ def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:
 
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
     hand, choices = spot.hand, RandomChoices("diagnosis")
-    closed = Diagnosis("order", "The parser takes the betting to have closed.", closes_early=True)
-    yield from ((draft, closed) for draft in (_as_if_closed(choices, spot) if hand.waiting else ()))
+    if hand.waiting:
+        closed = Diagnosis("order", "The parser takes the betting to have closed.", closes_early=True)
+        yield from ((draft, closed) for draft in _as_if_closed(choices, spot))
     if before is None:
         return
     faced, move = before.hand, hand.last_move

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, filterfalse
+from itertools import combinations
 
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis
@@ -84,9 +84,10 @@ class Group:
 
     def give_up(self, names: Names) -> list[Mistake]:
         """The answers that these misreadings give, and that were here only for their likeness."""
-        given = [each for each in self.members if each.is_given_by(names) > each.is_given_by(self.names)]
-        self.members = [*filterfalse(set(given).__contains__, self.members)]
-        self.count -= len(given)
+        given, kept = list[Mistake](), list[Mistake]()
+        for each in self.members:
+            (given if each.is_given_by(names) and not each.is_given_by(self.names) else kept).append(each)
+        self.members, self.count = kept, self.count - len(given)
         return given
 
     def show_if_smaller(self, other: Group) -> None:
