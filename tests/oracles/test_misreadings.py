@@ -104,6 +104,14 @@ def test_misreadings_combine():
     assert both.judge("decide", BACK_TO_THE_RAISER, Rules()).verdict()["min_raise_to"] == 850
 
 
+def test_any_misreadings_combine_even_where_one_is_built_on_another():
+    """If all of them can be put in one order, so can any few."""
+    assert misread(frozenset(MISREADINGS)).judge("decide", "no request").status == "illegal"
+    both = frozenset(["heads_up_button_pays_big_blind", "heads_up_small_blind_follows_button"])
+    asked = hand([DEEP] * 2, "", 0, sb_seat=1, bb_seat=0)
+    assert misread(both).judge("decide", asked).verdict()["bets"] == {"0": 100, "1": 50}
+
+
 def test_an_amount_is_misread_before_it_is_held_to_the_stack():
     both = misread(frozenset(["amount_read_as_chips_added", "overbet_cut_to_stack"]))
     # The small blind adds 400 to its 50, and has only 425 in all. The big blind has 100 in.

@@ -68,11 +68,12 @@ def misreadings_in(chosen: frozenset[str]) -> dict[str, Misreading]:
 def misread(names: frozenset[str]) -> Reference:
     chosen = (each for each in reversed(MISREADINGS.values()) if each.name in names)
     steps = [step for each in sorted(chosen, key=lambda each: not each.goes_first) for step in each.steps]
+    # Python cannot order a class before one that inherits from it, and that one brings it along.
+    inherited = {parent for step in steps for parent in step.__mro__[1:]}
 
     def joined(base: type, **parts: type) -> type:
-        return type(
-            base.__name__, (*dict.fromkeys(step for step in steps if issubclass(step, base)), base), parts
-        )
+        own = dict.fromkeys(step for step in steps if issubclass(step, base) and step not in inherited)
+        return type(base.__name__, (*own, base), parts)
 
     reading: Reference = joined(Reference, hand=joined(Hand), dealer=joined(Dealer))()
     return reading
