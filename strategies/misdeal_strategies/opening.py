@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from misdeal_oracles.betting import Hand
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misreadings_in
 from misdeal_oracles.misreadings.catalogue import are_of_pots
-from misdeal_oracles.misreadings.showing import EVERY_FIELD, wrong_with
+from misdeal_oracles.misreadings.showing import EVERY_FIELD, verdict_with, wrong_with
 from misdeal_strategies.choices import Choices, RandomChoices
 from misdeal_strategies.duels import duels_of
 from misdeal_strategies.hands import ruled
@@ -24,8 +25,6 @@ from misdeal_strategies.stream import Cells, Mix, Stream, cells_of
 from misdeal_strategies.writing import Case, Draft, legal_case, shown_by
 
 _WEIGHT_OF_A_MISREADING = 6
-# A misreading that this target's answers cannot show costs the whole search.
-_SHARE_SEARCHED = 6
 
 
 @lru_cache(maxsize=4)
@@ -37,8 +36,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
     drawn += [(case, cells_of(case)) for case in rare_cases(RandomChoices(seed), rich)]
     marks = [marks_of(case, cells, mix.fields) for case, cells in drawn]
     if thorough:
-        order = list(islice(most_telling(marks), candidates // _SHARE_SEARCHED))
-        _mark_misreadings([(drawn[place][0], marks[place]) for place in order], rich)
+        _mark_misreadings([(drawn[place][0], marks[place]) for place in most_telling(marks)], rich)
     return [drawn[place] for place in islice(most_telling(marks), count)]
 
 
@@ -79,11 +77,13 @@ def _closings_below_the_bet(choices: Choices, scope: Scope) -> Iterator[Case]:
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
     """Each marks the first case on which a parser with it would be seen to be wrong."""
     shows_pots = "settle" not in mix.without or "pots" in mix.fields
-    for name in misreadings_in(mix.chosen):
-        if (shows_pots or not are_of_pots(frozenset([name]))) and not name.endswith("_as_by_default"):
-            telling = (
-                marks
-                for case, marks in cases
-                if wrong_with(name, *case[1:], EVERY_FIELD if case.op == "settle" else mix.fields)
-            )
-            next(telling, {})[name] = _WEIGHT_OF_A_MISREADING
+    sought = (name for name in misreadings_in(mix.chosen) if shows_pots or not are_of_pots(frozenset([name])))
+    left = [name for name in sought if not name.endswith("_as_by_default")]
+    for (op, request, ruling), marks in cases:
+        fields = EVERY_FIELD if op == "settle" else mix.fields
+        # Some cannot show in this target's answers. A look with all at once spares most cases one with each.
+        together = verdict_with(frozenset(left), request, ruling, fields)
+        if ruling.status != "open" and (together is None or differences(ruling, together)):
+            shown = [name for name in left if wrong_with(name, request, ruling, fields)]
+            marks.update(dict.fromkeys(shown, _WEIGHT_OF_A_MISREADING))
+            left = [name for name in left if name not in shown]
