@@ -14,7 +14,7 @@ from misdeal.explaining.story import Story
 from misdeal.model.finding import Finding
 from misdeal.text.safe import inert
 from misdeal_oracles.comparing import Difference, every_difference, following_from, wrong_fields
-from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_oracles.names import FAILURES
 
 _MOST_CHANGES = 12
@@ -34,6 +34,13 @@ _NEEDS = {
     "side pot": "a side pot",
     "dead money": "folded chips",
     "odd chip": "an odd chip",
+}
+_ABOUT = {
+    "refused": "in which a legal hand is refused",
+    "min_raise": "about the minimum raise",
+    "side_pots": "about pots and payouts",
+    "showdown": "about the best hand",
+    "order": "about whose turn it is",
 }
 _FAILURES = {
     "crash": ("crashes", "crashed"),
@@ -84,9 +91,15 @@ class Account:
         if self.failed:
             return self._failure(found[0].actual)
         if found:
-            return point_of(self.story, found[0], finding.topic, self.who)
+            return point_of(self.story, found[0], finding.topic, self.who, self._entry_misread())
         line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
         return Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
+
+    def _entry_misread(self) -> int | None:
+        """The one that a parser with this finding's misreading refuses."""
+        names, finding = frozenset([self.finding.misreading or ""]), self.finding
+        is_known = self.misreading and self.kind == "refused"
+        return misread(names).judge(finding.op, finding.request, finding.rules).entry if is_known else None
 
     def headline(self) -> str:
         if self.misreading:
@@ -107,19 +120,27 @@ class Account:
             ]
         if misreading is None:
             return [] if finding.known or finding.flaky or not finding.wrong_answers else self._unnamed()
-        said = [f"The parser answers as if it {misreading.does}."]
+        said = []
         if finding.right_answers:
             given = counted(finding.count - finding.lookalikes, "wrong answer")
-            against = counted(finding.exceptions, "other answer speaks", "other answers speak")
-            rest = f"though {against}" if finding.exceptions else "and no answer that was checked speaks"
-            said.append(f"That would cause {given} of this run, {rest} against it.")
+            rest = "" if finding.exceptions else ", and no answer that was checked speaks against it"
+            said.append(f"That mistake would cause {given} of the run{rest}.")
+        if finding.exceptions:
+            spoilt = counted(finding.exceptions, "answer was", "answers were")
+            said.append(f"But {spoilt} right where it would be wrong. Another bug may cancel it out there.")
         if finding.lookalikes:
             alike = counted(finding.lookalikes, "other wrong answer is", "other wrong answers are")
             said.append(f"{alike} only like those, so this finding may hold a second bug.")
-        said.append(f"{misreading.rule.right} ({misreading.rule.source}).")
+        said += [*self._other_topics(), f"{misreading.rule.right} ({misreading.rule.source})."]
         if misreading.house_rule:
-            said.append(f"If that is the house rule, run with --rule {misreading.house_rule}.")
+            said.append(f"If the parser's way is the house rule, run with --rule {misreading.house_rule}.")
         return [" ".join(said)]
+
+    def _other_topics(self) -> list[str]:
+        """Or the finding would hide that the parser breaks these rules too."""
+        topics = self.finding.other_topics.items()
+        counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics)
+        return [f"The wrong answers include {counts}."] if topics else []
 
     def _unnamed(self) -> list[str]:
         finding = self.finding
@@ -130,7 +151,7 @@ class Account:
         said += [f"The smallest hand that was found for it has {listed(needs)}."] if needs else []
         if finding.count > 1:
             said.append(f"Its {finding.count:,} wrong answers may hold more than one bug.")
-        return [" ".join(said)]
+        return [" ".join(said + self._other_topics())]
 
     def earlier(self) -> list[tuple[str, list[str]]]:
         """Each request that must come before, under a title."""
@@ -154,7 +175,7 @@ class Account:
         before = [[f"{title}:", *(f"  | {line}" for line in lines)] for title, lines in self.earlier()]
         before += [[f"{self.last_request}:"]] if before else []
         if self.story.steps:
-            return [*before, self.story.seating(), self.story.action()]
+            return [*before, self.story.seating(), self.story.action(self.point.entry)]
         shown_with_fault = self.story.ruling.path and (self.failed or self.reply.get("status") == "ok")
         return before + ([] if shown_with_fault else [[f"  request = {as_json(self.finding.request, 600)}"]])
 

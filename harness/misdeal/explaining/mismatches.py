@@ -137,8 +137,7 @@ def _payout(it: _Mismatch) -> Point:
     if it.difference.topic == "showdown":
         return Point("pays the wrong hand at a showdown", lines, quotes.ranking(it.hand.table.variant))
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
-    about_layers = not split and (it.difference.how == "total" or not it.ruling.settlement.strengths)
-    rule = quotes.POTS if about_layers else quotes.SPLITTING
+    rule = quotes.SPLITTING if split else quotes.POTS
     return Point(_mispaid(it) + ", after a split pot" * split, lines, rule)
 
 
@@ -230,17 +229,20 @@ def _accepted(story: Story, who: str) -> Point:
     return Point(f"accepts {fault.what}", lines, fault.rule)
 
 
-def _refused(story: Story, topic: Topic, who: str) -> Point:
-    """A refusal names no entry, so the account defends the part of the hand that `topic` points to."""
+def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
+    """Unless the `entry` is known, the account defends the part of the hand that `topic` points to."""
     opening = f"The request is legal, but {who[0].lower() + who[1:]} refused it."
     last = story.steps[-1]
     # The account above reads the same however a request is spelled, and the spelling may be the cause.
     as_written = [f"  request = {as_json(story.request, 600)}"] if topic == "format" else []
+    steps = [(before.hand, step) for before, step in pairwise(story.steps) if entry in (None, step.entry)]
     suspects = [
-        (before.hand, step)
-        for before, step in pairwise(story.steps)
-        if step.seat is not None and _bears_on(topic, step.hand.last_move)
+        each for each in steps if each[1].seat is not None and _bears_on(topic, each[1].hand.last_move)
     ]
+    if entry is not None and not suspects:
+        ((hand, step),) = steps
+        lines = [opening, f"Entry {entry} is right: {step.text}. {betting.turn(hand)}"]
+        return Point(f"refuses a legal hand at entry {entry}, {step.text}", lines, quotes.GOING_ROUND, entry)
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
@@ -288,11 +290,11 @@ _WORDINGS: Mapping[What, Callable[[_Mismatch], Point]] = {
 }
 
 
-def point_of(story: Story, difference: Difference, topic: Topic, who: str) -> Point:
-    """`who` starts a sentence: "The parser" or "pokerkit"."""
+def point_of(story: Story, difference: Difference, topic: Topic, who: str, entry: int | None) -> Point:
+    """`who` starts a sentence: "The parser" or "pokerkit". `entry` is the one that it refused, if known."""
     if difference.what == "accepted":
         return _accepted(story, who)
     if difference.what == "refused":
-        return _refused(story, topic, who)
+        return _refused(story, topic, who, entry)
     assert story.ruling.hand is not None
     return _WORDINGS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))

@@ -105,11 +105,12 @@ class Story:
         ]
         return [self.stakes(), *columns(rows, right=(3,))]
 
-    def action(self) -> list[str]:
+    def action(self, disputed: int | None = None) -> list[str]:
         """A line for each entry, with its index and the pot. `>` marks the point of dispute."""
+        disputed = self.ruling.entry if disputed is None else disputed
         rows = [
             (
-                ">" if step.entry is not None and step.entry == self.ruling.entry else "",
+                ">" if step.entry is not None and step.entry == disputed else "",
                 "" if step.entry is None else str(step.entry),
                 text,
                 f"pot {step.hand.pot}" if place == step.text.count("\n") else "",
@@ -125,9 +126,7 @@ class Story:
             if more := len(self.unplayed) - 1:
                 rows.append(("", "", f"(and {counted(more, 'more entry', 'more entries')})", ""))
         elif hand.waiting:
-            rows.append(
-                (">" if self.ruling.entry is None else "", "", f"{name(hand, hand.actor)} is to act", "")
-            )
+            rows.append((">" if disputed is None else "", "", f"{name(hand, hand.actor)} is to act", ""))
         return [line[:1] + line[2:] for line in columns([(row[0] or " ", *row[1:]) for row in rows], (1,))]
 
 

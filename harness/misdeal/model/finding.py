@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from misdeal.model.counts import Count
 from misdeal.model.judgement import Result
@@ -18,6 +18,8 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 
 _OF_CHIPS = ("payout", "pots", "pot", "stacks", "bets")
+TopicSeen = Topic | Literal["refused"]
+"""Of a wrong answer. The refusal of a legal hand does not show its topic."""
 
 
 class Diagnosis(NamedTuple):
@@ -79,6 +81,8 @@ class Finding:
     """How many answers were right where the misreading would not be. Another bug can cancel it out."""
     lookalikes: Count = 0
     """How many of `count` the misreading does not give. They are like those that it does."""
+    other_topics: dict[TopicSeen, Count] = field(default_factory=dict)
+    """How many of `count` are of another topic than this, or are `refused` where this is not."""
     wrong_answers: Count = 0
     """How many of the run's answers were wrong, for this cause or another."""
     saved_cases: list[str] = field(default_factory=list)

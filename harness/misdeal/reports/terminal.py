@@ -35,9 +35,12 @@ def finding_lines(finding: Finding, kind: str = "FINDING") -> list[str]:
 
 
 def news_lines(finding: Finding) -> list[str]:
-    """A finding while the run goes on. It gives no name, as later answers may yet speak against one."""
-    stage = "shrunk" if finding.shrunk else "flaky" if finding.flaky else "found"
-    return _wrapped(f"{stage} {finding.id}: {headline(replace(finding, misreading=None))}")
+    """A finding while the run goes on. It gives no name, as later answers may yet speak against one.
+
+    Until it is shrunk it has no id worth keeping, and a refusal has no topic.
+    """
+    stage = f"shrunk {finding.id}" if finding.shrunk else "flaky" if finding.flaky else "found"
+    return _wrapped(f"{stage}: {headline(replace(finding, misreading=None))}")
 
 
 def lines(report: Report) -> Iterator[str]:

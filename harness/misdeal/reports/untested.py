@@ -10,9 +10,14 @@ from misdeal_oracles.names import BB_ANTE, OPS
 from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.variants import GAMES
 from misdeal_oracles.verdicts import FIELDS
+from misdeal_strategies.situations.names import CLOSED, PAID_POTS, SIDE_POTS
 from misdeal_strategies.situations.reach import groups_within
 
 _REFUSAL = "illegal: "
+_TESTED_BY = {
+    "reopening after a short all-in": (*CLOSED.values(), "closed to a limper"),
+    "side pots": (*SIDE_POTS, *PAID_POTS[1:]),
+}
 
 
 def situations(report: Report) -> dict[str, list[str]]:
@@ -47,7 +52,9 @@ def untested(report: Report) -> dict[str, list[str]]:
     ]
     gaps = missed(report) if report.command != "replay" else []
     skips = Counter(report.saved_skipped.values()).most_common()
+    refuses = any(each.symptom == "refused" or "refused" in each.other_topics for each in report.findings)
     every = {
+        "Rules that no hand put to the test": _rules_missed(report) if gaps else [],
         "Games that were not sent": [name for name in (*GAMES, BB_ANTE) if name not in report.games],
         "Features that were left out": report.without,
         "Features that the target never answered": features_unanswered(report),
@@ -57,9 +64,17 @@ def untested(report: Report) -> dict[str, list[str]]:
         "Reasons to refuse that were not tried": [
             name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)
         ],
-        "Situations that were not reached": [name for name in gaps if not name.startswith(_REFUSAL)],
+        f"Situations that were not reached{', or only in hands that it refused' * refuses}": [
+            name for name in gaps if not name.startswith(_REFUSAL)
+        ],
     }
     return {title: items for title, items in every.items() if items}
+
+
+def _rules_missed(report: Report) -> list[str]:
+    """With two players at most, or equal stacks, these would be lost in a long list of situations."""
+    wanted, gaps = {name for names in situations(report).values() for name in names}, set(missed(report))
+    return [rule for rule, names in _TESTED_BY.items() if gaps >= wanted.intersection(names) != set()]
 
 
 def _open_matters(report: Report) -> list[str]:

@@ -189,6 +189,7 @@ class Findings:
             known=False,
             count=max(1, group.count),
             lookalikes=group.lookalikes if name else 0,
+            other_topics=group.other_topics,
             flaky=group.flaky,
             second_answer=group.second_answer,
             shrunk=group.shrunk,

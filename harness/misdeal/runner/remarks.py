@@ -36,8 +36,8 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
         return notes
     if all(name.endswith(".status") for name in compared):
         notes.append(
-            "The target only accepts or refuses, so min_raise, reopening, order and amounts were tested "
-            "from boundary pairs. Pot sizes and prices cannot be seen that way."
+            "The target only accepts or refuses, so a rule is tested only by moves that just keep or break "
+            "it. Pot sizes and prices cannot be seen that way."
         )
     if not compared & _POT_FIELDS:
         notes.append("Side pots were not tested, as the target gives neither pots nor payouts.")

@@ -31,7 +31,7 @@ from misdeal_strategies.stream import cells_of
 from misdeal_strategies.writing import Draft
 
 _SHARE_OF_A_CAP = 10
-_OTHER_RULES = "the ruling is another under this run's rules"
+_OTHER_RULES = "they hold only under other house rules"
 _OUT_OF_SCOPE = "the run's limits or features leave the request out"
 _WHY_SKIPPED = {
     "skipped": "the target answered unsupported",

@@ -10,7 +10,7 @@ from misdeal.checking.prefixes import decision_at, out_of_turn, spots_of
 from misdeal.model.finding import Diagnosis
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.retesting import Retests
-from misdeal_oracles.betting import Move
+from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings.catalogue import raises_of
 from misdeal_oracles.names import RIVER, STREETS, Topic
@@ -147,15 +147,19 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
     if move.kind == "raise":
         larger, deep = 3 * max(faced.minimum, move.total), faced.copy()
         larger = min(larger, faced.limit or larger)
-        for seat in deep.live:
-            if deep.stacks[seat] and deep.reach(seat) <= larger:
-                resize(deep, seat, 2 * larger)
+        short = [seat for seat in deep.live if deep.stacks[seat] and deep.reach(seat) <= larger]
+        for seat in short:
+            resize(deep, seat, 2 * larger)
         # One thing changes at a time: first the stacks, and only then the size.
         for total in (move.total, larger) if move.all_in else (larger,):
-            when = "from a deeper stack" if move.all_in else "in its place"
-            note = f"The parser accepts a {deep.opening_word} to {total} {when}."
+            stacks = ", with deeper stacks" if short else ""
+            note = f"The parser accepts {wager_in_words(deep, total)} in its place{stacks}."
             raised = conclude(choices, before._replace(hand=deep).raised_to(total), go_on=False)
             yield raised, Diagnosis("amounts" if total == move.total else "min_raise", note)
+
+
+def wager_in_words(hand: Hand, total: int) -> str:
+    return f"a {'bet of' if hand.opening_word == 'bet' else 'raise to'} {total}"
 
 
 def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:

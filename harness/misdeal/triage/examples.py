@@ -9,7 +9,6 @@ from misdeal.checking.grading import grade_of
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
-from misdeal.triage.diagnosis import diagnose_refusal
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
 from misdeal.triage.order_dependence import Memory
@@ -19,9 +18,6 @@ from misdeal_strategies import Case
 from misdeal_strategies.writing import Draft
 
 _MOST_TRIED = 3
-_LEFT_AS_RECORDED = (
-    "A smaller case is not in the record, and might show only a known bug. --against lets this one shrink."
-)
 
 
 class Examples:
@@ -62,13 +58,11 @@ class Examples:
             group.after, group.diagnosis = after, Diagnosis("state")
         else:
             group = _flaky(group, retests.ask(saved.judged.case, afresh=True), retests)
-            if group.symptom.what == "refused" and not group.flaky:
-                group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
         group.shrunk = not group.flaky
         return group
 
     def _shrunk(self, retests: Retests, start: Judgement, symptom: Symptom) -> Group:
-        latest, may_shrink = start, retests.may_shrink(start)
+        latest = start
 
         def still_fails(case: Case) -> bool:
             nonlocal latest
@@ -79,24 +73,15 @@ class Examples:
             self.so_far = group_of(latest, next(each for each in latest.faults if each.symptom == symptom))
 
         small, is_least = start.case, False
-        if may_shrink:
+        if retests.may_shrink(start):
             small, is_least = shrink(start.case, still_fails, retests.terms(symptom), note_progress)
         retests.examiner.target.forget()
         # A reply that is slow but within the timeout can pass for a hang while shrinking.
         for case in (small,) if small is start.case else (small, start.case):
             if fault := (again := retests.ask(case, afresh=True)).fault(symptom):
-                group = group_of(again, fault)
-                if symptom.what == "refused" and retests.calls:
-                    group.diagnosis = diagnose_refusal(retests.examiner, case)
-                group.shrunk = is_least and case is small
-                break
-        else:
-            fault = next(each for each in start.faults if each.symptom == symptom)
-            group = _flaky(group_of(start, fault), again, retests)
-        if not may_shrink:
-            group.add_note(_LEFT_AS_RECORDED)
-        self.so_far = None
-        return group
+                return replace(group_of(again, fault), shrunk=is_least and case is small)
+        fault = next(each for each in start.faults if each.symptom == symptom)
+        return _flaky(group_of(start, fault), again, retests)
 
 
 def _flaky(group: Group, again: Judgement, retests: Retests) -> Group:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
 from misdeal.checking.predicting import Names, gives_alone
-from misdeal.model.finding import Diagnosis
+from misdeal.model.finding import Diagnosis, TopicSeen
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.order import size_of
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
+from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.names import Topic
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies.writing import Draft
@@ -59,10 +62,24 @@ class Group:
 
     @property
     def misreading(self) -> str | None:
-        """Its name. This misreading alone must give the answer that is shown, and half of them all."""
-        if not self.fitting or 2 * self.lookalikes > len(self.members):
+        """Its name. This misreading alone must give the answer shown, and as many as speak against it."""
+        if not self.fitting or 2 * self.lookalikes + self.exceptions > len(self.members):
             return None
         return self.fitting if gives_alone(self.fitting, self.shown.outcome) else None
+
+    @property
+    def topic(self) -> Topic:
+        return MISREADINGS[self.misreading].rule.topic if self.misreading else self.diagnosis.topic
+
+    @property
+    def other_topics(self) -> dict[TopicSeen, int]:
+        """How many of its answers have nothing wrong in the topic that it shows, by what they do have."""
+        topics = defaultdict[int, list[TopicSeen]](list)
+        for each in self.members:
+            topics[id(each.judged)].append(each.topic)
+        # A misreading accounts for its refusals.
+        own = {self.mistake.topic, self.topic, "refused" if self.misreading else self.topic}
+        return dict(Counter(each[0] for each in topics.values() if own.isdisjoint(each)).most_common())
 
     @property
     def closes_early(self) -> bool | None:
@@ -183,7 +200,7 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     shown = {old.symptom} if "short_blind" in first.needs else old.symptoms
     is_open = new.symptom in shown or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
-        return is_open and len({plain_key(each.symptom, each.diagnosis.topic) for each in (old, new)}) == 1
+        return is_open and len({plain_key(each.symptom, each.topic) for each in (old, new)}) == 1
     # An ante is often only a way to make a pot odd, which has nothing to do with the betting.
     is_one_matter = first.is_of_pots == second.is_of_pots or (first.is_of_chips and second.is_of_chips)
     if is_open and is_one_matter and first.rarities == second.rarities != set():
@@ -195,9 +212,9 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
         return len(reasons) == 1
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
-    is_related = _are_nested(first.facts, second.facts) and old.diagnosis.topic == new.diagnosis.topic
+    is_related = _are_nested(first.facts, second.facts) and old.topic == new.topic
     # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
-    if "all-in" in first.facts and (closings == {True} or (is_related and new.diagnosis.topic == "order")):
+    if "all-in" in first.facts and (closings == {True} or (is_related and new.topic == "order")):
         return True
     if old.fitting:
         return is_open and is_related and first.needs == second.needs
@@ -216,7 +233,8 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     That hand is a plainer one. For a wrong yes or no, which fits by chance, as plain a one is enough.
     """
     narrow, broad = named.mistake, unnamed.mistake
-    if (named.symptom, narrow.reason) != (unnamed.symptom, broad.reason) or broad.is_given_by(named.names):
+    errs_alike = len({(each.fault.symptom, each.topic, each.reason) for each in (narrow, broad)}) == 1
+    if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False

@@ -5,19 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
+from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone, misses
 from misdeal.errors import surviving
+from misdeal.model.answer import Answer
+from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
-from misdeal.triage.diagnosis import earlier_mistakes
+from misdeal.triage.diagnosis import diagnose_refusal, earlier_mistakes
 from misdeal.triage.examples import Examples
 from misdeal.triage.groups import Group, Groups, group_of
+from misdeal.triage.measuring import measure_minimum
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
-from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_oracles.names import OPS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
+
+_LEFT_AS_RECORDED = (
+    "A smaller case is not in the record, and might show only a known bug. --against lets this one shrink."
+)
 
 
 class Inquiry:
@@ -34,7 +40,8 @@ class Inquiry:
         """A new group, or one that is there. An error of our own leaves the case as small as it had got."""
         errors = list[str]()
         with surviving(errors.append):
-            group = self._smallest(members)
+            group = self._diagnosed(members)
+            self._examples.so_far = None
             return (may_go_back and group and self._origin_of(group)) or group
         group = self.cut_short(members[0])
         group.add_note(f"Shrinking was cut short by {errors[0]}.")
@@ -44,6 +51,25 @@ class Inquiry:
         reached, self._examples.so_far = self._examples.so_far, None
         is_its_own = reached and reached.symptom == first.fault.symptom
         return reached if reached and is_its_own else group_of(first.judged, first.fault)
+
+    def _diagnosed(self, members: Sequence[Mistake]) -> Group | None:
+        """A name may yet fall, so a refusal that has one is diagnosed too. A saved one's id depends on it."""
+        retests, is_saved = self._retests, self.saved_after(members[0]) is not None
+        if (group := self._smallest(members)) is None or group.flaky or group.after:
+            return group
+        if group.symptom.what == "refused" and (is_saved or retests.calls):
+            group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
+        if not (is_saved or retests.may_shrink(group.shown)):
+            group.add_note(_LEFT_AS_RECORDED)
+        elif not group.mistake.is_of_a_field and group.shrunk and retests.calls and retests.has_room:
+            note, answers = measure_minimum(retests.examiner, group.shown.case, group.diagnosis.topic)
+            group.diagnosis = group.diagnosis._replace(note=note or group.diagnosis.note)
+            readings = group.names, group.names | self._groups.names | retests.known
+            is_belied = any(all(_is_missed_by(names, each) for names in readings) for each in answers)
+            if self._namer and group.fitting and is_belied:
+                self._namer.refuted.add(group.fitting)
+                return self._diagnosed(members)
+        return group
 
     def _smallest(self, members: Sequence[Mistake]) -> Group | None:
         """A saved request is shown as it is, and so keeps its id."""
@@ -100,8 +126,6 @@ class Inquiry:
                 return None
         if group and not (group.flaky or group.after):
             group.fitting = name
-            if group.misreading:
-                group.diagnosis = group.diagnosis._replace(topic=MISREADINGS[name].rule.topic)
         return group
 
     def _origin_of(self, group: Group) -> Group | None:
@@ -122,3 +146,11 @@ class Inquiry:
                 )
                 return origin
         return None
+
+
+def _is_missed_by(names: Names, seen: Outcome) -> bool:
+    """Only in whether it is accepted, as another bug may spoil its fields."""
+    status = seen.answer.status
+    return status in ("ok", "illegal") and bool(
+        misses(names, seen.case, Answer.of({"status": status}), seen.case.ruling.rules)
+    )

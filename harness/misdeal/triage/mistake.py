@@ -16,6 +16,7 @@ from misdeal.checking.traits import (
     traits_bearing_on,
     whole_hand_facts,
 )
+from misdeal.model.finding import TopicSeen
 from misdeal.model.judgement import Judgement
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.entries import WORDS
@@ -52,6 +53,10 @@ class Mistake:
     def __init__(self, judged: Judgement, fault: Difference, beside: Iterable[Symptom] = ()) -> None:
         """It also stands for the symptoms `beside` it that the baseline's misreadings account for."""
         self.judged, self.fault, self.symptoms = judged, fault, (fault.symptom, *beside)
+
+    @property
+    def topic(self) -> TopicSeen:
+        return "refused" if self.fault.what == "refused" else self.fault.topic
 
     @property
     def is_of_play(self) -> bool:

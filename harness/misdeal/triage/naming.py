@@ -14,7 +14,6 @@ from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.shrinking.order import size_of
-from misdeal.triage.diagnosis import diagnose_refusal
 from misdeal.triage.evidence import Evidence, Standing
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
@@ -55,7 +54,7 @@ class Namer:
         evidence, left_out, tried = self.evidence, others | self.refuted, set[str]()
         rivals = [each for each in self._catalogue if mistake.is_given_by(frozenset([each]) - left_out)]
         evidence.add(mistake.judged.outcome, is_needed=True)
-        # Of equals, the first is taken.
+        # Of equals, the first is taken, so the catalogue lists first the one that claims least.
         rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
         while rivals:
             standings = evidence.standings(rivals, others, mistake.fault.what)
@@ -88,7 +87,7 @@ class Namer:
     def diagnosis(self, name: str) -> Diagnosis:
         rivals = (each for each in self._alike.get(name, ()) if not self.evidence.tells_apart(name, each))
         alike = ", or one that ".join(MISREADINGS[each].does for each in islice(rivals, 2))
-        note = alike and f"No request was found that tells this from a parser that {alike}."
+        note = alike and f"These answers would fit just as well a parser that {alike}."
         return Diagnosis(MISREADINGS[name].rule.topic, note)
 
     def smallest(self, name: str, others: Names) -> Group | None:
@@ -109,21 +108,22 @@ class Namer:
                 continue
             oddest = min(oddest, size_of(path[-1]).oddities + 1)
             seen = retests.examiner.examine(path[-1])
-            # A refusal shows nothing if the target refuses legal hands too.
-            is_earned = seen.answer.status == "ok" or not self.evidence.share_refused(frozenset())
             is_cancelled = symptom.what != "refused" and not effect_of(others | {name}, seen).is_refuted
-            if is_earned and not (seen.differences or is_cancelled or seen.skipped):
+            if not (seen.differences or is_cancelled or seen.skipped) and self._is_earned(seen):
                 self.refuted.add(name)
                 return None
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
             fault = is_its_own and (judged := retests.judged(seen)).fault(symptom)
             if fault and not self.refuses_for_another_cause(name, seen):
-                group = replace(group_of(judged, fault), shrunk=True)
-                # The name may yet fall, and then this is all that tells the refusal from others.
-                if symptom.what == "refused":
-                    group.diagnosis = diagnose_refusal(retests.examiner, seen.case)
-                return group
+                return replace(group_of(judged, fault), shrunk=True)
         return None
+
+    def _is_earned(self, right: Outcome) -> bool:
+        """Where legal hands are refused too, a refusal counts only if all before the move is accepted."""
+        if right.answer.status == "ok" or not self.evidence.share_refused(frozenset()):
+            return True
+        part = legal_part(right.case)
+        return part is not None and self._retests.examiner.examine(part).answer.status == "ok"
 
     def refuses_for_another_cause(self, name: str, wrong: Outcome) -> bool:
         """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same."""

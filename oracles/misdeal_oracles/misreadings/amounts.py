@@ -134,11 +134,6 @@ _amount(
 )
 
 _entry(
-    "overbet_cut_to_stack",
-    "takes a bet of more than the stack for an all-in",
-    lambda hand, entry: entry._replace(amount=min(entry.amount, hand.all_in)) if _is_wager(entry) else entry,
-)
-_entry(
     "all_in_call_refused",
     "refuses an allin entry that is only a call",
     lambda hand, entry: None if entry.word == "allin" and not hand.can_exceed_bet else entry,
@@ -227,6 +222,13 @@ class _Overbet(Reference):
         super().play(hand, entry, matters)
         hand.stacks[seat] -= lent
         return None
+
+
+_entry(
+    "overbet_cut_to_stack",
+    "takes a bet of more than the stack for an all-in",
+    lambda hand, entry: entry._replace(amount=min(entry.amount, hand.all_in)) if _is_wager(entry) else entry,
+)
 
 
 @misreading("short_call_overdraws", "does not fit a call to the stack", rulebook.STACK)

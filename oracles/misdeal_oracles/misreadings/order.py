@@ -120,12 +120,12 @@ _opener(
     "poster_opens", "has a poster act first when the blinds are all-in on the ante", _last_seat_without_a_post
 )
 
-_option_lost("blinds_option_lost", "gives neither the big blind nor a straddler the option", lambda _: True)
 _option_lost(
     "big_blind_option_lost",
     "gives the big blind no option in a limped pot",
     lambda hand: hand.actor != hand.table.straddle_seat,
 )
+_option_lost("blinds_option_lost", "gives neither the big blind nor a straddler the option", lambda _: True)
 _option_lost(
     "straddle_option_lost",
     "gives the straddler no option in a limped pot",

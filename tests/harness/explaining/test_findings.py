@@ -241,3 +241,22 @@ def test_any_request_and_any_reply_can_be_explained(case, data, rules):
     wrong = finding(asked, reply, case.op, rules)
     # `Account` rather than `headline`, which would cover a failure with its last resort.
     assert_safe([Account(wrong).headline(), *explain(wrong), *explain_ruling(Story(case.op, asked, rules))])
+
+
+def test_a_named_refusal_is_answered_at_the_entry_that_the_misreading_refuses():
+    asked = request([500, 500], "call, check, 2c7d9h", cards=1)
+    text = told(asked, {"status": "illegal"}, topic="order", misreading="big_blind_option_lost")
+    assert (text.count(">"), "> 1 BB checks" in text) == (1, True)
+    assert "posting is not acting, so the blind keeps its option" in text
+
+
+def test_the_entry_that_a_refusal_is_answered_on_is_the_one_that_is_marked():
+    text = told(SHORT_ALL_IN, {"status": "illegal"}, topic="min_raise")
+    assert (text.count(">"), "> 1 SB raises to 425" in text, "At entry 1" in text) == (1, True, True)
+
+
+def test_chips_that_go_astray_with_no_tie_are_held_to_the_rule_on_pots():
+    """The button's aces win only 3 x 100. The other 2 x 200 are the small blind's, who has kings."""
+    cards = {0: "AcAd", 1: "KcKd", 2: "5c4s"}
+    asked = request([100, 300, 300], "call, allin 300, call, 2c7d9h, Ts, Jd", cards=cards)
+    assert "Rule 7" in told(asked, OK | {"stacks": {"0": 700}}, op="settle")

@@ -8,7 +8,8 @@ import misdeal
 import zoo
 from misdeal.reports import html, junit, markdown, terminal
 from misdeal.reports.untested import untested
-from shorthand import fuzz_function
+from misdeal_strategies.limits import Limits
+from shorthand import fuzz_function, fuzz_zoo
 
 
 def without_pots(op, request):
@@ -51,5 +52,15 @@ def test_a_legal_hand_that_is_refused_reaches_no_situation():
         return zoo.parser()(op, request) if op == "decide" else {"status": "illegal"}
 
     report = fuzz_function(parser, cases=40, shrink_calls=0)
-    assert "last player with chips not asked" in untested(report)["Situations that were not reached"]
+    gaps = untested(report)["Situations that were not reached, or only in hands that it refused"]
+    assert "last player with chips not asked" in gaps
     assert report.coverage and not any(name.startswith("won with") for name, _ in report.coverage)
+
+
+@pytest.mark.parametrize("status_only", [False, True])
+@pytest.mark.parametrize("limits", [Limits(players=(2, 2)), Limits(stack_bb=(100, 100)), Limits()], ids=repr)
+def test_a_run_whose_limits_leave_no_short_all_in_to_answer_claims_no_reopening(limits, status_only):
+    report = fuzz_zoo(status_only=status_only, limits=limits, cases=10, replay=True)
+    # A target that shows no pots is told of that in a note.
+    rules = ["reopening after a short all-in", *["side pots"] * (not status_only)]
+    assert untested(report).get("Rules that no hand put to the test") == (rules if limits.ranges else None)

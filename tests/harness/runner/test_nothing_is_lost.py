@@ -54,10 +54,10 @@ def start(target, *flags, **options):
 
 def test_a_finding_is_printed_saved_and_reported_before_it_is_shrunk_and_so_outlives_a_kill(tmp_path):
     with start(f"{MISBEHAVING} miscounts_then_stalls", "--timeout", 20, stdout=subprocess.PIPE) as run:
-        news = next(line for line in run.stdout if line.startswith("found "))
+        news = next(line for line in run.stdout if line.startswith("found: "))
         run.kill()
     (path,) = saved()
-    assert (path.stem in news, json.loads(path.read_text())["found"]["shrunk"]) == (True, False)
+    assert ("the pot is" in news, json.loads(path.read_text())["found"]["shrunk"]) == (True, False)
     assert [each["id"] for each in findings_in(tmp_path)] == [path.stem]
     assert report_in(tmp_path)["error"] == "the run did not finish"
     assert misdeal.replay(path, cmd=f"{MISBEHAVING} miscounts").exit_code == 1
@@ -65,9 +65,9 @@ def test_a_finding_is_printed_saved_and_reported_before_it_is_shrunk_and_so_outl
 
 def test_the_shrunk_case_takes_the_place_of_the_one_that_was_found(command):
     done = command("fuzz", "--cmd", zoo_command(FAULT), *FEW, "--max-findings", 1)
-    news = [line.split()[:2] for line in done.stdout.splitlines() if line.startswith(("found ", "shrunk "))]
+    news = [line.split()[:2] for line in done.stdout.splitlines() if line.startswith(("found:", "shrunk "))]
     (path,) = saved()
-    assert (news[0][0], news[-1]) == ("found", ["shrunk", f"{path.stem}:"])
+    assert (news[0][0], news[-1]) == ("found:", ["shrunk", f"{path.stem}:"])
 
 
 def test_an_interrupt_at_the_last_moment_costs_neither_the_case_nor_the_report():

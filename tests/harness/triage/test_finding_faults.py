@@ -99,6 +99,22 @@ def test_a_refused_all_in_for_the_minimum_is_put_down_to_the_stack_or_to_the_siz
     assert diagnosed(parser, "decide", hand([200, DEEP, DEEP], "raise:200", 1)).topic == topic
 
 
+@pytest.mark.parametrize(
+    ("stack", "moves", "note"),
+    [
+        (DEEP, "raise:200", "a raise to 600 in its place."),
+        (500, "raise:200", "a raise to 600 in its place, with deeper stacks."),
+        (DEEP, "call call check 2c7d9h bet:100", "a bet of 300 in its place."),
+    ],
+)
+def test_a_diagnosis_says_all_that_differs_in_the_hand_that_was_accepted(stack, moves, note):
+    def parser(op, request):
+        return misread(frozenset(["exact_minimum_refused"])).judge(op, request).verdict()
+
+    request = hand([stack, DEEP, DEEP], moves, 2 if "bet" in moves else 1)
+    assert diagnosed(parser, "decide", request).note == f"The parser accepts {note}"
+
+
 def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
     """Seat 0 is all-in, so seat 1 has nobody to bet against. The parser wants its check on the flop."""
     request = hand([100, DEEP], "call 2c7d9h Js 3d", {0: "AhKh", 1: "AcKc"})

@@ -40,16 +40,42 @@ def test_one_fault_is_named_for_a_fifth_more_requests_at_most(fault, name, statu
 
 def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     (finding,) = fuzz_zoo("any_allin_reopens", cases=250).findings
-    assert " ".join(explain(finding)).startswith(
-        "The parser answers as if it reopens the betting after any all-in. That would cause "
-        f"{finding.count} wrong answers of this run, and no answer that was checked speaks against it."
+    assert headline(finding) == "answers as if it reopens the betting after any all-in"
+    evidence = (
+        f"cause {finding.count} wrong answers of the run, and no answer that was checked speaks against"
     )
+    assert evidence in " ".join(explain(finding))
+
+
+def test_a_finding_says_that_its_mistake_breaks_another_rule_too():
+    """Once a short all-in sets the size of a full raise, it is one, and reopens the betting."""
+    (finding,) = fuzz_zoo("short_allin_shrinks_increment", status_only=True, cases=50, replay=True).findings
+    (other,) = {"min_raise", "reopening"} - {finding.topic}
+    assert 0 < finding.other_topics[other] < finding.count
+    assert f"include {finding.other_topics[other]} about " in " ".join(explain(finding))
 
 
 def test_a_line_that_is_printed_during_the_run_gives_no_name():
     (finding,) = shrink_function(zoo.parser(["no_minimum"]), hand([DEEP] * 2, "raise:101", 1)).findings
     (line,) = terminal.news_lines(replace(finding, misreading="no_minimum"))
-    assert line.endswith(": says the minimum raise is 11, not 20")
+    assert line == f"shrunk {finding.id}: says the minimum raise is 11, not 20"
+    assert terminal.news_lines(replace(finding, shrunk=False))[0].startswith("found: says")
+
+
+@pytest.mark.parametrize(
+    ("bug", "name", "moves", "seat"),
+    [
+        ("overbet_accepted", "overbet_accepted", f"raise:{DEEP + 1}", 1),
+        ("blinds_option_lost", "big_blind_option_lost", "call call", 2),
+    ],
+)
+def test_of_two_names_that_no_request_tells_apart_the_one_that_claims_less_is_given(bug, name, moves, seat):
+    def parser(op, request):
+        return {"status": misread(frozenset([bug])).judge(op, request, Rules().permissive()).status}
+
+    without = frozenset({"straddle", "settle"})
+    (finding,) = shrink_function(parser, hand([DEEP] * 3, moves, seat), without=without).findings
+    assert finding.misreading == name
 
 
 def test_an_engine_that_plays_another_move_where_the_misreading_refuses_one_is_named():

@@ -419,3 +419,57 @@ def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
     for other in (miscount("to_call", [DEEP] * 2, "", 0), small, miscount("pot", *FLOP_SHORT_BET)):
         large.show_if_smaller(other)
     assert large.shown is smaller
+
+
+def test_a_group_counts_its_answers_that_are_wrong_in_another_topic_only():
+    group, both = miscount("pot", [DEEP] * 3, "", 0), {"status": "ok", "pot": 1, "min_raise_to": 1}
+    judged = Judgement(answered(case_of([DEEP] * 2, "", 0), both))
+    others = (refusal(*FLOP_ALL_IN), refusal(*FLOP_SHORT_BET), miscount("actor", [DEEP] * 3, "", 0))
+    group.members = [group_of(judged, each).mistake for each in judged.outcome.differences]
+    group.members += [each.mistake for each in others]
+    assert group.other_topics == {"refused": 2, "order": 1}
+
+
+def test_a_name_that_falls_takes_its_topic_along():
+    name = "short_all_in_shrinks_increment"
+    seen = misread_by([name], case_of([DEEP, 150, DEEP], "call allin:150 call raise:900", 2))
+    seen = answered(seen.case, {"status": seen.answer.status})
+    assert [replace(group_for(seen), fitting=each).topic for each in (name, None)] == [
+        "min_raise",
+        "reopening",
+    ]
+
+
+@pytest.mark.parametrize(("exceptions", "is_named"), [(1, True), (2, False)])
+def test_a_name_is_not_given_if_more_answers_speak_against_it_than_for_it(exceptions, is_named):
+    group = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
+    group = replace(group, fitting="minimum_one_chip_high", members=[group.mistake], exceptions=exceptions)
+    assert bool(group.misreading) == is_named
+
+
+def test_a_name_for_split_pots_does_not_give_way_to_a_plainer_hand_that_pays_the_wrong_cards():
+    name, groups, cards = "chips_split_into_fractions", Groups(), {0: "AhKh", 1: "AcKc", 2: "5c4s"}
+    halves = mispaid([301] * 3, "allin:301 call call", cards, {"0": 0.5, "1": -0.5})
+    loser_paid = mispaid([300] * 2, "allin:300 call", {0: "AhAd", 1: "5c4s"}, {"0": -600, "1": 600})
+    groups.join(replace(halves, fitting=name))
+    groups.join(loser_paid)
+    assert [each.misreading for each in groups] == [name, None]
+
+
+@pytest.mark.parametrize(("refuses_plain_hands", "falls"), [(False, True), (True, False)])
+def test_a_name_falls_if_its_own_smallest_hand_is_refused_at_the_very_move(refuses_plain_hands, falls):
+    """Only beside a short blind does the parser let the raise pass. It also refuses every ante."""
+    name = "whole_stack_raise_may_be_a_call"
+
+    def examine(case):
+        table = case.ruling.hand.table
+        if table.stacks[table.bb_seat] < table.big_blind:
+            return answered(case, {"status": "ok"})
+        is_taken = case.ruling.status == "ok" and not (table.ante or refuses_plain_hands)
+        return answered(case, {"status": "ok" if is_taken else "illegal"})
+
+    namer = namer_asking(examine)
+    namer.receive(examine(case_of([100, DEEP, 50], "raise:100", 1)))
+    namer.receive(examine(case_of([DEEP] * 3, "", 0, ante=10)))
+    assert namer.smallest(name, frozenset()) is None
+    assert (name in namer.refuted) == falls

@@ -1,0 +1,70 @@
+"""Where a parser that only accepts or refuses has its minimum."""
+
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from misdeal.model.answer import Answer
+from misdeal.triage.measuring import measure_minimum
+from misdeal_oracles import Rules
+from misdeal_oracles.betting import Hand
+from misdeal_oracles.reference import Reference
+from misdeal_strategies.hands import ruled
+from misdeal_strategies.writing import Draft
+from shorthand import DEEP, hand, shrink_function
+
+
+def with_minimum(wrong):
+    class Miscounting(Hand):
+        @property
+        def minimum(self):
+            return max(self.current_bet + 1, wrong(super().minimum))
+
+    reading = type("Reading", (Reference,), {"hand": Miscounting})()
+    return lambda op, request: {"status": reading.judge(op, request, Rules().permissive()).status}
+
+
+def measured(parser, moves, seat):
+    def examine(case):
+        return SimpleNamespace(answer=Answer.of(parser(case.op, case.request)))
+
+    examiner = SimpleNamespace(rules=Rules(), may_ask=lambda case: True, examine=examine)
+    return measure_minimum(
+        examiner, ruled(Draft("decide", hand([900] * 3, moves, seat)), Rules()), "min_raise"
+    )
+
+
+@given(st.integers(102, 899).filter(lambda least: least != 200))
+def test_any_minimum_is_found_in_ten_requests(least):
+    note, answers = measured(with_minimum(lambda _: least), f"raise:{199 + (least > 200)}", 1)
+    assert (note, len(answers) <= 10) == (
+        f"There the parser accepts a raise to {least}, but not {least - 1}.",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("wrong", "moves", "seat", "note"),
+    [
+        (lambda _: 0, "raise:199", 1, "There the parser accepts a raise to 101."),
+        (lambda _: DEEP, "raise:200", 1, ""),
+        (
+            lambda right: right - 50,
+            "call call check 2c7d9h bet:99",
+            2,
+            "There the parser accepts a bet of 50, but not 49.",
+        ),
+    ],
+)
+def test_nothing_is_said_that_no_answer_showed(wrong, moves, seat, note):
+    assert measured(with_minimum(wrong), moves, seat)[0] == note
+
+
+@pytest.mark.parametrize(("chips", "name"), [(1, "minimum_one_chip_low"), (2, None)])
+def test_a_name_must_put_the_minimum_where_the_parser_has_it(chips, name):
+    """Both parsers accept a raise that is one chip short, which is all that most requests try."""
+    report = shrink_function(with_minimum(lambda right: right - chips), hand([DEEP] * 3, "raise:199", 1))
+    assert [each.misreading for each in report.findings] == [name]
+    assert name or report.findings[0].note == "There the parser accepts a raise to 18, but not 17."
