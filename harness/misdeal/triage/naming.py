@@ -60,7 +60,8 @@ class Namer:
             standings = evidence.standings(rivals, others, mistake.fault.what)
             best = max(standings, key=standings.__getitem__)
             equals = [name for name in standings if name != best and standings[name] == standings[best]]
-            if standings[best].merit <= 0:
+            is_too_rare = all(each.given < _LEAST_BORNE_OUT for each in standings.values())
+            if standings[best].merit <= 0 or (is_too_rare and not self._can_ask()):
                 break
             if best not in tried and (standings[best].stands or not standings[best].exceptions):
                 tried.add(best)
@@ -146,6 +147,9 @@ class Namer:
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
                 telling = self._ask(beyond, 2) + self._ask(short_of, 2)
                 alike += [rival] if its == own and not telling else []
+                if its == own and telling and not any(telling) and not self._can_ask():
+                    # The two could be told apart, but not now. So neither is named.
+                    return
         if self._can_ask():
             # Two narrow bugs can pass for a wide one on a handful of hands.
             self._ask(trials.telling(name, others, op), min(max(_TRIALS, self._answers // 100), _MOST_TRIALS))

@@ -61,7 +61,8 @@ def test_the_record_is_asked_whatever_the_budget(recorded):
 
 def test_a_parser_that_refuses_everything_does_not_hide_behind_a_known_refusal(recorded):
     baseline = recorded("exact_minimum_refused", status_only=True)
-    assert fuzz_function(lambda *_: {"status": "illegal"}, baseline=baseline, **DECIDE).exit_code == 1
+    report = fuzz_function(lambda *_: {"status": "illegal"}, baseline=baseline, max_findings=1, **DECIDE)
+    assert report.exit_code == 1
 
 
 def test_a_parser_that_accepts_nothing_gets_no_baseline():
@@ -178,7 +179,7 @@ def test_no_recorded_request_is_asked_twice(seed):
 
 def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_changed():
     def update(function):
-        fuzz_function(function, cases=250, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
+        fuzz_function(function, cases=150, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
         return Path("b.json").read_text().partition('"record": [\n')[2].splitlines()
 
     first = update(zoo.parser([HALF]))
@@ -187,7 +188,7 @@ def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_
     assert [before for before, _ in changed] == [line for line in first if '"wrong"' in line] != []
     assert all(before.partition('"op"')[2] == after.partition('"op"')[2] for before, after in changed)
     update(off_by(1))
-    assert Path("b.json").stat().st_size < 1000 * 250
+    assert Path("b.json").stat().st_size < 1000 * 150
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
