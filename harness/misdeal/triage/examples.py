@@ -23,6 +23,8 @@ _MOST_TRIED = 3
 class Examples:
     def __init__(self) -> None:
         self._memory = Memory()
+        #: Whether a case has failed to repeat. Until then a process is restarted only to confirm one.
+        self._is_wary = False
         #: How far the shrinking that is under way has got, in case the run is stopped.
         self.so_far: Group | None = None
 
@@ -35,12 +37,15 @@ class Examples:
         for judged, fault in ((each.judged, each.fault) for each in members[:_MOST_TRIED]):
             case, symptom = judged.case, fault.symptom
             again = retests.ask(case, symptom)
-            if again.fault(symptom) and (not retests.calls or memory.fails_alone(retests, case, symptom)):
-                return self._shrunk(retests, again, symptom)
             if not again.fault(symptom):
                 if grade_of(again.outcome) == grade_of(judged.outcome):
                     continue
                 unrepeated = unrepeated or _flaky(group_of(judged, fault), again, retests)
+            elif retests.examiner.target.can_restart and not self._is_wary:
+                self._is_wary = (shrunk := self._shrunk(retests, again, symptom)).flaky
+                return self.group_for(members, retests, remembers) if shrunk.flaky else shrunk
+            elif not retests.calls or memory.fails_alone(retests, case, symptom):
+                return self._shrunk(retests, again, symptom)
             may_ask = retests.calls and (again.fault(symptom) or not remembers)
             is_confirmed = not judged.outcome.answer.unconfirmed
             if may_ask and is_confirmed and (group := memory.recalled(retests, judged, symptom, remembers)):

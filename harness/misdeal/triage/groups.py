@@ -200,7 +200,10 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     shown = {old.symptom} if "short_blind" in first.needs else old.symptoms
     is_open = new.symptom in shown or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
-        return is_open and len({plain_key(each.symptom, each.topic) for each in (old, new)}) == 1
+        is_opposite = {old.symptom.what, new.symptom.what} == {"accepted", "refused"}
+        return (
+            is_open and not is_opposite and len({plain_key(it.symptom, it.topic) for it in (old, new)}) == 1
+        )
     # An ante is often only a way to make a pot odd, which has nothing to do with the betting.
     is_one_matter = first.is_of_pots == second.is_of_pots or (first.is_of_chips and second.is_of_chips)
     if is_open and is_one_matter and first.rarities == second.rarities != set():

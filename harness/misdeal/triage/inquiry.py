@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import inf
 
 from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone, misses
 from misdeal.errors import surviving
@@ -17,7 +18,6 @@ from misdeal.triage.measuring import measure_minimum
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
-from misdeal_oracles.names import OPS
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies.writing import Draft
 
@@ -91,15 +91,13 @@ class Inquiry:
         return self._named(group.mistake, group, may_move=after is None) or group
 
     def _clear_of_other_bugs(self, start: Mistake, own: Names = frozenset()) -> Callable[[Mistake], bool]:
-        """Shrinking would slip into another bug's refusals, or one of heads-up play or of a hand's end."""
+        """Shrinking would slip into another bug's refusals, or one of heads-up play or of a later street."""
         others = [group for group in self._groups if not group.mistake.is_given_by(own)]
         reasons = {cause.reason for group in others for cause in group.causes} - {"", start.reason}
         theirs = {each.what for group in others if group.mistake.needs == HEADS_UP for each in group.symptoms}
         barred = HEADS_UP - start.traits if theirs & {*OF_THE_STATE, "refused"} else frozenset()
-        ops = {"decide", start.judged.case.op} if start.fault.what == "refused" else OPS
-        return lambda each: (
-            not (each.reason in reasons or each.traits & barred) and each.judged.case.op in ops
-        )
+        furthest = start.stage if start.fault.what == "refused" else inf
+        return lambda each: not (each.reason in reasons or each.traits & barred or each.stage > furthest)
 
     def _shrunk(self, members: Sequence[Mistake], counts: Callable[[Mistake], bool]) -> Group | None:
         remembers = next((group for group in self._groups if group.after), None)

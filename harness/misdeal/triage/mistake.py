@@ -28,7 +28,7 @@ _LONGEST_REASON = 120
 HEADS_UP = frozenset(["heads-up"])
 _SETTING_APART = (ODDITIES | HEADS_UP | {"short_blind", "side pot", "tie", "odd chip"}) - {"2 short all-ins"}
 # A wrong field comes before the wrong offers, refusals and acceptances that may follow from it.
-_STAGES = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
+_ORDER = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
 
 
 class Cause(NamedTuple):
@@ -81,6 +81,12 @@ class Mistake:
         """From here on the target plays another hand than the one that was sent."""
         return self.fault.what in (*OF_THE_STATE, "refused")
 
+    @property
+    def stage(self) -> int:
+        """How far the hand has got: its street, or one more for the payout."""
+        op, _, ruling = self.judged.case
+        return len(STREETS) if op == "settle" else ruling.hand.street if ruling.hand else 0
+
     @cached_property
     def reason(self) -> str:
         return wording_of(self.judged.outcome.answer.reason) if self.fault.what == "refused" else ""
@@ -121,8 +127,8 @@ class Mistake:
     def rank(self) -> tuple[int, ...]:
         """The least is the best to start from."""
         seen, (op, request, _) = self.judged.outcome, self.judged.case
-        stage = _STAGES.get(self.fault.what, 0)
-        return seen.answer.unconfirmed, op == "settle", stage, len(seen.differences), len(str(request))
+        order = _ORDER.get(self.fault.what, 0)
+        return seen.answer.unconfirmed, op == "settle", order, len(seen.differences), len(str(request))
 
     def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:
         """Beside the misreadings that have been found."""

@@ -72,8 +72,10 @@ class Namer:
                 rivals.remove(best)
             elif self._refuses_the_very_move(best, others):
                 # The target still errs where it gives the answers, and a far narrower name would mislead.
-                wide = standings.pop(best).given
-                rivals = [name for name, its in standings.items() if 2 * its.given > wide]
+                rivals.remove(best)
+                rivals = [
+                    it for it in rivals if 2 * len(evidence.given_by(it, others)) > standings[best].given
+                ]
             elif set(equals) - set(self._alike.get(best, ())):
                 break
             elif (standing := evidence.standing(best, others, in_full=True)).stands:

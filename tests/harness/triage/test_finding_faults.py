@@ -178,6 +178,19 @@ def test_a_refused_decision_is_not_shrunk_into_a_refused_payout():
     assert (finding.op, len(finding.request["hand"]["actions"]["entries"])) == ("decide", 4)
 
 
+def test_a_refusal_before_the_flop_is_not_shrunk_into_one_after_it():
+    """The parser refuses a fourth raise. It also refuses every flop, which takes fewer entries to show."""
+
+    def parser(op, request):
+        ruling = judge(op, request)
+        is_refused = ruling.status == "ok" and (ruling.hand.street or str(request).count("raise") > 3)
+        return {"status": "illegal"} if is_refused else ruling.verdict()
+
+    request = hand([DEEP] * 3, "raise:300 raise:500 call raise:700 call raise:900", 0)
+    (finding,) = shrink_function(parser, request, without=frozenset({"settle"})).findings
+    assert finding.case().ruling.hand.street == 0
+
+
 def test_a_frequent_fault_does_not_hide_a_rare_one():
     frequent, rare = "pot_omits_street_bets", "reopening_tracked_per_table"
     # The bundled suite has a case for each, so this needs no lucky seed.

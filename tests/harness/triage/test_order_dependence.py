@@ -12,13 +12,14 @@ from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.explaining import explain
 from misdeal.model.judgement import Judgement
+from misdeal.runner import commands
 from misdeal.triage import Retests
 from misdeal.triage.order_dependence import Memory
 from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 from remembering_parsers import parser, right
-from shorthand import DEEP, ROOT, fuzz_function, hand
+from shorthand import DEEP, ROOT, fuzz_function, hand, zoo_command
 
 RUN = {"seed": 1, "cases": 250, "replay": False}
 QUICKLY = ("--seed", 1, "--pokerkit-share", 0, "--shrink-calls", 10, "--max-findings", 1)
@@ -92,3 +93,12 @@ def test_a_slip_that_no_earlier_request_brings_back_is_flaky():
     assert finding.actual["pot"] == 1 != finding.second_answer["pot"]
     told = "\n".join(explain(finding))
     assert '"pot": 1}' in told and f'"pot": {finding.second_answer["pot"]}}}' in told
+
+
+def test_a_process_that_remembers_nothing_is_started_again_only_to_confirm_a_finding():
+    """A real parser may take seconds to start. No misreading has this bug, so it is shrunk by asking."""
+    counting = shlex.join(["sh", "-c", f"echo >> starts; exec {zoo_command('any_allin_reopens_on_turn')}"])
+    moves = "call call check 2c7d9h check check check Js check allin:50 call"
+    settings = Settings(target=TargetSpec(kind="cmd", value=counting), shrink_calls=9)
+    (finding,) = commands.shrink(settings, [Draft("decide", hand([DEEP, DEEP, 150], moves, 1))]).findings
+    assert (finding.flaky, Path("starts").read_text()) == (False, "\n" * 2)

@@ -473,3 +473,31 @@ def test_a_name_falls_if_its_own_smallest_hand_is_refused_at_the_very_move(refus
     namer.receive(examine(case_of([DEEP] * 3, "", 0, ante=10)))
     assert namer.smallest(name, frozenset()) is None
     assert (name in namer.refuted) == falls
+
+
+def test_a_hand_that_is_not_shrunk_is_not_joined_to_one_that_errs_the_other_way():
+    groups, stacks = Groups(), [DEEP, 150, DEEP]
+    groups.join(refusal(stacks, "call allin:150 raise:900", 0, diagnosis=("reopening",)))
+    groups.join(replace(acceptance(stacks, "call allin:150 call raise:900", 2), shrunk=False))
+    assert [each.topic for each in groups] == ["reopening"] * 2
+
+
+@pytest.mark.parametrize(("heads_up_hands", "name"), [(30, "heads_up_preflop_order_swapped"), (5, None)])
+def test_once_a_wide_name_is_set_aside_only_one_that_gives_half_as_much_is_given(heads_up_hands, name):
+    """Beside swapped heads-up play, the parser takes anyone's cards on the flop, and that comes first."""
+    swapped = "heads_up_preflop_order_swapped"
+
+    def examine(case):
+        is_on_the_flop = case.ruling.hand.street
+        return answered(
+            case, {"status": "ok" if is_on_the_flop else misread_by([swapped], case).answer.status}
+        )
+
+    cases = [case_of([DEEP + n] * 3, TO_THE_FLOP, 0) for n in range(20)]
+    cases += [case_of([DEEP + n] * 3, "", 1) for n in range(3)]
+    cases += [case_of([DEEP + n] * 2, "", 1) for n in range(heads_up_hands)]
+    namer = namer_asking(examine, spare=3)
+    namer.refuted.update(MISREADINGS.keys() - {swapped, "cards_need_not_be_the_actors"})
+    for case in cases:
+        namer.receive(examine(case))
+    assert namer.name_for(group_for(examine(cases[-1])).mistake, frozenset()) == name
