@@ -36,7 +36,7 @@ class _Watcher:
         self._cases: int | None = None
         self._seconds: float | None = None
         self._found = 0
-        self._shown: set[tuple[str, bool]] = set()
+        self._shown: set[str] = set()
         self._bar: Progress | None = None
         self._last_progress = time.monotonic()
 
@@ -85,9 +85,9 @@ class _Watcher:
         self._outputs.so_far(self._ledger.unfinished())
         self._found = len(findings)
         for finding in findings:
-            if (finding.id, finding.shrunk) not in self._shown:
-                self._shown.add((finding.id, finding.shrunk))
-                self._say("\n".join(terminal.news_lines(finding)))
+            if (news := "\n".join(terminal.news_lines(finding))) not in self._shown:
+                self._shown.add(news)
+                self._say(news)
 
     def close(self) -> None:
         if self._bar:

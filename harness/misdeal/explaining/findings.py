@@ -123,7 +123,8 @@ class Account:
         said = []
         if finding.right_answers:
             given = counted(finding.count - finding.lookalikes, "wrong answer")
-            rest = "" if finding.exceptions else ", and no answer that was checked speaks against it"
+            beside = " beside the other findings" * (finding.wrong_answers > finding.count)
+            rest = "" if finding.exceptions else f", and{beside} no answer that was checked speaks against it"
             said.append(f"That mistake would cause {given} of the run{rest}.")
         if finding.exceptions:
             spoilt = counted(finding.exceptions, "answer was", "answers were")

@@ -72,7 +72,7 @@ class Report:
     unchecked: list[str] = field(default_factory=list)
     """The saved cases that count as skipped because the target lacks the fields that they are about."""
     unseen: list[str] = field(default_factory=list)
-    """The situations that are left out of `coverage` for the same reason."""
+    """The situations that are left out of `coverage` for the same reason, or as no stack is that short."""
     limits: str = ""
     """The tables that the run kept to, in words."""
     requests: dict[str, Count] = field(default_factory=dict)

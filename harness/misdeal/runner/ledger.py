@@ -23,6 +23,7 @@ from misdeal.runner.survey import never_matches
 from misdeal.runner.tally import Counts
 from misdeal.targets.meter import PURPOSES
 from misdeal.targets.opening import features_beyond
+from misdeal_strategies.situations.reach import needing_less_than
 
 
 class Ledger:
@@ -97,6 +98,7 @@ class Ledger:
             unseen_situations(tested.compared, refusals_tested=refusals_tested) if tested.accepted else []
         )
         coverage = tested.coverage()
+        unseen += [name for name in needing_less_than(settings.limits.stack_bb[0]) if not coverage[name, ""]]
         return Report(
             command=command,
             target=settings.target.flags() if settings.target else "",

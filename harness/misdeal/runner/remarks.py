@@ -37,7 +37,7 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
     if all(name.endswith(".status") for name in compared):
         notes.append(
             "The target only accepts or refuses, so a rule is tested only by moves that just keep or break "
-            "it. Pot sizes and prices cannot be seen that way."
+            "it. What it makes of the pot or the minimum is not seen."
         )
     if not compared & _POT_FIELDS:
         notes.append("Side pots were not tested, as the target gives neither pots nor payouts.")

@@ -12,6 +12,10 @@ from misdeal_strategies.games import DEFAULT_GAMES
 from misdeal_strategies.situations.names import AT_THE_END, GAME_SITUATIONS, GROUPS
 
 _ON_THE_ANTE = ("short ante", "all-in for exactly the ante")
+_ON_A_FORCED_BET = (
+    *_ON_THE_ANTE,
+    *("short small blind", "short big blind", "all-in for exactly the blind", "no decision at all"),
+)
 _NEVER_IN: Mapping[str, Collection[str]] = {
     "bomb": {
         *("short small blind", "short big blind", "all-in for exactly the blind", "blind against blind"),
@@ -37,6 +41,11 @@ _NEVER_IN: Mapping[str, Collection[str]] = {
 }
 
 
+def needing_less_than(stack_bb: float) -> tuple[str, ...]:
+    """The situations that such stacks rule out, unless a large ante or a straddle makes up the difference."""
+    return (*_ON_A_FORCED_BET, "closed to a limper", "last player with chips not asked") * (stack_bb > 2)
+
+
 def groups_within(
     without: Collection[str], chosen: Collection[str] = DEFAULT_GAMES, rules: Rules = DEFAULT_RULES
 ) -> dict[str, list[str]]:
@@ -45,13 +54,7 @@ def groups_within(
         "settle": (*AT_THE_END, "illegal: hand_unfinished", "illegal: showdown_cards_missing"),
         "open": GROUPS["open"],
         "ante": _ON_THE_ANTE,
-        "short_blind": (
-            *_ON_THE_ANTE,
-            "short small blind",
-            "short big blind",
-            "all-in for exactly the blind",
-            "no decision at all",
-        ),
+        "short_blind": _ON_A_FORCED_BET,
         "illegal": [f"illegal: {reason}" for reason in REASONS],
         "format": [f"illegal: {reason}" for reason, topic in REASONS.items() if topic == "format"],
     }

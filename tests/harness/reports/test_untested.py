@@ -7,7 +7,7 @@ import pytest
 import misdeal
 import zoo
 from misdeal.reports import html, junit, markdown, terminal
-from misdeal.reports.untested import untested
+from misdeal.reports.untested import missed, untested
 from misdeal_strategies.limits import Limits
 from shorthand import fuzz_function, fuzz_zoo
 
@@ -64,3 +64,9 @@ def test_a_run_whose_limits_leave_no_short_all_in_to_answer_claims_no_reopening(
     # A target that shows no pots is told of that in a note.
     rules = ["reopening after a short all-in", *["side pots"] * (not status_only)]
     assert untested(report).get("Rules that no hand put to the test") == (rules if limits.ranges else None)
+
+
+@pytest.mark.parametrize(("least", "is_missed"), [(10, False), (0, True)])
+def test_a_situation_that_needs_a_shorter_stack_than_the_limits_allow_is_no_gap(least, is_missed):
+    report = fuzz_zoo(limits=Limits(stack_bb=(least, 200)), cases=1, without=frozenset({"settle"}))
+    assert any(name in missed(report) for name in ("short ante", "closed to a limper")) == is_missed
