@@ -222,7 +222,11 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     if old.fitting:
         return is_open and is_related and first.needs == second.needs
     if old.symptom == new.symptom:
-        return is_related and (not first.is_of_pots or _are_nested(first.needs, second.needs))
+        return (
+            is_related
+            and len(closings) == 1
+            and (not first.is_of_pots or _are_nested(first.needs, second.needs))
+        )
     return first.facts == second.facts != set()
 
 

@@ -200,6 +200,17 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="another thing is accepted in its place",
         ),
         pytest.param(
+            refusal([DEEP] * 3, "call", 1),
+            refusal(
+                [DEEP] * 3,
+                "raise:300",
+                1,
+                diagnosis=("order", "It takes seat 0 to be the one to act.", False),
+            ),
+            2,
+            id="only one is traced to another seat's turn",
+        ),
+        pytest.param(
             refusal(*FLOP_ALL_IN, reason="seat 1 is to act"),
             refusal(*FLOP_SHORT_BET, reason="the least bet is 100"),
             2,
