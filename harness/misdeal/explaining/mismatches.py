@@ -241,8 +241,8 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
     ]
     if entry is not None and not suspects:
         ((hand, step),) = steps
-        lines = [opening, f"Entry {entry} is right: {step.text}. {betting.turn(hand)}"]
-        return Point(f"refuses a legal hand at entry {entry}, {step.text}", lines, quotes.GOING_ROUND, entry)
+        lines = [opening, f"Entry {entry} is right: {step.text}. {betting.turn(hand)}", *as_written]
+        return Point(f"refuses a legal hand at entry {entry}", lines, entry=entry)
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"

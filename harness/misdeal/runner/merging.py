@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from misdeal.checking.predicting import effect_of
 from misdeal.errors import MisdealError
@@ -109,7 +110,7 @@ def merge(
     return concluded(whole)
 
 
-def _summed(counts: Iterable[dict[str, int]]) -> dict[str, int]:
+def _summed(counts: Iterable[Mapping[Any, int]]) -> dict[str, int]:
     return dict(sum(map(Counter, counts), Counter[str]()))
 
 
@@ -168,6 +169,7 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
             is_same = other.id == finding.id or _is_same_mistake(other, finding)
             if is_same and _standing(other) == _standing(finding):
                 sums = {name: getattr(other, name) + getattr(finding, name) for name in _ADDED_UP}
+                sums["other_topics"] = _summed([other.other_topics, finding.other_topics])
                 kept[place] = replace(other, **sums)
                 break
         else:

@@ -11,6 +11,7 @@ from misdeal.explaining import Story, explain, explain_ruling, headline
 from misdeal.explaining.findings import Account
 from misdeal.explaining.layout import clipped
 from misdeal.explaining.story import positions
+from misdeal.runner.merging import distinct
 from misdeal.storage.corpus import bundled_cases
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.objections import REASONS
@@ -260,3 +261,17 @@ def test_chips_that_go_astray_with_no_tie_are_held_to_the_rule_on_pots():
     cards = {0: "AcAd", 1: "KcKd", 2: "5c4s"}
     asked = request([100, 300, 300], "call, allin 300, call, 2c7d9h, Ts, Jd", cards=cards)
     assert "Rule 7" in told(asked, OK | {"stacks": {"0": 700}}, op="settle")
+
+
+def test_a_named_refusal_of_a_spelling_shows_the_request_as_it_is_written():
+    asked = request([500, 500], "call 0", cards=1)
+    text = told(asked, {"status": "illegal"}, topic="format", misreading="zero_amount_refused")
+    assert '{"action": "call", "amount": 0}' in text
+
+
+def test_the_other_topics_of_merged_shards_add_up():
+    shards = [
+        finding(SHORT_ALL_IN, OK | {"pot": 1}, count=5, wrong_answers=5, other_topics={"order": n})
+        for n in (1, 2)
+    ]
+    assert "include 3 about whose turn it is" in " ".join(explain(*distinct(shards)))
