@@ -6,10 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 
-from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone, misses
+from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
 from misdeal.errors import surviving
-from misdeal.model.answer import Answer
-from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import diagnose_refusal, earlier_mistakes
 from misdeal.triage.examples import Examples
@@ -61,12 +59,14 @@ class Inquiry:
             group.diagnosis = diagnose_refusal(retests.examiner, group.shown.case)
         if not (is_saved or retests.may_shrink(group.shown)):
             group.add_note(_LEFT_AS_RECORDED)
-        elif not group.mistake.is_of_a_field and group.shrunk and retests.calls and retests.has_room:
-            note, answers = measure_minimum(retests.examiner, group.shown.case, group.diagnosis.topic)
-            group.diagnosis = group.diagnosis._replace(note=note or group.diagnosis.note)
-            readings = group.names, group.names | self._groups.names | retests.known
-            is_belied = any(all(_is_missed_by(names, each) for names in readings) for each in answers)
-            if self._namer and group.fitting and is_belied:
+        elif not group.mistake.is_of_a_field and group.shrunk and retests.calls:
+            measured = measure_minimum(retests.examiner, group.shown.case, group.diagnosis.topic)
+            group.diagnosis = group.diagnosis._replace(note=measured.note or group.diagnosis.note)
+            if (
+                self._namer
+                and group.fitting
+                and measured.belies(group.names, self._groups.names | retests.known)
+            ):
                 self._namer.refuted.add(group.fitting)
                 return self._diagnosed(members)
         return group
@@ -144,11 +144,3 @@ class Inquiry:
                 )
                 return origin
         return None
-
-
-def _is_missed_by(names: Names, seen: Outcome) -> bool:
-    """Only in whether it is accepted, as another bug may spoil its fields."""
-    status = seen.answer.status
-    return status in ("ok", "illegal") and bool(
-        misses(names, seen.case, Answer.of({"status": status}), seen.case.ruling.rules)
-    )

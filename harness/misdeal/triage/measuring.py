@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
+from misdeal.checking.predicting import Names, misses
 from misdeal.checking.prefixes import spots_of
-from misdeal.model.outcome import Outcome
+from misdeal.model.answer import Answer
 from misdeal.triage.diagnosis import wager_in_words
 from misdeal_oracles.names import Topic
 from misdeal_strategies import Case
@@ -15,9 +17,22 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.wrong_moves import conclude
 
 
-def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> tuple[str, list[Outcome]]:
-    """For a smallest hand that ends in a raise wrongly accepted or refused: a sentence, and the answers."""
-    spots, answers = spots_of(case, examiner.rules), list[Outcome]()
+class Measured(NamedTuple):
+    note: str
+    answers: list[tuple[Case, Answer]]
+    """Without their fields, which another bug may spoil."""
+
+    def belies(self, own: Names, others: Names) -> bool:
+        """Whether a misreading puts the minimum elsewhere, both alone and beside the others."""
+        return any(
+            all(misses(names, case, answer, case.ruling.rules) for names in (own, own | others))
+            for case, answer in self.answers
+        )
+
+
+def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> Measured:
+    """At the raise in which a smallest hand ends, if that was wrongly accepted or refused for its size."""
+    spots, answers = spots_of(case, examiner.rules), list[tuple[Case, Answer]]()
     if case.ruling.reason == "below_minimum":
         spot = spots[-1]
         totals = range(spot.hand.current_bet + 1, min(spot.hand.minimum, spot.hand.all_in))
@@ -25,14 +40,18 @@ def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> tuple[str, 
         spot = spots[-2]
         totals = range(spots[-1].hand.last_move.total + 1, min(spot.hand.maximum + 1, spot.hand.all_in))
     else:
-        return "", []
+        return Measured("", answers)
+    if examiner.meter.left < len(totals).bit_length():
+        return Measured("", answers)
 
     def is_accepted(total: int) -> bool:
         other = ruled(conclude(RandomChoices("least"), spot.raised_to(total), go_on=False), examiner.rules)
-        if examiner.may_ask(other):
-            answers.append(examiner.examine(other))
-        return examiner.may_ask(other) and answers[-1].answer.status == "ok"
+        status = examiner.examine(other).answer.status if examiner.may_ask(other) else "unsupported"
+        if status in ("ok", "illegal"):
+            answers.append((other, Answer.of({"status": status})))
+        return status == "ok"
 
     least = totals.start + bisect_left(totals, True, key=is_accepted)
     below = f", but not {least - 1}" * (least - 1 > spot.hand.current_bet)
-    return f"There the parser accepts {wager_in_words(spot.hand, least)}{below}." * (least in totals), answers
+    note = f"There the parser accepts {wager_in_words(spot.hand, least)}{below}."
+    return Measured(note if least in totals else "", answers)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from misdeal.model.answer import Answer
+from misdeal.targets.meter import Meter
 from misdeal.triage.measuring import measure_minimum
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
@@ -26,11 +27,11 @@ def with_minimum(wrong):
     return lambda op, request: {"status": reading.judge(op, request, Rules().permissive()).status}
 
 
-def measured(parser, moves, seat):
+def measured(parser, moves, seat, cap=10):
     def examine(case):
         return SimpleNamespace(answer=Answer.of(parser(case.op, case.request)))
 
-    examiner = SimpleNamespace(rules=Rules(), may_ask=lambda case: True, examine=examine)
+    examiner = SimpleNamespace(meter=Meter(cap), rules=Rules(), may_ask=lambda case: True, examine=examine)
     return measure_minimum(
         examiner, ruled(Draft("decide", hand([900] * 3, moves, seat)), Rules()), "min_raise"
     )
@@ -60,6 +61,11 @@ def test_any_minimum_is_found_in_ten_requests(least):
 )
 def test_nothing_is_said_that_no_answer_showed(wrong, moves, seat, note):
     assert measured(with_minimum(wrong), moves, seat)[0] == note
+
+
+def test_it_is_not_begun_if_the_cap_would_cut_it_short():
+    """99 totals take seven requests."""
+    assert measured(with_minimum(lambda _: 150), "raise:199", 1, cap=6) == ("", [])
 
 
 @pytest.mark.parametrize(("chips", "name"), [(1, "minimum_one_chip_low"), (2, None)])
