@@ -53,5 +53,5 @@ def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> Measured:
 
     least = totals.start + bisect_left(totals, True, key=is_accepted)
     below = f", but not {least - 1}" * (least - 1 > spot.hand.current_bet)
-    note = f"There the parser accepts {wager_in_words(spot.hand, least)}{below}."
+    note = f"At entry {len(spot.entries)}, the parser accepts {wager_in_words(spot.hand, least)}{below}."
     return Measured(note if least in totals else "", answers)

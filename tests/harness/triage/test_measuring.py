@@ -41,7 +41,7 @@ def measured(parser, moves, seat, cap=10):
 def test_any_minimum_is_found_in_ten_requests(least):
     note, answers = measured(with_minimum(lambda _: least), f"raise:{199 + (least > 200)}", 1)
     assert (note, len(answers) <= 10) == (
-        f"There the parser accepts a raise to {least}, but not {least - 1}.",
+        f"At entry 0, the parser accepts a raise to {least}, but not {least - 1}.",
         True,
     )
 
@@ -49,13 +49,13 @@ def test_any_minimum_is_found_in_ten_requests(least):
 @pytest.mark.parametrize(
     ("wrong", "moves", "seat", "note"),
     [
-        (lambda _: 0, "raise:199", 1, "There the parser accepts a raise to 101."),
+        (lambda _: 0, "raise:199", 1, "At entry 0, the parser accepts a raise to 101."),
         (lambda _: DEEP, "raise:200", 1, ""),
         (
             lambda right: right - 50,
             "call call check 2c7d9h bet:99",
             2,
-            "There the parser accepts a bet of 50, but not 49.",
+            "At entry 4, the parser accepts a bet of 50, but not 49.",
         ),
     ],
 )
@@ -73,4 +73,4 @@ def test_a_name_must_put_the_minimum_where_the_parser_has_it(chips, name):
     """Both parsers accept a raise that is one chip short, which is all that most requests try."""
     report = shrink_function(with_minimum(lambda right: right - chips), hand([DEEP] * 3, "raise:199", 1))
     assert [each.misreading for each in report.findings] == [name]
-    assert name or report.findings[0].note == "There the parser accepts a raise to 18, but not 17."
+    assert name or report.findings[0].note == "At entry 0, the parser accepts a raise to 18, but not 17."
