@@ -80,10 +80,12 @@ def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
     sought = (name for name in misreadings_in(mix.chosen) if shows_pots or not are_of_pots(frozenset([name])))
     left = [name for name in sought if not name.endswith("_as_by_default")]
     for (op, request, ruling), marks in cases:
+        if ruling.status == "open":
+            continue
         fields = EVERY_FIELD if op == "settle" else mix.fields
         # Some cannot show in this target's answers. A look with all at once spares most cases one with each.
         together = verdict_with(frozenset(left), request, ruling, fields)
-        if ruling.status != "open" and (together is None or differences(ruling, together)):
+        if together is None or differences(ruling, together):
             shown = [name for name in left if wrong_with(name, request, ruling, fields)]
             marks.update(dict.fromkeys(shown, _WEIGHT_OF_A_MISREADING))
             left = [name for name in left if name not in shown]

@@ -97,9 +97,10 @@ class Account:
 
     def _entry_misread(self) -> int | None:
         """The one that a parser with this finding's misreading refuses."""
-        names, finding = frozenset([self.finding.misreading or ""]), self.finding
-        is_known = self.misreading and self.kind == "refused"
-        return misread(names).judge(finding.op, finding.request, finding.rules).entry if is_known else None
+        if self.misreading is None or self.kind != "refused":
+            return None
+        finding, reading = self.finding, misread(frozenset([self.misreading.name]))
+        return reading.judge(finding.op, finding.request, finding.rules).entry
 
     def headline(self) -> str:
         if self.misreading:

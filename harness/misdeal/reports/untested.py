@@ -54,7 +54,7 @@ def untested(report: Report) -> dict[str, list[str]]:
     skips = Counter(report.saved_skipped.values()).most_common()
     refuses = any(each.symptom == "refused" or "refused" in each.other_topics for each in report.findings)
     every = {
-        "Rules that no hand put to the test": _rules_missed(report) if gaps else [],
+        "Rules that no hand put to the test": _rules_missed(report, set(gaps)),
         "Games that were not sent": [name for name in (*GAMES, BB_ANTE) if name not in report.games],
         "Features that were left out": report.without,
         "Features that the target never answered": features_unanswered(report),
@@ -71,10 +71,11 @@ def untested(report: Report) -> dict[str, list[str]]:
     return {title: items for title, items in every.items() if items}
 
 
-def _rules_missed(report: Report) -> list[str]:
+def _rules_missed(report: Report, gaps: set[str]) -> list[str]:
     """With two players at most, or equal stacks, these would be lost in a long list of situations."""
-    wanted, gaps = {name for names in situations(report).values() for name in names}, set(missed(report))
-    return [rule for rule, names in _TESTED_BY.items() if gaps >= wanted.intersection(names) != set()]
+    wanted = {name for names in situations(report).values() for name in names}
+    testing = {rule: wanted.intersection(names) for rule, names in _TESTED_BY.items()}
+    return [rule for rule, names in testing.items() if names and names <= gaps]
 
 
 def _open_matters(report: Report) -> list[str]:

@@ -9,7 +9,6 @@ from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, first_parting, gives_alone
 from misdeal.checking.prefixes import legal_part
-from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
@@ -87,11 +86,10 @@ class Namer:
                 rivals.remove(best)
         return None
 
-    def diagnosis(self, name: str) -> Diagnosis:
+    def note_on_rivals(self, name: str) -> str:
         rivals = (each for each in self._alike.get(name, ()) if not self.evidence.tells_apart(name, each))
         alike = ", or one that ".join(MISREADINGS[each].does for each in islice(rivals, 2))
-        note = alike and f"These answers would fit just as well a parser that {alike}."
-        return Diagnosis(MISREADINGS[name].rule.topic, note)
+        return alike and f"These answers would fit just as well a parser that {alike}."
 
     def smallest(self, name: str, others: Names) -> Group | None:
         """Its smallest hand, which is found without the target. None if the target does more wrong there."""

@@ -41,10 +41,10 @@ def test_one_fault_is_named_for_a_fifth_more_requests_at_most(fault, name, statu
 def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     (finding,) = fuzz_zoo("any_allin_reopens", cases=250).findings
     assert headline(finding) == "answers as if it reopens the betting after any all-in"
-    evidence = (
-        f"cause {finding.count} wrong answers of the run, and no answer that was checked speaks against"
+    assert " ".join(explain(finding)).startswith(
+        f"That mistake would cause {finding.count} wrong answers of the run, and no answer that was checked "
+        "speaks against it."
     )
-    assert evidence in " ".join(explain(finding))
 
 
 def test_a_finding_says_that_its_mistake_breaks_another_rule_too():
