@@ -23,6 +23,8 @@ _MOST_AHEAD = 128
 # The target starts on these while the next are being made.
 _BURST = 16
 _SECONDS_AHEAD = 0.25
+# After a failure, so many go one at a time. That takes less long than the restart which it saves at the next.
+_SINGLY = 200
 
 
 class ProcessTarget(Target):
@@ -47,6 +49,7 @@ class ProcessTarget(Target):
         self._canary: Case | None = None
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
         self._window = 1
+        self._singly = 0
         # After a crash, all that was sent ahead is sent again, and a cap cannot spare that.
         self._most_ahead = _MOST_AHEAD if wire.meter.cap is None else 1
         self._flight: deque[tuple[int, Case]] = deque()
@@ -126,9 +129,12 @@ class ProcessTarget(Target):
     def _find_culprit(
         self, failure: Answer, first_unanswered: Case, suspects: deque[Case]
     ) -> Iterator[tuple[Case, Answer]]:
-        """A target may buffer its replies, so any case in flight could be to blame. Try them one by one."""
+        """A target may buffer its replies, so any case in flight could be to blame. Try them one by one.
+
+        If only one went unanswered and the others pass, it need not bring the process down a second time.
+        """
         tried: list[tuple[Case, Answer]] = []
-        while suspects and self.wire.meter.left:
+        while any(case is not first_unanswered for case in suspects) and self.wire.meter.left:
             case = suspects.popleft()
             tried.append((case, self.answer(case, Care(watchful=True))))
             if self._pipes is None:
@@ -136,7 +142,7 @@ class ProcessTarget(Target):
                     tried[-1] = case, tried[-1][1]._replace(unconfirmed=False)
                 yield from tried
                 return
-        # It did not happen again. It still happened, so it is reported, and will be found to be flaky.
+        # Even if it did not happen again it is reported, and will be found to be flaky.
         yield from ((case, answer) for case, answer in tried if case is not first_unanswered)
         if first_unanswered in suspects:
             suspects.remove(first_unanswered)
@@ -173,7 +179,8 @@ class ProcessTarget(Target):
         elif line is not None:
             self._patience.slowest = max(self._patience.slowest, waited)
             quick = waited * self._window < _SECONDS_AHEAD
-            self._window = min(self._most_ahead, self._window + 1 if quick else max(2, self._window // 2))
+            most, self._singly = 1 if self._singly else self._most_ahead, max(0, self._singly - 1)
+            self._window = min(most, self._window + 1 if quick else max(2, self._window // 2))
         if line is None:
             raise self._patience.hang(seconds)
         return Answer.of(_verdict_in(line, number, self.wire.secrets))
@@ -181,7 +188,7 @@ class ProcessTarget(Target):
     def _ended_by(self, failure: NoVerdict) -> Answer:
         stderr = self._pipes.take_stderr() if self._pipes else ""
         self._stop()
-        self._window = 1
+        self._window, self._singly = 1, _SINGLY
         return failure.answer._replace(stderr=stderr)
 
     def _stop(self, grace: float = 0.0) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.targets.asking import PLAIN, WITH_ANTE, asking, statuses
+from harness.targets.asking import PLAIN, WITH_ANTE, asking, opened_to, statuses
 from misdeal import MisdealError
 from shorthand import eventually, findings_in, survivors
 
@@ -54,6 +54,16 @@ def test_misbehaviour_is_blamed_on_the_right_one_of_the_requests_in_flight(tmp_p
     assert statuses(outcomes) == ["ok"] * 10 + [status] + ["ok"] * 10
     assert said in outcomes[10].answer.reason + outcomes[10].answer.stderr
     assert kind == "py" or survivors(tmp_path) == []
+
+
+@pytest.mark.parametrize("how", ["crashes", "dies_after_replying"])
+def test_crashes_close_together_are_each_blamed_rightly(tmp_path, how):
+    cases = [case for place in range(4) for case in (*PLAIN[: 2 * place], opened_to(400 + place, ante=10))]
+    with asking(cmd=program(how, "--accepting"), is_up=True) as examiner:
+        outcomes = list(examiner.examine_all([*cases, PLAIN[0]]))
+    assert statuses(outcomes) == ["ok" if case in PLAIN else "crash" for case in cases] + ["ok"]
+    # The first start, and one more for each crash that comes before its reply.
+    assert how != "crashes" or len((tmp_path / "pids").read_text().splitlines()) == 1 + 4
 
 
 def test_a_process_that_dies_after_its_reply_has_its_case_shrunk(command, tmp_path):
