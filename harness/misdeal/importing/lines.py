@@ -11,7 +11,7 @@ from misdeal.errors import MisdealError
 from misdeal.text.files import MOST_BYTES, STDIN, open_text
 
 _TOLD_AT_ONCE = 2**16
-# What is left of a byte-order mark once a program has taken UTF-8 for Windows-1252 and saved it again.
+# A byte-order mark of UTF-8, taken for Windows-1252.
 _GARBLED_MARK = "\ufeff".encode().decode("cp1252")
 
 Line = tuple[int, str]
@@ -47,18 +47,8 @@ def read_lines(name: str, advance: Callable[[int], None] = lambda count: None) -
                 advance(untold)
                 untold = 0
             # A DOS end-of-file mark and byte-order marks survive in the middle of joined files.
-            yield number, (line if line.isascii() else _mended(line, text.encoding)).strip("\n\x1a\ufeff")
+            yield number, line.strip("\n\x1a\ufeff").removeprefix(_GARBLED_MARK)
     advance(untold)
-
-
-def _mended(line: str, encoding: str) -> str:
-    """Joined files may differ in encoding, so a line may have been read in the wrong one."""
-    # It is slow to import.
-    import ftfy
-
-    as_saved = line.encode("cp1252" if encoding == "cp1252" else "utf-8", "surrogateescape")
-    # Text that was saved garbled stays so: a name that was repaired on one line only would lose its hand.
-    return ftfy.guess_bytes(as_saved)[0].removeprefix(_GARBLED_MARK)
 
 
 def blocks(lines: Iterable[Line], starts: Callable[[str], object], limit: int) -> Iterator[Block]:

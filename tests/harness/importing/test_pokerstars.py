@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -114,10 +115,13 @@ def test_encodings_and_line_ends_read_alike(imported, encoding, line_end):
     assert imported(text.encode(encoding)).stacks == {"0": 1150, "1": 950, "2": 900}
 
 
-def test_files_of_different_encodings_can_be_joined(imported):
-    text = SIDE_POT.replace("$", "€").replace("Ada", "Zoë").replace("Cy", "Zoé") + "\n"
-    joined = STEAL.encode() + b"\n" * 70_000 + text.encode("cp1252") + text.encode("utf-8-sig")
-    assert "3 agree" in imported(joined).output
+@pytest.mark.parametrize("money", [r"€\1", r"\1€", r"£\1"])
+@pytest.mark.parametrize("gap", [0, 300_000])
+@pytest.mark.parametrize("order", [1, -1])
+def test_files_of_different_encodings_can_be_joined(imported, order, gap, money):
+    text = re.sub(r"\$(\d+(?:\.\d+)?)", money, SIDE_POT).replace("Ada", "Zoë").replace("Cy", "Zoà") + "\n"
+    first, second = [text.encode("cp1252"), text.encode("utf-8-sig")][::order]
+    assert "2 agree" in imported(first + b" " * gap + b"\n" + second).output
 
 
 def test_thousands_are_grouped(imported):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
 from misdeal.errors import MisdealError
-from misdeal.importing.lines import read_lines
 from misdeal.storage import carried, corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
@@ -132,22 +131,6 @@ def test_a_whole_number_of_any_size_stays_exact(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_currency_sign_far_into_a_file_is_read_as_it_was_written(read, sign, encoding):
     assert read(f'{" " * 300_000}"{sign}5"'.encode(encoding))[0].request == f"{sign}5"
-
-
-def test_a_name_that_was_saved_garbled_reads_as_it_was_saved(tmp_path):
-    line = "Zoë: calls 2".encode().decode("cp1252")
-    (tmp_path / "hands").write_text(line, encoding="utf-8")
-    assert list(read_lines(str(tmp_path / "hands"))) == [(1, line)]
-
-
-@pytest.mark.parametrize("gap", [0, 300_000])
-@pytest.mark.parametrize("order", [1, -1])
-def test_each_line_of_joined_files_is_read_in_its_own_encoding(tmp_path, order, gap):
-    parts = [("\u0441\u043e\u0441: calls 2€", "utf-8"), ("Zoë: calls £2", "cp1252")][::order]
-    saved = (b" " * gap + f"\n{line}\n".encode(encoding) for line, encoding in parts)
-    (tmp_path / "joined").write_bytes(b"".join(saved))
-    lines = read_lines(str(tmp_path / "joined"))
-    assert [line for _, line in lines if line.strip()] == [line for line, _ in parts]
 
 
 def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):

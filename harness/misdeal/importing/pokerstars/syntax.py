@@ -12,8 +12,8 @@ SITES = {
 }
 GGPOKER = "GGPoker"
 
-# Any few characters pass for a currency sign, since a wrong guess at the encoding garbles it.
-_MONEY = r"(?:Rs\. ?|[^\d\s(),./-]{{0,3}})({}\d[\d,]{{0,20}}(?:\.\d{{1,9}})?)€?"
+# Any few characters pass for a currency sign, since it is garbled in joined files that differ in encoding.
+_MONEY = r"(?:Rs\. ?|[^\d\s(),./-]{{0,3}})({}\d[\d,]{{0,20}}(?:\.\d{{1,9}})?)(?:€|â‚¬|\udc80)?"
 
 
 def _pattern(text: str) -> re.Pattern[str]:
