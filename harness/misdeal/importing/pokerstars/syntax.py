@@ -13,7 +13,7 @@ SITES = {
 GGPOKER = "GGPoker"
 
 # Any few characters pass for a currency sign, since it is garbled in joined files that differ in encoding.
-_MONEY = r"(?:Rs\. ?|[^\d\s(),./-]{{0,3}})({}\d[\d,]{{0,20}}(?:\.\d{{1,9}})?)(?:€|â‚¬|\udc80)?"
+_MONEY = r"(?:Rs\. ?|[^\d\s(),./-]{{0,3}})({}\d[\d,]{{0,20}}(?:\.\d{{1,9}})?)(?:€|\xe2\u201a\xac|\udc80)?"
 
 
 def _pattern(text: str) -> re.Pattern[str]:
