@@ -119,7 +119,7 @@ class Walk:
             raise Refused("the all-in is not for the whole stack")
         self.game.act(entry)
         if entry.word == "fold":
-            self.unfolded.remove(actor)
+            self.unfolded.discard(actor)
 
     def decision(self) -> Verdict:
         actor = self._actor()
