@@ -51,6 +51,9 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
         ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),
+        ("all_in_is_always_open", BACK_TO_THE_RAISER, None, DEEP),
+        ("no_minimum_bet", hand([DEEP] * 2, "call check 2c3d7h", 1), 100, 1),
+        ("no_minimum_bet", SHORT_OPENING_BET, 120, 120),
     ],
 )
 def test_a_misreading_changes_the_minimum_as_its_sentence_says(name, asked, right, wrong):
@@ -88,11 +91,24 @@ def test_the_last_player_is_asked_to_match_only_a_blind_that_is_short(big_blind_
         ("one_player_left_closes_the_betting", hand([DEEP, 100], "", 0), "ok", "ok"),
         ("moves_counted_against_players_left", hand([DEEP] * 3, "call fold", 2), "ok", "illegal"),
         ("moves_counted_against_players_left", hand([DEEP] * 3, "call call", 2), "ok", "ok"),
+        ("level_bets_close", hand([DEEP] * 3, "call call 2c3d7h check 8s", 1), "illegal", "ok"),
+        ("level_bets_close", hand([DEEP] * 3, "raise:300 call", 2), "ok", "ok"),
+        ("preflop_opens_one_seat_late", hand([DEEP] * 4, "", 0), "illegal", "ok"),
+        ("later_streets_open_one_seat_late", hand([DEEP] * 3, "call call check 2c3d7h", 2), "illegal", "ok"),
+        ("seat_after_button_always_opens", hand([DEEP] * 3, "call fold check 2c3d7h", 1), "illegal", "ok"),
+        (
+            "seat_after_button_always_opens",
+            hand([DEEP, 100, DEEP], "call call check 2c3d7h", 1),
+            "illegal",
+            "ok",
+        ),
+        ("short_opening_all_in_refused", SHORT_OPENING_BET, "ok", "illegal"),
+        ("short_opening_all_in_refused", SHORT_ALL_IN, "ok", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "fold fold", 2), "illegal", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "raise:300 fold fold", 0), "illegal", "illegal"),
     ],
 )
-def test_a_misreading_closes_the_betting_as_its_sentence_says(name, asked, right, wrong):
+def test_a_misreading_accepts_or_refuses_as_its_sentence_says(name, asked, right, wrong):
     assert (judge("decide", asked).status, misread(frozenset([name])).judge("decide", asked).status) == (
         right,
         wrong,

@@ -51,6 +51,11 @@ def _could_have_been_outbid(hand: Hand) -> bool:
     return any(hand.reach(move.seat) > hand.bets[seat] for move in moves for seat in last)
 
 
+def _has_no_opponent_with_chips(hand: Hand) -> bool:
+    """It goes by the stacks, as another misreading overrides `opponent_has_chips`."""
+    return not any(hand.stacks[seat] for seat in hand.live if seat != hand.actor)
+
+
 def _is_heads_up(hand: Hand) -> bool:
     return len(hand.table.seats) == 2
 
@@ -114,6 +119,16 @@ _opener(
     "folded_button_passes_to_lowest_seat",
     "takes the lowest seat in the hand for the button once that has folded",
     lambda hand: min(hand.live) if hand.street and hand.table.button not in hand.live else None,
+)
+_opener(
+    "preflop_opens_one_seat_late",
+    "starts one seat late before the flop",
+    lambda hand: None if hand.street else hand.table.after(hand.table.largest_blind_seat)[0],
+)
+_opener(
+    "later_streets_open_one_seat_late",
+    "starts one seat late after the flop",
+    lambda hand: hand.table.seats[0] if hand.street else None,
 )
 _opener("last_aggressor_opens", "has the last raiser act first on the next street", _before_last_aggressor)
 _opener(
@@ -246,6 +261,18 @@ class _FoldedAsked(Hand):
             self.waiting = (self.table.seats[0], *self.waiting)
 
 
+@misreading(
+    "seat_after_button_always_opens",
+    "has the seat after the button open a street even if folded or all-in",
+    rulebook.ORDER,
+)
+class _AlwaysOpens(Hand):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        super().deal(cards)
+        if self.waiting and self.table.seats[0] not in self.waiting:
+            self.waiting = (self.table.seats[0], *self.waiting)
+
+
 @misreading("folds_forgotten", "deals those who have folded back in on the next street", rulebook.ORDER)
 class _FoldsForgotten(Hand):
     def deal(self, cards: tuple[str, ...]) -> None:
@@ -271,7 +298,7 @@ class _Unanswered(Hand):
 )
 class _LastNeverAsked(Hand):
     def _close_if_nobody_to_bet_against(self) -> None:
-        if not self.opponent_has_chips:
+        if _has_no_opponent_with_chips(self):
             self.waiting = ()
 
 
@@ -283,7 +310,7 @@ class _LastNeverAsked(Hand):
 class _MoveLeavesOne(Hand):
     def _close_if_nobody_to_bet_against(self) -> None:
         super()._close_if_nobody_to_bet_against()
-        if self.waiting and self.moves and not self.opponent_has_chips:
+        if self.waiting and self.moves and _has_no_opponent_with_chips(self):
             self.waiting = ()
 
 
@@ -327,6 +354,14 @@ class _CheckCloses(Hand):
     def call(self) -> None:
         super().call()
         if not self.current_bet:
+            self.waiting = ()
+
+
+@misreading("level_bets_close", "closes the betting whenever a move leaves the bets level", rulebook.CLOSING)
+class _LevelBetsClose(Hand):
+    def _pass_turn(self) -> None:
+        super()._pass_turn()
+        if all(self.bets[seat] >= self.current_bet for seat in self.waiting):
             self.waiting = ()
 
 

@@ -302,3 +302,23 @@ def _unchecked(name: str, does: str, *words: str) -> None:
 
 _unchecked("all_in_entry_skips_reopening", "lets an allin entry raise when the betting is closed", "allin")
 _unchecked("reopening_not_enforced", "works out who may raise, but does not enforce it", *WAGERS)
+
+
+class _AllInOffered(Hand):
+    @property
+    def raise_range(self) -> tuple[int, int] | None:
+        may_shove = self.can_exceed_bet and self.opponent_has_chips and self.is_within_limit(self.all_in)
+        return super().raise_range or ((self.all_in, self.all_in) if may_shove else None)
+
+
+@misreading(
+    "all_in_is_always_open",
+    "lets a player raise all-in when the betting is not reopened",
+    rulebook.REOPENING,
+    also=(_AllInOffered,),
+)
+class _AllInTaken(Reference):
+    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+        if hand.waiting and (entry.word == "allin" or entry.amount == hand.all_in):
+            hand.acted_at.pop(hand.actor, None)
+        super().play(hand, entry, matters)

@@ -33,7 +33,9 @@ ADDING_UP = Rule(
     "TDA 2024 rule 47-A",
 )
 RAISING = Rule(
-    "reopening", "A raise takes more chips than a call, and an opponent with chips", "rules 5 and 6"
+    "reopening",
+    "To raise, a player needs more chips than a call takes, and an opponent who is not all-in",
+    "rules 5 and 6",
 )
 NO_CAP = Rule("amounts", "No-limit and pot-limit have no cap on the number of raises", "TDA 2024 rule 48")
 ORDER = Rule(

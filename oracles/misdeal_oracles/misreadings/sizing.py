@@ -34,23 +34,6 @@ def _increment(name: str, does: str, wrong: Callable[[Hand, Move], int | None]) 
             return wrong(self, move) or super()._increment_after(move)
 
 
-def _size(name: str, does: str, size: Callable[[Hand, Move], int]) -> None:
-    """All-ins are measured so too. Parsers reopen by how far the bet has risen, or at each full raise."""
-
-    @misreading(name, does, rulebook.INCREMENT)
-    class Size(Hand):
-        def _increment_after(self, move: Move) -> int:
-            return max(self.increment, size(self, move))
-
-    @misreading(f"{name}_and_reopens", f"{does}, in reopening too", rulebook.INCREMENT)
-    class Reopens(Size):
-        def raise_to(self, total: int) -> None:
-            seat = self.actor
-            super().raise_to(total)
-            if size(self, self.last_move) >= self.last_move.increment_faced:
-                self.acted_at = {seat: total}
-
-
 def _enough(name: str, does: str, wrong: Callable[[Hand, int, bool], bool]) -> None:
     """The minimum is stated rightly. `wrong` is given a raise's total, and whether that is really enough."""
 
@@ -166,6 +149,11 @@ _minimum(
     "holds the chips that a raiser adds, not the total, to the minimum",
     lambda hand, right: right + hand.bets[hand.actor],
 )
+_minimum(
+    "no_minimum_bet",
+    "has no minimum for the first bet of a street",
+    lambda hand, right: right if hand.current_bet else 0,
+)
 _minimum("no_minimum", "has no minimum raise", lambda *_: 0)
 
 _increment(
@@ -218,13 +206,16 @@ _increment(
     "sums every raise of the all-in players into the size of a raise",
     lambda hand, move: max(hand.increment, _lifts_of_all_in_players(hand)) if move.short else None,
 )
-
-_size(
+_increment(
     "any_raise_sized_by_chips_added",
     "sizes any raise or all-in by the chips added",
-    lambda hand, move: move.total - _bet_before(hand, move),
+    lambda hand, move: max(hand.increment, move.total - _bet_before(hand, move)),
 )
-_size("any_raise_sized_by_total", "sizes any raise or all-in by its total", lambda _, move: move.total)
+_increment(
+    "any_raise_sized_by_total",
+    "sizes any raise or all-in by its total",
+    lambda hand, move: max(hand.increment, move.total),
+)
 
 _enough("minimum_not_enforced", "works out the minimum, but does not enforce it", lambda *_: True)
 _enough(
@@ -241,6 +232,11 @@ _enough(
     "short_all_in_refused",
     "refuses an all-in below the minimum",
     lambda hand, total, right: right and total >= hand.minimum,
+)
+_enough(
+    "short_opening_all_in_refused",
+    "refuses an opening all-in below the minimum bet",
+    lambda hand, total, right: right and (total >= hand.minimum or hand.current_bet > 0),
 )
 
 
@@ -296,7 +292,7 @@ _on_a_new_street(
     "carries the size of a full raise into the next street",
     lambda hand: hand.increment,
 )
-_on_a_new_street("least_bet_is_one_chip", "takes any bet after the flop for a full one", lambda _: 1)
+_on_a_new_street("least_bet_is_one_chip", "takes even one chip for a full bet after the flop", lambda _: 1)
 _on_a_new_street(
     "least_bet_is_the_small_blind",
     "takes the small blind for a full bet after the flop",
