@@ -113,7 +113,8 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
 
     def is_served(table: Table) -> bool:
         if (case := case_for(table)) and (key := repr(table)) not in answers:
-            answers[key] = _is_served(examiner, table, case)
+            # A crash is a finding, and no limit.
+            answers[key] = examiner.examine(case).answer.status not in ("illegal", "unsupported")
         return answers.get(repr(table), True)
 
     base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
@@ -129,24 +130,22 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
         span, evidence = list(getattr(scope.limits, axis.name)), []
         for side, end in enumerate(far[axis.name]):
             if (end - axis.start) * (side - 0.5) > 0 and not is_served(axis.table(end)):
-                last = _last_served(axis, end, is_served)
-                span[side] = axis.measure(last)
-                served = _IN_WORDS[axis.name].format(span[side])
-                evidence.append(f"served {served}, but not {axis.measure(last + 2 * side - 1)}")
+                beyond = (last := _last_served(axis, end, is_served)) + 2 * side - 1
+                if axis.name != "players" or not _asks_another_first(examiner, axis.table(beyond)):
+                    span[side] = axis.measure(last)
+                    served = _IN_WORDS[axis.name].format(span[side])
+                    evidence.append(f"served {served}, but not {axis.measure(beyond)}")
         if evidence:
             least = max(span[0], 2) if axis.name == "big_blind" else span[0]
             edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence)))
     return edges
 
 
-def _is_served(examiner: Examiner, table: Table, opening: Case) -> bool:
-    """A crash is a finding and no limit. So is heads-up play in which the other player is asked first."""
-    status = examiner.examine(opening).answer.status
-    if status == "illegal" and len(table.seats) == 2:
-        spot = spots_of(opening, examiner.rules)[-1]
-        others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
-        return any(examiner.examine(other).answer.status == "ok" for other in others)
-    return status not in ("illegal", "unsupported")
+def _asks_another_first(examiner: Examiner, table: Table) -> bool:
+    """Then it does serve the table, and has the order of play wrong."""
+    spot = spots_of(opening_case(table, examiner.rules), examiner.rules)[-1]
+    others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
+    return any(examiner.examine(other).answer.status == "ok" for other in others)
 
 
 def with_edges(limits: Limits, edges: list[Edge]) -> Limits:

@@ -13,6 +13,7 @@ from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner.limits import discover_limits
 from misdeal_oracles import Rules
+from misdeal_oracles.misreadings import misread
 from misdeal_strategies.fitting import fitted
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.limits import Limits
@@ -170,9 +171,11 @@ def limits_of(parser, **settings):
     return {edge.name: edge.span for edge in discover_limits(examiner)}
 
 
-def test_swapped_heads_up_play_is_not_offered_as_a_limit():
-    """A limit of three players would hide that very bug."""
-    assert limits_of(zoo.parser(["heads_up_blinds_swapped"], status_only=True)) == {}
+@pytest.mark.parametrize("also", [[], ["preflop_opens_one_seat_late"]])
+def test_a_wrong_order_of_play_is_not_offered_as_a_limit(also):
+    """A limit on the players would hide that very bug. With both, only heads-up hands start rightly."""
+    wrong = misread(frozenset(["heads_up_blinds_swapped", *also]))
+    assert limits_of(lambda op, request: {"status": wrong.judge(op, request).status}) == {}
 
 
 @pytest.mark.parametrize("without", [(), ("heads_up",)])
