@@ -15,8 +15,8 @@ from misdeal_strategies.situations.reach import groups_within
 
 _REFUSAL = "illegal: "
 _TESTED_BY = {
-    "reopening after a short all-in": (*CLOSED.values(), "closed to a limper"),
-    "side pots": (*SIDE_POTS, *PAID_POTS[1:]),
+    ("reopening", "reopening after a short all-in"): (*CLOSED.values(), "closed to a limper"),
+    ("side_pots", "side pots"): (*SIDE_POTS, *PAID_POTS[1:]),
 }
 
 
@@ -52,7 +52,6 @@ def untested(report: Report) -> dict[str, list[str]]:
     ]
     gaps = missed(report) if report.command != "replay" else []
     skips = Counter(report.saved_skipped.values()).most_common()
-    refuses = any(each.symptom == "refused" or "refused" in each.other_topics for each in report.findings)
     every = {
         "Rules that no hand put to the test": _rules_missed(report, set(gaps)),
         "Games that were not sent": [name for name in (*GAMES, BB_ANTE) if name not in report.games],
@@ -64,7 +63,7 @@ def untested(report: Report) -> dict[str, list[str]]:
         "Reasons to refuse that were not tried": [
             name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)
         ],
-        f"Situations that were not reached{', or only in hands that it refused' * refuses}": [
+        f"Situations that were not reached{', or only in hands that it refused' * bool(report.findings)}": [
             name for name in gaps if not name.startswith(_REFUSAL)
         ],
     }
@@ -74,7 +73,8 @@ def untested(report: Report) -> dict[str, list[str]]:
 def _rules_missed(report: Report, gaps: set[str]) -> list[str]:
     """With two players at most, or equal stacks, these would be lost in a long list of situations."""
     wanted = {name for names in situations(report).values() for name in names}
-    testing = {rule: wanted.intersection(names) for rule, names in _TESTED_BY.items()}
+    broken = {each.topic for each in report.findings}
+    testing = {rule: wanted & {*names} for (topic, rule), names in _TESTED_BY.items() if topic not in broken}
     return [rule for rule, names in testing.items() if names and names <= gaps]
 
 

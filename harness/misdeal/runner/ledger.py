@@ -94,11 +94,9 @@ class Ledger:
         }
         without = settings.without | features_beyond(settings.target)
         refusals_tested = "illegal" not in without
-        unseen = (
-            unseen_situations(tested.compared, refusals_tested=refusals_tested) if tested.accepted else []
-        )
+        unseen = unseen_situations(tested.compared, refusals_tested) if tested.accepted else set()
         coverage = tested.coverage()
-        unseen += [name for name in needing_less_than(settings.limits.stack_bb[0]) if not coverage[name, ""]]
+        unseen |= {name for name in needing_less_than(settings.limits.stack_bb[0]) if not coverage[name, ""]}
         return Report(
             command=command,
             target=settings.target.flags() if settings.target else "",
@@ -131,7 +129,7 @@ class Ledger:
             gate={result: total.results[result] if settings.target else 0 for result in RESULTS},
             excused=_excused(total, settings),
             unchecked=[name for name, result in self._saved.items() if result == "unchecked"],
-            unseen=unseen,
+            unseen=sorted(unseen),
             limits=in_words(settings.limits),
             requests={purpose: total.requests[purpose] for purpose in PURPOSES if total.requests[purpose]},
             max_requests=settings.max_requests,

@@ -80,7 +80,10 @@ def test_markdown_stays_within_what_a_job_page_takes():
 
 
 def test_markdown_lists_only_wholly_missed_situations():
-    assert f"- Situations that were not reached: `{MISSED}`\n" in markdown.render(full())
+    assert (
+        f"- Situations that were not reached, or only in hands that it refused: `{MISSED}`\n"
+        in markdown.render(full())
+    )
 
 
 @seeded(30)

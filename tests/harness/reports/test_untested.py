@@ -1,6 +1,8 @@
 """A run says what it did not test."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -64,6 +66,12 @@ def test_a_run_whose_limits_leave_no_short_all_in_to_answer_claims_no_reopening(
     # A target that shows no pots is told of that in a note.
     rules = ["reopening after a short all-in", *["side pots"] * (not status_only)]
     assert untested(report).get("Rules that no hand put to the test") == (rules if limits.ranges else None)
+
+
+def test_a_rule_that_a_finding_breaks_is_not_called_untested():
+    report = fuzz_zoo("any_allin_reopens", cases=1, replay=True, shrink_calls=0)
+    unreached = replace(report, coverage=Counter({("first raise", ""): 1}))
+    assert untested(unreached)["Rules that no hand put to the test"] == ["side pots"]
 
 
 @pytest.mark.parametrize(("least", "is_missed"), [(10, False), (0, True)])
