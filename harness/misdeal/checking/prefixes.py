@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from misdeal_oracles import Rules
@@ -46,11 +46,12 @@ def out_of_turn(spot: Spot) -> Iterator[tuple[int, Draft]]:
     return ((seat, decision_at(spot, seat)) for seat in others)
 
 
+def decisions_in(spots: Iterable[Spot], rules: Rules) -> Iterator[Case]:
+    return (ruled(decision_at(spot, spot.hand.actor), rules) for spot in spots if spot.hand.waiting)
+
+
 def legal_part(illegal: Case) -> Case | None:
     """The last decision before the request goes wrong. None if the fault is in the table itself."""
     rules = illegal.ruling.rules
-    for spot in reversed(spots_of(illegal, rules)):
-        if spot.hand.waiting:
-            part = ruled(decision_at(spot, spot.hand.actor), rules)
-            return part if part.ruling.status == "ok" else None
-    return None
+    part = next(decisions_in(reversed(spots_of(illegal, rules)), rules), None)
+    return part if part and part.ruling.status == "ok" else None

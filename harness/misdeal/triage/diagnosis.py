@@ -40,6 +40,11 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
             stated = _mistakes_at(spot._replace(hand=deep), retests)
             yield from (each for each in stated if _bears_on(each.fault, move))
+        if not after and case.ruling.reason == "not_above_bet" and spot.hand.raise_is_legal:
+            # A raise by nothing may only be the smallest of those that are too small.
+            least = spot.raised_to(spot.hand.current_bet + 1)
+            small = ruled(conclude(RandomChoices("least"), least, go_on=False), retests.examiner.rules)
+            yield from _mistakes_in(small, retests) if small.ruling.reason == "below_minimum" else ()
         # A board is refused by a target that waits for another move. One that always waits is merely lax.
         if later.fault.what == "refused" and not (
             spot.hand.waiting or spot.hand.moves != spots[-1].hand.moves
@@ -51,12 +56,12 @@ def _mistakes_at(spot: Spot, retests: Retests) -> Iterator[Mistake]:
     """Where the betting has closed, it asks whether it is anyone's turn."""
     for seat in spot.hand.waiting[:1] or spot.hand.live:
         case = ruled(decision_at(spot, seat), retests.examiner.rules)
-        if (
-            case.ruling.reason in ("", "nobody_to_act")
-            and retests.examiner.may_ask(case)
-            and retests.has_room
-        ):
-            yield from retests.mistakes_in(retests.ask(case))
+        yield from _mistakes_in(case, retests) if case.ruling.reason in ("", "nobody_to_act") else ()
+
+
+def _mistakes_in(case: Case, retests: Retests) -> list[Mistake]:
+    may_ask = retests.examiner.may_ask(case) and retests.has_room
+    return retests.mistakes_in(retests.ask(case)) if may_ask else []
 
 
 def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
@@ -164,6 +169,8 @@ def wager_in_words(hand: Hand, total: int) -> str:
 
 def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:
     """With nothing more to go on, the first refused point of the hand is filed by what led to it."""
+    if not spot.hand.waiting:
+        return "order"
     if not spot.hand.moves:
         return "format" if all(spot.hand.stacks.values()) else "amounts"
     move = spot.hand.last_move

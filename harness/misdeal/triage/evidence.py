@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -107,7 +106,7 @@ class Evidence:
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together, refuting = others | {name}, [seen for each in records for seen in each.against]
         against = [seen for seen in refuting if effect_of(together, seen).is_refuted]
-        if len(against) < len(refuting):
+        if in_full or len(against) < len(refuting):
             # Another misreading of the same step may override it, for better and for worse.
             given = [seen for seen in given if effect_of(together, seen).mends]
         astray = sum(not effect_of(together, seen).mends for each in records for seen in each.astray)
@@ -147,23 +146,15 @@ class Evidence:
     def _record(self, name: str, others: Names, answers: list[Outcome], most: int | None = None) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, id(answers)], frozenset([name])
-
-        @cache
-        def is_lax(reason: str) -> bool:
-            alike = [it for it in self._sample if it.case.ruling.reason == reason]
-            return 3 * sum(bool(it.differences) and not self._mended(names, it) for it in alike) > len(alike)
-
         for seen in answers[record.read : most]:
             refuting = (each for each in record.against if effect_of(names | others, each).is_refuted)
             if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
             effect = effect_of(names, seen)
             record.read += 1
-            # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
-            if not (effect.refusal and is_lax(effect.refusal)):
-                record.given += [seen] if effect.mends else []
-                record.against += [seen] if effect.is_refuted else []
-                record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
+            record.given += [seen] if effect.mends else []
+            record.against += [seen] if effect.is_refuted else []
+            record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
         return record
 
 

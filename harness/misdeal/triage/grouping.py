@@ -99,7 +99,10 @@ class Triage:
         return self._groups.names - group.names | self._retests.known
 
     def _review(self, group: Group) -> None:
-        """If its name changes it is looked into afresh, but a near miss still shows it to be one bug."""
+        """If its name changes it is looked into afresh, but a near miss still shows it to be one bug.
+
+        Where a cap leaves too few requests for that, only the name changes, and the small hand stays.
+        """
         if self._namer is None or group.after or not group.members:
             return
         others = self._others(group)
@@ -110,10 +113,12 @@ class Triage:
         if name == group.fitting:
             return
         self._namer.refuted.update(() if name and group.misreading else group.names)
-        if name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0:
+        if self._retests.can_shrink_afresh and (
+            name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0
+        ):
             self._dissolve(group)
         else:
-            group.fitting = None
+            group.fitting = name
 
     def _dissolve(self, group: Group) -> None:
         self._groups.remove(group)
@@ -140,6 +145,10 @@ class Triage:
     def _rank(self, mistake: Mistake) -> tuple[int, ...]:
         return self._inquiry.saved_after(mistake) is None, *mistake.rank
 
+    def _show_the_smaller(self, group: Group, other: Group) -> None:
+        if self._inquiry.saved_after(group.mistake) is None:
+            group.show_if_smaller(other)
+
     def _settle(self, group: Group | None, members: Sequence[Mistake]) -> None:
         """Files what an inquiry found, and hands it the waiting answers that are like it."""
         first, groups = members[0], self._groups
@@ -152,8 +161,7 @@ class Triage:
         if self._namer:
             self._namer.refuted |= names - groups.names
         home.symptoms.add(first.fault.symptom)
-        if self._inquiry.saved_after(home.mistake) is None:
-            home.show_if_smaller(group)
+        self._show_the_smaller(home, group)
         is_new, cause = home is group and not is_known, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
         # Shrinking may have come upon another bug than the one that it started from.
@@ -167,8 +175,9 @@ class Triage:
         elif not (is_another or groups.home_of(first)):
             home.causes.append(cause)
         self._waiting = groups.place(self._waiting)
-        for old in list(groups) if is_new and group.fitting else ():
-            if not old.fitting and groups.giving(old.mistake) not in (None, old):
+        for old in [each for each in groups if each is not group] if is_new and group.fitting else ():
+            if groups.can_spare(old):
+                self._show_the_smaller(group, old)
                 self._dissolve(old)
-            elif old is not group:
+            else:
                 groups.place(old.give_up(group.names))

@@ -109,12 +109,11 @@ class Group:
 
     def show_if_smaller(self, other: Group) -> None:
         """Shrinking stops early where the target errs by chance, and another start may get further."""
-        is_plain = not any(each.fitting or each.after for each in (self, other))
-        if (
-            is_plain
-            and other.symptom == self.symptom
-            and size_of(other.shown.case) < size_of(self.shown.case)
-        ):
+        if self.fitting:
+            fits = other.shrunk and gives_alone(self.fitting, other.shown.outcome)
+        else:
+            fits = not other.fitting and len({(it.symptom, it.mistake.topic) for it in (self, other)}) == 1
+        if fits and not (self.after or other.after) and size_of(other.shown.case) < size_of(self.shown.case):
             self.mistake, self.diagnosis, self.shrunk = other.mistake, other.diagnosis, other.shrunk
 
     def add_note(self, sentence: str) -> None:
@@ -127,7 +126,8 @@ def group_of(judged: Judgement, fault: Difference) -> Group:
 
 
 class Groups(list[Group]):
-    def __init__(self) -> None:
+    def __init__(self, groups: Iterable[Group] = ()) -> None:
+        super().__init__(groups)
         #: How the target words the refusals that are right.
         self.wordings: set[str] = set()
 
@@ -149,6 +149,12 @@ class Groups(list[Group]):
         if found or not mistake.is_given_by(names := self.names):
             return found
         return next((group for group in named if not mistake.is_given_by(names - group.names)), None)
+
+    def can_spare(self, group: Group) -> bool:
+        """Whether the other names give its smallest hand, and every answer that its own name gives."""
+        rest = Groups(each for each in self if each is not group)
+        own = (each for each in group.members if each.is_given_by(group.names))
+        return bool(rest.giving(group.mistake)) and all(map(rest.giving, own))
 
     def place(self, mistakes: Iterable[Mistake]) -> list[Mistake]:
         """Gives back those that belong to none."""
@@ -216,18 +222,19 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
     is_related = _are_nested(first.facts, second.facts) and old.topic == new.topic
+    if old.fitting:
+        return is_open and is_related and first.needs == second.needs
     # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
     if "all-in" in first.facts and (closings == {True} or (is_related and new.topic == "order")):
         return True
-    if old.fitting:
-        return is_open and is_related and first.needs == second.needs
     if old.symptom == new.symptom:
         return (
             is_related
             and len(closings) == 1
             and (not first.is_of_pots or _are_nested(first.needs, second.needs))
         )
-    return first.facts == second.facts != set()
+    # An all-in is what most bugs need, whichever rule they break.
+    return first.facts == second.facts != set() and (is_related or "all-in" not in first.facts)
 
 
 def _are_nested(one: frozenset[str], other: frozenset[str]) -> bool:
@@ -243,6 +250,9 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     errs_alike = len({(each.fault.symptom, each.topic, each.reason) for each in (narrow, broad)}) == 1
     if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
+    # There are many narrow ways to reopen the betting, and a wider one includes some of them.
+    if unnamed.symptom in ("may_raise:offered", "accepted:not_reopened"):
+        return True
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False
     less, more = broad.needs - HEADS_UP, narrow.needs - HEADS_UP

@@ -37,6 +37,10 @@ class Retests:
     def has_room(self) -> bool:
         return self.examiner.meter.left > _KEPT_TO_CONFIRM
 
+    @property
+    def can_shrink_afresh(self) -> bool:
+        return self.examiner.meter.left >= self.calls
+
     def ask(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Judgement:
         return self.judged(self.examiner.examine(case, symptom, afresh=afresh))
 

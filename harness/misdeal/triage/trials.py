@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice
 
 from misdeal.checking.predicting import Names, misses
+from misdeal.checking.prefixes import decisions_in, spots_of
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
 from misdeal.shrinking.reducer import shrink
@@ -49,12 +50,21 @@ class Trials:
         return Answer.of(verdict) if verdict else None
 
     def telling(self, name: str, others: Names, op: Op, rival: str | None = None) -> Iterator[Case]:
-        """Cases on which it shows, and where beside the `others` neither the rules nor the `rival` agree."""
-        one, other = others | {name}, others | {rival} if rival else others
+        """Cases on which it shows, and where beside the `others` neither the rules nor the `rival` agree.
+
+        A hand that it refuses is cut off where that begins, or any later bug's refusal would bear it out.
+        """
+        one, other, rules = others | {name}, others | {rival} if rival else others, self._rules
+
+        def tells(case: Case) -> Answer | None:
+            answer = self.answer(one, case)
+            differs = answer and misses(other, case, answer, rules) and self.answer(other, case)
+            return answer if differs else None
+
         for place, case in enumerate(_candidates(self._mix)):
-            answer = self.answer(one, case) if case.op == op and self._shows(name, place, case) else None
-            if answer and misses(other, case, answer, self._rules) and self.answer(other, case):
-                yield case
+            if case.op == op and self._shows(name, place, case) and (answer := tells(case)):
+                spots = spots_of(case, rules) if answer.status == "illegal" else ()
+                yield next(filter(tells, decisions_in(spots, rules)), case)
 
     def _shows(self, name: str, place: int, case: Case) -> bool:
         if (key := (name, place)) not in self._showing:

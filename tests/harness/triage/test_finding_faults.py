@@ -7,11 +7,12 @@ import pokerkit
 import pytest
 
 import zoo
+from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.model.answer import Answer
 from misdeal.runner import commands
 from misdeal.shrinking.order import size_of
-from misdeal.triage import diagnose_refusal
+from misdeal.triage import Namer, Retests, Triage, diagnose_refusal
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
@@ -257,6 +258,27 @@ def test_shrinking_keeps_its_best_when_the_calls_run_out():
     none, few, enough = size(0), size(12), size(1000)
     assert [each[0] for each in (none, few, enough)] == [False, False, True]
     assert none[1] > few[1] >= enough[1]
+
+
+def test_a_name_that_comes_once_the_cap_has_run_out_does_not_cost_the_small_hand():
+    wrong = misread(frozenset(["minimum_one_chip_high"]))
+    target = TargetSpec(kind="py", value="parser", function=lambda *asked: wrong.judge(*asked).verdict())
+    examiner = open_examiner(Settings(target=target, max_requests=100))
+    retests = Retests(examiner=examiner, calls=80)
+    triage = Triage(retests, Namer(retests, Mix(), spare=None))
+    first, *later = (
+        ruled(Draft("decide", hand([DEEP] * size, "raise:300", 4)), Rules()) for size in range(5, 9)
+    )
+
+    triage.receive([retests.ask(first)])
+    list(triage.work())
+    (group,) = triage.groups
+    assert (group.misreading, len(group.shown.case.ruling.hand.table.seats)) == (None, 2)
+
+    triage.receive([retests.ask(case) for case in later])
+    examiner.meter.spend(examiner.meter.left)
+    list(triage.work(last=True))
+    assert (triage.groups, group.misreading, group.shrunk) == ([group], "minimum_one_chip_high", True)
 
 
 def test_a_target_is_not_blamed_for_the_field_on_which_the_oracles_differ(monkeypatch):

@@ -18,7 +18,7 @@ from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.reference import Reference
-from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
+from shorthand import DEEP, RUN_OUT, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
 def names(report):
@@ -42,7 +42,7 @@ def test_a_finding_leads_with_the_mistake_and_counts_its_evidence():
     (finding,) = fuzz_zoo("any_allin_reopens", cases=250).findings
     assert headline(finding) == "answers as if it reopens the betting after any all-in"
     assert " ".join(explain(finding)).startswith(
-        f"That mistake would cause {finding.count} wrong answers of the run, and no answer that was checked "
+        f"That mistake would cause {finding.count} wrong answers of the run. No answer that was checked "
         "speaks against it."
     )
 
@@ -137,7 +137,7 @@ def test_refusals_for_different_reasons_are_different_findings():
     assert sorted(reason.split()[-3] for reason in reasons) == ["are", "one"]
 
 
-@pytest.mark.parametrize("other", ["short_all_in_refused", "exact_minimum_refused"])
+@pytest.mark.parametrize("other", ["all_in_call_refused", "exact_minimum_refused"])
 def test_a_bug_of_heads_up_play_does_not_hide_one_that_shows_at_every_table(other):
     swapped, stricter = (misread(frozenset([name])) for name in ("heads_up_blinds_swapped", other))
 
@@ -176,13 +176,13 @@ def test_a_name_that_fits_only_the_odder_hands_of_a_bug_is_not_given():
 
 @pytest.mark.parametrize("fields", [("status",), ("status", "actor", "to_call", "min_raise_to")])
 def test_a_name_that_gives_only_the_heads_up_part_of_a_bug_is_not_given(fields):
-    class SkipsASeat(Hand):
+    class SkipsThreeSeats(Hand):
         def deal(self, cards):
             super().deal(cards)
-            self._ask(self.table.after(self.table.seats[0]))
+            self._ask(self.table.after(self.table.seats[2 % len(self.table.seats)]))
 
     class Wrong(Reference):
-        hand = SkipsASeat
+        hand = SkipsThreeSeats
 
     def parser(op, request):
         verdict = Wrong().judge(op, request, Rules().permissive()).verdict()
@@ -220,6 +220,27 @@ def test_a_minimum_that_is_too_low_is_not_the_cause_of_all_that_follows_a_full_r
 )
 def test_a_bug_that_has_no_name_and_shows_in_several_ways_is_one_finding(bug):
     assert len(fuzz_function(patched.PARSERS["history"].parser([bug]), cases=50, replay=True).findings) == 1
+
+
+def test_a_bet_of_nothing_belongs_to_a_minimum_that_is_missing():
+    def parser(op, request):
+        ruling = judge(op, request)
+        is_small_bet = ruling.reason in ("below_minimum", "not_above_bet") and not ruling.hand.current_bet
+        return {"status": "ok" if is_small_bet else ruling.status}
+
+    (finding,) = shrink_function(parser, hand([DEEP] * 2, "call check 2c3d7h bet:0", 0)).findings
+    assert finding.symptom == "accepted:below_minimum"
+
+
+def test_a_refused_run_out_is_not_blamed_on_the_all_in_before_it():
+    def parser(op, request):
+        ruling = judge(op, request)
+        is_run_out = op == "settle" and ruling.status == "ok" and ruling.hand.moves
+        return {"status": "illegal" if is_run_out and ruling.hand.last_move.all_in else ruling.status}
+
+    called = hand([300, 300], f"allin:300 call {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
+    (finding,) = shrink_function(parser, called, "settle").findings
+    assert (finding.topic, headline(finding)) == ("order", "refuses a legal hand that is ready to be paid")
 
 
 def test_a_fault_that_has_no_name_gets_none():

@@ -1,6 +1,7 @@
 """Weighing names and joining groups, on answers that are built by hand."""
 
 from dataclasses import replace
+from itertools import islice
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from misdeal.targets.meter import Meter
 from misdeal.triage import Namer, Retests, group_of
 from misdeal.triage.evidence import Evidence
 from misdeal.triage.groups import Groups
+from misdeal.triage.trials import Trials
 from misdeal_oracles import Rules
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, misread
@@ -320,6 +322,12 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             2,
             id="only one needs it to be written so",
         ),
+        pytest.param(
+            refusal([DEEP, 150, DEEP], "call allin:150", 2, diagnosis=("min_raise",)),
+            acceptance([DEEP, 150, DEEP], "call allin:150 call raise:900", 2),
+            2,
+            id="two rules that both need a short all-in",
+        ),
     ],
 )
 @pytest.mark.parametrize("order", [list, reversed])
@@ -356,6 +364,68 @@ def test_a_new_name_does_not_inherit_the_lookalikes_of_a_group_whose_hand_it_giv
     seen, groups = misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)), Groups()
     groups.join(group_for(seen))
     assert groups.join(replace(group_for(seen), fitting="minimum_one_chip_high")).causes == []
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_narrow_way_to_reopen_gives_way_to_any_other_hand_that_is_wrongly_reopened(order):
+    groups, name = Groups(), "limper_may_raise"
+    limper, raiser = (
+        group_for(misread_by(["any_all_in_reopens"], case_of([DEEP, stack, DEEP], moves, 0)))
+        for stack, moves in ((150, "call allin:150 call"), (425, "raise:300 allin:425 call"))
+    )
+    for group in order([replace(limper, fitting=name), raiser]):
+        groups.join(group)
+    assert groups == [raiser]
+
+
+@pytest.mark.parametrize(("other", "is_spare"), [("any_all_in_reopens", True), ("limper_may_raise", False)])
+def test_a_name_can_be_spared_only_if_the_others_give_all_its_answers(other, is_spare):
+    limper, caller = (
+        group_for(misread_by(["caller_may_raise"], case_of([DEEP, DEEP, stack], moves, seat)))
+        for stack, moves, seat in ((150, "call call allin:150", 0), (425, "raise:300 call allin:425 call", 1))
+    )
+    first = replace(limper, fitting="caller_may_raise", members=[limper.mistake, caller.mistake])
+    assert Groups([first, replace(limper, fitting=other)]).can_spare(first) == is_spare
+
+
+def test_a_name_takes_over_a_smaller_hand_only_if_it_gives_it():
+    name = "minimum_is_twice_the_bet"
+    large, small = (
+        group_for(misread_by([name], case_of([DEEP] * size, "raise:300", seat)))
+        for size, seat in ((4, 0), (2, 1))
+    )
+    large.fitting = name
+    large.show_if_smaller(miscount("min_raise_to", [DEEP] * 2, "", 0))
+    assert len(large.shown.case.ruling.hand.table.seats) == 4
+    large.show_if_smaller(small)
+    assert large.shown is small.shown
+
+
+def test_an_accepted_turn_speaks_against_a_name_even_if_other_turns_are_wrongly_accepted():
+    """The parser swaps heads-up play, and does leave out a big blind who has folded."""
+    evidence = Evidence()
+    for stack in range(DEEP, DEEP + 5):
+        evidence.add(answered(case_of([stack] * 2, "", 1), {"status": "ok"}))
+    after_a_fold = case_of([DEEP] * 3, "raise:300 call fold 2c7d9h check", 0)
+    evidence.add(answered(after_a_fold, {"status": "ok"}))
+    assert evidence.standing("folds_forgotten", frozenset()).exceptions == 1
+
+
+def test_a_trial_that_a_name_would_refuse_ends_where_the_refusal_begins():
+    """A parser with any other bug might refuse a longer hand too."""
+    name = "heads_up_preflop_order_swapped"
+    trials = Trials(Mix(without=frozenset({"format", "illegal", "short_blind"})))
+    cases = list(islice(trials.telling(name, frozenset(), "decide"), 5))
+    assert [case.ruling.hand.moves for case in cases] == [()] * 5
+
+
+def test_a_name_that_another_one_undoes_is_not_borne_out():
+    """A parser that asks only for what a short blind posted does not ask for the rest of it."""
+    name, evidence = "last_player_must_match_a_short_blind", Evidence()
+    for stack in range(10, 50, 10):
+        evidence.add(answered(case_of([DEEP, stack], "", 0), {"status": "ok"}))
+    assert evidence.standing(name, frozenset(), in_full=True).given == 4
+    assert evidence.standing(name, frozenset(["short_blind_lowers_price"]), in_full=True).given == 0
 
 
 def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
