@@ -164,7 +164,7 @@ def _closed(hand: Hand) -> str:
             f"acted and matched {hand.current_bet}" if hand.current_bet else "checked"
         )
     elif with_chips:
-        why = f"Only {names(hand, with_chips)} is in with chips behind, and nobody has bet more"
+        why = f"{names(hand, with_chips)} is the only player left with chips, and nobody has bet more"
     else:
         why = "Everyone left is all-in"
     then = "the hand is over" if hand.finished else f"the {STREETS[hand.street + 1]} is due"

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 from misdeal.explaining.layout import counted, listed
 from misdeal.explaining.story import name, name_and_seat, names
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.cards import CATEGORIES, RANKS, Strength
+from misdeal_oracles.cards import CATEGORIES, FULL_HOUSE, PAIR, QUADS, RANKS, TRIPS, TWO_PAIR, Strength
 from misdeal_oracles.pots import Dealer, Settlement
+
+_SETS = {PAIR: (2,), TWO_PAIR: (2, 2), TRIPS: (3,), FULL_HOUSE: (3, 2), QUADS: (4,)}
 
 
 def pot_name(index: int) -> str:
@@ -19,7 +21,9 @@ def pot_name(index: int) -> str:
 
 def hand_name(hand: Hand, strength: Strength) -> str:
     category, *values = hand.table.variant.as_made(strength, hand.rules)
-    return f"{CATEGORIES[category]} ({' '.join(RANKS[value - 2] for value in values)})"
+    sets = zip_longest(values, _SETS.get(category, ()), fillvalue=1)
+    ranks = " ".join(RANKS[value - 2] * count for value, count in sets)
+    return f"{CATEGORIES[category]} ({ranks}{' high' * (len(values) == 1)})"
 
 
 def _shown(hand: Hand, seat: int, strength: Strength) -> str:

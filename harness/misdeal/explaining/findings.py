@@ -124,15 +124,16 @@ class Account:
         said = []
         if finding.right_answers:
             given = counted(finding.count - finding.lookalikes, "wrong answer")
-            beside = " beside the other findings" * (finding.wrong_answers > finding.count)
-            rest = "" if finding.exceptions else f", and{beside} no answer that was checked speaks against it"
-            said.append(f"That mistake would cause {given} of the run{rest}.")
+            said.append(f"That mistake would cause {given} of the run.")
+        if finding.right_answers and not finding.exceptions:
+            beside = ", once the other findings are allowed for" * (finding.wrong_answers > finding.count)
+            said.append(f"No answer that was checked speaks against it{beside}.")
         if finding.exceptions:
-            spoilt = counted(finding.exceptions, "answer was", "answers were")
-            said.append(f"But {spoilt} right where it would be wrong. Another bug may cancel it out there.")
+            spoilt = counted(finding.exceptions, "right answer")
+            said.append(f"It would also have spoilt {spoilt}, unless another bug cancelled it out there.")
         if finding.lookalikes:
-            alike = counted(finding.lookalikes, "other wrong answer is", "other wrong answers are")
-            said.append(f"{alike} only like those, so this finding may hold a second bug.")
+            alike = counted(finding.lookalikes, "similar wrong answer")
+            said.append(f"It would not cause {alike}, so this finding may hold a second bug.")
         said += [*self._other_topics(), f"{misreading.rule.right} ({misreading.rule.source})."]
         if misreading.house_rule:
             said.append(f"If the parser's way is the house rule, run with --rule {misreading.house_rule}.")
@@ -142,6 +143,8 @@ class Account:
         """Or the finding would hide that the parser breaks these rules too."""
         topics = self.finding.other_topics.items()
         counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics)
+        if sum(self.finding.other_topics.values()) >= self.finding.count:
+            return [f"The hand below was reached from the run's own wrong answers: {counts}."]
         return [f"The wrong answers include {counts}."] if topics else []
 
     def _unnamed(self) -> list[str]:
@@ -150,6 +153,8 @@ class Account:
             return []
         said = ["No known mistake was shown to be its cause."]
         needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
+        raises = [each for each in finding.traits if each.endswith(" raises") and finding.shrunk]
+        needs += [f"at least {len(raises) + 1} raises on one street"] if len(raises) > 1 else []
         said += [f"The smallest hand that was found for it has {listed(needs)}."] if needs else []
         if finding.count > 1:
             said.append(f"Its {finding.count:,} wrong answers may hold more than one bug.")

@@ -235,20 +235,21 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
     last = story.steps[-1]
     # The account above reads the same however a request is spelled, and the spelling may be the cause.
     as_written = [f"  request = {as_json(story.request, 600)}"] if topic == "format" else []
+    if as_written and entry is None:
+        return Point("refuses a legal hand", [opening, *as_written])
     steps = [(before.hand, step) for before, step in pairwise(story.steps) if entry in (None, step.entry)]
     suspects = [
         each for each in steps if each[1].seat is not None and _bears_on(topic, each[1].hand.last_move)
     ]
     if entry is not None and not suspects:
         ((hand, step),) = steps
-        lines = [opening, f"Entry {entry} is right: {step.text}. {betting.turn(hand)}", *as_written]
+        lines = [opening, f"Entry {entry} ({step.text}) is legal. {betting.turn(hand)}", *as_written]
         return Point(f"refuses a legal hand at entry {entry}", lines, entry=entry)
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
         rule = quotes.CLOSING if not hand.waiting else quotes.GOING_ROUND if hand.acted_at else quotes.ORDER
-        lines = [f"{opening} {betting.turn(last.hand)}", *as_written]
-        return Point(f"refuses a legal hand {where}", lines, "" if as_written else rule)
+        return Point(f"refuses a legal hand {where}", [f"{opening} {betting.turn(hand)}"], rule)
 
     hand, step = suspects[-1]
     move = step.hand.last_move

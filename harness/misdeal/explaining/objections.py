@@ -77,6 +77,10 @@ def _illegal_move(story: Story, hand: Hand) -> Fault | None:
             return Fault(what, [betting.right_to_raise(hand)], quotes.REOPENING)
         case "no_opponent":
             return Fault("a raise when every opponent is all-in", [betting.right_to_raise(hand)])
+        case "not_above_bet" if not hand.current_bet:
+            return Fault(
+                _wager(story), [f"A bet of nothing is no bet. {betting.minimum(hand)}"], quotes.MINIMUM
+            )
         case "not_above_bet":
             what = f"{_wager(story)} when the bet is already {hand.current_bet}"
             return Fault(what, [_sentence(story.ruling.message)], quotes.AMOUNTS)

@@ -269,6 +269,16 @@ def test_a_named_refusal_of_a_spelling_shows_the_request_as_it_is_written():
     assert '{"action": "call", "amount": 0}' in text
 
 
+def test_a_refusal_that_was_not_traced_blames_no_move_and_no_rule():
+    text = told(request([500, 500], "raise 200", cards=1), {"status": "illegal"}, topic="format")
+    assert "request = " in text and "At entry" not in text and "Rule" not in text
+
+
+def test_a_finding_says_so_if_no_answer_of_the_run_is_like_its_hand():
+    found = finding(SHORT_ALL_IN, OK | {"pot": 1}, count=2, wrong_answers=2, other_topics={"refused": 2})
+    assert "reached from the run's own wrong answers: 2 in which" in " ".join(explain(found))
+
+
 def test_the_other_topics_of_merged_shards_add_up():
     shards = [
         finding(SHORT_ALL_IN, OK | {"pot": 1}, count=5, wrong_answers=5, other_topics={"order": n})
