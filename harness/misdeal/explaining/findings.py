@@ -129,11 +129,13 @@ class Account:
             beside = ", once the other findings are allowed for" * (finding.wrong_answers > finding.count)
             said.append(f"No answer that was checked speaks against it{beside}.")
         if finding.exceptions:
-            spoilt = counted(finding.exceptions, "right answer")
-            said.append(f"It would also have spoilt {spoilt}, unless another bug cancelled it out there.")
+            said.append(
+                f"But the parser got {counted(finding.exceptions, 'answer')} right that this mistake would "
+                "make wrong. Another bug may cancel it out there."
+            )
         if finding.lookalikes:
             alike = counted(finding.lookalikes, "similar wrong answer")
-            said.append(f"It would not cause {alike}, so this finding may hold a second bug.")
+            said.append(f"The mistake does not explain {alike}, so this finding may hold a second bug.")
         said += [*self._other_topics(), f"{misreading.rule.right} ({misreading.rule.source})."]
         if misreading.house_rule:
             said.append(f"If the parser's way is the house rule, run with --rule {misreading.house_rule}.")
@@ -141,11 +143,12 @@ class Account:
 
     def _other_topics(self) -> list[str]:
         """Or the finding would hide that the parser breaks these rules too."""
-        topics = self.finding.other_topics.items()
-        counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics)
-        if sum(self.finding.other_topics.values()) >= self.finding.count:
-            return [f"The hand below was reached from the run's own wrong answers: {counts}."]
-        return [f"The wrong answers include {counts}."] if topics else []
+        if not (topics := self.finding.other_topics):
+            return []
+        counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics.items())
+        if sum(topics.values()) >= self.finding.count:
+            return [f"The hand that is shown was reached from the run's own wrong answers: {counts}."]
+        return [f"The wrong answers include {counts}."]
 
     def _unnamed(self) -> list[str]:
         finding = self.finding

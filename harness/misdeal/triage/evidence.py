@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.outcome import Outcome
+from misdeal_oracles.misreadings.catalogue import are_of_pots
 from misdeal_oracles.symptoms import What
 
 # Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
@@ -106,8 +108,9 @@ class Evidence:
         given = self._needed(name, others, (seen for each in records for seen in each.given))
         together, refuting = others | {name}, [seen for each in records for seen in each.against]
         against = [seen for seen in refuting if effect_of(together, seen).is_refuted]
-        if in_full or len(against) < len(refuting):
-            # Another misreading of the same step may override it, for better and for worse.
+        # Another misreading may override it, for better and for worse. Two of the payout often do so,
+        # even where a parser has both.
+        if len(against) < len(refuting) or (in_full and not are_of_pots(frozenset([name]))):
             given = [seen for seen in given if effect_of(together, seen).mends]
         astray = sum(not effect_of(together, seen).mends for each in records for seen in each.astray)
         first, own = self._sample[:_FIRST], frozenset([name])
@@ -146,15 +149,24 @@ class Evidence:
     def _record(self, name: str, others: Names, answers: list[Outcome], most: int | None = None) -> _Record:
         """Reading stops once it is plainly wrong."""
         record, names = self._records[name, id(answers)], frozenset([name])
+
+        @cache
+        def is_lax(reason: str) -> bool:
+            alike = [it for it in self._sample if it.case.ruling.reason == reason]
+            let_pass = [it for it in alike if it.differences and not self._mended(names | others, it)]
+            return 3 * len(let_pass) > len(alike)
+
         for seen in answers[record.read : most]:
             refuting = (each for each in record.against if effect_of(names | others, each).is_refuted)
             if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
             effect = effect_of(names, seen)
             record.read += 1
-            record.given += [seen] if effect.mends else []
-            record.against += [seen] if effect.is_refuted else []
-            record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
+            # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
+            if not (effect.refusal and is_lax(effect.refusal)):
+                record.given += [seen] if effect.mends else []
+                record.against += [seen] if effect.is_refuted else []
+                record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
         return record
 
 

@@ -401,14 +401,14 @@ def test_a_name_takes_over_a_smaller_hand_only_if_it_gives_it():
     assert large.shown is small.shown
 
 
-def test_an_accepted_turn_speaks_against_a_name_even_if_other_turns_are_wrongly_accepted():
+def test_an_accepted_turn_speaks_against_a_name_though_a_named_bug_accepts_wrong_turns():
     """The parser swaps heads-up play, and does leave out a big blind who has folded."""
     evidence = Evidence()
     for stack in range(DEEP, DEEP + 5):
         evidence.add(answered(case_of([stack] * 2, "", 1), {"status": "ok"}))
     after_a_fold = case_of([DEEP] * 3, "raise:300 call fold 2c7d9h check", 0)
     evidence.add(answered(after_a_fold, {"status": "ok"}))
-    assert evidence.standing("folds_forgotten", frozenset()).exceptions == 1
+    assert evidence.standing("folds_forgotten", frozenset(["heads_up_blinds_swapped"])).exceptions == 1
 
 
 def test_a_trial_that_a_name_would_refuse_ends_where_the_refusal_begins():
