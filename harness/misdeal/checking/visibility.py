@@ -63,7 +63,7 @@ _WITHOUT_REFUSALS: Mapping[str, tuple[str, ...]] = {
 }
 
 
-def unseen_situations(compared: Collection[str], refusals_tested: bool) -> set[str]:
+def unseen_situations(compared: Collection[str], *, refusals_tested: bool) -> set[str]:
     """The situations that no answer with the fields `compared` can be wrong about."""
     needs = _NEEDS if refusals_tested else {**_NEEDS, **_WITHOUT_REFUSALS}
     return {name for name, fields in needs.items() if not any(each in compared for each in fields)}

@@ -94,7 +94,9 @@ class Ledger:
         }
         without = settings.without | features_beyond(settings.target)
         refusals_tested = "illegal" not in without
-        unseen = unseen_situations(tested.compared, refusals_tested) if tested.accepted else set()
+        unseen = (
+            unseen_situations(tested.compared, refusals_tested=refusals_tested) if tested.accepted else set()
+        )
         coverage = tested.coverage()
         unseen |= {name for name in needing_less_than(settings.limits.stack_bb[0]) if not coverage[name, ""]}
         return Report(

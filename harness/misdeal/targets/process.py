@@ -49,6 +49,7 @@ class ProcessTarget(Target):
         self._canary: Case | None = None
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
         self._window = 1
+        #: How many more replies must come before it grows again.
         self._singly = 0
         # After a crash, all that was sent ahead is sent again, and a cap cannot spare that.
         self._most_ahead = _MOST_AHEAD if wire.meter.cap is None else 1
@@ -179,8 +180,10 @@ class ProcessTarget(Target):
         elif line is not None:
             self._patience.slowest = max(self._patience.slowest, waited)
             quick = waited * self._window < _SECONDS_AHEAD
-            most, self._singly = 1 if self._singly else self._most_ahead, max(0, self._singly - 1)
-            self._window = min(most, self._window + 1 if quick else max(2, self._window // 2))
+            if self._singly:
+                self._singly -= 1
+            else:
+                self._window = min(self._most_ahead, self._window + 1 if quick else max(2, self._window // 2))
         if line is None:
             raise self._patience.hang(seconds)
         return Answer.of(_verdict_in(line, number, self.wire.secrets))

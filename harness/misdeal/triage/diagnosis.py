@@ -10,6 +10,7 @@ from misdeal.checking.prefixes import decision_at, out_of_turn, spots_of
 from misdeal.model.finding import Diagnosis
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.retesting import Retests
+from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand, Move
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings.catalogue import raises_of
@@ -42,8 +43,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             yield from (each for each in stated if _bears_on(each.fault, move))
         if not after and case.ruling.reason == "not_above_bet" and spot.hand.raise_is_legal:
             # A raise by nothing may only be the smallest of those that are too small.
-            least = spot.raised_to(spot.hand.current_bet + 1)
-            small = ruled(conclude(RandomChoices("least"), least, go_on=False), retests.examiner.rules)
+            small = raise_at(spot, spot.hand.current_bet + 1, retests.examiner.rules)
             yield from _mistakes_in(small, retests) if small.ruling.reason == "below_minimum" else ()
         # A board is refused by a target that waits for another move. One that always waits is merely lax.
         if later.fault.what == "refused" and not (
@@ -161,6 +161,11 @@ def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diag
             note = f"The parser accepts {wager_in_words(deep, total)} in its place{stacks}."
             raised = conclude(choices, before._replace(hand=deep).raised_to(total), go_on=False)
             yield raised, Diagnosis("amounts" if total == move.total else "min_raise", note)
+
+
+def raise_at(spot: Spot, total: int, rules: Rules) -> Case:
+    """A request whose last move is that raise, legal or not."""
+    return ruled(conclude(RandomChoices("least"), spot.raised_to(total), go_on=False), rules)
 
 
 def wager_in_words(hand: Hand, total: int) -> str:

@@ -9,12 +9,9 @@ from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import Names, misses
 from misdeal.checking.prefixes import spots_of
 from misdeal.model.answer import Answer
-from misdeal.triage.diagnosis import wager_in_words
+from misdeal.triage.diagnosis import raise_at, wager_in_words
 from misdeal_oracles.names import Topic
 from misdeal_strategies import Case
-from misdeal_strategies.choices import RandomChoices
-from misdeal_strategies.hands import ruled
-from misdeal_strategies.wrong_moves import conclude
 
 
 class Measured(NamedTuple):
@@ -45,7 +42,7 @@ def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> Measured:
         return Measured("", answers)
 
     def is_accepted(total: int) -> bool:
-        other = ruled(conclude(RandomChoices("least"), spot.raised_to(total), go_on=False), examiner.rules)
+        other = raise_at(spot, total, examiner.rules)
         status = examiner.examine(other).answer.status if examiner.may_ask(other) else "unsupported"
         if status in ("ok", "illegal"):
             answers.append((other, Answer.of({"status": status})))

@@ -27,6 +27,17 @@ def _opener(name: str, does: str, after: Callable[[Hand], int | None], rule: Rul
             super()._ask(seats if seat is None else self.table.after(seat))
 
 
+def _not_skipped(name: str, does: str, first: Callable[[Hand], int | None]) -> None:
+    """`first` gives a seat that cannot act and yet opens a later street, or None."""
+
+    @misreading(name, does, rulebook.ORDER)
+    class NotSkipped(Hand):
+        def deal(self, cards: tuple[str, ...]) -> None:
+            super().deal(cards)
+            if self.waiting and (seat := first(self)) is not None:
+                self.waiting = (seat, *self.waiting)
+
+
 def _option_lost(name: str, does: str, when: Callable[[Hand], object]) -> None:
     @misreading(name, does, rulebook.OPTION)
     class OptionLost(Hand):
@@ -228,14 +239,11 @@ class _AllInAsked(Hand):
             self.waiting = ()
 
 
-@misreading(
-    "all_in_seat_opens", "has the first player in the hand open a street even if all-in", rulebook.ORDER
+_not_skipped(
+    "all_in_seat_opens",
+    "has the first player in the hand open a street even if all-in",
+    lambda hand: None if hand.stacks[hand.live[0]] else hand.live[0],
 )
-class _AllInOpens(Hand):
-    def deal(self, cards: tuple[str, ...]) -> None:
-        super().deal(cards)
-        if self.waiting and not self.stacks[self.live[0]]:
-            self.waiting = (self.live[0], *self.waiting)
 
 
 @misreading(
@@ -251,26 +259,16 @@ class _AllInOpensPreflop(Hand):
             self.waiting = (first, *self.waiting)
 
 
-@misreading(
-    "folded_seat_asked", "has the seat after the button open a street even if it has folded", rulebook.ORDER
+_not_skipped(
+    "folded_seat_asked",
+    "has the seat after the button open a street even if it has folded",
+    lambda hand: None if hand.table.seats[0] in hand.live else hand.table.seats[0],
 )
-class _FoldedAsked(Hand):
-    def deal(self, cards: tuple[str, ...]) -> None:
-        super().deal(cards)
-        if self.waiting and self.table.seats[0] not in self.live:
-            self.waiting = (self.table.seats[0], *self.waiting)
-
-
-@misreading(
+_not_skipped(
     "seat_after_button_always_opens",
     "has the seat after the button open a street even if folded or all-in",
-    rulebook.ORDER,
+    lambda hand: None if hand.table.seats[0] in hand.waiting else hand.table.seats[0],
 )
-class _AlwaysOpens(Hand):
-    def deal(self, cards: tuple[str, ...]) -> None:
-        super().deal(cards)
-        if self.waiting and self.table.seats[0] not in self.waiting:
-            self.waiting = (self.table.seats[0], *self.waiting)
 
 
 @misreading("folds_forgotten", "deals those who have folded back in on the next street", rulebook.ORDER)

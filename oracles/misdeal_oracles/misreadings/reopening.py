@@ -289,19 +289,15 @@ class _WithoutOpponent(Hand):
         return True
 
 
-def _unchecked(name: str, does: str, *words: str) -> None:
-    """An entry with one of these words may raise, though the betting is rightly said to be closed."""
+def _unchecked(name: str, does: str, when: Callable[[Hand, Entry], bool], *also: type) -> None:
+    """Such an entry may raise, though the betting is closed."""
 
-    @misreading(name, does, rulebook.REOPENING)
+    @misreading(name, does, rulebook.REOPENING, also=also)
     class Unchecked(Reference):
         def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-            if hand.waiting and entry.word in words:
+            if hand.waiting and when(hand, entry):
                 hand.acted_at.pop(hand.actor, None)
             super().play(hand, entry, matters)
-
-
-_unchecked("all_in_entry_skips_reopening", "lets an allin entry raise when the betting is closed", "allin")
-_unchecked("reopening_not_enforced", "works out who may raise, but does not enforce it", *WAGERS)
 
 
 class _AllInOffered(Hand):
@@ -311,14 +307,19 @@ class _AllInOffered(Hand):
         return super().raise_range or ((self.all_in, self.all_in) if may_shove else None)
 
 
-@misreading(
+_unchecked(
+    "all_in_entry_skips_reopening",
+    "lets an allin entry raise when the betting is closed",
+    lambda _, entry: entry.word == "allin",
+)
+_unchecked(
+    "reopening_not_enforced",
+    "works out who may raise, but does not enforce it",
+    lambda _, entry: entry.word in WAGERS,
+)
+_unchecked(
     "all_in_is_always_open",
     "lets a player raise all-in when the betting is not reopened",
-    rulebook.REOPENING,
-    also=(_AllInOffered,),
+    lambda hand, entry: entry.word == "allin" or entry.amount == hand.all_in,
+    _AllInOffered,
 )
-class _AllInTaken(Reference):
-    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-        if hand.waiting and (entry.word == "allin" or entry.amount == hand.all_in):
-            hand.acted_at.pop(hand.actor, None)
-        super().play(hand, entry, matters)

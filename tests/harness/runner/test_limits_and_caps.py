@@ -171,9 +171,14 @@ def limits_of(parser, **settings):
     return {edge.name: edge.span for edge in discover_limits(examiner)}
 
 
+def test_swapped_heads_up_play_is_not_offered_as_a_limit():
+    """A limit of three players would hide that very bug."""
+    assert limits_of(zoo.parser(["heads_up_blinds_swapped"], status_only=True)) == {}
+
+
 @pytest.mark.parametrize("also", [[], ["preflop_opens_one_seat_late"]])
 def test_a_wrong_order_of_play_is_not_offered_as_a_limit(also):
-    """A limit on the players would hide that very bug. With both, only heads-up hands start rightly."""
+    """With both, only heads-up hands start rightly."""
     wrong = misread(frozenset(["heads_up_blinds_swapped", *also]))
     assert limits_of(lambda op, request: {"status": wrong.judge(op, request).status}) == {}
 

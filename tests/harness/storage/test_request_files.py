@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from harness.explaining.hands import HOSTILE, SHORT_ALL_IN, json_values, request, seeded
 from misdeal.errors import MisdealError
+from misdeal.importing.lines import read_lines
 from misdeal.storage import carried, corpus
 from misdeal.storage.cases import SavedCase
 from misdeal.storage.request_files import read_requests
@@ -131,6 +132,12 @@ def test_a_whole_number_of_any_size_stays_exact(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_currency_sign_far_into_a_file_is_read_as_it_was_written(read, sign, encoding):
     assert read(f'{" " * 300_000}"{sign}5"'.encode(encoding))[0].request == f"{sign}5"
+
+
+def test_a_name_that_was_saved_garbled_reads_as_it_was_saved(tmp_path):
+    line = "Zoë: calls 2".encode().decode("cp1252")
+    (tmp_path / "hands").write_text(line, encoding="utf-8")
+    assert list(read_lines(str(tmp_path / "hands"))) == [(1, line)]
 
 
 def test_a_heap_of_tiny_values_is_refused_before_it_is_decoded(read):
