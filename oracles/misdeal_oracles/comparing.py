@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from reprlib import repr as brief
 from typing import Any, NamedTuple, cast
@@ -80,37 +80,38 @@ def differences(ruling: Ruling, verdict: Any) -> list[Difference]:
     if ruling.status == "illegal":
         return [Difference("accepted", ruling.reason, REASONS[ruling.reason], "illegal", "ok")]
 
-    names: Sequence[str] = COMPARED[ruling.op]
-    if ruling.op == "decide" and (hand := ruling.hand):
-        # Nearly every answer is plainly right, and this is the quick way to see that.
-        plain = plain_fields(hand)
-        if "stacks" in verdict or "bets" in verdict:
-            plain["stacks"] = {str(seat): chips for seat, chips in hand.stacks.items()}
-            plain["bets"] = {str(seat): chips for seat, chips in hand.bets.items()}
-        names = [
-            name
-            for name in names
-            if name in verdict and (verdict[name] != plain.get(name, ...) or type(verdict[name]) is bool)
-        ]
-    try:
-        found = [
-            difference
-            for name in names
-            if is_given(verdict, name)
-            for difference in _field_differences(ruling, name, verdict[name])
-        ]
-    except Malformed as error:
-        return [Difference("protocol", "field", "protocol", None, str(error))]
-    return _roots(found, ruling.op) if found else found
+    if not (wrong := wrong_fields(ruling, verdict)):
+        return []
+    found = [difference for each in wrong.values() for difference in each]
+    return [each for each in found if each.what == "protocol"][:1] or _roots(found, ruling.op)
 
 
 def wrong_fields(ruling: Ruling, verdict: Any) -> dict[str, list[Difference]]:
     """Every field that is wrong when taken by itself, so also those that follow from another."""
     if not isinstance(verdict, dict) or not verdict.get("status") == ruling.status == "ok":
         return {}
-    given = (name for name in COMPARED[ruling.op] if name in verdict)
-    alone = {name: differences(ruling, {"status": "ok", name: verdict[name]}) for name in given}
-    return {name: found for name, found in alone.items() if found}
+    plain = {}
+    if ruling.op == "decide" and (hand := ruling.hand):
+        # Nearly every answer is plainly right, and this is the quick way to see that.
+        plain = plain_fields(hand)
+        if "stacks" in verdict or "bets" in verdict:
+            plain["stacks"] = {str(seat): chips for seat, chips in hand.stacks.items()}
+            plain["bets"] = {str(seat): chips for seat, chips in hand.bets.items()}
+    wrong = {}
+    for name in COMPARED[ruling.op]:
+        is_doubtful = name in verdict and (
+            verdict[name] != plain.get(name, ...) or type(verdict[name]) is bool
+        )
+        try:
+            if (
+                is_doubtful
+                and is_given(verdict, name)
+                and (found := [*_in_field(ruling, name, verdict[name])])
+            ):
+                wrong[name] = _roots(found, ruling.op)
+        except Malformed as error:
+            wrong[name] = [Difference("protocol", "field", "protocol", None, str(error))]
+    return wrong
 
 
 def every_difference(ruling: Ruling, verdict: Any) -> list[Difference]:
@@ -132,7 +133,7 @@ def _roots(found: list[Difference], op: Op) -> list[Difference]:
     return list(roots.values())
 
 
-def _field_differences(ruling: Ruling, name: str, given: Any) -> Iterator[Difference]:
+def _in_field(ruling: Ruling, name: str, given: Any) -> Iterator[Difference]:
     hand = ruling.hand
     assert hand is not None
     if name == "offers":

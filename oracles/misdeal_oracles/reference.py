@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from misdeal_oracles.betting import Hand
@@ -73,12 +74,14 @@ class Ruling:
             return decision_field(name, self.reading.dealer(self.hand))
         return SETTLEMENT_FIELDS[name](self.settlement)
 
+    def fields(self, names: Iterable[str]) -> Verdict:
+        plain = plain_fields(self.hand) if self.op == "decide" and self.hand else {}
+        return {name: plain[name] if name in plain else self.field(name) for name in names}
+
     def verdict(self) -> Verdict:
         """The ruling as JSON."""
         if self.status == "ok":
-            plain = plain_fields(self.hand) if self.op == "decide" and self.hand else {}
-            rest = {name: self.field(name) for name in FIELDS[self.op] if name not in plain}
-            return {"status": "ok", **plain, **rest}
+            return {"status": "ok", **self.fields(FIELDS[self.op])}
         return {"status": self.status, "reason": self.reason, "entry": self.entry, "message": self.message}
 
 

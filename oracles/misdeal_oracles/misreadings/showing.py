@@ -37,18 +37,18 @@ def verdict_with(
             wrong = misread(names).judge(ruling.op, request, ruling.rules)
         if wrong.status != "ok":
             return {"status": "illegal"} if wrong.status == "illegal" else None
-        given = (each for each in FIELDS[ruling.op] if each in fields)
-        values = {each: _offers(wrong) if each == "offers" else wrong.field(each) for each in given}
+        values = wrong.fields(each for each in FIELDS[ruling.op] if each in fields)
+        if "offers" in values:
+            values["offers"] += _unusual_offers(wrong)
     except (ArithmeticError, LookupError, ValueError):
         # Misreadings reach states that the rules never do, such as a pot with nobody in it.
         return None
     return {"status": "ok", **values}
 
 
-def _offers(wrong: Ruling) -> list[Any]:
-    """Its usual ones. If it holds offers to other rules than entries, also a raise of one chip."""
-    offers: list[Any] = wrong.field("offers")
-    if wrong.hand and type(wrong.reading).play_offer is not Reference.play_offer:
-        least = {"action": wrong.hand.opening_word, "amount": wrong.hand.current_bet + 1}
-        offers += [] if differences(wrong, {"status": "ok", "offers": [least]}) else [least]
-    return offers
+def _unusual_offers(wrong: Ruling) -> list[Any]:
+    """If it holds offers to other rules than entries, it may offer a raise of one chip."""
+    if not wrong.hand or type(wrong.reading).play_offer is Reference.play_offer:
+        return []
+    least = [{"action": wrong.hand.opening_word, "amount": wrong.hand.current_bet + 1}]
+    return [] if differences(wrong, {"status": "ok", "offers": least}) else least
