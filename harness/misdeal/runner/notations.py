@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from misdeal.checking.examiner import Examiner
 from misdeal.config.settings import NOTATIONS, Notation
+from misdeal.model.answer import Answer
 from misdeal.targets.translating import in_notation
+from misdeal_oracles import Ruling
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.names import FLOP
 from misdeal_strategies import Case
@@ -33,7 +35,8 @@ def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
     for notation in dict.fromkeys((assumed, *NOTATIONS)) if cases else ():
         target = in_notation(examiner.target, notation)
         answers = [(case.ruling, target.answer(case)) for case in cases]
-        if all(answer.status == "ok" for ruling, answer in answers if ruling.status == "ok"):
+        is_accepted = all(answer.status == "ok" for ruling, answer in answers if ruling.status == "ok")
+        if is_accepted and (notation == assumed or _is_borne_out(answers)):
             scores[notation] = (
                 sum(answer.status != ruling.status for ruling, answer in answers),
                 sum(len(differences(ruling, answer.verdict)) for ruling, answer in answers),
@@ -41,6 +44,14 @@ def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
         if scores.get(assumed) == (0, 0):
             break
     return min(scores, key=scores.__getitem__, default=None)
+
+
+def _is_borne_out(answers: list[tuple[Ruling, Answer]]) -> bool:
+    """By the price that the target states, or else by what it refuses. With no minimum it accepts much."""
+    priced = [(it, said.verdict) for it, said in answers if it.status == "ok" and "to_call" in said.verdict]
+    if priced:
+        return all(verdict["to_call"] == ruling.field("to_call") for ruling, verdict in priced)
+    return all(answer.status == ruling.status for ruling, answer in answers)
 
 
 def _telling_cases(scope: Scope) -> Iterator[Case]:

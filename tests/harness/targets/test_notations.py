@@ -126,6 +126,13 @@ def test_no_other_bug_is_taken_for_a_notation():
     assert {name: notation for name, notation in taken.items() if notation in OTHERS} == {}
 
 
+@pytest.mark.parametrize("status_only", [False, True])
+def test_no_other_bug_is_taken_for_a_notation_where_any_small_raise_passes(status_only):
+    others = [name for name in zoo.FAULTS if not name.startswith("amount_read_as")]
+    taken = {name: detected(zoo.parser({name, "no_minimum"}, status_only=status_only)) for name in others}
+    assert {name: notation for name, notation in taken.items() if notation in OTHERS} == {}
+
+
 def test_from_a_finding_that_says_so_through_init_to_green(command, tmp_path):
     (tmp_path / "mine.py").write_text(
         f"import sys\nsys.path.append({str(ROOT / 'benchmarks')!r})\n"
