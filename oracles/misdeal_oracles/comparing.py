@@ -168,7 +168,8 @@ def _how(hand: Hand, name: str, expected: Any, actual: Any) -> str:
             return "folded"
         return "layers" if [pot["seats"] for pot in expected] == [pot["seats"] for pot in actual] else "seats"
     if name == "stacks" and None not in actual.values():
-        return "shares" if sum(actual.values()) == sum(expected.values()) else "total"
+        # Fractions of a chip need not add up to the last digit.
+        return "shares" if round(sum(actual.values()), 2) == sum(expected.values()) else "total"
     return ""
 
 

@@ -36,12 +36,8 @@ _BARE = {word: Entry(word) for word in WORDS if word not in WAGERS}
 
 
 def read_entry(raw: Any, where: str, matters: Matters) -> Entry:
-    # Nearly every entry is a plain move, and this is the quick way to read one.
-    if type(raw) is dict and type(action := raw.get("action")) is str:
-        if len(raw) == 1 and action in _BARE:
-            return _BARE[action]
-        if len(raw) == 2 and action in WAGERS and type(amount := raw.get("amount")) is int and amount >= 0:
-            return Entry(action, amount)
+    if type(raw) is dict and len(raw) == 1 and type(action := raw.get("action")) is str and action in _BARE:
+        return _BARE[action]
     path = where + ".action"
     action = a_string(required(an_object(raw, where), "action", where), path)
     word = action.lower()

@@ -21,6 +21,13 @@ def test_a_difference_that_follows_from_another_is_left_out():
     assert symptoms(OPENED, pot=1, min_raise_to=400) == ["min_raise_to:low", "pot"]
 
 
+def test_fractions_of_a_chip_that_miss_the_total_by_a_last_digit_lose_no_chip():
+    asked = hand([100] * 4, f"call call fold {RUN_OUT}", {0: "AhKh", 2: "AcKc", 3: "AdKd"})
+    stacks = {"0": 116.6666666, "1": 50, "2": 116.6666666, "3": 116.6666666}
+    assert symptoms(asked, "settle", stacks=stacks) == ["payout:shares"]
+    assert symptoms(asked, "settle", stacks=stacks | {"0": 116}) == ["payout:total"]
+
+
 def test_a_minimum_above_the_stack_is_read_as_the_stack():
     short = hand([DEEP, 400, DEEP], "raise:300", 1)
     assert symptoms(short, min_raise_to=500) == symptoms(short, min_raise_to=400) == []

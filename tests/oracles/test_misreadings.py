@@ -10,7 +10,7 @@ from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_oracles.misreadings.showing import wrong_with
 from misdeal_oracles.reference import REFERENCE
-from shorthand import DEEP, hand
+from shorthand import DEEP, RUN_OUT, hand
 
 TELLING = json.loads(Path(__file__).with_name("telling_cases.json").read_text())
 RAISED = hand([DEEP] * 3, "raise:300", 1)
@@ -126,6 +126,33 @@ def test_any_misreadings_combine_even_where_one_is_built_on_another():
     both = frozenset(["heads_up_button_pays_big_blind", "heads_up_small_blind_follows_button"])
     asked = hand([DEEP] * 2, "", 0, sb_seat=1, bb_seat=0)
     assert misread(both).judge("decide", asked).verdict()["bets"] == {"0": 100, "1": 50}
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("stacks_overdrawn", "button_opens_later_streets"),
+        ("stacks_overdrawn", "ante_sets_increment"),
+        ("all_in_seat_asked", "heads_up_postflop_order_swapped"),
+        ("all_in_seat_asked", "walk_is_played_on"),
+        ("straddle_ignored_in_order", "preflop_opens_one_seat_late"),
+        ("later_streets_open_after_the_blinds", "preflop_opens_one_seat_late"),
+        ("pots_split_layer_by_layer", "no_side_pots"),
+        ("pots_split_layer_by_layer", "dead_money_lost"),
+    ],
+)
+def test_a_misreading_with_nothing_to_change_leaves_another_as_it_is(name, other):
+    asked = TELLING[other]["op"], TELLING[other]["request"], Rules().updated(TELLING[other]["rules"])
+    both, alone = (seen_of(misread(frozenset(names)).judge(*asked)) for names in ([name, other], [other]))
+    assert both == alone
+
+
+def test_all_the_odd_chips_can_go_to_the_lowest_seat():
+    """Three share a pot of 350, with the small blind's 50 in it: 116 each, and two chips over."""
+    cards = {0: "AhKh", 2: "AcKc", 3: "AdKd"}
+    asked = hand([100] * 4, f"call call fold {RUN_OUT}", cards)
+    stacks = misread(frozenset(["all_odd_chips_to_lowest_seat"])).judge("settle", asked).verdict()["stacks"]
+    assert stacks == {"0": 118, "1": 50, "2": 116, "3": 116}
 
 
 def test_an_amount_is_misread_before_it_is_held_to_the_stack():

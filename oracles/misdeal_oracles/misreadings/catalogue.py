@@ -43,6 +43,7 @@ def misreading(
 ) -> Callable[[Step], Step]:
     """Lists a subclass of `Hand`, `Dealer` or `Reference`. It keeps no state, as hands are copied.
 
+    Where it has nothing to change, it must leave the step to `super()`, or it would undo other misreadings.
     Unless `only_in` is given, it can show in every game that has its rule.
     """
 

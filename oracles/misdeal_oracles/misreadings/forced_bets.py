@@ -42,9 +42,12 @@ class _Overdraws(_AnteOverdraws, _BlindOverdraws, CallOverdraws):
         self._open_preflop()
 
     def _ask(self, seats: tuple[int, ...]) -> None:
+        if min(self.stacks.values()) >= 0:
+            return super()._ask(seats)
         self.waiting = tuple(seat for seat in seats if self.stacks[seat] and seat in self.live)
         if len(self.waiting) == 1:
             self._close_if_nobody_to_bet_against()
+        return None
 
     def _close_if_nobody_to_bet_against(self) -> None:
         if not any(self.stacks[seat] for seat in self.live if seat != self.actor):

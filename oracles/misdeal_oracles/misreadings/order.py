@@ -89,7 +89,7 @@ def _last_seat_without_a_post(hand: Hand) -> int | None:
 _opener(
     "straddle_ignored_in_order",
     "starts after the big blind even with a straddle",
-    lambda hand: hand.table.bb_seat if hand.street == PREFLOP else None,
+    lambda hand: hand.table.bb_seat if hand.street == PREFLOP and hand.table.straddled else None,
 )
 _opener(
     "heads_up_postflop_order_swapped",
@@ -112,7 +112,7 @@ _opener(
 _opener(
     "later_streets_open_after_the_blinds",
     "starts every street after the largest blind",
-    lambda hand: hand.table.largest_blind_seat,
+    lambda hand: hand.table.largest_blind_seat if hand.street else None,
 )
 _opener(
     "button_opens_later_streets",
@@ -224,7 +224,8 @@ class _AmountsSwapped(_BlindsSwapped):
 class _AllInAsked(Hand):
     def deal(self, cards: tuple[str, ...]) -> None:
         super().deal(cards)
-        self.waiting = self.waiting and self.live
+        if self.waiting and len(self.waiting) < len(self.live):
+            self.waiting = self.live
 
     def raise_to(self, total: int) -> None:
         unasked, seat = set(self.waiting[1:]), self.actor
@@ -236,7 +237,7 @@ class _AllInAsked(Hand):
         super()._pass_turn()
         with_chips = [seat for seat in self.live if self.stacks[seat] > 0]
         if len(with_chips) < 2 and all(self.bets[seat] == max(self.bets.values()) for seat in with_chips):
-            self.waiting = ()
+            self.waiting = self.waiting if {*self.waiting} <= {*with_chips} else ()
 
 
 _not_skipped(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -70,19 +70,17 @@ def _folded(dealer: Dealer, contributions: Chips) -> Chips:
     return {seat: chips for seat, chips in contributions.items() if seat not in dealer.hand.live}
 
 
-def _at_every_total(dealer: Dealer, contributions: Chips, pots: list[Pot]) -> list[Pot]:
-    live, top = dealer.hand.live, max(contributions[seat] for seat in dealer.hand.live)
-    levels = sorted({0, *contributions.values()})
-    return [
-        Pot(
-            (level - floor) * sum(chips >= level for chips in contributions.values()),
-            tuple(seat for seat in live if contributions[seat] >= min(level, top)),
-            {},
-        )
-        for floor, level in pairwise(levels)
-    ]
+def _layers_of(pot: Pot) -> Iterator[Pot]:
+    for floor, level in pairwise(sorted({0, *pot.paid.values()})):
+        paid = {seat: level - floor for seat, chips in pot.paid.items() if chips >= level}
+        yield Pot(sum(paid.values()), pot.seats, paid)
 
 
+_cutting(
+    "pots_split_layer_by_layer",
+    "also cuts pots at folded totals, which skews an even split",
+    lambda dealer, chips, pots: [layer for pot in pots for layer in _layers_of(pot)],
+)
 _cutting(
     "no_side_pots",
     "cuts no side pot",
@@ -104,9 +102,6 @@ _cutting(
     "ante_all_in_wins_whole_antes",
     "lets a player who is all-in for part of the ante win whole antes",
     lambda dealer, _, pots: _moved_to_main_pot(pots, _antes(dealer.hand)),
-)
-_cutting(
-    "pots_split_layer_by_layer", "also cuts pots at folded totals, which skews an even split", _at_every_total
 )
 
 _winning(
@@ -180,6 +175,13 @@ _even_shares(
     "splits a pot into fractions of a chip",
     lambda amount, count: amount / count,
 )
+
+
+@misreading("all_odd_chips_to_lowest_seat", "gives all the odd chips to the lowest seat", rulebook.ODD_CHIPS)
+class _AllToLowestSeat(Dealer):
+    def split(self, amount: int, winners: Sequence[int]) -> dict[int, int]:
+        share, odd = divmod(amount, len(winners))
+        return {seat: share + odd * (seat == min(winners)) for seat in winners}
 
 
 @misreading("uncalled_bet_kept", "leaves an uncalled bet in the last pot", rulebook.UNCALLED)
