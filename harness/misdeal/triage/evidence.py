@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from misdeal.checking.predicting import Names, effect_of
 from misdeal.model.outcome import Outcome
-from misdeal_oracles.misreadings.catalogue import are_of_pots
+from misdeal_oracles.misreadings.catalogue import MISREADINGS, are_of_pots
 from misdeal_oracles.symptoms import What
 
 # Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
@@ -122,9 +122,15 @@ class Evidence:
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
         could_be_luck = _are_refusals(given) and (against or refused ** len(given) > _LUCK)
         # Of two rivals, the one that needs no other bug to cover for it is the better.
-        wrong = sum(seen.answer.status == "ok" for each in records for seen in (*each.against, *each.astray))
+        missed = (seen for each in records for seen in (*each.against, *each.astray))
+        wrong = sum(seen.answer.status == "ok" and not _takes_both(own, others, seen) for seen in missed)
         # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
         whole = sum(seen.answer.status == "illegal" or effect_of(own, seen).is_exact for seen in given)
+        # Another name can stretch it over a second rule, so an answer that takes both must be about its own.
+        of_its_rule = (seen for seen in given if seen.differences[0].topic == MISREADINGS[name].rule.topic)
+        whole += sum(
+            _takes_both(own, others, seen) for seen in of_its_rule if not effect_of(own, seen).is_exact
+        )
         merit = len(given) + whole - len(against) - 2 * wrong
         return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 
@@ -168,6 +174,13 @@ class Evidence:
                 record.against += [seen] if effect.is_refuted else []
                 record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
         return record
+
+
+def _takes_both(own: Names, others: Names, seen: Outcome) -> bool:
+    """Whether the answer is what they give together, and not what the others do."""
+    return (
+        bool(seen.differences) and effect_of(own | others, seen).is_exact > effect_of(others, seen).is_exact
+    )
 
 
 def _are_refusals(answers: list[Outcome]) -> bool:

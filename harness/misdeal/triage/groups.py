@@ -77,8 +77,9 @@ class Group:
         topics = defaultdict[int, list[TopicSeen]](list)
         for each in self.members:
             topics[id(each.judged)].append(each.topic)
-        # A misreading accounts for its refusals.
+        # A misreading accounts for its refusals, and a misjudged hand for a wrong payout.
         own = {self.mistake.topic, self.topic, "refused" if self.misreading else self.topic}
+        own.add("side_pots" if self.topic == "showdown" else self.topic)
         return dict(Counter(each[0] for each in topics.values() if own.isdisjoint(each)).most_common())
 
     @property
@@ -248,6 +249,8 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     """
     narrow, broad = named.mistake, unnamed.mistake
     errs_alike = len({(each.fault.symptom, each.topic, each.reason) for each in (narrow, broad)}) == 1
+    # A bug that has shown only heads-up says nothing about a larger table.
+    errs_alike &= any(each.traits & HEADS_UP <= narrow.traits for each in unnamed.causes)
     if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
     # There are many narrow ways to reopen the betting, and a wider one includes some of them.

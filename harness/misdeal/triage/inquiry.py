@@ -138,7 +138,7 @@ class Inquiry:
             origin = self._groups.home_of(earlier) or self.group_for([earlier], may_go_back=False)
             # What a named bug does to the fields is known, and this is not that.
             is_known = origin and earlier.is_given_by(origin.names)
-            if origin and not (origin.flaky or (is_known and group.mistake.is_of_a_field)):
+            if origin and not (origin.flaky or (is_known and (group.fitting or group.mistake.is_of_a_field))):
                 origin.take_those_like(
                     group.mistake, group.mistake.cause(self._groups.names, is_smallest=True)
                 )

@@ -97,6 +97,8 @@ class Namer:
         given = self.evidence.given_by(name, others)
         mistakes = (Mistake(Judgement(seen), fault) for seen in given for fault in seen.differences)
         starts = [each for each in mistakes if each.is_given_by(frozenset([name]))]
+        # A hand that shows it under another rule may well show that rule's own bug.
+        starts = [each for each in starts if each.topic in (topic, "refused")] or starts
         starts.sort(key=lambda each: (each.fault.topic != topic, each.rank))
         symptoms = list(dict.fromkeys(each.fault.symptom for each in starts))[:_MOST_SYMPTOMS_TRIED]
         oddest = inf

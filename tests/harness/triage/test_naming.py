@@ -10,14 +10,17 @@ import pytest
 import patched
 import zoo
 from misdeal.checking.predicting import misses
+from misdeal.config.settings import Settings, TargetSpec
 from misdeal.explaining import explain, headline
 from misdeal.model.answer import Answer
 from misdeal.reports import terminal
+from misdeal.runner import commands
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.reference import Reference
+from misdeal_strategies.writing import Draft
 from shorthand import DEEP, RUN_OUT, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
@@ -220,6 +223,19 @@ def test_a_minimum_that_is_too_low_is_not_the_cause_of_all_that_follows_a_full_r
 )
 def test_a_bug_that_has_no_name_and_shows_in_several_ways_is_one_finding(bug):
     assert len(fuzz_function(patched.PARSERS["history"].parser([bug]), cases=50, replay=True).findings) == 1
+
+
+def test_a_named_bug_is_not_traced_back_to_another_whose_name_does_not_give_it():
+    """With no minimum, any all-in might pass for a full raise. The name for that does not say so."""
+    both = ["any_all_in_reopens", "no_minimum"]
+
+    def parser(op, request):
+        return misread(frozenset(both)).judge(op, request, Rules().permissive()).verdict()
+
+    target = TargetSpec(kind="py", value="parser", function=parser)
+    requests = hand([DEEP] * 3, "", 0), hand([DEEP, 150, DEEP], "call allin:150 call raise:900", 2)
+    report = commands.shrink(Settings(target=target), [Draft("decide", each) for each in requests])
+    assert sorted(each.topic for each in report.findings) == ["min_raise", "reopening"]
 
 
 def test_a_bet_of_nothing_belongs_to_a_minimum_that_is_missing():

@@ -582,3 +582,48 @@ def test_once_a_wide_name_is_set_aside_only_one_that_gives_half_as_much_is_given
     for case in cases:
         namer.receive(examine(case))
     assert namer.name_for(group_for(examine(cases[-1])).mistake, frozenset()) == name
+
+
+def test_an_answer_that_takes_two_payout_bugs_does_not_count_against_either():
+    """Two tie for an odd pot. Where one has chips that nobody called, those are shared out too."""
+    name, known = "chips_split_into_fractions", frozenset(["best_hand_takes_every_chip"])
+    cards, evidence = {0: "AhKh", 1: "AcKc", 2: "5c4s"}, Evidence()
+    for most in range(301, 313, 2):
+        request = hand([most, 301, 301], f"allin:{most} call call {RUN_OUT}", cards)
+        seen = misread_by(known | {name}, ruled(Draft("settle", request), Rules()))
+        evidence.add(answered(seen.case, {"status": "ok", "stacks": seen.answer.verdict["stacks"]}))
+    assert evidence.standing(name, known).merit > 0
+
+
+def test_of_two_names_the_better_gives_the_very_numbers_beside_a_known_one():
+    """Both let the limper raise, but only one to 300, which is twice the bet."""
+    known, evidence = frozenset(["minimum_is_twice_the_bet"]), Evidence()
+    for stack in range(DEEP, DEEP + 5):
+        case = case_of([stack, 150, DEEP], "call allin:150 call", 0)
+        evidence.add(misread_by(known | {"any_all_in_reopens"}, case))
+    assert evidence.standing("any_all_in_reopens", known) > evidence.standing("all_in_is_always_open", known)
+
+
+@pytest.mark.parametrize(("players", "findings"), [(2, 2), (3, 1)])
+def test_a_name_gives_way_to_a_heads_up_bug_only_on_a_heads_up_hand(players, findings):
+    name, groups = "short_blind_lowers_price", Groups()
+    named = group_for(misread_by([name], case_of([DEEP, DEEP, 50], "", 0)))
+    groups.join(miscount("to_call", [DEEP] * players, "", 0, post_seats=[]))
+    groups.join(replace(named, fitting=name))
+    assert len(groups) == findings
+
+
+def test_a_name_is_not_shown_under_another_rule_because_its_own_hand_is_spoilt():
+    """A raise of one blind would reopen the betting too, but so might a second bug."""
+    name = "increment_never_grows"
+    minimum = case_of([DEEP] * 3, "raise:300", 1)
+    reopened = case_of([DEEP, 400, DEEP], "raise:300 allin:400 call", 0)
+
+    def examine(case):
+        is_heads_up = len(case.ruling.hand.table.seats) == 2
+        return answered(case, {"status": "illegal"}) if is_heads_up else misread_by([name], case)
+
+    namer = namer_asking(examine)
+    for case in (minimum, reopened):
+        namer.receive(examine(case))
+    assert namer.smallest(name, frozenset()) is None
