@@ -44,6 +44,7 @@ def finding_of(
         stderr=outcome.answer.stderr[-_LONGEST_TEXT:],
         traits=sorted(traits_bearing_on(outcome.case, symptom)),
         note=diagnosis.note,
+        refused_entry=diagnosis.entry,
         assertion=broken,
         after=earlier,
         known=not judged.faults,

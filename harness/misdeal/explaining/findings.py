@@ -91,14 +91,14 @@ class Account:
         if self.failed:
             return self._failure(found[0].actual)
         if found:
-            return point_of(self.story, found[0], finding.topic, self.who, self._entry_misread())
+            return point_of(self.story, found[0], finding.topic, self.who, self._entry_refused())
         line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
         return Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
 
-    def _entry_misread(self) -> int | None:
-        """The one that a parser with this finding's misreading refuses."""
+    def _entry_refused(self) -> int | None:
+        """The one that a parser with this finding's misreading refuses, or else that this one does."""
         if self.misreading is None or self.kind != "refused":
-            return None
+            return self.finding.refused_entry
         finding, reading = self.finding, misread(frozenset([self.misreading.name]))
         return reading.judge(finding.op, finding.request, finding.rules).entry
 
@@ -147,7 +147,7 @@ class Account:
             return []
         counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics.items())
         if sum(topics.values()) >= self.finding.count:
-            return [f"The hand that is shown was reached from the run's own wrong answers: {counts}."]
+            return [f"This hand was found by tracing back other wrong answers: {counts}."]
         return [f"The wrong answers include {counts}."]
 
     def _unnamed(self) -> list[str]:
@@ -155,6 +155,8 @@ class Account:
         if finding.topic in ("format", "invariant", *FAILURES) and self.kind != "refused":
             return []
         said = ["No known mistake was shown to be its cause."]
+        if finding.topic == "format" and not (finding.shrunk or finding.note):
+            said = ["What the parser objects to was not traced, so it may be any rule, and not the format."]
         needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
         raises = [each for each in finding.traits if each.endswith(" raises") and finding.shrunk]
         needs += [f"at least {len(raises) + 1} raises on one street"] if len(raises) > 1 else []

@@ -27,6 +27,8 @@ class Diagnosis(NamedTuple):
     note: str = ""
     closes_early: bool | None = None
     """Whether a refusal comes of ending a round of betting too soon. None if that is not known."""
+    entry: int | None = None
+    """The one that turns a hand which the target accepts into one that it refuses."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,8 @@ class Finding:
     """What a hand needs for this to happen, such as `straddle`."""
     note: str = ""
     """A sentence more, such as what further requests showed about a refusal."""
+    refused_entry: Count | None = None
+    """Of a legal hand, if the target was seen to accept all that comes before this entry."""
     assertion: str = ""
     """For a broken invariant, what its assertion said."""
     count: Count = 1

@@ -62,7 +62,7 @@ def lines(report: Report) -> Iterator[str]:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    """Only the most pressing section is given in full."""
+    """Only the most pressing section is given in full, and of a long one the findings seen most often."""
     in_full = 3 if report.command == "replay" else _MOST_IN_FULL
     every = by_kind(report)
     has_new = any(section.kind == "new" for section in every)
@@ -70,8 +70,9 @@ def _findings(report: Report) -> Iterator[str]:
         if kind == "new" or (kind == "changed" and not has_new):
             if remark:
                 yield from (*_wrapped(f"{title}. {remark}"), "")
-            yield from (line for finding in findings[:in_full] for line in finding_lines(finding))
-            yield from _briefly("More findings:", findings[in_full:])
+            rare = sorted(findings, key=lambda finding: -finding.count)[in_full:]
+            yield from (line for each in findings if each not in rare for line in finding_lines(each))
+            yield from _briefly("More findings:", rare)
         elif kind in ("changed", "bared"):
             yield from _briefly(f"{title}. {remark}", findings)
         elif kind == "lax":

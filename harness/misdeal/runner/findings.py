@@ -13,7 +13,7 @@ from dataclasses import replace
 from misdeal.checking.examiner import OracleExaminer, disputed_fields
 from misdeal.checking.findings import finding_of
 from misdeal.gate.judging import with_changes_judged
-from misdeal.model.finding import Diagnosis, Finding
+from misdeal.model.finding import Finding
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.runner.batches import record
@@ -184,8 +184,9 @@ class Findings:
     def _finding(self, group: Group) -> Finding:
         namer, name = self._namer if group.shown.is_regression else None, group.misreading
         note = self._namer.note_on_rivals(name) if self._namer and name else group.diagnosis.note
+        diagnosis = group.diagnosis._replace(topic=group.topic, note=note)
         return replace(
-            finding_of(group.shown, group.symptom, Diagnosis(group.topic, note), group.after),
+            finding_of(group.shown, group.symptom, diagnosis, group.after),
             known=False,
             count=max(1, group.count),
             lookalikes=group.lookalikes if name else 0,

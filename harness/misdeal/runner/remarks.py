@@ -53,8 +53,8 @@ def _skipped_share(report: Report, tested: Tested) -> list[str]:
     if skipped <= _LARGE_SHARE * tested.asked.total() or report.command == "audit":
         return []
     return [
-        f"The target skipped {skipped / tested.asked.total():.0%} of all {tested.asked.total():,} requests, "
-        f"saved and generated{why_skipped(report)}. "
+        f"The target skipped {skipped / tested.asked.total():.0%} of the {tested.asked.total():,} saved and "
+        f"generated cases{why_skipped(report)}. "
         "[limits] and --without leave out the tables and features that it lacks."
     ]
 

@@ -108,7 +108,8 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     alternatives = chain(_other_actors(since), _alternatives(spot, before))
     found = (diagnosis for draft, diagnosis in alternatives if accepts(draft))
     how_far = before and f"The parser accepts the hand as it stands before entry {len(before.entries)}."
-    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far or "")
+    entry = len(before.entries) if before and len(since) == 1 else None
+    return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far or "", entry=entry)
 
 
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:

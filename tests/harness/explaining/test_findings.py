@@ -274,9 +274,22 @@ def test_a_refusal_that_was_not_traced_blames_no_move_and_no_rule():
     assert "request = " in text and "At entry" not in text and "Rule" not in text
 
 
+@pytest.mark.parametrize("shrunk", [False, True])
+def test_a_refusal_that_was_not_looked_into_says_that_its_topic_tells_nothing(shrunk):
+    text = told(request([500, 500], cards=0), {"status": "illegal"}, shrunk=shrunk, wrong_answers=1)
+    assert ("may be any rule, and not the format" in text) != shrunk
+
+
+def test_a_refusal_is_told_at_the_entry_where_it_begins():
+    asked = request([500] * 3, "call, call", cards=2)
+    found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=1)
+    assert headline(found) == "refuses a legal hand at entry 1"
+    assert any(line.startswith("> 1  SB calls") for line in explain(found))
+
+
 def test_a_finding_says_so_if_no_answer_of_the_run_is_like_its_hand():
     found = finding(SHORT_ALL_IN, OK | {"pot": 1}, count=2, wrong_answers=2, other_topics={"refused": 2})
-    assert "reached from the run's own wrong answers: 2 in which" in " ".join(explain(found))
+    assert "found by tracing back other wrong answers: 2 in which" in " ".join(explain(found))
 
 
 def test_the_other_topics_of_merged_shards_add_up():

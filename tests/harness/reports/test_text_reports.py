@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from harness.explaining.hands import SHORT_ALL_IN, cases, damaged, finding, request, seeded
 from harness.reports.runs import MISSED, full, hostile, passing
-from misdeal.reports import html, junit, markdown
+from misdeal.reports import html, junit, markdown, terminal
 
 KNOWN = finding(SHORT_ALL_IN, {"status": "illegal"}, known=True)
 every_format = pytest.mark.parametrize("render", [junit.render, markdown.render, html.render])
@@ -94,6 +94,13 @@ def test_any_finding_can_be_rendered(case, data):
     ElementTree.fromstring(junit.render(report).encode())
     assert markdown.render(report).encode()
     assert html.render(report).encode()
+
+
+def test_of_many_findings_the_terminal_cuts_short_those_seen_least():
+    wrong = finding(request([900, 900], cards=0), {"status": "ok", "min_raise_to": 150})
+    many = [replace(wrong, id=f"seen-{count}", count=count) for count in range(1, 15)]
+    in_full = re.findall(r"FINDING seen-(\d+)", "\n".join(terminal.lines(passing(findings=many))))
+    assert in_full == [str(count) for count in range(3, 15)]
 
 
 def test_html_draws_100_findings_lists_1000_and_lets_no_topic_be_crowded_out():

@@ -123,6 +123,7 @@ def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
         "order",
         "The parser takes seat 1 to be the one to act where the turn is due.",
         False,
+        None,
     )
 
 
@@ -132,7 +133,7 @@ def test_a_refusal_is_put_down_to_a_folded_seat_that_the_parser_waits_for():
 
     request = hand([DEEP] * 3, "fold call check 2c7d9h check check Js", 1)
     note = "The parser takes folded seat 0 to be the one to act where the turn is due."
-    assert diagnosed(parser, "decide", request) == ("order", note, False)
+    assert diagnosed(parser, "decide", request) == ("order", note, False, None)
 
 
 @pytest.mark.parametrize(
@@ -163,6 +164,17 @@ def test_a_refusal_with_no_other_sign_says_how_far_the_hand_is_accepted():
 
     note = diagnosed(parser, "decide", hand([DEEP] * 3, "call call check 2c7d9h", 1)).note
     assert note == "The parser accepts the hand as it stands before entry 2."
+
+
+@pytest.mark.parametrize(("moves", "entry"), [("call fold", 1), ("fold fold", 0), ("raise:300 fold", 1)])
+def test_the_refused_entry_is_the_first_after_which_nothing_is_accepted(moves, entry):
+    """Nobody may fold."""
+
+    def parser(op, request):
+        has_fold = {"action": "fold"} in request["hand"]["actions"]["entries"]
+        return {"status": "illegal"} if has_fold else judge(op, request).verdict()
+
+    assert diagnosed(parser, "decide", hand([DEEP] * 4, moves, 1)).entry == entry
 
 
 def test_a_refused_decision_is_not_shrunk_into_a_refused_payout():
