@@ -15,7 +15,7 @@ from misdeal.model.finding import Finding
 from misdeal.text.safe import inert
 from misdeal_oracles.comparing import Difference, every_difference, following_from, wrong_fields
 from misdeal_oracles.misreadings import MISREADINGS, misread
-from misdeal_oracles.names import FAILURES
+from misdeal_oracles.names import FAILURES, Topic
 
 _MOST_CHANGES = 12
 _STDERR_LINES = 12
@@ -91,16 +91,18 @@ class Account:
         if self.failed:
             return self._failure(found[0].actual)
         if found:
-            return point_of(self.story, found[0], finding.topic, self.who, self._entry_refused())
+            topic, entry = self._place_of_refusal()
+            return point_of(self.story, found[0], topic, self.who, entry)
         line = f"The recorded answer, {as_json(finding.actual)}, does not differ from the ruling."
         return Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
 
-    def _entry_refused(self) -> int | None:
-        """The one that a parser with this finding's misreading refuses, or else that this one does."""
+    def _place_of_refusal(self) -> tuple[Topic, int | None]:
+        """A misreading that plays every entry, and refuses only then, objects to whose turn it is."""
+        finding = self.finding
         if self.misreading is None or self.kind != "refused":
-            return self.finding.refused_entry
-        finding, reading = self.finding, misread(frozenset([self.misreading.name]))
-        return reading.judge(finding.op, finding.request, finding.rules).entry
+            return finding.topic, finding.refused_entry
+        ruling = misread(frozenset([self.misreading.name])).judge(finding.op, finding.request, finding.rules)
+        return "order" if ruling.hand and ruling.entry is None else finding.topic, ruling.entry
 
     def headline(self) -> str:
         if self.misreading:

@@ -83,6 +83,8 @@ def _illegal_move(story: Story, hand: Hand) -> Fault | None:
             )
         case "not_above_bet":
             what = f"{_wager(story)} when the bet is already {hand.current_bet}"
+            if not hand.can_exceed_bet:
+                return Fault(what, [betting.right_to_raise(hand)])
             return Fault(what, [_sentence(story.ruling.message)], quotes.AMOUNTS)
         case "over_stack":
             why = f"{betting.all_in_total(hand)} {_wager(story).capitalize()} is more than that."

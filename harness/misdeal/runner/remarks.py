@@ -40,7 +40,7 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
             "it. What it makes of the pot or the minimum is not seen."
         )
     if not compared & _POT_FIELDS:
-        notes.append("Side pots were not tested, as the target gives neither pots nor payouts.")
+        notes.append("Side pots were not tested, as no answer gave pots or payouts.")
     for topic in (*TOPICS_OF_MOVES, "format"):
         if (sent := tested.count(OPS, [topic])) and not tested.count(OPS, [topic], skipped=False):
             notes.append(f"The target skipped all {sent:,} illegal requests under {topic}.")

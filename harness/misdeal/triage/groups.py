@@ -114,7 +114,9 @@ class Group:
             fits = other.shrunk and gives_alone(self.fitting, other.shown.outcome)
         else:
             fits = not other.fitting and len({(it.symptom, it.mistake.topic) for it in (self, other)}) == 1
-        if fits and not (self.after or other.after) and size_of(other.shown.case) < size_of(self.shown.case):
+        # A finished hand may get by with fewer players only as nobody need be left to act.
+        mine, its = ((each.shown.case.op == "settle", size_of(each.shown.case)) for each in (self, other))
+        if fits and not (self.after or other.after) and its < mine:
             self.mistake, self.diagnosis, self.shrunk = other.mistake, other.diagnosis, other.shrunk
 
     def add_note(self, sentence: str) -> None:

@@ -287,6 +287,19 @@ def test_a_refusal_is_told_at_the_entry_where_it_begins():
     assert any(line.startswith("> 1  SB calls") for line in explain(found))
 
 
+def test_a_misreading_that_gives_another_seat_the_turn_blames_no_raise():
+    """It has the big blind, overdrawn, to act."""
+    asked = request([900, 900, 50], "call, raise 200", cards=0)
+    text = told(asked, {"status": "illegal"}, topic="amounts", misreading="stacks_overdrawn")
+    assert "So BTN (seat 0) is to act" in text and "minimum" not in text
+
+
+def test_a_raise_by_a_stack_below_the_bet_is_not_put_down_to_the_notation():
+    text = told(request([50, 900, 900], "raise 50", cards=1), OK)
+    assert "BTN can only reach 50, no more than the bet of 100. BTN may fold or call 50." in text
+    assert "An amount is" not in text and text.count("may fold") == 1
+
+
 def test_a_finding_says_so_if_no_answer_of_the_run_is_like_its_hand():
     found = finding(SHORT_ALL_IN, OK | {"pot": 1}, count=2, wrong_answers=2, other_topics={"refused": 2})
     assert "found by tracing back other wrong answers: 2 in which" in " ".join(explain(found))

@@ -51,12 +51,13 @@ def test_a_legal_hand_that_is_refused_reaches_no_situation():
     """Were that bug in the baseline, the run would pass with no showdown tested."""
 
     def parser(op, request):
-        return zoo.parser()(op, request) if op == "decide" else {"status": "illegal"}
+        return without_pots(op, request) if op == "decide" else {"status": "illegal"}
 
     report = fuzz_function(parser, cases=40, shrink_calls=0)
     gaps = untested(report)["Situations that were not reached, or only in hands that it refused"]
     assert "last player with chips not asked" in gaps
     assert report.coverage and not any(name.startswith("won with") for name, _ in report.coverage)
+    assert "Side pots were not tested, as no answer gave pots or payouts." in report.notes
 
 
 @pytest.mark.parametrize("status_only", [False, True])

@@ -502,6 +502,16 @@ def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
     assert large.shown is smaller
 
 
+def test_a_decision_is_not_given_up_for_a_finished_hand_with_fewer_players():
+    """Heads-up the raise has a second fault, as nobody is left to answer it."""
+    decision = acceptance([DEEP, 150, DEEP], "call allin:150 call raise:900", 2)
+    request = hand([DEEP, 150], f"call allin:150 allin:{DEEP} {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
+    finished = group_for(answered(ruled(Draft("settle", request), Rules()), {"status": "ok"}))
+    assert finished.symptom == decision.symptom
+    decision.show_if_smaller(finished)
+    assert decision.shown.case.op == "decide"
+
+
 def test_a_group_counts_its_answers_that_are_wrong_in_another_topic_only():
     group, both = miscount("pot", [DEEP] * 3, "", 0), {"status": "ok", "pot": 1, "min_raise_to": 1}
     judged = Judgement(answered(case_of([DEEP] * 2, "", 0), both))
