@@ -158,7 +158,7 @@ class Account:
             return []
         said = ["No known mistake was shown to be its cause."]
         if finding.topic == "format" and not (finding.shrunk or finding.note):
-            said = ["What the parser objects to was not traced, so it may be any rule, and not the format."]
+            said = ["What the parser objects to was not traced, so it may be any rule, whatever the topic."]
         needs = [_NEEDS[each] for each in finding.traits if each in _NEEDS] if finding.shrunk else []
         raises = [each for each in finding.traits if each.endswith(" raises") and finding.shrunk]
         needs += [f"at least {len(raises) + 1} raises on one street"] if len(raises) > 1 else []

@@ -277,7 +277,7 @@ def test_a_refusal_that_was_not_traced_blames_no_move_and_no_rule():
 @pytest.mark.parametrize("shrunk", [False, True])
 def test_a_refusal_that_was_not_looked_into_says_that_its_topic_tells_nothing(shrunk):
     text = told(request([500, 500], cards=0), {"status": "illegal"}, shrunk=shrunk, wrong_answers=1)
-    assert ("may be any rule, and not the format" in text) != shrunk
+    assert ("may be any rule, whatever the topic" in text) != shrunk
 
 
 def test_a_refusal_is_told_at_the_entry_where_it_begins():
