@@ -99,18 +99,14 @@ def wrong_fields(ruling: Ruling, verdict: Any) -> dict[str, list[Difference]]:
             plain["bets"] = {str(seat): chips for seat, chips in hand.bets.items()}
     wrong = {}
     for name in COMPARED[ruling.op]:
-        is_doubtful = name in verdict and (
-            verdict[name] != plain.get(name, ...) or type(verdict[name]) is bool
-        )
+        if name not in verdict or (verdict[name] == plain.get(name, ...) and type(verdict[name]) is not bool):
+            continue
         try:
-            if (
-                is_doubtful
-                and is_given(verdict, name)
-                and (found := [*_in_field(ruling, name, verdict[name])])
-            ):
-                wrong[name] = _roots(found, ruling.op)
+            found = [*_in_field(ruling, name, verdict[name])] if is_given(verdict, name) else []
         except Malformed as error:
-            wrong[name] = [Difference("protocol", "field", "protocol", None, str(error))]
+            found = [Difference("protocol", "field", "protocol", None, str(error))]
+        if found:
+            wrong[name] = _roots(found, ruling.op)
     return wrong
 
 

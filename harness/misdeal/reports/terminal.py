@@ -70,8 +70,9 @@ def _findings(report: Report) -> Iterator[str]:
         if kind == "new" or (kind == "changed" and not has_new):
             if remark:
                 yield from (*_wrapped(f"{title}. {remark}"), "")
-            rare = sorted(findings, key=lambda finding: -finding.count)[in_full:]
-            yield from (line for each in findings if each not in rare for line in finding_lines(each))
+            by_count = sorted(findings, key=lambda finding: -finding.count)
+            frequent, rare = by_count[:in_full], by_count[in_full:]
+            yield from (line for each in findings if each in frequent for line in finding_lines(each))
             yield from _briefly("More findings:", rare)
         elif kind in ("changed", "bared"):
             yield from _briefly(f"{title}. {remark}", findings)

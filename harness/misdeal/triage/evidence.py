@@ -121,17 +121,8 @@ class Evidence:
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
         could_be_luck = _are_refusals(given) and (against or refused ** len(given) > _LUCK)
-        # Of two rivals, the one that needs no other bug to cover for it is the better.
-        missed = (seen for each in records for seen in (*each.against, *each.astray))
-        wrong = sum(seen.answer.status == "ok" and not _takes_both(own, others, seen) for seen in missed)
-        # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
-        whole = sum(seen.answer.status == "illegal" or effect_of(own, seen).is_exact for seen in given)
-        # Another name can stretch it over a second rule, so an answer that takes both must be about its own.
-        of_its_rule = (seen for seen in given if seen.differences[0].topic == MISREADINGS[name].rule.topic)
-        whole += sum(
-            _takes_both(own, others, seen) for seen in of_its_rule if not effect_of(own, seen).is_exact
-        )
-        merit = len(given) + whole - len(against) - 2 * wrong
+        missed = [seen for each in records for seen in (*each.against, *each.astray)]
+        merit = _merit(name, others, given, missed) - len(against)
         return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 
     def share_refused(self, names: Names) -> float:
@@ -176,11 +167,22 @@ class Evidence:
         return record
 
 
-def _takes_both(own: Names, others: Names, seen: Outcome) -> bool:
-    """Whether the answer is what they give together, and not what the others do."""
-    return (
-        bool(seen.differences) and effect_of(own | others, seen).is_exact > effect_of(others, seen).is_exact
-    )
+def _merit(name: str, others: Names, given: list[Outcome], missed: list[Outcome]) -> int:
+    own, topic = frozenset([name]), MISREADINGS[name].rule.topic
+
+    def takes_both(seen: Outcome) -> bool:
+        """Whether a wrong answer is what they give together, and not what the others do."""
+        is_given = bool(seen.differences) and effect_of(own | others, seen).is_exact
+        return is_given and not effect_of(others, seen).is_exact
+
+    in_part = [seen for seen in given if not effect_of(own, seen).is_exact]
+    # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
+    whole = len(given) - sum(seen.answer.status != "illegal" for seen in in_part)
+    # Another name can stretch it over a second rule, so an answer that takes both must be about its own.
+    joint = sum(seen.differences[0].topic == topic and takes_both(seen) for seen in in_part)
+    # Of two rivals, the one that needs no other bug to cover for it is the better.
+    wrong = sum(seen.answer.status == "ok" and not takes_both(seen) for seen in missed)
+    return len(given) + whole + joint - 2 * wrong
 
 
 def _are_refusals(answers: list[Outcome]) -> bool:

@@ -10,7 +10,7 @@ from itertools import combinations
 from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis, TopicSeen
 from misdeal.model.judgement import Judgement
-from misdeal.shrinking.order import size_of
+from misdeal.shrinking.order import Size, size_of
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings import MISREADINGS
@@ -77,9 +77,12 @@ class Group:
         topics = defaultdict[int, list[TopicSeen]](list)
         for each in self.members:
             topics[id(each.judged)].append(each.topic)
+        own = {self.mistake.topic, self.topic}
         # A misreading accounts for its refusals, and a misjudged hand for a wrong payout.
-        own = {self.mistake.topic, self.topic, "refused" if self.misreading else self.topic}
-        own.add("side_pots" if self.topic == "showdown" else self.topic)
+        if self.misreading:
+            own.add("refused")
+        if self.topic == "showdown":
+            own.add("side_pots")
         return dict(Counter(each[0] for each in topics.values() if own.isdisjoint(each)).most_common())
 
     @property
@@ -114,13 +117,16 @@ class Group:
             fits = other.shrunk and gives_alone(self.fitting, other.shown.outcome)
         else:
             fits = not other.fitting and len({(it.symptom, it.mistake.topic) for it in (self, other)}) == 1
-        # A finished hand may get by with fewer players only as nobody need be left to act.
-        mine, its = ((each.shown.case.op == "settle", size_of(each.shown.case)) for each in (self, other))
-        if fits and not (self.after or other.after) and its < mine:
+        if fits and not (self.after or other.after) and _size_shown(other) < _size_shown(self):
             self.mistake, self.diagnosis, self.shrunk = other.mistake, other.diagnosis, other.shrunk
 
     def add_note(self, sentence: str) -> None:
         self.diagnosis = self.diagnosis._replace(note=f"{self.diagnosis.note} {sentence}".strip())
+
+
+def _size_shown(group: Group) -> tuple[bool, Size]:
+    """A finished hand may get by with fewer players only as nobody need be left to act."""
+    return group.shown.case.op == "settle", size_of(group.shown.case)
 
 
 def group_of(judged: Judgement, fault: Difference) -> Group:
