@@ -50,6 +50,13 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("ante_sets_increment", hand([DEEP] * 3, "", 0, ante=150), 200, 250),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
+        ("short_all_in_shrinks_increment", BACK_TO_THE_RAISER, None, 550),
+        (
+            "short_opening_all_in_shrinks_increment",
+            hand([DEEP, DEEP, 120], "call call check 2c3d7h check allin:20 call", 1),
+            None,
+            40,
+        ),
         ("half_a_raise_reopens", BACK_TO_THE_RAISER, None, 625),
         ("all_in_is_always_open", BACK_TO_THE_RAISER, None, DEEP),
         ("no_minimum_bet", hand([DEEP] * 2, "call check 2c3d7h", 1), 100, 1),
@@ -104,6 +111,16 @@ def test_the_last_player_is_asked_to_match_only_a_blind_that_is_short(big_blind_
         ),
         ("short_opening_all_in_refused", SHORT_OPENING_BET, "ok", "illegal"),
         ("short_opening_all_in_refused", SHORT_ALL_IN, "ok", "ok"),
+        ("short_all_in_needs_its_word", hand([DEEP, 425, DEEP], "raise:300 raise:425", 2), "ok", "illegal"),
+        ("short_all_in_needs_its_word", hand([DEEP, 500, DEEP], "raise:300 raise:500", 2), "ok", "ok"),
+        ("short_all_in_needs_its_word", SHORT_ALL_IN, "ok", "ok"),
+        ("whole_stack_raise_lowers_bet", hand([DEEP] * 3, "raise:300 raise:200", 2), "illegal", "illegal"),
+        ("last_player_opens_every_round", hand([DEEP, 100], "call 2c3d7h", 0), "illegal", "ok"),
+        ("last_player_opens_every_round", hand([DEEP, DEEP, 100], "call fold", 0), "illegal", "illegal"),
+        ("first_seat_is_always_asked", hand([10, DEEP, DEEP], "", 0, ante=10), "illegal", "ok"),
+        ("first_seat_is_always_asked", hand([DEEP, DEEP, 100], "call call", 2), "illegal", "illegal"),
+        ("forced_all_in_goes_unnoticed", hand([DEEP, DEEP, 100], "call call", 2), "illegal", "ok"),
+        ("forced_all_in_goes_unnoticed", hand([100, DEEP, DEEP], "call call check 2c3d7h", 1), "ok", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "fold fold", 2), "illegal", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "raise:300 fold fold", 0), "illegal", "illegal"),
     ],
@@ -113,6 +130,15 @@ def test_a_misreading_accepts_or_refuses_as_its_sentence_says(name, asked, right
         right,
         wrong,
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "stack"), [("whole_stack_raise_lowers_bet", 200), ("low_wager_lowers_bet", DEEP)]
+)
+def test_a_lowered_bet_is_what_the_next_player_is_asked_to_match(name, stack):
+    """The big blind has 100 in, and so owes 100 more of a bet of 200."""
+    asked = hand([DEEP, stack, DEEP], "raise:300 raise:200", 2)
+    assert misread(frozenset([name])).judge("decide", asked).verdict()["to_call"] == 100
 
 
 def test_misreadings_combine():

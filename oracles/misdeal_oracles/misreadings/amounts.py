@@ -154,6 +154,11 @@ _entry(
     lambda hand, entry: None if _is_wager(entry) and entry.amount == hand.all_in else entry,
 )
 _entry(
+    "short_all_in_needs_its_word",
+    "takes an all-in below the minimum as allin, but not as a bet or raise",
+    lambda hand, entry: None if _is_wager(entry) and entry.amount == hand.all_in < hand.minimum else entry,
+)
+_entry(
     "maximum_omits_own_bet",
     "leaves the chips already bet out of the largest raise",
     lambda hand, entry: None if _is_wager(entry) and entry.amount > hand.stacks[hand.actor] else entry,
@@ -288,6 +293,28 @@ class _AllInLowersBet(Reference):
         if entry.word == "allin":
             lowered, hand.current_bet = hand.current_bet - hand.last_move.total, hand.last_move.total
             hand.acted_at = {seat: faced - lowered for seat, faced in hand.acted_at.items()}
+
+
+def _lowers_the_bet(name: str, does: str, when: Callable[[Hand, int], bool]) -> None:
+    @misreading(name, does, rulebook.WAGER, also=(_BetHasFallen,))
+    class Lowers(Reference):
+        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+            try:
+                super().play(hand, entry, matters)
+            except Illegal as refusal:
+                if refusal.reason != "not_above_bet" or not when(hand, entry.amount):
+                    raise
+                hand.raise_to(entry.amount)
+
+
+_lowers_the_bet(
+    "whole_stack_raise_lowers_bet",
+    "makes a raise of the whole stack the current bet, even if no higher",
+    lambda hand, amount: amount == hand.all_in,
+)
+_lowers_the_bet(
+    "low_wager_lowers_bet", "makes any raise the current bet, even if no higher", lambda _, amount: amount > 0
+)
 
 
 @misreading("to_call_exceeds_stack", "does not fit the price of a call to the stack", rulebook.STACK)

@@ -184,6 +184,11 @@ _last_asked(
     lambda hand: not (hand.street or hand.moves),
 )
 _last_asked(
+    "last_player_opens_every_round",
+    "asks the last player with chips to open each round, unopposed",
+    lambda hand: all(move.street != hand.street for move in hand.moves),
+)
+_last_asked(
     "last_player_must_match_a_short_blind",
     "asks the last player with chips to call a blind that nobody has paid",
     lambda hand: hand.full_call > 0,
@@ -258,6 +263,51 @@ class _AllInOpensPreflop(Hand):
         first = self.table.after(self.table.largest_blind_seat)[0]
         if self.table.variant.has_blinds and not self.stacks[first]:
             self.waiting = (first, *self.waiting)
+
+
+@misreading(
+    "first_seat_is_always_asked",
+    "asks the first seat to act, whoever the forced bets have put all-in",
+    rulebook.CLOSING,
+)
+class _FirstSeatAsked(Hand):
+    def _open_preflop(self) -> None:
+        super()._open_preflop()
+        first = self.table.after(self.table.largest_blind_seat)[0]
+        if self.table.variant.has_blinds and first not in self.waiting:
+            self.waiting = (first, *self.waiting)
+
+
+class _EmptySeatMayNotCheck(Reference):
+    def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
+        if entry.word == "check" and hand.waiting and hand.full_call > 0 == hand.stacks[hand.actor]:
+            raise Illegal("check_facing_bet", "the bet is not matched")
+        super().play(hand, entry, matters)
+
+
+@misreading(
+    "forced_all_in_goes_unnoticed",
+    "asks a player to act whom an ante or blind has put all-in",
+    rulebook.ORDER,
+    also=(_EmptySeatMayNotCheck,),
+)
+class _ForcedAllInUnnoticed(Hand):
+    def _unnoticed(self) -> set[int]:
+        """A call for nothing at last marks the player as all-in."""
+        empty = {seat for seat in self.live if not self.stacks[seat]}
+        return empty and empty - {move.seat for move in self.moves if move.kind != "check"}
+
+    def _ask(self, seats: tuple[int, ...]) -> None:
+        super()._ask(seats)
+        if unnoticed := self._unnoticed():
+            asked = unnoticed | {seat for seat in self.live if self.stacks[seat]}
+            self.waiting = tuple(seat for seat in seats if seat in asked)
+            if len(self.waiting) == 1:
+                self._close_if_nobody_to_bet_against()
+
+    def _close_if_nobody_to_bet_against(self) -> None:
+        if self._unnoticed() <= {self.actor}:
+            super()._close_if_nobody_to_bet_against()
 
 
 _not_skipped(

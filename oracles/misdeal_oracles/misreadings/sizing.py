@@ -183,12 +183,12 @@ _increment(
 )
 _increment(
     "short_all_in_shrinks_increment",
-    "lets a short all-in set the size of a full raise",
+    "lets a short all-in set the size of a full raise, and so reopen",
     lambda _, move: move.lift if move.short else None,
 )
 _increment(
     "short_opening_all_in_shrinks_increment",
-    "lets a short opening all-in set the size of a full raise",
+    "lets a short opening all-in set the size of a raise, and so reopen",
     lambda _, move: None if move.bet_faced else move.lift,
 )
 _increment(
