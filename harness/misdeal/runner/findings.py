@@ -42,8 +42,9 @@ class Findings:
             may_shrink=gate.may_shrink,
             known=gate.names,
         )
-        spare = None if not calls else calls // 10 if plan.handed_in else 0
-        self._namer = Namer(retests, bench.survey.mix, spare) if settings.target else None
+        # A name saves the requests of a shrink, so under a cap naming may cost as many.
+        spare = calls if settings.max_requests else calls // 10 if plan.handed_in else 0
+        self._namer = Namer(retests, bench.survey.mix, spare if calls else None) if settings.target else None
         self._triage = Triage(retests, self._namer)
         self._oracle = OracleExaminer(settings.scope)
         self._disputes = Triage(Retests(examiner=self._oracle, calls=calls, seconds=settings.shrink_time))

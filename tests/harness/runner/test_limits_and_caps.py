@@ -21,7 +21,7 @@ from misdeal_strategies.scope import Scope
 from misdeal_strategies.situations.names import GROUPS
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, fuzz_function, hand, report_in
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, report_in
 
 SERVED = {"players": [2, 6], "stack_bb": [1, 300]}
 FEW = ("--seed", 1, "--pokerkit-share", 0, "--report", "report.json")
@@ -139,6 +139,14 @@ def test_the_cap_covers_everything_and_is_used(faults):
     report = misdeal.fuzz(py=parser, limits=SERVED, seed=1, max_requests=cap)
     assert 0.9 * cap <= len(asked) == sum(report.requests.values()) <= cap
     assert report.exit_code == bool(faults)
+
+
+def test_naming_one_bug_under_a_cap_leaves_requests_to_name_another():
+    faults = "any_allin_reopens", "minimum_twice_the_bet", "heads_up_blinds_swapped"
+    report = fuzz_zoo(*faults, status_only=True, max_requests=200, cases=None, seed=2)
+    names = {each.misreading for each in report.findings} - {None}
+    assert len(names) >= 2
+    assert names <= {"any_all_in_reopens", "minimum_is_twice_the_bet", "heads_up_blinds_swapped"}
 
 
 def test_the_old_build_counts_toward_the_cap():
