@@ -6,6 +6,7 @@ from collections import Counter
 
 from misdeal.gate.sufficiency import features_unanswered
 from misdeal.model.report import Report
+from misdeal_oracles.comparing import every_difference
 from misdeal_oracles.names import BB_ANTE, OPS
 from misdeal_oracles.rules import OPEN_MATTERS
 from misdeal_oracles.variants import GAMES
@@ -73,7 +74,8 @@ def untested(report: Report) -> dict[str, list[str]]:
 def _rules_missed(report: Report, gaps: set[str]) -> list[str]:
     """With two players at most, or equal stacks, these would be lost in a long list of situations."""
     wanted = {name for names in situations(report).values() for name in names}
-    broken = {each.topic for each in report.findings}
+    shown = (fault for each in report.findings for fault in every_difference(each.case().ruling, each.actual))
+    broken = {each.topic for each in report.findings} | {fault.topic for fault in shown}
     testing = {rule: wanted & {*names} for (topic, rule), names in _TESTED_BY.items() if topic not in broken}
     return [rule for rule, names in testing.items() if names and names <= gaps]
 

@@ -69,9 +69,11 @@ def test_a_run_whose_limits_leave_no_short_all_in_to_answer_claims_no_reopening(
     assert untested(report).get("Rules that no hand put to the test") == (rules if limits.ranges else None)
 
 
-def test_a_rule_that_a_finding_breaks_is_not_called_untested():
+@pytest.mark.parametrize("filed_under", ["reopening", "min_raise"])
+def test_a_rule_that_a_finding_breaks_is_not_called_untested(filed_under):
     report = fuzz_zoo("any_allin_reopens", cases=1, replay=True, shrink_calls=0)
-    unreached = replace(report, coverage=Counter({("first raise", ""): 1}))
+    findings = [replace(each, topic=filed_under) for each in report.findings]
+    unreached = replace(report, coverage=Counter({("first raise", ""): 1}), findings=findings)
     assert untested(unreached)["Rules that no hand put to the test"] == ["side pots"]
 
 
