@@ -149,7 +149,7 @@ class Account:
             return []
         counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics.items())
         if sum(topics.values()) >= self.finding.count:
-            return [f"This hand was found by tracing back other wrong answers: {counts}."]
+            return [f"The run's wrong answers that lead back to this hand are {counts}."]
         return [f"The wrong answers include {counts}."]
 
     def _unnamed(self) -> list[str]:

@@ -244,7 +244,9 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
     if entry is not None and not suspects:
         ((hand, step),) = steps
         lines = [opening, f"Entry {entry} ({step.text}) is legal. {betting.turn(hand)}", *as_written]
-        return Point(f"refuses a legal hand at entry {entry}", lines, entry=entry)
+        return Point(
+            f"refuses a legal hand at entry {entry}", lines, "" if hand.waiting else quotes.CLOSING, entry
+        )
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"

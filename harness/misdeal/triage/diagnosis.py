@@ -115,12 +115,12 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
     """A parser that waits for a move where the betting has closed refuses the board that follows."""
     for spot in reversed(spots):
-        hand = spot.hand
-        where = "" if spot is spots[-1] else f" where the {STREETS[hand.street + 1]} is due"
+        hand, board = spot.hand, None if spot is spots[-1] else len(spot.entries)
+        where = "" if board is None else f" where the {STREETS[hand.street + 1]} should be dealt"
         for seat, draft in out_of_turn(spot):
             state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
-            note = f"The parser takes {state}seat {seat} to be the one to act{where}."
-            yield draft, Diagnosis("order", note, closes_early=False)
+            note = f"The parser waits for {state}seat {seat} to act{where}."
+            yield draft, Diagnosis("order", note, closes_early=False, entry=board)
 
 
 def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:

@@ -287,6 +287,13 @@ def test_a_refusal_is_told_at_the_entry_where_it_begins():
     assert any(line.startswith("> 1  SB calls") for line in explain(found))
 
 
+def test_a_refused_board_is_defended_by_the_rule_that_closes_the_betting():
+    asked = request([500] * 2, "call, check, 2c7d9h", cards=1)
+    found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=2)
+    assert any(line.startswith("> 2  flop") for line in explain(found))
+    assert "rule 6" in " ".join(explain(found)).lower()
+
+
 def test_a_misreading_that_gives_another_seat_the_turn_blames_no_raise():
     """It has the big blind, overdrawn, to act."""
     asked = request([900, 900, 50], "call, raise 200", cards=0)
@@ -302,7 +309,7 @@ def test_a_raise_by_a_stack_below_the_bet_is_not_put_down_to_the_notation():
 
 def test_a_finding_says_so_if_no_answer_of_the_run_is_like_its_hand():
     found = finding(SHORT_ALL_IN, OK | {"pot": 1}, count=2, wrong_answers=2, other_topics={"refused": 2})
-    assert "found by tracing back other wrong answers: 2 in which" in " ".join(explain(found))
+    assert "wrong answers that lead back to this hand are 2 in which" in " ".join(explain(found))
 
 
 def test_the_other_topics_of_merged_shards_add_up():

@@ -121,9 +121,9 @@ def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
     request = hand([100, DEEP], "call 2c7d9h Js 3d", {0: "AhKh", 1: "AcKc"})
     assert diagnosed(zoo.parser(["run_out_stalls"], status_only=True), "settle", request) == (
         "order",
-        "The parser takes seat 1 to be the one to act where the turn is due.",
+        "The parser waits for seat 1 to act where the turn should be dealt.",
         False,
-        None,
+        2,
     )
 
 
@@ -132,8 +132,8 @@ def test_a_refusal_is_put_down_to_a_folded_seat_that_the_parser_waits_for():
         return misread(frozenset(["folds_forgotten"])).judge(op, request).verdict()
 
     request = hand([DEEP] * 3, "fold call check 2c7d9h check check Js", 1)
-    note = "The parser takes folded seat 0 to be the one to act where the turn is due."
-    assert diagnosed(parser, "decide", request) == ("order", note, False, None)
+    note = "The parser waits for folded seat 0 to act where the turn should be dealt."
+    assert diagnosed(parser, "decide", request) == ("order", note, False, 6)
 
 
 @pytest.mark.parametrize(
