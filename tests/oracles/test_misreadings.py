@@ -50,6 +50,7 @@ BACK_TO_THE_RAISER = hand([DEEP, 425, DEEP], "raise:300 allin:425 call", 0)
         ("ante_sets_increment", hand([DEEP] * 3, "", 0, ante=150), 200, 250),
         ("short_all_in_bars_everyone", SHORT_ALL_IN, 625, None),
         ("any_all_in_reopens", BACK_TO_THE_RAISER, None, 625),
+        ("all_ins_never_reopen", hand([DEEP, 600, DEEP], "raise:300 allin:600 call", 0), 900, None),
         ("short_all_in_shrinks_increment", BACK_TO_THE_RAISER, None, 550),
         (
             "short_opening_all_in_shrinks_increment",

@@ -169,6 +169,11 @@ _closes(
     "never adds short all-ins up to a full raise",
     lambda it: it.own and not it.any_full,
 )
+_closes(
+    "all_ins_never_reopen",
+    "does not reopen the betting after an all-in, however large",
+    lambda it: it.own and all(move.all_in for move in it.since),
+)
 _counts_as_acting(
     "short_all_in_bars_those_yet_to_act",
     "bars a player who has yet to act from raising a short all-in",
