@@ -261,8 +261,8 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     errs_alike &= any(each.traits & HEADS_UP <= narrow.traits for each in unnamed.causes)
     if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
-    # There are many narrow ways to reopen the betting, and a wider one includes some of them.
-    if unnamed.symptom in ("may_raise:offered", "accepted:not_reopened"):
+    # There are many narrow ways to reopen or close the betting, and a wider one includes some of them.
+    if named.topic == unnamed.topic == "reopening":
         return True
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False

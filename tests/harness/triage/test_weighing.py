@@ -378,6 +378,22 @@ def test_a_narrow_way_to_reopen_gives_way_to_any_other_hand_that_is_wrongly_reop
     assert groups == [raiser]
 
 
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_wrongly_closed(order):
+    """Two short all-ins add up to a full raise in the first hand. In the second, one all-in is a full raise."""
+    groups = Groups()
+    added_up, full = (
+        group_for(misread_by(["all_ins_never_reopen"], case_of(stacks, moves, seat)))
+        for stacks, moves, seat in (
+            ([150, DEEP, 200, DEEP], "call allin:150 call allin:200", 3),
+            ([DEEP, DEEP, 300], "call call check 2c7d9h bet:100 allin:200 call", 1),
+        )
+    )
+    for group in order([replace(added_up, fitting="short_all_ins_never_add_up"), full]):
+        groups.join(group)
+    assert groups == [full]
+
+
 @pytest.mark.parametrize(("other", "is_spare"), [("any_all_in_reopens", True), ("limper_may_raise", False)])
 def test_a_name_can_be_spared_only_if_the_others_give_all_its_answers(other, is_spare):
     limper, caller = (
