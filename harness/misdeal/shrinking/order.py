@@ -13,6 +13,8 @@ from misdeal_oracles.variants import GAMES
 from misdeal_strategies import Case
 from misdeal_strategies.plain_cards import actor_cards, plain_board
 
+# Were these counted, a short all-in would pass for plainer than a full one.
+_USUAL = {"full raise", "full all-in"}
 _PLAIN_CARDS = tuple(
     "".join(cards) for game in GAMES.values() for cards in (actor_cards(game), plain_board(game)[:3])
 )
@@ -36,7 +38,7 @@ def size_of(case: Case) -> Size:
     traits, text = traits_of(case), to_bytes(case.request)
     oddities = len(traits & ODDITIES) + ("short_blind" in traits)
     awkwardness = sum(_awkwardnesses(hand, [*players, *entries]))
-    return Size(oddities, len(players), len(entries), len(traits), awkwardness, (len(text), text))
+    return Size(oddities, len(players), len(entries), len(traits - _USUAL), awkwardness, (len(text), text))
 
 
 def _part(value: Any, key: str) -> Any:

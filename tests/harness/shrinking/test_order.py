@@ -20,3 +20,11 @@ def test_smaller_is_fewer_oddities_then_players_then_entries_then_plainer_values
     ]
     sizes = [size_of(ruled(Draft("decide", request), Rules())) for request in rising]
     assert [smaller < larger for smaller, larger in pairwise(sizes)] == [True] * 6
+
+
+def test_an_all_in_that_is_short_is_no_plainer_than_one_that_is_full():
+    full, short = (
+        size_of(ruled(Draft("decide", hand([stack, 1000, 1000], f"allin:{stack}", 1)), Rules()))
+        for stack in (200, 150)
+    )
+    assert full < short
