@@ -263,7 +263,7 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
         why, rule = [betting.right_to_raise(hand), betting.minimum(hand)], quotes.REOPENING
     else:
         why, rule = [betting.minimum(hand)], quotes.MINIMUM
-    exact = ", exactly the minimum" if move.total == hand.minimum else ""
+    exact = ", exactly the minimum" if move.total == hand.minimum and topic == "min_raise" else ""
     exact = ", exactly the pot" if move.total == hand.limit else exact
     lines = [opening, " ".join([f"At entry {step.entry}, {step.text}.", *why]), *as_written]
     return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule, step.entry)

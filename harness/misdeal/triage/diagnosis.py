@@ -180,6 +180,6 @@ def _topic_of_last_move(spot: Spot, before: Spot | None) -> Topic:
     if not spot.hand.moves:
         return "format" if all(spot.hand.stacks.values()) else "amounts"
     move = spot.hand.last_move
-    if move.kind == "raise" and before and any(each.short for each in raises_of(before.hand)[-1:]):
+    if move.kind == "raise" and before and any(each.all_in for each in raises_of(before.hand)[-1:]):
         return "reopening"
     return "amounts" if move.kind == "raise" or move.all_in else "order"

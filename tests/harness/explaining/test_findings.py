@@ -280,6 +280,13 @@ def test_a_refusal_that_was_not_looked_into_says_that_its_topic_tells_nothing(sh
     assert ("may be any rule, whatever the topic" in text) != shrunk
 
 
+@pytest.mark.parametrize(("topic", "size"), [("min_raise", ", exactly the minimum"), ("reopening", "")])
+def test_a_headline_gives_the_size_of_a_refused_raise_only_if_that_is_to_blame(topic, size):
+    asked = request([5000, 600, 5000], "raise 300, allin 600, call, raise 900", cards=2)
+    found = finding(asked, {"status": "illegal"}, topic=topic, refused_entry=3)
+    assert headline(found) == f"refuses a legal hand in which BTN raises to 900{size}"
+
+
 def test_a_refusal_is_told_at_the_entry_where_it_begins():
     asked = request([500] * 3, "call, call", cards=2)
     found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=1)

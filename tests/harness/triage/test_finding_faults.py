@@ -101,6 +101,20 @@ def test_a_refused_all_in_for_the_minimum_is_put_down_to_the_stack_or_to_the_siz
 
 
 @pytest.mark.parametrize(
+    ("stack", "moves"),
+    [(600, "raise:300 allin:600 call raise:900"), (425, "raise:300 allin:425 raise:625")],
+    ids=["full", "short"],
+)
+def test_a_raise_that_is_refused_at_any_size_after_an_all_in_is_put_down_to_reopening(stack, moves):
+    def parser(op, request):
+        barring = frozenset(["all_ins_never_reopen", "short_all_in_bars_everyone"])
+        return misread(barring).judge(op, request).verdict()
+
+    request = hand([DEEP, stack, DEEP], moves, 2 if "call" in moves else 0)
+    assert diagnosed(parser, "decide", request).topic == "reopening"
+
+
+@pytest.mark.parametrize(
     ("stack", "moves", "note"),
     [
         (DEEP, "raise:200", "a raise to 600 in its place."),
