@@ -380,7 +380,7 @@ def test_a_narrow_way_to_reopen_gives_way_to_any_other_hand_that_is_wrongly_reop
 
 @pytest.mark.parametrize("order", [list, reversed])
 def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_wrongly_closed(order):
-    """Two short all-ins add up to a full raise in the first hand. In the second, one all-in is a full raise."""
+    """Two short all-ins add up to a full raise in the first hand. The second has one full all-in."""
     groups = Groups()
     added_up, full = (
         group_for(misread_by(["all_ins_never_reopen"], case_of(stacks, moves, seat)))
