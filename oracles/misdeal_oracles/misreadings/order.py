@@ -38,6 +38,18 @@ def _not_skipped(name: str, does: str, first: Callable[[Hand], int | None]) -> N
                 self.waiting = (seat, *self.waiting)
 
 
+def _first_asked(name: str, does: str, when: Callable[[Hand, int], bool], rule: Rule) -> None:
+    """`when` is given the seat on the left of the largest blind, which then opens the hand."""
+
+    @misreading(name, does, rule)
+    class FirstAsked(Hand):
+        def _open_preflop(self) -> None:
+            super()._open_preflop()
+            first = self.table.after(self.table.largest_blind_seat)[0]
+            if self.table.variant.has_blinds and when(self, first):
+                self.waiting = (first, *self.waiting)
+
+
 def _option_lost(name: str, does: str, when: Callable[[Hand], object]) -> None:
     @misreading(name, does, rulebook.OPTION)
     class OptionLost(Hand):
@@ -252,30 +264,18 @@ _not_skipped(
 )
 
 
-@misreading(
+_first_asked(
     "all_in_seat_opens_preflop",
     "asks the first player to act even if all-in on an ante or blind",
+    lambda hand, first: not hand.stacks[first],
     rulebook.ORDER,
 )
-class _AllInOpensPreflop(Hand):
-    def _open_preflop(self) -> None:
-        super()._open_preflop()
-        first = self.table.after(self.table.largest_blind_seat)[0]
-        if self.table.variant.has_blinds and not self.stacks[first]:
-            self.waiting = (first, *self.waiting)
-
-
-@misreading(
+_first_asked(
     "first_seat_is_always_asked",
     "asks the first seat to act, whoever the forced bets have put all-in",
+    lambda hand, first: first not in hand.waiting,
     rulebook.CLOSING,
 )
-class _FirstSeatAsked(Hand):
-    def _open_preflop(self) -> None:
-        super()._open_preflop()
-        first = self.table.after(self.table.largest_blind_seat)[0]
-        if self.table.variant.has_blinds and first not in self.waiting:
-            self.waiting = (first, *self.waiting)
 
 
 class _EmptySeatMayNotCheck(Reference):
