@@ -14,6 +14,7 @@ from misdeal.shrinking.order import Size, size_of
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings import MISREADINGS
+from misdeal_oracles.misreadings.rulebook import ADDING_UP, REOPENING
 from misdeal_oracles.names import Topic
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
@@ -262,7 +263,7 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
     # There are many narrow ways to reopen or close the betting, and a wider one includes some of them.
-    if named.topic == unnamed.topic == "reopening":
+    if any(MISREADINGS[name].rule in (REOPENING, ADDING_UP) for name in named.names):
         return True
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False

@@ -394,6 +394,19 @@ def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_w
     assert groups == [full]
 
 
+@pytest.mark.parametrize("order", [list, reversed])
+def test_raising_against_nobody_keeps_its_name_beside_a_hand_that_is_wrongly_reopened_too(order):
+    groups, name = Groups(), "raise_offered_without_opponent"
+    unopposed, reopened = (
+        group_for(misread_by([name, "any_all_in_reopens"], case_of([stack, DEEP], moves, 1)))
+        for stack, moves in ((300, "allin:300"), (350, "raise:200 raise:300 allin:350"))
+    )
+    named = replace(unopposed, fitting=name)
+    for group in order([named, reopened]):
+        groups.join(group)
+    assert named in groups
+
+
 @pytest.mark.parametrize(("other", "is_spare"), [("any_all_in_reopens", True), ("limper_may_raise", False)])
 def test_a_name_can_be_spared_only_if_the_others_give_all_its_answers(other, is_spare):
     limper, caller = (
