@@ -3,15 +3,16 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import forking_misdeal
 import shared_openings
 
 settings.register_profile(
@@ -24,7 +25,7 @@ def pytest_configure(config):
     shared_openings.share()
     if hasattr(config, "workerinput"):
         return
-    scratch = tempfile.TemporaryDirectory()
+    scratch = TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)
     # Hypothesis parses our source for its constants, and would do so again in each scratch folder.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = f"{scratch.name}/hypothesis"
@@ -47,22 +48,35 @@ def shell_env():
 
 
 @pytest.fixture(scope="session")
-def warm_start():
-    argv = [sys.executable, Path(__file__).with_name("warm_start.py")]
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
-        yield server
+def warm(tmp_path_factory):
+    """The environment in which `misdeal` is the forking one."""
+    folder, script = tmp_path_factory.mktemp("bin"), Path(forking_misdeal.__file__)
+    (folder / "misdeal").write_text(f"#!{sys.executable} -S\n{script.read_text()}")
+    (folder / "misdeal").chmod(0o755)
+    path = os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = {forking_misdeal.SOCKET: str(folder / "socket"), "PATH": path}
+    servers = os.environ | env | {"PYTHONPATH": str(script.parent.with_name("benchmarks"))}
+    # Python would go on trying to seek in a stream that began as a file.
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, script, "--serve"], cwd=folder, env=servers, **pipes) as server:
+        assert server.stdout.readline(), server.stderr.read()
+        yield env
+        server.kill()
 
 
 @pytest.fixture
-def command(tmp_path, tmp_path_factory, shell_env, warm_start):
+def command(tmp_path, shell_env, warm):
     """Runs the real `misdeal` in a process of its own, in a scratch folder or in `folder` under that."""
-    streams = {name: tmp_path_factory.getbasetemp() / name for name in ("stdout", "stderr")}
 
     def run(*arguments, folder="", **env):
-        job = {"arguments": list(map(str, arguments)), "cwd": tmp_path / folder, "env": shell_env | env}
-        print(json.dumps(job | streams, default=str), file=warm_start.stdin, flush=True)
-        status = int(warm_start.stdout.readline())
-        done = subprocess.CompletedProcess(arguments, status, *map(Path.read_text, streams.values()))
+        env = {forking_misdeal.SOCKET: warm[forking_misdeal.SOCKET]} | shell_env | env
+        with open(os.devnull) as nothing, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+            streams = [each.fileno() for each in (nothing, out, err)]
+            argv = ["misdeal", *map(str, arguments)]
+            status = forking_misdeal.ask_the_server(argv, tmp_path / folder, env, streams)
+            out.seek(0)
+            err.seek(0)
+            done = subprocess.CompletedProcess(arguments, status, out.read(), err.read())
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

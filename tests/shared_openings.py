@@ -7,6 +7,7 @@ import hashlib
 import os
 import pickle
 from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
 
 from misdeal.runner import generating
@@ -15,6 +16,7 @@ from misdeal_strategies.opening import opening
 FOLDER = "MISDEAL_TEST_OPENINGS"
 
 
+@lru_cache(maxsize=8)
 def remembered(seed, mix, count, candidates, *, thorough):
     values = (getattr(mix, field.name) for field in fields(mix))
     about = [seed, count, candidates, thorough]

@@ -15,6 +15,8 @@ from misdeal_strategies.writing import Draft
 ROOT = Path(__file__).parent.parent
 DEEP = 10_000
 RUN_OUT = "2c7d9h Js 3d"
+#: For each misreading, a case on which it differs from the reference.
+TELLING = json.loads((ROOT / "tests" / "oracles" / "telling_cases.json").read_text())
 
 
 def hand(stacks, moves="", cards=None, big_blind=100, **fields):

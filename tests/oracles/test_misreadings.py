@@ -1,8 +1,5 @@
 """The catalogue of misreadings. Expected values are worked out from each one's sentence."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from misdeal_oracles import Rules, judge
@@ -10,9 +7,8 @@ from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_oracles.misreadings.showing import wrong_with
 from misdeal_oracles.reference import REFERENCE
-from shorthand import DEEP, RUN_OUT, hand
+from shorthand import DEEP, RUN_OUT, TELLING, hand
 
-TELLING = json.loads(Path(__file__).with_name("telling_cases.json").read_text())
 RAISED = hand([DEEP] * 3, "raise:300", 1)
 SHORT_ALL_IN = hand([DEEP, 425, DEEP], "raise:300 allin:425", 2)
 TINY_ALL_IN = hand([DEEP, 320, DEEP], "raise:300 allin:320", 2)

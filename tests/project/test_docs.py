@@ -2,13 +2,11 @@
 
 import inspect
 import json
-import os
 import re
 import shutil
 import socket
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -31,23 +29,6 @@ def pages_with(language):
     return pytest.mark.parametrize(
         "page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.name
     )
-
-
-@pytest.fixture(scope="module")
-def warm(tmp_path_factory):
-    """The environment in which `misdeal` is the forking one."""
-    folder, script = tmp_path_factory.mktemp("bin"), Path(__file__).with_name("forking_misdeal.py")
-    (folder / "misdeal").write_text(f"#!{sys.executable} -S\n{script.read_text()}")
-    (folder / "misdeal").chmod(0o755)
-    path = os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = {"MISDEAL_TEST_SOCKET": str(folder / "socket"), "PATH": path}
-    servers = os.environ | env | {"PYTHONPATH": str(ROOT / "tests")}
-    # Python would go on trying to seek in a stream that began as a file.
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, script, "--serve"], env=servers, **pipes) as server:
-        assert server.stdout.readline(), server.stderr.read()
-        yield env
-        server.kill()
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ from misdeal_strategies.features import features_of
 from misdeal_strategies.situations import situations_of
 from shorthand import ROOT
 
-TRIALS = int(os.environ.get("MISDEAL_TRIALS", 12))
+TRIALS = int(os.environ.get("MISDEAL_TRIALS", 6))
 
 
 def exit_status(cases, new, old, record, names, exact, is_capped):

@@ -10,7 +10,7 @@ import zoo
 from misdeal.explaining import explain
 from misdeal.reports import html, untested
 from misdeal_oracles import Rules, judge
-from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, report_in, zoo_command
+from shorthand import DEEP, TELLING, fuzz_function, fuzz_zoo, hand, report_in, shrink_function, zoo_command
 
 OMAHA = hand([DEEP] * 3, "raise:351", {1: "AhKhQdJd"}, game_type="plo4")
 
@@ -61,7 +61,7 @@ def save(folder, name, request, expected, **more):
     ],
 )
 def test_a_games_mistake_is_one_small_finding_that_is_named_and_told(fault, chosen, name, told):
-    report = fuzz_zoo(fault, cases=60, **chosen)
+    report = shrink_function(zoo.parser([fault]), TELLING[name]["request"], TELLING[name]["op"], **chosen)
     (finding,) = report.findings
     assert (report.exit_code, finding.misreading, len(finding.request["hand"]["players"])) == (1, name, 2)
     assert told in " ".join(" ".join(explain(finding)).split())

@@ -143,7 +143,7 @@ def test_the_cap_covers_everything_and_is_used(faults):
 
 def test_naming_one_bug_under_a_cap_leaves_requests_to_name_another():
     faults = "any_allin_reopens", "minimum_twice_the_bet", "heads_up_blinds_swapped"
-    report = fuzz_zoo(*faults, status_only=True, max_requests=200, cases=None, seed=2)
+    report = fuzz_zoo(*faults, status_only=True, max_requests=200, cases=99)
     names = {each.misreading for each in report.findings} - {None}
     assert len(names) >= 2
     assert names <= {"any_all_in_reopens", "minimum_is_twice_the_bet", "heads_up_blinds_swapped"}

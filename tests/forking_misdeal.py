@@ -1,7 +1,7 @@
-"""A quick `misdeal` for shell scripts: each command is forked from a server that has done the imports.
+"""A quick `misdeal`: each command is forked from a server that has done the imports, and has made one run.
 
-Importing is most of what the docs' short runs cost. With `--serve`, this is the server. Otherwise it is the
-command, which hands its arguments, folder, environment and standard streams to the server.
+Starting is most of what a short run costs. With `--serve`, this is the server. Otherwise it is the command,
+which hands its arguments, folder, environment and standard streams to the server.
 """
 
 import json
@@ -11,13 +11,14 @@ import sys
 
 SOCKET = "MISDEAL_TEST_SOCKET"
 STREAMS = (0, 1, 2)
+SECONDS = 150
 
 
-def ask_the_server():
+def ask_the_server(argv, folder, environment, streams=STREAMS):
     with socket.socket(socket.AF_UNIX) as server:
-        server.connect(os.environ[SOCKET])
-        socket.send_fds(server, [b" "], STREAMS)
-        server.sendall(json.dumps([sys.argv, os.getcwd(), dict(os.environ)]).encode() + b"\n")
+        server.connect(environment[SOCKET])
+        socket.send_fds(server, [b" "], streams)
+        server.sendall(json.dumps([argv, folder, environment], default=str).encode() + b"\n")
         return int(server.recv(8))
 
 
@@ -26,11 +27,14 @@ def serve():
     import pkgutil
 
     import shared_openings
+    import shorthand
 
-    for name in ("misdeal.cli.runs", "misdeal_oracles.second_opinion", "httpx", "jinja2", "jsonschema"):
+    for name in ("misdeal.cli.runs", "httpx", "jinja2", "jsonschema"):
         pkgutil.resolve_name(name)
+    pkgutil.resolve_name("httpx:Client")().close()
     pkgutil.resolve_name("misdeal.text.files:read_text")(__file__)
     shared_openings.share()
+    shorthand.fuzz_zoo("no_minimum", cases=20)
     gc.freeze()
     listener = socket.create_server(os.environ[SOCKET], family=socket.AF_UNIX)
     print("ready", flush=True)
@@ -46,16 +50,24 @@ def serve():
 
 
 def become(streams, argv, folder, environment):
+    import signal
+
     from misdeal.cli import main
 
     for stream, standard in zip(streams, STREAMS, strict=True):
         os.dup2(stream, standard)
     os.chdir(folder)
+    tests_own = {os.path.dirname(__file__), *os.environ["PYTHONPATH"].split(os.pathsep)}
+    given = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    sys.path[:] = [*map(os.path.abspath, given), *(path for path in sys.path if path not in tests_own)]
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv, sys.path[:1] = argv, map(os.path.abspath, environment["PYTHONPATH"].split(os.pathsep))
+    sys.argv = argv
+    signal.alarm(SECONDS)
     main()
 
 
 if __name__ == "__main__":
-    sys.exit(serve() if sys.argv[1:] == ["--serve"] else ask_the_server())
+    sys.exit(
+        serve() if sys.argv[1:] == ["--serve"] else ask_the_server(sys.argv, os.getcwd(), dict(os.environ))
+    )
