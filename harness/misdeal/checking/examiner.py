@@ -34,6 +34,8 @@ class Examiner:
         self.meter = target.wire.meter
         self._checks = checks or None
         self.health = HealthCheck(target, name, self.outcome)
+        #: Of the cases examined one by one, the first wrong answer with each symptom.
+        self.first_wrong: dict[Symptom, Outcome] = {}
 
     @property
     def target(self) -> Target:
@@ -66,7 +68,10 @@ class Examiner:
 
     def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
-        return self.health.answer(case, Care(watchful=bool(symptom and symptom.is_failure), afresh=afresh))
+        seen = self.health.answer(case, Care(watchful=bool(symptom and symptom.is_failure), afresh=afresh))
+        if seen.differences and not seen.answer.unconfirmed and self.may_ask(case):
+            self.first_wrong.setdefault(seen.differences[0].symptom, seen)
+        return seen
 
 
 def _by_the_rules(case: Case, answer: Answer) -> Outcome:

@@ -257,14 +257,17 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
     move = step.hand.last_move
     if topic == "amounts" and move.kind == "raise" and hand.limit:
         why, rule = [betting.maximum(hand)], quotes.POT_LIMIT
-    elif topic == "amounts" and move.all_in:
-        why, rule = [betting.all_in_total(hand)], quotes.AMOUNTS
+    elif topic == "amounts":
+        why, rule = [(betting.all_in_total if move.all_in else betting.legal_moves)(hand)], quotes.AMOUNTS
     elif topic == "reopening":
         why, rule = [betting.right_to_raise(hand), betting.minimum(hand)], quotes.REOPENING
     else:
         why, rule = [betting.minimum(hand)], quotes.MINIMUM
-    exact = ", exactly the minimum" if move.total == hand.minimum and topic == "min_raise" else ""
-    exact = ", exactly the pot" if move.total == hand.limit else exact
+    edges = {
+        ("min_raise", hand.minimum): ", exactly the minimum",
+        ("amounts", hand.limit): ", exactly the pot",
+    }
+    exact = edges.get((topic, move.total), "")
     lines = [opening, " ".join([f"At entry {step.entry}, {step.text}.", *why]), *as_written]
     return Point(f"refuses a legal hand in which {step.text}{exact}", lines, rule, step.entry)
 

@@ -91,6 +91,11 @@ class Findings:
             return True
         return self._has_the_most()
 
+    def is_news(self, symptom: Symptom) -> bool:
+        """Unless it is a crash or the like, a further symptom mostly comes of a bug that has its finding."""
+        is_seen = any(kind.symptom == symptom for kind in self._examples)
+        return not self._regressions() or (symptom.is_failure and not is_seen)
+
     def so_far(self) -> list[Finding]:
         """The regressions, as they stand. Nobody is asked."""
         return [*self._as_saved, *self._of_groups(self._regressions(), self._glimpses)]

@@ -40,6 +40,8 @@ class Phases:
         self._pool = Pool(self._runner, Briefing(bench.settings, plan.baseline, canaries))
         #: The requests that no later phase asks again.
         self._asked: set[bytes] = set()
+        # A target may fail while it warms up.
+        self._examiner.first_wrong.clear()
 
     def outside_the_limits(self) -> Iterator[Tally]:
         """With `outside = "reject"`, the tables just beyond the limits must not be served."""
@@ -124,6 +126,21 @@ class Phases:
             skipped_in_a_row = skipped_in_a_row + tally.cases if tally.skipped == tally.cases else 0
             if rationed and skipped_in_a_row > _MOST_SKIPPED_IN_A_ROW:
                 return
+
+    def met_on_the_way(self, is_news: Callable[[Symptom], bool]) -> Iterator[Tally]:
+        """Wrong answers to the requests that were sent to shrink a hand, or to look for limits."""
+        plan, runner, examiner = self._plan, self._runner, self._examiner
+        met = [outcome for symptom, outcome in examiner.first_wrong.items() if is_news(symptom)]
+        # An old build has yet to be asked about each.
+        has_room = not self._bench.gate.old_build or examiner.meter.left >= len(met)
+        # They are in no record, so only a name can excuse a known bug in them.
+        may_be_known = plan.baseline.has_unnamed_bugs or (plan.baseline.entries and self._settings.exact)
+        if met and has_room and not may_be_known and plan.command in ("fuzz", "shrink"):
+            tally = self._pool.begin()
+            for outcome in met:
+                runner.count(judged := runner.judged(outcome, tally), Cells(), tally)
+                runner.keep(judged, tally)
+            yield self._pool.end()
 
     def unfinished(self) -> list[Tally]:
         """Stops the workers, and gives what was under way."""

@@ -28,6 +28,7 @@ def run(plan: Plan, emit: Listener) -> None:
                 phases.logged(),
                 phases.recorded(),
                 phases.generated(),
+                phases.met_on_the_way(findings.is_news),
             ):
                 emit(Tallied(tally))
                 findings.add(tally)

@@ -8,6 +8,9 @@ from itertools import chain, zip_longest
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.prefixes import decision_at, out_of_turn, spots_of
 from misdeal.model.finding import Diagnosis
+from misdeal.shrinking.pot_edits import plainer_cards
+from misdeal.shrinking.replaying import AS_IS, drafts_of
+from misdeal.shrinking.sketch import sketch_of
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.retesting import Retests
 from misdeal_oracles import Rules
@@ -23,6 +26,8 @@ from misdeal_strategies.hands import ruled
 from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import conclude
+
+OF_CARDS = Diagnosis("format", "The parser accepts the same hand with other cards.")
 
 
 def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
@@ -93,6 +98,8 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
         other = ruled(draft, examiner.rules)
         return examiner.may_ask(other) and examiner.examine(other).answer.status == "ok"
 
+    if any(map(accepts, _with_plain_cards(case, examiner.rules))):
+        return OF_CARDS
     spots = spots_of(case, examiner.rules)
     decisions = [spot for spot in spots if spot.hand.waiting]
     refused = next((spot for spot in decisions if not accepts(decision_at(spot, spot.hand.actor))), None)
@@ -110,6 +117,15 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     how_far = before and f"The parser accepts the hand as it stands before entry {len(before.entries)}."
     entry = len(before.entries) if before and len(since) == 1 else None
     return next(found, None) or Diagnosis(_topic_of_last_move(spot, before), how_far or "", entry=entry)
+
+
+def _with_plain_cards(case: Case, rules: Rules) -> list[Draft]:
+    """The same request but for its cards, if those are not the plainest already."""
+    sketch, hand = sketch_of(case, rules), case.ruling.hand
+    if sketch is None or hand is None or Draft(case.op, case.request) not in drafts_of(sketch, AS_IS, rules):
+        return []
+    plain = next(drafts_of(*next(plainer_cards(sketch, hand)), rules))
+    return [plain] if plain.request != case.request else []
 
 
 def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:

@@ -54,6 +54,7 @@ class Triage:
             reason = judged.case.ruling.status == "illegal" and judged.outcome.answer.reason
             if reason and len(self._groups.wordings) < MOST_KEPT:
                 self._groups.wordings.add(wording_of(reason))
+            self._groups.ceilings.note(judged.outcome)
             if judged.is_regression:
                 left = self._groups.place(self._retests.mistakes_in(judged))
                 self._waiting += left if len(self._waiting) < MOST_KEPT else []
@@ -90,6 +91,8 @@ class Triage:
                 if standing.exceptions and not standing.stands:
                     group.fitting = None
         self._groups.join_up()
+        for group in (each for each in self._groups if each.shrunk and not each.fitting):
+            group.add_note(self._groups.ceilings.in_words(group.mistake))
         while keep_unexamined and (members := self._next_due()):
             is_confirmed = not members[0].judged.outcome.answer.unconfirmed
             self._settle(self._inquiry.cut_short(members[0]) if is_confirmed else None, members)

@@ -11,6 +11,8 @@ from misdeal.checking.predicting import Names, gives_alone
 from misdeal.model.finding import Diagnosis, TopicSeen
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.order import Size, size_of
+from misdeal.triage.ceilings import Ceilings
+from misdeal.triage.diagnosis import OF_CARDS
 from misdeal.triage.mistake import HEADS_UP, Cause, Mistake, plain_key
 from misdeal_oracles.comparing import Difference
 from misdeal_oracles.misreadings import MISREADINGS
@@ -140,6 +142,7 @@ class Groups(list[Group]):
         super().__init__(groups)
         #: How the target words the refusals that are right.
         self.wordings: set[str] = set()
+        self.ceilings = Ceilings()
 
     @property
     def names(self) -> Names:
@@ -149,7 +152,8 @@ class Groups(list[Group]):
         if group := self.giving(mistake):
             return group
         cause = mistake.cause(self.names)
-        return next((group for group in self if any(each.covers(cause) for each in group.causes)), None)
+        alike = (group for group in self if any(each.covers(cause) for each in group.causes))
+        return next(alike, None) or next((group for group in self if self._caps(group, mistake)), None)
 
     def giving(self, mistake: Mistake) -> Group | None:
         """The group whose misreading gives it: alone, or else as a needed part of them all."""
@@ -204,9 +208,12 @@ class Groups(list[Group]):
             return other if one.names & other.names else None
         if other.mistake.is_altered_by(one.names):
             return one
-        if one.fitting and _is_special_case(one, other):
+        if self._caps(other, one.mistake) or (one.fitting and _is_special_case(one, other)):
             return other
-        return one if _are_alike(one, other, self.wordings) else None
+        return one if self._caps(one, other.mistake) or _are_alike(one, other, self.wordings) else None
+
+    def _caps(self, group: Group, mistake: Mistake) -> bool:
+        return not group.fitting and self.ceilings.account_for(group.mistake, mistake)
 
 
 def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
@@ -229,6 +236,8 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     reasons_tell = all(reasons) and len(reasons | usual_wordings) > 3 and not old.misreading
     if reasons_tell and (len(reasons) > 1 or reasons.isdisjoint(usual_wordings)):
         return len(reasons) == 1
+    if OF_CARDS in (old.diagnosis, new.diagnosis):
+        return old.diagnosis == new.diagnosis
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
     is_related = _are_nested(first.facts, second.facts) and old.topic == new.topic

@@ -12,7 +12,7 @@ from misdeal.model.question import question_key
 from misdeal.triage.diagnosis import diagnose_refusal, earlier_mistakes
 from misdeal.triage.examples import Examples
 from misdeal.triage.groups import Group, Groups, group_of
-from misdeal.triage.measuring import measure_minimum
+from misdeal.triage.measuring import measure_raise
 from misdeal.triage.mistake import HEADS_UP, Mistake
 from misdeal.triage.naming import Namer
 from misdeal.triage.retesting import Retests
@@ -60,7 +60,7 @@ class Inquiry:
         if not (is_saved or retests.may_shrink(group.shown)):
             group.add_note(_LEFT_AS_RECORDED)
         elif not group.mistake.is_of_a_field and group.shrunk and retests.calls:
-            measured = measure_minimum(retests.examiner, group.shown.case, group.diagnosis.topic)
+            measured = measure_raise(retests.examiner, group.shown.case, group.diagnosis.topic)
             group.diagnosis = group.diagnosis._replace(note=measured.note or group.diagnosis.note)
             if (
                 self._namer

@@ -1,4 +1,4 @@
-"""Finding the target's own minimum raise by bisection, as accept or refuse does not state it."""
+"""Finding the target's own least or greatest raise by bisection, as accept or refuse does not state it."""
 
 from __future__ import annotations
 
@@ -20,22 +20,27 @@ class Measured(NamedTuple):
     """Without their fields, which another bug may spoil."""
 
     def belies(self, own: Names, others: Names) -> bool:
-        """Whether a misreading puts the minimum elsewhere, both alone and beside the others."""
+        """Whether a misreading puts the edge elsewhere, both alone and beside the others."""
         return any(
             all(misses(names, case, answer, case.ruling.rules) for names in (own, own | others))
             for case, answer in self.answers
         )
 
 
-def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> Measured:
+def measure_raise(examiner: Examiner, case: Case, topic: Topic) -> Measured:
     """At the raise in which a smallest hand ends, if that was wrongly accepted or refused for its size."""
     spots, answers = spots_of(case, examiner.rules), list[tuple[Case, Answer]]()
+    ends_in_a_move = case.ruling.status == "ok" and len(spots) > 1 and spots[-2].hand.waiting
+    move = spots[-1].hand.last_move if ends_in_a_move else None
     if case.ruling.reason == "below_minimum":
         spot = spots[-1]
         totals = range(spot.hand.current_bet + 1, min(spot.hand.minimum, spot.hand.all_in))
-    elif topic == "min_raise" and len(spots) > 1 and spots[-1].hand.last_move.kind == "raise":
+    elif topic == "min_raise" and move and move.kind == "raise":
         spot = spots[-2]
-        totals = range(spots[-1].hand.last_move.total + 1, min(spot.hand.maximum + 1, spot.hand.all_in))
+        totals = range(move.total + 1, min(spot.hand.maximum + 1, spot.hand.all_in))
+    elif topic == "amounts" and move and move.kind == "raise" and not move.all_in:
+        spot = spots[-2]
+        totals = range(move.total - 1, spot.hand.minimum - 1, -1)
     else:
         return Measured("", answers)
     if examiner.meter.left < len(totals).bit_length():
@@ -48,7 +53,7 @@ def measure_minimum(examiner: Examiner, case: Case, topic: Topic) -> Measured:
             answers.append((other, Answer.of({"status": status})))
         return status == "ok"
 
-    least = totals.start + bisect_left(totals, True, key=is_accepted)
-    below = f", but not {least - 1}" * (least - 1 > spot.hand.current_bet)
-    note = f"At entry {len(spot.entries)}, the parser accepts {wager_in_words(spot.hand, least)}{below}."
-    return Measured(note if least in totals else "", answers)
+    edge = totals.start + totals.step * bisect_left(totals, True, key=is_accepted)
+    beyond = f", but not {edge - totals.step}" * (edge - totals.step > spot.hand.current_bet)
+    note = f"At entry {len(spot.entries)}, the parser accepts {wager_in_words(spot.hand, edge)}{beyond}."
+    return Measured(note if edge in totals else "", answers)

@@ -141,9 +141,11 @@ class Namer:
 
         Another bug's answers can put it ahead of a rival that is right, whether narrower or wider.
         """
-        op, trials, own = mistake.judged.case.op, self._trials, standings[name]
+        op, trials = mistake.judged.case.op, self._trials
         alike = self._alike.setdefault(name, [])
-        for rival, its in sorted(standings.items(), key=lambda each: each[1], reverse=True):
+        for rival in sorted(standings, key=standings.__getitem__, reverse=True):
+            # The answers about one rival often settle the next.
+            own, its = (self.evidence.standing(each, others) for each in (name, rival))
             if rival not in (name, *alike) and (its == own or (its.stands and self._can_ask())):
                 beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()

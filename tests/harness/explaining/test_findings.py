@@ -287,6 +287,14 @@ def test_a_headline_gives_the_size_of_a_refused_raise_only_if_that_is_to_blame(t
     assert headline(found) == f"refuses a legal hand in which BTN raises to 900{size}"
 
 
+@pytest.mark.parametrize(("topic", "size"), [("amounts", ", exactly the pot"), ("reopening", "")])
+def test_a_headline_calls_a_refused_raise_the_pot_only_if_that_is_to_blame(topic, size):
+    """The limit is the big blind, and the 250 that is in the pot after a call."""
+    asked = request([5000] * 3, "raise 350", {1: "AhKhQdJd"}, game_type="plo4")
+    found = finding(asked, {"status": "illegal"}, topic=topic, refused_entry=0)
+    assert headline(found) == f"refuses a legal hand in which BTN raises to 350{size}"
+
+
 def test_a_refusal_is_told_at_the_entry_where_it_begins():
     asked = request([500] * 3, "call, call", cards=2)
     found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=1)

@@ -22,7 +22,7 @@ from misdeal.runner import commands
 from misdeal.runner.events import Concluded
 from misdeal.targets.secrets import Secrets
 from misdeal.triage import Retests, Triage
-from misdeal_oracles import Rules
+from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
 from shorthand import (
@@ -31,9 +31,11 @@ from shorthand import (
     accepting_or_refusing,
     eventually,
     findings_in,
+    fuzz_function,
     hand,
     off_by,
     report_in,
+    shrink_function,
     survivors,
     zoo_command,
 )
@@ -170,3 +172,33 @@ def test_rewriting_a_file_keeps_its_mode(command):
     Path("report.json").touch(0o600)
     assert command("fuzz", "--engine", "reference", *FEW).returncode == 0
     assert stat.S_IMODE(Path("report.json").stat().st_mode) == 0o600
+
+
+def test_a_crash_that_is_only_met_while_shrinking_is_a_finding():
+    def parser(op, request):
+        verdict = off_by(1)(op, request)
+        return 1 / 0 if verdict["status"] == "ok" and len(request["hand"]["players"]) == 2 else verdict
+
+    report = shrink_function(parser, hand([DEEP] * 5, "call", 4), in_process=True)
+    assert sorted((each.topic, each.count) for each in report.findings) == [("amounts", 1), ("crash", 1)]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "symptom"),
+    [
+        (lambda: 1 / 0, "crash"),
+        (lambda: {"status": "illegal"}, "refused"),
+        (lambda: {"status": "ok", "pot": 1}, "pot"),
+    ],
+)
+def test_a_wrong_answer_that_is_only_met_while_looking_for_limits_fails_the_run(wrong, symptom):
+    def parser(op, request):
+        ruling = judge(op, request)
+        table = ruling.hand.table if ruling.status == "ok" else None
+        if table and len(table.seats) > 4:
+            # Only the search for the limit sends a plain table of five.
+            return wrong() if [*table.stacks.values()] == [DEEP] * 5 else {"status": "unsupported"}
+        return zoo.parser()(op, request)
+
+    report = fuzz_function(parser, cases=60, shrink_calls=0)
+    assert (report.exit_code, [each.symptom.what for each in report.findings]) == (1, [symptom])

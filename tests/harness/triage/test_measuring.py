@@ -1,4 +1,4 @@
-"""Where a parser that only accepts or refuses has its minimum."""
+"""Where a parser that only accepts or refuses has its least and its greatest raise."""
 
 from types import SimpleNamespace
 
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from misdeal.model.answer import Answer
 from misdeal.targets.meter import Meter
-from misdeal.triage.measuring import measure_minimum
+from misdeal.triage.measuring import measure_raise
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.reference import Reference
@@ -27,14 +27,12 @@ def with_minimum(wrong):
     return lambda op, request: {"status": reading.judge(op, request, Rules().permissive()).status}
 
 
-def measured(parser, moves, seat, cap=10):
+def measured(parser, moves, seat, cap=10, topic="min_raise"):
     def examine(case):
         return SimpleNamespace(answer=Answer.of(parser(case.op, case.request)))
 
     examiner = SimpleNamespace(meter=Meter(cap), rules=Rules(), may_ask=lambda case: True, examine=examine)
-    return measure_minimum(
-        examiner, ruled(Draft("decide", hand([900] * 3, moves, seat)), Rules()), "min_raise"
-    )
+    return measure_raise(examiner, ruled(Draft("decide", hand([900] * 3, moves, seat)), Rules()), topic)
 
 
 @given(st.integers(102, 899).filter(lambda least: least != 200))
@@ -44,6 +42,16 @@ def test_any_minimum_is_found_in_ten_requests(least):
         f"At entry 0, the parser accepts a raise to {least}, but not {least - 1}.",
         True,
     )
+
+
+@given(st.integers(200, 898))
+def test_any_greatest_raise_is_found_in_ten_requests(most):
+    def parser(op, request):
+        return {"status": "ok" if request["hand"]["actions"]["entries"][0]["amount"] <= most else "illegal"}
+
+    note, answers = measured(parser, "raise:899", 1, topic="amounts")
+    assert note == f"At entry 0, the parser accepts a raise to {most}, but not {most + 1}."
+    assert len(answers) <= 10
 
 
 @pytest.mark.parametrize(
