@@ -35,6 +35,10 @@ class Standing(NamedTuple):
     exceptions: int
     stands: bool
 
+    @property
+    def is_worth_trying(self) -> bool:
+        return self.stands or not self.exceptions
+
 
 @dataclass
 class _Record:

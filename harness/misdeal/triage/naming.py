@@ -62,9 +62,9 @@ class Namer:
             is_too_rare = all(each.given < _LEAST_BORNE_OUT for each in standings.values())
             if standings[best].merit <= 0 or (is_too_rare and not self._can_ask()):
                 break
-            if best not in tried and (standings[best].stands or not standings[best].exceptions):
-                tried.add(best)
+            if best not in tried and standings[best].is_worth_trying:
                 self._try_to_refute(best, standings, others, mistake)
+                tried |= {best} if evidence.standing(best, others).is_worth_trying else set()
             elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_for_another_cause(
                 best, mistake.judged.outcome
             ):
@@ -144,8 +144,10 @@ class Namer:
         op, trials = mistake.judged.case.op, self._trials
         alike = self._alike.setdefault(name, [])
         for rival in sorted(standings, key=standings.__getitem__, reverse=True):
-            # The answers about one rival often settle the next.
+            # The answers about one rival often settle the rest.
             own, its = (self.evidence.standing(each, others) for each in (name, rival))
+            if not own.is_worth_trying:
+                return
             if rival not in (name, *alike) and (its == own or (its.stands and self._can_ask())):
                 beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
