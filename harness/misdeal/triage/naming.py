@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 from math import inf
 
@@ -19,6 +20,7 @@ from misdeal.triage.mistake import Mistake
 from misdeal.triage.retesting import Retests
 from misdeal.triage.trials import Trials
 from misdeal_oracles.misreadings import MISREADINGS, misreadings_in
+from misdeal_oracles.names import Op
 from misdeal_strategies import Case
 from misdeal_strategies.stream import Mix
 
@@ -63,8 +65,9 @@ class Namer:
             if standings[best].merit <= 0 or (is_too_rare and not self._can_ask()):
                 break
             if best not in tried and standings[best].is_worth_trying:
-                self._try_to_refute(best, standings, others, mistake)
-                tried |= {best} if evidence.standing(best, others).is_worth_trying else set()
+                if self._outlasts_its_rivals(best, standings, others, mistake.judged.case.op):
+                    tried.add(best)
+                    self._try_against_the_rules(best, others, mistake)
             elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_for_another_cause(
                 best, mistake.judged.outcome
             ):
@@ -136,26 +139,26 @@ class Namer:
         turns = (each for each in first_parting(name, wrong.case) if examiner.may_ask(each[0]))
         return any(examiner.examine(turn).answer.status == ("illegal" if ok else "ok") for turn, ok in turns)
 
-    def _try_to_refute(self, name: str, standings: Standings, others: Names, mistake: Mistake) -> None:
-        """Asks where it parts from each rival that stands, and where from the rules.
+    def _outlasts_its_rivals(self, name: str, standings: Standings, others: Names, op: Op) -> bool:
+        """Asks where it parts from each rival that stands, and stops as soon as it has lost to one.
 
         Another bug's answers can put it ahead of a rival that is right, whether narrower or wider.
         """
-        op, trials = mistake.judged.case.op, self._trials
-        alike = self._alike.setdefault(name, [])
+        trials, alike = self._trials, self._alike.setdefault(name, [])
+        standing = partial(self.evidence.standing, others=others)
         for rival in sorted(standings, key=standings.__getitem__, reverse=True):
-            # The answers about one rival often settle the rest.
-            own, its = (self.evidence.standing(each, others) for each in (name, rival))
-            if not own.is_worth_trying:
-                return
+            own, its = standing(name), standing(rival)
             if rival not in (name, *alike) and (its == own or (its.stands and self._can_ask())):
                 beyond = trials.telling(name, others, op, rival) if own.given >= its.given else ()
                 short_of = trials.telling(rival, others, op, name) if own.given <= its.given else ()
                 telling = self._ask(beyond, 2) + self._ask(short_of, 2)
                 alike += [rival] if its == own and not telling else []
-                if its == own and telling and not any(telling) and not self._can_ask():
-                    # The two could be told apart, but not now. So neither is named.
-                    return
+                if not (own := standing(name)).is_worth_trying or standing(rival) > own:
+                    return False
+        return True
+
+    def _try_against_the_rules(self, name: str, others: Names, mistake: Mistake) -> None:
+        op, trials = mistake.judged.case.op, self._trials
         if self._can_ask():
             # Two narrow bugs can pass for a wide one on a handful of hands.
             self._ask(trials.telling(name, others, op), min(max(_TRIALS, self._answers // 100), _MOST_TRIALS))
