@@ -135,7 +135,7 @@ def _pots(it: _Mismatch) -> Point:
 def _payout(it: _Mismatch) -> Point:
     lines = chips.layers(it.hand, it.ruling) + chips.stack_sums(it.hand, it.ruling, it.wrong_seats("stacks"))
     if it.difference.topic == "showdown":
-        return Point("pays the wrong hand at a showdown", lines, quotes.ranking(it.hand.table.variant))
+        return Point(f"misjudges a showdown: {_mispaid(it)}", lines, quotes.ranking(it.hand.table.variant))
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     rule = quotes.SPLITTING if split else quotes.POTS
     return Point(_mispaid(it) + ", after a split pot" * split, lines, rule)
@@ -153,6 +153,7 @@ def _mispaid(it: _Mismatch) -> str:
     if total := int(sum(gaps.values())):
         return f"{'creates' if total > 0 else 'loses'} {counted(abs(total), 'chip')}: {leaves}"
     loser, gainer, moved = name(it.hand, seats[0]), name(it.hand, seats[-1]), int(gaps[seats[-1]])
+    gainer += "" if seats[-1] in it.hand.live else ", who has folded,"
     return f"pays {gainer} {counted(moved, 'chip')} of {loser}'s" if len(gaps) == 2 else leaves
 
 

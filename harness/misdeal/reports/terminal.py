@@ -11,6 +11,7 @@ from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.untested import reached, untested
 from misdeal.reports.wording import by_kind, games_chosen, known_from, requests_sent, tally
+from misdeal.storage.corpus import bundled_cases
 from misdeal.text.safe import inert
 
 WIDTH = 79
@@ -96,7 +97,8 @@ def _summary(report: Report) -> Iterator[str]:
     if report.saved:
         results = list(report.saved.values())
         counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
-        yield f"Saved cases: {', '.join(counts)}."
+        bundled = sum(each.id in report.saved for each in bundled_cases())
+        yield f"Saved cases: {', '.join(counts)}." + f" {bundled:,} come with misdeal." * (bundled > 1)
     if report.command == "replay":
         yield f"Recorded requests asked again: {report.recorded:,}." if report.recorded else ""
     else:

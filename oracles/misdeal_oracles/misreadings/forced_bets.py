@@ -31,10 +31,7 @@ class _AnteOverdraws(Hand):
             self.paid[seat] += table.ante - paid
 
 
-@misreading(
-    "stacks_overdrawn", "lets a forced bet or a call take more chips than the stack has", rulebook.STACK
-)
-class _Overdraws(_AnteOverdraws, _BlindOverdraws, CallOverdraws):
+class _PlaysOnInDebt(Hand):
     """A stack below nothing passes for one with chips."""
 
     def __init__(self, table: Table, rules: Rules) -> None:
@@ -52,6 +49,20 @@ class _Overdraws(_AnteOverdraws, _BlindOverdraws, CallOverdraws):
     def _close_if_nobody_to_bet_against(self) -> None:
         if not any(self.stacks[seat] for seat in self.live if seat != self.actor):
             super()._close_if_nobody_to_bet_against()
+
+
+@misreading(
+    "forced_bets_overdraw", "posts a short blind or ante in full, and has that player act on", rulebook.BLINDS
+)
+class _ForcedBetsOverdraw(_PlaysOnInDebt, _AnteOverdraws, _BlindOverdraws):
+    pass
+
+
+@misreading(
+    "stacks_overdrawn", "lets a forced bet or a call take more chips than the stack has", rulebook.STACK
+)
+class _Overdraws(_ForcedBetsOverdraw, CallOverdraws):
+    pass
 
 
 @misreading("blinds_posted_before_antes", "has a short stack pay its blind before its ante", rulebook.BLINDS)

@@ -38,10 +38,10 @@ def _not_skipped(name: str, does: str, first: Callable[[Hand], int | None]) -> N
                 self.waiting = (seat, *self.waiting)
 
 
-def _first_asked(name: str, does: str, when: Callable[[Hand, int], bool], rule: Rule) -> None:
+def _first_asked(name: str, does: str, when: Callable[[Hand, int], bool]) -> None:
     """`when` is given the seat on the left of the largest blind, which then opens the hand."""
 
-    @misreading(name, does, rule)
+    @misreading(name, does, rulebook.ORDER)
     class FirstAsked(Hand):
         def _open_preflop(self) -> None:
             super()._open_preflop()
@@ -268,13 +268,11 @@ _first_asked(
     "all_in_seat_opens_preflop",
     "asks the first player to act even if all-in on an ante or blind",
     lambda hand, first: not hand.stacks[first],
-    rulebook.ORDER,
 )
 _first_asked(
     "first_seat_is_always_asked",
     "asks the first seat to act, whoever the forced bets have put all-in",
     lambda hand, first: first not in hand.waiting,
-    rulebook.CLOSING,
 )
 
 
@@ -320,6 +318,14 @@ _not_skipped(
     "has the seat after the button open a street even if folded or all-in",
     lambda hand: None if hand.table.seats[0] in hand.waiting else hand.table.seats[0],
 )
+
+
+@misreading("no_seat_is_skipped", "asks folded and all-in seats to act on every later street", rulebook.ORDER)
+class _NobodySkipped(_AllInAsked):
+    def deal(self, cards: tuple[str, ...]) -> None:
+        super().deal(cards)
+        if self.waiting and len(self.live) < len(self.table.seats):
+            self.waiting = self.table.seats
 
 
 @misreading("folds_forgotten", "deals those who have folded back in on the next street", rulebook.ORDER)
@@ -441,6 +447,11 @@ def _check_without_paying(hand: Hand, entry: Entry) -> None:
     hand._pass_turn()
 
 
+def _pass_for_now(hand: Hand, entry: Entry) -> None:
+    hand._record(hand.actor, "check")
+    hand.waiting = (*hand.waiting[1:], hand.actor)
+
+
 def _deal_early(hand: Hand, entry: Entry) -> None:
     if hand.street == RIVER or len(entry.cards) != (1 if hand.street else 3):
         raise Illegal("wrong_card_count", "no such board entry is left")
@@ -452,6 +463,13 @@ _takes(
     "lets a player check when there is a bet to call",
     ("check_facing_bet",),
     _check_without_paying,
+    rule=rulebook.CHECKING,
+)
+_takes(
+    "check_facing_bet_passes_the_turn",
+    "lets a player check when there is a bet to call, and asks again later",
+    ("check_facing_bet",),
+    _pass_for_now,
     rule=rulebook.CHECKING,
 )
 _takes(

@@ -295,6 +295,21 @@ def test_a_headline_calls_a_refused_raise_the_pot_only_if_that_is_to_blame(topic
     assert headline(found) == f"refuses a legal hand in which BTN raises to 350{size}"
 
 
+@pytest.mark.parametrize(
+    ("stacks", "said"),
+    [
+        ({"0": 1000, "1": 1100, "2": 900}, "misjudges a showdown: pays SB 200 chips of BB's"),
+        ({"0": 1000, "1": 1000, "2": 1000}, "misjudges a showdown: pays SB 100 chips of BB's"),
+        ({"0": 1200, "1": 900, "2": 900}, "pays BTN, who has folded, 200 chips of BB's"),
+    ],
+)
+def test_a_wrong_payout_says_who_got_whose_chips(stacks, said):
+    """The big blind's aces win the 200. The parser pays the kings, or splits it, or pays the button."""
+    checked_down = "fold, call, check, 2c7d9h, check, check, Js, check, check, 3d, check, check"
+    asked = request([1000] * 3, checked_down, {1: "KhKd", 2: "AhAd"})
+    assert headline(finding(asked, OK | {"stacks": stacks}, "settle")) == said
+
+
 def test_a_refusal_is_told_at_the_entry_where_it_begins():
     asked = request([500] * 3, "call, call", cards=2)
     found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=1)
