@@ -37,7 +37,7 @@ class Standing(NamedTuple):
 
     @property
     def is_worth_trying(self) -> bool:
-        return self.stands or not self.exceptions
+        return self.stands or self.is_flawless
 
 
 @dataclass

@@ -31,6 +31,11 @@ def _candidates(mix: Mix) -> list[Case]:
     return [case for case, _ in islice(stream, _CANDIDATES)]
 
 
+def _length(candidate: tuple[int, Case]) -> int:
+    hand = candidate[1].ruling.hand
+    return len(hand.moves) if hand else 0
+
+
 class Trials:
     """It asks nobody. It knows which fields the target gives, and so what an answer can show."""
 
@@ -61,7 +66,9 @@ class Trials:
             differs = answer and misses(other, case, answer, rules) and self.answer(other, case)
             return answer if differs else None
 
-        for place, case in enumerate(_candidates(self._mix)):
+        candidates = [*enumerate(_candidates(self._mix))]
+        # Another bug's refusal would decide for the wrong one of two, and short hands give it least room.
+        for place, case in sorted(candidates, key=_length) if rival else candidates:
             if case.op == op and self._shows(name, place, case) and (answer := tells(case)):
                 spots = spots_of(case, rules) if answer.status == "illegal" else ()
                 yield next(filter(tells, decisions_in(spots, rules)), case)

@@ -448,6 +448,29 @@ def test_a_trial_that_a_name_would_refuse_ends_where_the_refusal_begins():
     assert [case.ruling.hand.moves for case in cases] == [()] * 5
 
 
+def test_two_names_are_told_apart_on_the_shortest_hands_first():
+    cases = islice(
+        Trials(Mix()).telling("any_all_in_reopens", frozenset(), "decide", "half_a_raise_reopens"), 6
+    )
+    lengths = [len(case.ruling.hand.moves) for case in cases]
+    assert (len(lengths), lengths) == (6, sorted(lengths))
+
+
+def test_a_wide_name_that_only_a_refusal_speaks_against_is_tried_before_it_bars_a_narrower_one():
+    """The parser takes any raise up to the stack, even one to the current bet."""
+    bugs = ["no_minimum", "low_wager_is_a_call"]
+
+    def examine(case):
+        return answered(case, {"status": misread_by(bugs, case).answer.status})
+
+    namer = namer_asking(examine, spare=100)
+    namer.refuted.update(MISREADINGS.keys() - {"no_minimum", "amount_fitted_into_range"})
+    seen = [examine(case_of([DEEP] * 3, f"raise:{total}", 1)) for total in (101, 150, 100, 99, DEEP + 1)]
+    for each in [*seen, *(examine(case_of([DEEP + n] * 3, "", 0)) for n in range(40))]:
+        namer.receive(each)
+    assert namer.name_for(group_for(seen[0]).mistake, frozenset()) == "no_minimum"
+
+
 def test_a_name_that_another_one_undoes_is_not_borne_out():
     """A parser that asks only for what a short blind posted does not ask for the rest of it."""
     name, evidence = "last_player_must_match_a_short_blind", Evidence()
