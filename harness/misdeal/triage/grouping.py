@@ -120,6 +120,9 @@ class Triage:
             name or self._namer.evidence.standing(group.fitting or "", others, in_full=True).merit <= 0
         ):
             self._dissolve(group)
+            # The shrunk hand is none of the members, and they might not lead to the name that it has earned.
+            if name and not (group.misreading or self._groups.giving(start)):
+                self._settle(self._inquiry.group_for([start]), [start])
         else:
             group.fitting = name
 
@@ -148,9 +151,9 @@ class Triage:
     def _rank(self, mistake: Mistake) -> tuple[int, ...]:
         return self._inquiry.saved_after(mistake) is None, *mistake.rank
 
-    def _show_the_smaller(self, group: Group, other: Group) -> None:
+    def _show_the_better(self, group: Group, other: Group) -> None:
         if self._inquiry.saved_after(group.mistake) is None:
-            group.show_if_smaller(other)
+            group.show_if_better(other)
 
     def _settle(self, group: Group | None, members: Sequence[Mistake]) -> None:
         """Files what an inquiry found, and hands it the waiting answers that are like it."""
@@ -164,7 +167,7 @@ class Triage:
         if self._namer:
             self._namer.refuted |= names - groups.names
         home.symptoms.add(first.fault.symptom)
-        self._show_the_smaller(home, group)
+        self._show_the_better(home, group)
         is_new, cause = home is group and not is_known, first.cause(groups.names)
         self._in_vain.update(() if is_new else (cause.kind, first.fault.symptom))
         # Shrinking may have come upon another bug than the one that it started from.
@@ -180,7 +183,7 @@ class Triage:
         self._waiting = groups.place(self._waiting)
         for old in [each for each in groups if each is not group] if is_new and group.fitting else ():
             if groups.can_spare(old):
-                self._show_the_smaller(group, old)
+                self._show_the_better(group, old)
                 self._dissolve(old)
             else:
                 groups.place(old.give_up(group.names))

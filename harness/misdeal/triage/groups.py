@@ -114,13 +114,17 @@ class Group:
         self.members, self.count = kept, self.count - len(given)
         return given
 
-    def show_if_smaller(self, other: Group) -> None:
+    def show_if_better(self, other: Group) -> None:
         """Shrinking stops early where the target errs by chance, and another start may get further."""
         if self.fitting:
             fits = other.shrunk and gives_alone(self.fitting, other.shown.outcome)
         else:
             fits = not other.fitting and len({(it.symptom, it.mistake.topic) for it in (self, other)}) == 1
-        if fits and not (self.after or other.after) and _size_shown(other) < _size_shown(self):
+        # A hand that the name gives by itself is worth more than a smaller one that it does not.
+        is_better = _size_shown(other) < _size_shown(self) or (
+            self.fitting and not gives_alone(self.fitting, self.shown.outcome)
+        )
+        if fits and is_better and not (self.after or other.after):
             self.mistake, self.diagnosis, self.shrunk = other.mistake, other.diagnosis, other.shrunk
 
     def add_note(self, sentence: str) -> None:
@@ -199,7 +203,7 @@ class Groups(list[Group]):
         for old, new in combinations([each for each in self if not each.fitting], 2):
             if old in self and new in self and self._main_of(old, new):
                 old.take_in(new)
-                old.show_if_smaller(new)
+                old.show_if_better(new)
                 self.remove(new)
 
     def _main_of(self, one: Group, other: Group) -> Group | None:

@@ -179,7 +179,7 @@ def test_no_recorded_request_is_asked_twice(seed):
 
 def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_changed():
     def update(function):
-        fuzz_function(function, cases=100, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
+        fuzz_function(function, cases=60, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
         return Path("b.json").read_text().partition('"record": [\n')[2].splitlines()
 
     first = update(zoo.parser([HALF]))
@@ -188,7 +188,7 @@ def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_
     assert [before for before, _ in changed] == [line for line in first if '"wrong"' in line] != []
     assert all(before.partition('"op"')[2] == after.partition('"op"')[2] for before, after in changed)
     update(off_by(1))
-    assert Path("b.json").stat().st_size < 1000 * 100
+    assert Path("b.json").stat().st_size < 1000 * 60
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -424,10 +424,22 @@ def test_a_name_takes_over_a_smaller_hand_only_if_it_gives_it():
         for size, seat in ((4, 0), (2, 1))
     )
     large.fitting = name
-    large.show_if_smaller(miscount("min_raise_to", [DEEP] * 2, "", 0))
+    large.show_if_better(miscount("min_raise_to", [DEEP] * 2, "", 0))
     assert len(large.shown.case.ruling.hand.table.seats) == 4
-    large.show_if_smaller(small)
+    large.show_if_better(small)
     assert large.shown is small.shown
+
+
+def test_a_hand_that_the_name_gives_alone_is_shown_in_place_of_a_smaller_one_that_takes_two_bugs():
+    name, stacks = "any_all_in_reopens", [DEEP, 150, DEEP]
+    small = group_for(
+        misread_by([name, "minimum_is_twice_the_bet"], case_of(stacks, "call allin:150 call", 0))
+    )
+    exact = group_for(misread_by([name], case_of(stacks, "call allin:150 call raise:900", 2)))
+    small.fitting, small.members = name, [small.mistake]
+    assert small.misreading is None
+    small.show_if_better(exact)
+    assert (small.misreading, small.shown) == (name, exact.shown)
 
 
 def test_an_accepted_turn_speaks_against_a_name_though_a_named_bug_accepts_wrong_turns():
@@ -550,7 +562,7 @@ def test_a_finding_shows_the_smaller_of_two_hands_that_go_wrong_alike():
     large, small = miscount("pot", *FLOP_SHORT_BET), miscount("pot", *FLOP_ALL_IN)
     smaller = small.shown
     for other in (miscount("to_call", [DEEP] * 2, "", 0), small, miscount("pot", *FLOP_SHORT_BET)):
-        large.show_if_smaller(other)
+        large.show_if_better(other)
     assert large.shown is smaller
 
 
@@ -560,7 +572,7 @@ def test_a_decision_is_not_given_up_for_a_finished_hand_with_fewer_players():
     request = hand([DEEP, 150], f"call allin:150 allin:{DEEP} {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
     finished = group_for(answered(ruled(Draft("settle", request), Rules()), {"status": "ok"}))
     assert finished.symptom == decision.symptom
-    decision.show_if_smaller(finished)
+    decision.show_if_better(finished)
     assert decision.shown.case.op == "decide"
 
 
