@@ -1,4 +1,4 @@
-"""A quick `misdeal`: each command is forked from a server that has done the imports, and has made one run.
+"""A quick `misdeal`: each command is forked from a server that has done the imports, and has made some runs.
 
 Starting is most of what a short run costs. With `--serve`, this is the server. Otherwise it is the command,
 which hands its arguments, folder, environment and standard streams to the server.
@@ -34,7 +34,9 @@ def serve():
     pkgutil.resolve_name("httpx:Client")().close()
     pkgutil.resolve_name("misdeal.text.files:read_text")(__file__)
     shared_openings.share()
+    # As the tests' usual process, and as their usual service.
     shorthand.fuzz_zoo("no_minimum", cases=20)
+    shorthand.fuzz_zoo("no_minimum", cases=20, status_only=True, without=frozenset({"settle"}))
     gc.freeze()
     listener = socket.create_server(os.environ[SOCKET], family=socket.AF_UNIX)
     print("ready", flush=True)

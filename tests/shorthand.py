@@ -51,9 +51,9 @@ def fuzz_zoo(*faults, status_only=False, **settings):
     return fuzz_function(zoo.parser(faults, status_only=status_only), **settings)
 
 
-def shrink_function(function, request, op="decide", **settings):
+def shrink_function(function, *requests, op="decide", **settings):
     target = TargetSpec(kind="py", value="parser", function=function)
-    return commands.shrink(Settings(target=target, **settings), [Draft(op, request)])
+    return commands.shrink(Settings(target=target, **settings), [Draft(op, each) for each in requests])
 
 
 def miscounting_the_river(op, request):

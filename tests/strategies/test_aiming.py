@@ -49,13 +49,15 @@ def test_limits_hold(case):
     assert 20 * blind <= min(stacks(case)) <= max(stacks(case)) <= 60 * blind
 
 
-@pytest.mark.parametrize(
-    "kind", [("decide", "ok"), ("settle", "ok"), ("decide", "illegal"), ("decide", "open")]
-)
-def test_cases_gives_every_kind(kind):
-    only_draw = settings(phases=[Phase.generate], max_examples=1000)
-    case = find(cases(), lambda case: (case.op, case.ruling.status) == kind, settings=only_draw)
-    assert Case.of(case.op, case.request).ruling.status == kind[1]
+def test_cases_gives_every_kind():
+    unseen = {("decide", "ok"), ("settle", "ok"), ("decide", "illegal"), ("decide", "open")}
+
+    def is_the_last(case):
+        assert Case.of(case.op, case.request).ruling.status == case.ruling.status
+        unseen.discard((case.op, case.ruling.status))
+        return not unseen
+
+    find(cases(), is_the_last, settings=settings(phases=[Phase.generate], max_examples=1000))
 
 
 def test_a_misspelt_or_impossible_aim_is_refused():

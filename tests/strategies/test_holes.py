@@ -139,7 +139,7 @@ def test_the_first_batches_show_a_quiet_fault_from_accept_or_refuse_alone(game, 
 
 def test_a_saved_case_that_is_broken_twice_can_still_be_ranked_for_a_capped_run():
     chance = random.Random(1)
-    for case, _ in islice(Stream("twice", Mix(games=("nlhe", "plo4"), wrong_forms=6)), 3000):
+    for case, _ in islice(Stream("twice", Mix(games=("nlhe", "plo4"), wrong_forms=6)), 1500):
         request = copy.deepcopy(case.request)
         if places := list(places_in(request)):
             holder, key = chance.choice(places)

@@ -113,9 +113,9 @@ class Measure:
 
     @cached_property
     def _bundled(self) -> list[Case]:
-        """Ruled on afresh."""
-        rules = self.scope.rules
-        every = (ruled(Draft(each.op, written_out(each.request, rules)), rules) for each in bundled_cases())
+        """Ruled on afresh. The suite goes first, as its cases catch most."""
+        rules, saved = self.scope.rules, sorted(bundled_cases(), key=lambda each: not each.is_of_the_suite)
+        every = (ruled(Draft(each.op, written_out(each.request, rules)), rules) for each in saved)
         within = (fitted(case, self.scope) for case in every if case.ruling.status != "open")
         return list(filter(None, within))
 

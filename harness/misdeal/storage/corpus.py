@@ -70,7 +70,9 @@ def bundled_files() -> tuple[SavedCase, ...]:
 
 
 def bundled_cases() -> list[SavedCase]:
-    return [*bundled_files(), *suite_cases()]
+    """Each once, though the suite may have the very case that a file holds."""
+    in_files = {each.id for each in bundled_files()}
+    return [*bundled_files(), *(each for each in suite_cases() if each.id not in in_files)]
 
 
 def load_all(root: Path) -> list[SavedCase]:

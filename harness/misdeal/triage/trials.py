@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from misdeal.checking.predicting import Names, misses
 from misdeal.checking.prefixes import decisions_in, spots_of
@@ -25,15 +25,17 @@ _CANDIDATES = 1000
 _OFFLINE_CALLS = 1000
 
 
+class _Candidate(NamedTuple):
+    moves: int
+    case: Case
+    shows: dict[tuple[str, frozenset[str] | None], bool]
+    """For a misreading, in an answer with these fields."""
+
+
 @lru_cache(maxsize=4)
-def _candidates(mix: Mix) -> list[Case]:
-    stream = Stream("trials", replace(mix, without=mix.without | {"open"}))
-    return [case for case, _ in islice(stream, _CANDIDATES)]
-
-
-def _length(candidate: tuple[int, Case]) -> int:
-    hand = candidate[1].ruling.hand
-    return len(hand.moves) if hand else 0
+def _candidates(mix: Mix) -> list[_Candidate]:
+    drawn = (case for case, _ in islice(Stream("trials", mix), _CANDIDATES))
+    return [_Candidate(len(case.ruling.hand.moves) if case.ruling.hand else 0, case, {}) for case in drawn]
 
 
 class Trials:
@@ -41,16 +43,18 @@ class Trials:
 
     def __init__(self, mix: Mix) -> None:
         self._mix, self._rules = mix, mix.rules
-        self._fields: defaultdict[Op, set[str]] = defaultdict(set)
-        self._showing: dict[tuple[str, int], bool] = {}
+        self._given: dict[Op, frozenset[str]] = {}
 
     def note(self, seen: Outcome) -> None:
         if seen.answer.status == "ok":
-            self._fields[seen.case.op].update(seen.answer.verdict)
+            self._given[seen.case.op] = self._given.get(seen.case.op, frozenset()).union(seen.answer.verdict)
+
+    def _fields(self, op: Op) -> frozenset[str] | None:
+        """None for a kind of request that the target is not known to answer."""
+        return self._given.get(op, self._mix.fields if op == "decide" else None)
 
     def answer(self, names: Names, case: Case) -> Answer | None:
-        """None for a kind of request that the target is not known to answer."""
-        fields = self._fields.get(case.op, self._mix.fields if case.op == "decide" else None)
+        fields = self._fields(case.op)
         verdict = None if fields is None else verdict_with(names, case.request, case.ruling, fields)
         return Answer.of(verdict) if verdict else None
 
@@ -66,18 +70,16 @@ class Trials:
             differs = answer and misses(other, case, answer, rules) and self.answer(other, case)
             return answer if differs else None
 
-        candidates = [*enumerate(_candidates(self._mix))]
+        candidates = _candidates(replace(self._mix, without=self._mix.without | {"open"}, fields=frozenset()))
+        key = name, self._fields(op)
         # Another bug's refusal would decide for the wrong one of two, and short hands give it least room.
-        for place, case in sorted(candidates, key=_length) if rival else candidates:
-            if case.op == op and self._shows(name, place, case) and (answer := tells(case)):
+        for _, case, shows in sorted(candidates, key=lambda each: each.moves) if rival else candidates:
+            if case.op == op and key not in shows:
+                alone = self.answer(frozenset([name]), case)
+                shows[key] = bool(alone and differences(case.ruling, alone.verdict))
+            if case.op == op and shows[key] and (answer := tells(case)):
                 spots = spots_of(case, rules) if answer.status == "illegal" else ()
                 yield next(filter(tells, decisions_in(spots, rules)), case)
-
-    def _shows(self, name: str, place: int, case: Case) -> bool:
-        if (key := (name, place)) not in self._showing:
-            answer = self.answer(frozenset([name]), case)
-            self._showing[key] = bool(answer and differences(case.ruling, answer.verdict))
-        return self._showing[key]
 
     def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""

@@ -11,7 +11,7 @@ import zoo
 from misdeal.cli import mistakes
 from misdeal.curation.mistakes import Measure, catches
 from misdeal.errors import MisdealError
-from misdeal.storage.corpus import bundled_cases, load_case
+from misdeal.storage.corpus import load_case, suite_cases
 from misdeal_oracles import Rules
 from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_strategies import Case
@@ -45,7 +45,7 @@ def test_a_mistake_counts_only_if_the_parsers_answers_can_show_it():
 
 def test_growing_adds_what_was_missed(corpus):
     (golden := Path("corpus/golden")).mkdir(parents=True)
-    for place, case in enumerate(bundled_cases()):
+    for place, case in enumerate(suite_cases()):
         asked = Case(case.op, case.request, case.checked_ruling())
         if choices_needed(case.request, asked.ruling) == ("nlhe",) and not catches(
             asked, "third_short_all_in_closes"

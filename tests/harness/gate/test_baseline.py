@@ -163,9 +163,8 @@ def test_a_named_bug_excuses_what_it_predicts_on_any_seed(recorded, status_only)
     assert (report.exit_code, sorted(report.excused)) == (0, ["misreading", "record"])
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_no_recorded_request_is_asked_twice(seed):
-    asked, parser = Counter(), zoo.parser([HALF])
+def test_no_recorded_request_is_asked_twice():
+    asked, parser = Counter(), zoo.parser(["no_minimum"])
 
     def counting(op, request):
         asked[question_key(op, request)] += 1
@@ -173,8 +172,10 @@ def test_no_recorded_request_is_asked_twice(seed):
 
     gate = {"cases": 100, "baseline": Path("b.json"), "replay": True, "shrink_calls": 30}
     fuzz_function(parser, **gate, update_baseline=True)
-    assert fuzz_function(counting, **gate, seed=seed).exit_code == 0
-    assert {asked[key] for key in read_baseline(Path("b.json")).record} == {1}
+    for seed in (1, 2):
+        asked.clear()
+        assert fuzz_function(counting, **gate, seed=seed).exit_code == 0
+        assert {asked[key] for key in read_baseline(Path("b.json")).record} == {1}
 
 
 def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_changed():
@@ -182,8 +183,8 @@ def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_
         fuzz_function(function, cases=60, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
         return Path("b.json").read_text().partition('"record": [\n')[2].splitlines()
 
-    first = update(zoo.parser([HALF]))
-    assert update(zoo.parser([HALF])) == first
+    first = update(zoo.parser(["no_minimum"]))
+    assert update(zoo.parser(["no_minimum"])) == first
     changed = [pair for pair in zip(first, update(zoo.parser()), strict=True) if pair[0] != pair[1]]
     assert [before for before, _ in changed] == [line for line in first if '"wrong"' in line] != []
     assert all(before.partition('"op"')[2] == after.partition('"op"')[2] for before, after in changed)

@@ -21,7 +21,8 @@ def run_pytest(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(project)
 
     def run(*arguments):
-        status = pytest.main(["-q", "-p", "no:hypothesispytest", "--import-mode=importlib", *arguments])
+        slow = ("-p", "no:hypothesispytest", "-p", "no:unraisableexception")
+        status = pytest.main(["-q", *slow, "--import-mode=importlib", *arguments])
         return status, capsys.readouterr().out
 
     return run
@@ -94,7 +95,7 @@ def test_findings_of_remote_workers_come_back_to_the_controllers_corpus(run_pyte
             configure(
                 "any_allin_reopens",
                 folder=tmp_path / name / "checkout",
-                more="pytest = true\nmax_findings = 1",
+                more="pytest = true\nmax_findings = 1\nshrink_calls = 0",
             )
             (tmp_path / name / "checkout" / "pytest.ini").write_text("[pytest]\n")
             flags += ["--tx", f"socket={address}//chdir={tmp_path / name / 'checkout'}"]

@@ -29,6 +29,7 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     assert {"posts", "free_fold"} & set(gaps["Open matters, where either answer passes"]) == {"posts"}
     assert "won with the wheel" not in gaps.get("Situations that were not reached", [])
 
+    assert f"{len(report.saved)} come with misdeal." in " ".join(terminal.lines(report))
     skipped = {name for name, result in report.saved.items() if result == "skipped"}
     assert skipped == report.saved_skipped.keys() and all(report.saved_skipped.values())
     assert sum(int(re.match(r"\d+", each)[0]) for each in gaps["Saved cases that were skipped"]) == len(
@@ -69,12 +70,12 @@ def test_a_run_whose_limits_leave_no_short_all_in_to_answer_claims_no_reopening(
     assert untested(report).get("Rules that no hand put to the test") == (rules if limits.ranges else None)
 
 
-@pytest.mark.parametrize("filed_under", ["reopening", "min_raise"])
-def test_a_rule_that_a_finding_breaks_is_not_called_untested(filed_under):
+def test_a_rule_that_a_finding_breaks_is_not_called_untested():
     report = fuzz_zoo("any_allin_reopens", cases=1, replay=True, shrink_calls=0)
-    findings = [replace(each, topic=filed_under) for each in report.findings]
-    unreached = replace(report, coverage=Counter({("first raise", ""): 1}), findings=findings)
-    assert untested(unreached)["Rules that no hand put to the test"] == ["side pots"]
+    for filed_under in ("reopening", "min_raise"):
+        findings = [replace(each, topic=filed_under) for each in report.findings]
+        unreached = replace(report, coverage=Counter({("first raise", ""): 1}), findings=findings)
+        assert untested(unreached)["Rules that no hand put to the test"] == ["side pots"]
 
 
 @pytest.mark.parametrize(("least", "is_missed"), [(10, False), (0, True)])

@@ -61,7 +61,7 @@ def save(folder, name, request, expected, **more):
     ],
 )
 def test_a_games_mistake_is_one_small_finding_that_is_named_and_told(fault, chosen, name, told):
-    report = shrink_function(zoo.parser([fault]), TELLING[name]["request"], TELLING[name]["op"], **chosen)
+    report = shrink_function(zoo.parser([fault]), TELLING[name]["request"], op=TELLING[name]["op"], **chosen)
     (finding,) = report.findings
     assert (report.exit_code, finding.misreading, len(finding.request["hand"]["players"])) == (1, name, 2)
     assert told in " ".join(" ".join(explain(finding)).split())
@@ -99,10 +99,11 @@ def test_a_game_that_the_target_skips_is_no_pass_beside_one_that_it_plays():
 
 def test_nothing_of_a_game_is_sent_unless_it_is_chosen(tmp_path, command):
     faulty, sent = ("--cmd", zoo_command("plo_no_pot_limit"), "--baseline", "known.json"), []
-    assert command("fuzz", *faulty, "--game", "plo4", "--cases", 30, "--update-baseline").returncode == 0
+    few = ("--seed", 1, "--cases", 30)
+    assert command("fuzz", *faulty, "--game", "plo4", *few, "--update-baseline").returncode == 0
     save(tmp_path, "mine", OMAHA, {"status": "illegal"})
 
-    report = misdeal.fuzz(py=recording(sent, "plo_no_pot_limit"), cases=30, baseline="known.json")
+    report = misdeal.fuzz(py=recording(sent, "plo_no_pot_limit"), seed=2, cases=30, baseline="known.json")
     assert (report.exit_code, report.findings, report.fixed) == (0, [], [])
     assert [each for each in sent if "plo4" in each or "bb_ante" in each] == []
     assert "Saved cases of games that were not chosen were left out: plo4 2." in report.notes

@@ -1,8 +1,8 @@
 """The whole way from a mismatch to every report, under each house rule and each pinned matter."""
 
+from itertools import islice
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.reports import html, junit, markdown, terminal
@@ -10,7 +10,10 @@ from misdeal.runner import commands
 from misdeal.storage import report_file
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS
-from misdeal_strategies import decisions, finished_hands, illegal_requests, open_requests
+from misdeal_strategies.choices import RandomChoices
+from misdeal_strategies.hands import matter_case
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
 
 CHANGES = [
@@ -58,17 +61,16 @@ def follow(draft, rules, spoil):
 
 
 @pytest.mark.parametrize(("name", "value"), CHANGES)
-@settings(max_examples=2)
-@given(data=st.data(), spoil=st.sampled_from([miscount, invent_a_pot, refuse, crash]))
-def test_any_mismatch_reaches_every_report(name, value, data, spoil):
-    rules = Rules().updated({name: value})
+def test_any_mismatch_reaches_every_report(name, value):
+    choices, rules = RandomChoices(name + value), Rules().updated({name: value})
     if name in OPEN_MATTERS:
         only_this = Rules().permissive().updated({name: "open"})
-        rules, cases = only_this.updated({name: value}), open_requests(rules=only_this)
+        drawn = iter(lambda: matter_case(choices, name, Scope(rules=only_this)), None)
+        rules, case = only_this.updated({name: value}), next(it for it in drawn if it.ruling.reason == name)
     else:
-        cases = decisions(rules=rules) | finished_hands(rules=rules) | illegal_requests(rules=rules)
-    case = data.draw(cases)
-    follow(Draft(case.op, case.request), rules, spoil)
+        drawn = islice(Stream(name, Mix(rules=rules, without=frozenset({"open"}))), 12)
+        case, _ = choices.pick([*drawn])
+    follow(Draft(case.op, case.request), rules, choices.pick([miscount, invent_a_pot, refuse, crash]))
 
 
 @pytest.mark.parametrize("spoil", [miscount, invent_a_pot, refuse, crash])

@@ -35,7 +35,7 @@ def shrunk(parser, **settings):
     """The findings that come of the first generated request on which it is wrong."""
     cases = (case for case, _ in Stream("faults", Mix(without=settings.get("without", frozenset()))))
     op, request, _ = next(case for case in cases if shows(parser, *case))
-    return shrink_function(parser, request, op, **settings).findings
+    return shrink_function(parser, request, op=op, **settings).findings
 
 
 def diagnosed(parser, op, request):
@@ -339,7 +339,7 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind():
             return 1 / 0 if ruling.reason == reason else ruling.verdict()
 
         few = {"rules": rules, "in_process": True, "shrink_calls": 8}
-        (finding,) = shrink_function(parser, case.request, op, **few).findings
+        (finding,) = shrink_function(parser, case.request, op=op, **few).findings
         assert (finding.topic, judge(finding.op, finding.request, rules).reason) == ("crash", reason)
         assert size_of(ruled(Draft(finding.op, finding.request), rules))[:3] <= size_of(case)[:3]
 

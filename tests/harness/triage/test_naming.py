@@ -10,17 +10,14 @@ import pytest
 import patched
 import zoo
 from misdeal.checking.predicting import misses
-from misdeal.config.settings import Settings, TargetSpec
 from misdeal.explaining import explain, headline
 from misdeal.model.answer import Answer
 from misdeal.reports import terminal
-from misdeal.runner import commands
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.reference import Reference
-from misdeal_strategies.writing import Draft
 from shorthand import DEEP, RUN_OUT, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
@@ -136,7 +133,10 @@ def test_refusals_for_different_reasons_are_different_findings():
             return {"status": "illegal", "reason": f"card {hand.board[-1]} is one too many"}
         return zoo.parser()(op, request)
 
-    reasons = [each.actual["reason"] for each in fuzz_function(parser, cases=100).findings]
+    river = hand([DEEP] * 2, "call check 2c7d9h check check Js check check 3d", 1)
+    reasons = [
+        each.actual["reason"] for each in shrink_function(parser, hand([DEEP] * 8, "", 3), river).findings
+    ]
     assert sorted(reason.split()[-3] for reason in reasons) == ["are", "one"]
 
 
@@ -232,9 +232,8 @@ def test_a_named_bug_is_not_traced_back_to_another_whose_name_does_not_give_it()
     def parser(op, request):
         return misread(frozenset(both)).judge(op, request, Rules().permissive()).verdict()
 
-    target = TargetSpec(kind="py", value="parser", function=parser)
     requests = hand([DEEP] * 3, "", 0), hand([DEEP, 150, DEEP], "call allin:150 call raise:900", 2)
-    report = commands.shrink(Settings(target=target), [Draft("decide", each) for each in requests])
+    report = shrink_function(parser, *requests)
     assert sorted(each.topic for each in report.findings) == ["min_raise", "reopening"]
 
 
@@ -255,7 +254,7 @@ def test_a_refused_run_out_is_not_blamed_on_the_all_in_before_it():
         return {"status": "illegal" if is_run_out and ruling.hand.last_move.all_in else ruling.status}
 
     called = hand([300, 300], f"allin:300 call {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
-    (finding,) = shrink_function(parser, called, "settle").findings
+    (finding,) = shrink_function(parser, called, op="settle").findings
     assert (finding.topic, headline(finding)) == ("order", "refuses a legal hand that is ready to be paid")
 
 
