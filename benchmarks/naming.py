@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import patched
+import withheld
 import zoo
 from faults import faults_for
 from hiding import requests_of
@@ -27,30 +28,30 @@ CASES = 2000
 
 
 class Subject(NamedTuple):
-    source: patched.Patched | None
-    """None for the zoo."""
+    name: str
     status_only: bool
 
     def parser(self, faults: Sequence[str]) -> Parser:
-        if self.source is None:
+        if self.name == "zoo":
             return zoo.parser(faults, status_only=self.status_only)
-        whole = self.source.parser(faults)
+        whole = patched.PARSERS.get(self.name, withheld).parser(faults)
         return (lambda op, request: {"status": whole(op, request)["status"]}) if self.status_only else whole
 
     def crowds(self, size: int, chance: random.Random) -> Iterator[list[str]]:
-        """Singles and pairs are of common faults, which are those with no narrow trigger."""
-        every = list(self.source.patches) if self.source else faults_for(self.status_only)
-        every = [name for name in every if size > 2 or self.source or not zoo.FAULTS[name].narrow]
+        """The zoo's singles and pairs are of common faults, which are those with no narrow trigger."""
+        every = list(source.patches) if (source := patched.PARSERS.get(self.name)) else withheld.FAULTS
+        if self.name == "zoo":
+            every = [name for name in faults_for(self.status_only) if size > 2 or not zoo.FAULTS[name].narrow]
         if size == 1:
             yield from ([name] for name in chance.sample(every, len(every)))
         while size > 1:
-            if (crowd := chance.sample(every, size)) and (not self.source or self.source.go_together(crowd)):
+            if (crowd := chance.sample(every, size)) and (not source or source.go_together(crowd)):
                 yield crowd
 
 
 SUBJECTS = {
-    name + "-status" * status_only: Subject(source, status_only)
-    for name, source in {"zoo": None, **patched.PARSERS}.items()
+    name + "-status" * status_only: Subject(name, status_only)
+    for name in ("zoo", *patched.PARSERS, "withheld")
     for status_only in (False, True)
 }
 
@@ -102,7 +103,10 @@ def _matched(about: dict[str, list[int]]) -> list[str]:
 def trial(subject: Subject, seed: int, faults: Sequence[str]) -> Result:
     together, cases = subject.parser(faults), requests_of(subject.status_only, seed).cases
     target, began = TargetSpec(kind="py", value="parser", function=together), time.process_time()
-    with tempfile.TemporaryDirectory() as empty:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        withheld.unknown(faults if subject.name == "withheld" else ()),
+    ):
         settings = Settings(target=target, seed=seed, cases=CASES, corpus=Path(empty))
         found = commands.fuzz(settings, saves=False).findings
     seconds, about = time.process_time() - began, {}

@@ -80,14 +80,14 @@ class Hints:
         table = "tool.misdeal.limits" if config.name == PYPROJECT else "limits"
         evidence = "; ".join(edge.evidence for edge in edges)
         lines = "".join(f"\n{edge.name} = [{edge.span[0]}, {edge.span[1]}]" for edge in edges)
+        said = (
+            f"This may be a bug: the target serves only some legal tables ({evidence}). Only if it "
+            "is meant to serve no others, leave them untested by adding"
+            if refused
+            else f"The target skips some legal tables ({evidence}). To spend no requests on them, add"
+        )
         if edges:
-            self._emit(
-                Noted(
-                    f"This may be a bug: the target serves only some legal tables ({evidence}). Only if it "
-                    f"is meant to serve no others, leave them untested by adding to {config}:\n"
-                    f"[{table}]{lines}"
-                )
-            )
+            self._emit(Noted(f"{said} to {config}:\n[{table}]{lines}"))
 
     def _on_house_rules(self, findings: Sequence[Finding]) -> None:
         """Those under which findings would vanish, if the target plays them throughout."""

@@ -27,6 +27,7 @@ from misdeal_strategies.playing import Spot, resize
 from misdeal_strategies.writing import Draft, write_request
 from misdeal_strategies.wrong_moves import conclude
 
+MISCOUNTS = ("stacks", "bets")
 OF_CARDS = Diagnosis("format", "The parser accepts the same hand with other cards.")
 
 
@@ -36,7 +37,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
     spots = spots_of(case, retests.examiner.rules)
     decisions = spots[:-1] if case.op == "decide" and case.ruling.status == "ok" else spots
     for spot, after in zip_longest(decisions, spots[1:]):
-        for earlier in _mistakes_at(spot, retests) if spot.hand.waiting else ():
+        for earlier in (here := _mistakes_at(spot, retests) if spot.hand.waiting else []):
             # With no legal move after it, the request goes wrong at this very decision.
             if _has_strayed(earlier, later) or (not after and _permits(earlier.fault, later.fault)):
                 yield earlier
@@ -44,7 +45,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             # A stack that is short of the minimum would hide what the target takes that to be.
             deep = spot.hand.copy()
             resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
-            stated = _mistakes_at(spot._replace(hand=deep), retests)
+            stated = here + _mistakes_at(spot._replace(hand=deep), retests)
             yield from (each for each in stated if _bears_on(each.fault, move))
         if not after and case.ruling.reason == "not_above_bet" and spot.hand.raise_is_legal:
             # A raise by nothing may only be the smallest of those that are too small.
@@ -57,11 +58,28 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             yield from (each for each in _mistakes_at(spot, retests) if each.needs - HEADS_UP)
 
 
-def _mistakes_at(spot: Spot, retests: Retests) -> Iterator[Mistake]:
+def miscounts_behind(refusal: Mistake, retests: Retests) -> Iterator[Mistake]:
+    """A target that miscounts the chips will misjudge who is all-in. With deep stacks it shows its count."""
+    spots = spots_of(refusal.judged.case, retests.examiner.rules)
+    end = spots[-1].hand
+    stacks = dict.fromkeys(end.table.seats, 10 * max(end.table.largest_blind, *end.contributions().values()))
+    spot = spots[0]._replace(hand=Hand(end.table.but(stacks=stacks), end.rules)).run_out()
+    for move in end.moves:
+        if spot.hand.waiting[:1] != (move.seat,):
+            break
+        if move.kind == "raise":
+            spot = spot.raised_to(min(max(move.total, spot.hand.minimum), spot.hand.maximum))
+        else:
+            spot = (spot.folded() if move.kind == "fold" else spot.called()).run_out()
+    yield from (each for each in _mistakes_at(spot, retests) if each.fault.what in MISCOUNTS)
+
+
+def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
     """Where the betting has closed, it asks whether it is anyone's turn."""
-    for seat in spot.hand.waiting[:1] or spot.hand.live:
-        case = ruled(decision_at(spot, seat), retests.examiner.rules)
-        yield from _mistakes_in(case, retests) if case.ruling.reason in ("", "nobody_to_act") else ()
+    seats, rules = spot.hand.waiting[:1] or spot.hand.live, retests.examiner.rules
+    cases = (ruled(decision_at(spot, seat), rules) for seat in seats)
+    settled = (case for case in cases if case.ruling.reason in ("", "nobody_to_act"))
+    return [each for case in settled for each in _mistakes_in(case, retests)]
 
 
 def _mistakes_in(case: Case, retests: Retests) -> list[Mistake]:

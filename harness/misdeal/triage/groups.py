@@ -96,6 +96,9 @@ class Group:
             return bool(hand and hand.waiting) and self.symptom.how in ("board_too_early", "hand_unfinished")
         return self.diagnosis.closes_early
 
+    def covers(self, cause: Cause) -> bool:
+        return any(each.covers(cause) for each in self.causes)
+
     def take_those_like(self, mistake: Mistake, cause: Cause) -> None:
         """A bug that needs two players, or an ante, is not taken for the cause of a hand that lacks them."""
         self.causes.append(cause._replace(traits=cause.traits | self.mistake.oddities & mistake.traits))
@@ -156,7 +159,7 @@ class Groups(list[Group]):
         if group := self.giving(mistake):
             return group
         cause = mistake.cause(self.names)
-        alike = (group for group in self if any(each.covers(cause) for each in group.causes))
+        alike = (group for group in self if group.covers(cause))
         return next(alike, None) or next((group for group in self if self._caps(group, mistake)), None)
 
     def giving(self, mistake: Mistake) -> Group | None:
@@ -187,14 +190,16 @@ class Groups(list[Group]):
         return left
 
     def join(self, new: Group) -> Group:
-        """It becomes one of them, or is merged with one that is about the same bug."""
+        """It takes in those that it stands for, and then becomes one of them or part of one."""
         new.causes += [] if new.fitting else [new.mistake.cause(self.names, is_smallest=True)]
         # One whose hand the new name gives is looked into afresh, as it may hold another bug's answers.
-        for old in (each for each in self if each.fitting or not each.mistake.is_given_by(new.names)):
-            if main := self._main_of(new, old) if new.fitting else self._main_of(old, new):
-                main.take_in(new if main is old else old)
-                self[self.index(old)] = main
-                return main
+        for old in [each for each in self if each.fitting or not each.mistake.is_given_by(new.names)]:
+            if (main := self._main_of(new, old) if new.fitting else self._main_of(old, new)) is old:
+                old.take_in(new)
+                return old
+            if main:
+                new.take_in(old)
+                self.remove(old)
         self.append(new)
         return new
 
@@ -242,6 +247,12 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
         return len(reasons) == 1
     if OF_CARDS in (old.diagnosis, new.diagnosis):
         return old.diagnosis == new.diagnosis
+    # Had the new hand come up by chance, and not by shrinking, it would have been placed in the old group.
+    if any(map(old.covers, new.causes[:1])) and (old.topic, old.closes_early) == (
+        new.topic,
+        new.closes_early,
+    ):
+        return True
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
     is_related = _are_nested(first.facts, second.facts) and old.topic == new.topic

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import inf
 
 from misdeal.checking.predicting import OF_THE_STATE, Names, gives_alone
 from misdeal.errors import surviving
 from misdeal.model.question import question_key
-from misdeal.triage.diagnosis import diagnose_refusal, earlier_mistakes
+from misdeal.triage.diagnosis import MISCOUNTS, diagnose_refusal, earlier_mistakes, miscounts_behind
 from misdeal.triage.examples import Examples
 from misdeal.triage.groups import Group, Groups, group_of
 from misdeal.triage.measuring import measure_raise
@@ -130,7 +131,10 @@ class Inquiry:
         """The group of an earlier mistake in the same hand, of which this one is a consequence."""
         if group.after or not (self._retests.calls and group.shrunk and group.mistake.is_of_play):
             return None
-        for earlier in earlier_mistakes(group.mistake, self._retests):
+        found = earlier_mistakes(group.mistake, self._retests)
+        if group.symptom.what == "refused" and any(each.symptom.what in MISCOUNTS for each in self._groups):
+            found = chain(found, miscounts_behind(group.mistake, self._retests))
+        for earlier in found:
             # A wrong state that shows in every hand is no reason to doubt a name.
             is_everywhere = earlier.needs <= HEADS_UP and earlier.is_of_state
             if group.fitting and (earlier.is_given_by(group.names) or is_everywhere):

@@ -17,12 +17,19 @@ from misdeal_oracles import Rules, judge
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.misreadings import misread
+from misdeal_oracles.objections import Illegal
 from misdeal_oracles.reference import Reference
 from shorthand import DEEP, RUN_OUT, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
 def names(report):
     return sorted(finding.misreading or "unexplained" for finding in report.findings)
+
+
+def playing_as(wrong_hand):
+    reading = Reference()
+    reading.hand = wrong_hand
+    return lambda op, request: reading.judge(op, request, Rules().permissive()).verdict()
 
 
 @pytest.mark.parametrize(
@@ -184,11 +191,8 @@ def test_a_name_that_gives_only_the_heads_up_part_of_a_bug_is_not_given(fields):
             super().deal(cards)
             self._ask(self.table.after(self.table.seats[2 % len(self.table.seats)]))
 
-    class Wrong(Reference):
-        hand = SkipsThreeSeats
-
     def parser(op, request):
-        verdict = Wrong().judge(op, request, Rules().permissive()).verdict()
+        verdict = playing_as(SkipsThreeSeats)(op, request)
         return {key: verdict[key] for key in fields if key in verdict}
 
     assert names(fuzz_function(parser, cases=150, without=frozenset({"open"}))) == ["unexplained"]
@@ -235,6 +239,29 @@ def test_a_named_bug_is_not_traced_back_to_another_whose_name_does_not_give_it()
     requests = hand([DEEP] * 3, "", 0), hand([DEEP, 150, DEEP], "call allin:150 call raise:900", 2)
     report = shrink_function(parser, *requests)
     assert sorted(each.topic for each in report.findings) == ["min_raise", "reopening"]
+
+
+def test_a_refused_all_in_belongs_to_the_decision_at_which_no_raise_was_allowed():
+    class NeedsTwoBlinds(Hand):
+        @property
+        def open_to_actor(self):
+            return super().open_to_actor and self.stacks[self.actor] > 3 * self.table.big_blind // 2
+
+    report = shrink_function(playing_as(NeedsTwoBlinds), hand([150, DEEP], "allin:150", 1))
+    assert [each.symptom for each in report.findings] == ["may_raise:denied"]
+
+
+def test_a_refused_all_in_belongs_to_a_miscount_of_the_chips_in_the_same_line_of_play():
+    class ChargesAFee(Hand):
+        def raise_to(self, total):
+            if total >= self.all_in:
+                raise Illegal("over_stack", "too few chips")
+            self.stacks[self.actor] -= 1
+            super().raise_to(total)
+
+    requests = hand([DEEP, DEEP], "raise:200", 1), hand([300, DEEP], "allin:300", 1)
+    (finding,) = shrink_function(playing_as(ChargesAFee), *requests).findings
+    assert (finding.symptom, finding.count) == ("stacks:total", 2)
 
 
 def test_a_bet_of_nothing_belongs_to_a_minimum_that_is_missing():

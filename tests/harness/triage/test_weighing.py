@@ -225,12 +225,6 @@ FLOP_SHORT_BET = [DEEP, 150, DEEP], f"{TO_THE_FLOP} bet:50", 2
             id="the same forced bet",
         ),
         pytest.param(
-            miscount("pot", [DEEP] * 3, "raise:300", 1),
-            miscount("pot", [300, DEEP, DEEP], "raise:300", 1),
-            2,
-            id="only one needs an all-in",
-        ),
-        pytest.param(
             miscount("pot", [DEEP] * 3, "fold", 1, ante=10),
             miscount("pot", [DEEP] * 3, "fold", 1),
             1,
@@ -339,6 +333,14 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
     assert len(groups) == findings
 
 
+@pytest.mark.parametrize(("stacks", "findings"), [((DEEP, 300), 1), ((300, DEEP), 2)])
+def test_a_hand_that_needs_an_all_in_joins_only_a_group_that_would_have_taken_it_unshrunk(stacks, findings):
+    groups = Groups()
+    for stack in stacks:
+        groups.join(miscount("pot", [stack, DEEP, DEEP], "raise:300", 1))
+    assert len(groups) == findings
+
+
 @pytest.mark.parametrize("order", [list, reversed])
 def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
     named = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
@@ -392,6 +394,20 @@ def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_w
     for group in order([replace(added_up, fitting="short_all_ins_never_add_up"), full]):
         groups.join(group)
     assert groups == [full]
+
+
+def test_every_narrow_name_gives_way_and_not_only_the_first():
+    groups, hands = (
+        Groups(),
+        {
+            "limper_may_raise": ([DEEP, 150, DEEP], "call allin:150 call", 0),
+            "checker_may_raise": ([DEEP, DEEP, 150], f"{TO_THE_FLOP} check allin:50 call", 1),
+            None: ([DEEP, 425, DEEP], "raise:300 allin:425 call", 0),
+        },
+    )
+    for name, arguments in hands.items():
+        groups.join(replace(group_for(misread_by(["any_all_in_reopens"], case_of(*arguments))), fitting=name))
+    assert [each.fitting for each in groups] == [None]
 
 
 @pytest.mark.parametrize("order", [list, reversed])
