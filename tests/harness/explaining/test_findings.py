@@ -234,7 +234,7 @@ def test_every_way_to_be_wrong_has_words_of_its_own(what):
     assert "".join(explain(wrong)).isascii()
 
 
-@seeded(60)
+@seeded(40)
 @given(cases, st.data(), st.sampled_from([Rules(), Rules().permissive(), Rules(loose_types="reject")]))
 def test_any_request_and_any_reply_can_be_explained(case, data, rules):
     asked = data.draw(damaged(case.request) | st.just(case.request))

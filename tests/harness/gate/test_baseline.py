@@ -54,7 +54,7 @@ def test_a_new_bug_does_not_hide_behind_a_known_one_with_its_symptom(recorded, k
 
 
 def test_the_record_is_asked_whatever_the_budget(recorded):
-    report = fuzz_zoo(HALF, ANY, baseline=recorded(HALF), seed=2, cases=1, shrink_calls=0)
+    report = fuzz_zoo(HALF, "no_minimum", baseline=recorded(HALF), seed=2, cases=1, shrink_calls=0)
     assert (report.exit_code, report.cases, report.recorded >= 250) == (1, 1, True)
     assert report.gate["worse"] > 0
 

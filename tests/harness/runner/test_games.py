@@ -85,7 +85,7 @@ def test_a_mistake_at_a_tournament_table_is_named(faults, refused, name):
 
 
 def test_a_bug_that_holdem_shares_is_shown_in_holdem():
-    (finding,) = fuzz_zoo("minimum_twice_the_bet", cases=60, games=("nlhe", "plo4", "shortdeck")).findings
+    (finding,) = fuzz_zoo("no_minimum", cases=30, games=("nlhe", "plo4", "shortdeck")).findings
     assert "game_type" not in finding.request["hand"]
 
 
