@@ -6,9 +6,8 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/misdeal fuzz --oracles --time 5
 
-# One process more than two cores, as many tests wait for a server or a timeout.
 test: .venv/installed
-	$(BIN)/pytest -q -n 3 --dist worksteal
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/pip install -q -e '.[dev]'

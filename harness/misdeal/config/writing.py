@@ -69,7 +69,11 @@ def write_config(path: Path, settings: Settings, confirmed: Learned, doubtful: L
 
     for kind in set(TARGET_KINDS) - {settings.target.kind}:
         section.pop(kind, None)
-    section.update({settings.target.kind: settings.target.value, **_flags_as_keys(settings, path.parent)})
+    flags = _flags_as_keys(settings, path.parent)
+    if "max_requests" in section:
+        # A cap on the probes must not cut the budget of every later run.
+        flags.pop("max_requests", None)
+    section.update({settings.target.kind: settings.target.value, **flags})
     add_as_comments(section, doubtful.keys)
     if confirmed.limits or doubtful.limits:
         section.setdefault("limits", tomlkit.table()).update(confirmed.limits)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from misdeal.explaining import explain, headline
+from misdeal.explaining.layout import counted
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports.untested import reached, untested
@@ -110,7 +111,7 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"Games: {games}."
     if report.limits:
         yield f"Within the limits: {report.limits}."
-    yield f"pokerkit judged {report.second_opinions:,} cases as the second oracle."
+    yield f"pokerkit judged {counted(report.second_opinions, 'case')} as the second oracle."
     if report.compared:
         ops = dict.fromkeys(name.partition(".")[0] for name in report.compared)
         fields = {
@@ -120,7 +121,7 @@ def _summary(report: Report) -> Iterator[str]:
     if report.command != "replay" and report.coverage:
         yield f"Reached {reached(report)} situations."
     if report.disputes:
-        yield f"The oracles differ on {len(report.disputes)} case(s), for which no target is blamed."
+        yield f"The oracles differ on {counted(len(report.disputes), 'case')}, for which no target is blamed."
     for entry in report.fixed:
         yield f"Baseline entry {entry} now passes."
     if report.departures:
@@ -137,7 +138,7 @@ def _untested(report: Report) -> Iterator[str]:
 def _outcome(report: Report) -> str:
     new = report.new_findings
     topics = ", ".join(dict.fromkeys(finding.topic for finding in new))
-    found = f"{len(new)} finding{'s' * (len(new) > 1)} ({topics})"
+    found = f"{counted(len(new), 'finding')} ({topics})"
     if report.exit_code == 1:
         return f"FAILED: {found}." + (f" Also, {report.error}." if report.error else "")
     if report.problem:

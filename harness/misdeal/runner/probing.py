@@ -170,7 +170,7 @@ def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) ->
         return Evidence(name, None, "its answers do not show this rule")
     for value in (value for value in values if len(sided[value]) == telling):
         follow = "the default" if value == values[0] else f"it, such as: {sided[value][0]}"
-        return Evidence(name, value, f"all {telling} telling answers follow {follow}")
+        return Evidence(name, value, f"{telling} of {telling} answers that show it follow {follow}")
     usual, *others = (f"{len(sided[value])} {value}" for value in values)
     counts = f"{usual.replace(' ', ' answers follow ')}, {', '.join(others)}, {neither} neither"
     return Evidence(name, None, f"{counts}: that is a bug, not a house rule")

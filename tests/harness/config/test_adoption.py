@@ -99,6 +99,13 @@ def test_what_is_not_confirmed_changes_no_setting_and_is_written_once(tmp_path, 
     assert [path.read_text().count(name) for name in ("raise_by", "double")] == [1, "{" not in before]
 
 
+@pytest.mark.parametrize(("before", "cap"), [("", 200), ("max_requests = 400", 400)])
+def test_the_cap_on_init_becomes_the_configs_only_if_that_has_none(tmp_path, before, cap):
+    (path := tmp_path / "misdeal.toml").write_text(f'cmd = "parser"\n{before}')
+    write_config(path, load_settings(path, {"max_requests": 200}), Learned(), Learned())
+    assert config_in(tmp_path)["max_requests"] == cap
+
+
 def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
     done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
     assert "min_raise" not in config_in(tmp_path)["rules"]
