@@ -37,7 +37,7 @@ def pytest_configure(config):
 def pytest_collection_finish():
     # The collector would go through all that pytest has loaded again and again while hands are played.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture

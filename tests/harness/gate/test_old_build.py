@@ -137,7 +137,7 @@ def files_in(folder):
 @pytest.mark.parametrize("kind", ["py", "cmd", "cmd with a full path"])
 def test_against_a_revision_the_same_target_runs_in_a_clean_copy(command, tmp_path, monkeypatch, kind):
     repository, scratch = tmp_path / "repository", tmp_path / "scratch"
-    write_build(repository / "app" / "src", ["any_allin_reopens"])
+    write_build(repository / "app" / "src", ["pot_omits_street_bets"])
     scratch.mkdir()
     monkeypatch.chdir(repository)
     serve = [sys.executable, "-m", "misdeal.serve"]
@@ -161,7 +161,7 @@ def test_against_a_revision_the_same_target_runs_in_a_clean_copy(command, tmp_pa
         return done
 
     assert gate().returncode == 0
-    write_build("app/src", ["any_allin_reopens", "no_minimum"])
+    write_build("app/src", ["pot_omits_street_bets", "no_minimum"])
     assert (gate().returncode, report_in(tmp_path)["against"]) == (1, "git:HEAD")
     assert "is no commit" in gate("nowhere").stderr
     Path("app/misdeal.toml").write_text(f'{target}\nbuild = "echo no compiler; exit 3"\n')
