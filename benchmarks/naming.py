@@ -39,9 +39,12 @@ class Subject(NamedTuple):
 
     def crowds(self, size: int, chance: random.Random) -> Iterator[list[str]]:
         """The zoo's singles and pairs are of common faults, which are those with no narrow trigger."""
-        every = list(source.patches) if (source := patched.PARSERS.get(self.name)) else withheld.FAULTS
-        if self.name == "zoo":
+        if source := patched.PARSERS.get(self.name):
+            every = list(source.patches)
+        elif self.name == "zoo":
             every = [name for name in faults_for(self.status_only) if size > 2 or not zoo.FAULTS[name].narrow]
+        else:
+            every = withheld.FAULTS
         if size == 1:
             yield from ([name] for name in chance.sample(every, len(every)))
         while size > 1:

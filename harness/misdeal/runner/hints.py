@@ -76,6 +76,8 @@ class Hints:
         self._may_have_limits = False
         with self._examiner.meter.on("probing"):
             edges = discover_limits(self._examiner)
+        if not edges:
+            return
         config = self._settings.config_found or Path(CONFIG_NAME)
         table = "tool.misdeal.limits" if config.name == PYPROJECT else "limits"
         evidence = "; ".join(edge.evidence for edge in edges)
@@ -86,8 +88,7 @@ class Hints:
             if refused
             else f"The target skips some legal tables ({evidence}). To spend no requests on them, add"
         )
-        if edges:
-            self._emit(Noted(f"{said} to {config}:\n[{table}]{lines}"))
+        self._emit(Noted(f"{said} to {config}:\n[{table}]{lines}"))
 
     def _on_house_rules(self, findings: Sequence[Finding]) -> None:
         """Those under which findings would vanish, if the target plays them throughout."""

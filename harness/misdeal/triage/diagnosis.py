@@ -37,7 +37,8 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
     spots = spots_of(case, retests.examiner.rules)
     decisions = spots[:-1] if case.op == "decide" and case.ruling.status == "ok" else spots
     for spot, after in zip_longest(decisions, spots[1:]):
-        for earlier in (here := _mistakes_at(spot, retests) if spot.hand.waiting else []):
+        here = [*_mistakes_at(spot, retests)] if spot.hand.waiting else []
+        for earlier in here:
             # With no legal move after it, the request goes wrong at this very decision.
             if _has_strayed(earlier, later) or (not after and _permits(earlier.fault, later.fault)):
                 yield earlier
@@ -45,7 +46,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
             # A stack that is short of the minimum would hide what the target takes that to be.
             deep = spot.hand.copy()
             resize(deep, deep.actor, max(deep.all_in, 2 * deep.minimum))
-            stated = here + _mistakes_at(spot._replace(hand=deep), retests)
+            stated = chain(here, _mistakes_at(spot._replace(hand=deep), retests))
             yield from (each for each in stated if _bears_on(each.fault, move))
         if not after and case.ruling.reason == "not_above_bet" and spot.hand.raise_is_legal:
             # A raise by nothing may only be the smallest of those that are too small.
@@ -74,12 +75,11 @@ def miscounts_behind(refusal: Mistake, retests: Retests) -> Iterator[Mistake]:
     yield from (each for each in _mistakes_at(spot, retests) if each.fault.what in MISCOUNTS)
 
 
-def _mistakes_at(spot: Spot, retests: Retests) -> list[Mistake]:
+def _mistakes_at(spot: Spot, retests: Retests) -> Iterator[Mistake]:
     """Where the betting has closed, it asks whether it is anyone's turn."""
-    seats, rules = spot.hand.waiting[:1] or spot.hand.live, retests.examiner.rules
-    cases = (ruled(decision_at(spot, seat), rules) for seat in seats)
-    settled = (case for case in cases if case.ruling.reason in ("", "nobody_to_act"))
-    return [each for case in settled for each in _mistakes_in(case, retests)]
+    for seat in spot.hand.waiting[:1] or spot.hand.live:
+        case = ruled(decision_at(spot, seat), retests.examiner.rules)
+        yield from _mistakes_in(case, retests) if case.ruling.reason in ("", "nobody_to_act") else ()
 
 
 def _mistakes_in(case: Case, retests: Retests) -> list[Mistake]:

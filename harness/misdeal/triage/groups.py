@@ -248,10 +248,7 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     if OF_CARDS in (old.diagnosis, new.diagnosis):
         return old.diagnosis == new.diagnosis
     # Had the new hand come up by chance, and not by shrinking, it would have been placed in the old group.
-    if any(map(old.covers, new.causes[:1])) and (old.topic, old.closes_early) == (
-        new.topic,
-        new.closes_early,
-    ):
+    if any(map(old.covers, new.causes[:1])) and old.topic == new.topic and len(closings) == 1:
         return True
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False

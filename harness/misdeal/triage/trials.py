@@ -71,15 +71,19 @@ class Trials:
             return answer if differs else None
 
         candidates = _candidates(replace(self._mix, without=self._mix.without | {"open"}, fields=frozenset()))
-        key = name, self._fields(op)
         # Another bug's refusal would decide for the wrong one of two, and short hands give it least room.
-        for _, case, shows in sorted(candidates, key=lambda each: each.moves) if rival else candidates:
-            if case.op == op and key not in shows:
-                alone = self.answer(frozenset([name]), case)
-                shows[key] = bool(alone and differences(case.ruling, alone.verdict))
-            if case.op == op and shows[key] and (answer := tells(case)):
+        for candidate in sorted(candidates, key=lambda each: each.moves) if rival else candidates:
+            case = candidate.case
+            if case.op == op and self._shows(name, candidate) and (answer := tells(case)):
                 spots = spots_of(case, rules) if answer.status == "illegal" else ()
                 yield next(filter(tells, decisions_in(spots, rules)), case)
+
+    def _shows(self, name: str, candidate: _Candidate) -> bool:
+        _, case, shows = candidate
+        if (key := (name, self._fields(case.op))) not in shows:
+            answer = self.answer(frozenset([name]), case)
+            shows[key] = bool(answer and differences(case.ruling, answer.verdict))
+        return shows[key]
 
     def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""

@@ -397,14 +397,12 @@ def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_w
 
 
 def test_every_narrow_name_gives_way_and_not_only_the_first():
-    groups, hands = (
-        Groups(),
-        {
-            "limper_may_raise": ([DEEP, 150, DEEP], "call allin:150 call", 0),
-            "checker_may_raise": ([DEEP, DEEP, 150], f"{TO_THE_FLOP} check allin:50 call", 1),
-            None: ([DEEP, 425, DEEP], "raise:300 allin:425 call", 0),
-        },
-    )
+    groups = Groups()
+    hands = {
+        "limper_may_raise": ([DEEP, 150, DEEP], "call allin:150 call", 0),
+        "checker_may_raise": ([DEEP, DEEP, 150], f"{TO_THE_FLOP} check allin:50 call", 1),
+        None: ([DEEP, 425, DEEP], "raise:300 allin:425 call", 0),
+    }
     for name, arguments in hands.items():
         groups.join(replace(group_for(misread_by(["any_all_in_reopens"], case_of(*arguments))), fitting=name))
     assert [each.fitting for each in groups] == [None]
