@@ -8,8 +8,13 @@ import time
 from pathlib import Path
 
 import zoo
+from misdeal.checking.examiner import Examiner
 from misdeal.config.settings import Settings, TargetSpec
+from misdeal.model.answer import Answer
 from misdeal.runner import commands
+from misdeal.targets.base import Target, Wire
+from misdeal.targets.meter import Meter
+from misdeal_strategies.scope import Scope
 from misdeal_strategies.writing import Draft
 
 ROOT = Path(__file__).parent.parent
@@ -39,6 +44,17 @@ def hand(stacks, moves="", cards=None, big_blind=100, **fields):
 def zoo_command(*faults, rules=()):
     flags = [f"--fault={fault}" for fault in faults] + [f"--rule={rule}" for rule in rules]
     return shlex.join(["env", f"PYTHONPATH={ROOT / 'benchmarks'}", sys.executable, "-m", "zoo", *flags])
+
+
+def examiner_of(verdict_on, cap=None):
+    """Of a target that is handed each case with its ruling."""
+
+    class Answering(Target):
+        def answer(self, case, care=None):
+            self.wire.send(case.request)
+            return Answer.of(verdict_on(case))
+
+    return Examiner(Answering(Wire(Meter(cap))), Scope())
 
 
 def fuzz_function(function, *, cases=500, seed=1, **settings):

@@ -14,6 +14,7 @@ from misdeal.config.settings import Settings
 from misdeal.errors import OutOfRequests
 from misdeal.model.answer import Answer
 from misdeal.model.outcome import Outcome
+from misdeal.model.question import question_key
 from misdeal.targets.base import Care, Target, Wire
 from misdeal.targets.meter import Meter
 from misdeal.targets.opening import open_bare, open_target
@@ -36,6 +37,7 @@ class Examiner:
         self.health = HealthCheck(target, name, self.outcome)
         #: Of the cases examined one by one, the first wrong answer with each symptom.
         self.first_wrong: dict[Symptom, Outcome] = {}
+        self._recalled: dict[tuple[bytes, bool], Outcome] = {}
 
     @property
     def target(self) -> Target:
@@ -52,10 +54,11 @@ class Examiner:
         return self.health.answer_all(cases, foreseen)
 
     def expect(self, cases: Iterable[Case]) -> None:
-        """They will all be examined, one by one. A service may as well start on them."""
+        """They will all be examined or recalled, one by one. A service may as well start on them."""
         with suppress(OutOfRequests):
             for case in cases if self.target.width > 1 else ():
-                self.target.expect(case)
+                if (question_key(case.op, case.request), False) not in self._recalled:
+                    self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
         """The answer is compared as it came. Only then is it made fit to be shown."""
@@ -68,10 +71,20 @@ class Examiner:
 
     def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""
-        seen = self.health.answer(case, Care(watchful=bool(symptom and symptom.is_failure), afresh=afresh))
+        seen = self.health.answer(case, Care(watchful=_is_failure(symptom), afresh=afresh))
         if seen.differences and not seen.answer.unconfirmed and self.may_ask(case):
             self.first_wrong.setdefault(seen.differences[0].symptom, seen)
         return seen
+
+    def recall(self, case: Case, symptom: Symptom | None = None) -> Outcome:
+        """As `examine`, but no request is sent twice. Inquiries come upon the same small hands again."""
+        if (key := (question_key(case.op, case.request), _is_failure(symptom))) not in self._recalled:
+            self._recalled[key] = self.examine(case, symptom)
+        return self._recalled[key]
+
+
+def _is_failure(symptom: Symptom | None) -> bool:
+    return bool(symptom and symptom.is_failure)
 
 
 def _by_the_rules(case: Case, answer: Answer) -> Outcome:

@@ -65,7 +65,7 @@ class OldBuild:
     def refuses_the_legal_part(self, illegal: Case) -> bool:
         """If it does, its refusal of the whole request says nothing about the rule that is broken."""
         part = legal_part(illegal)
-        return part is not None and self.examiner.examine(part).answer.status == "illegal"
+        return part is not None and self.examiner.recall(part).answer.status == "illegal"
 
     def _gave_more(self, new: Outcome) -> bool:
         given = fields_given(new)

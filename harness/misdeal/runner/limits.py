@@ -105,17 +105,16 @@ def _steps_outside(scope: Scope) -> Iterator[Case]:
 
 def discover_limits(examiner: Examiner) -> list[Edge]:
     """Limits beyond those that the examiner knows of, found by bisection from a table that is served."""
-    scope, answers = examiner.scope.of_game(examiner.scope.games[0]), dict[str, bool]()
+    scope = examiner.scope.of_game(examiner.scope.games[0])
 
     def case_for(table: Table) -> Case | None:
         case = opening_case(table, scope.rules)
         return case if case.ruling.status == "ok" and examiner.may_ask(case) else None
 
     def is_served(table: Table) -> bool:
-        if (case := case_for(table)) and (key := repr(table)) not in answers:
-            # A crash is a finding, and no limit.
-            answers[key] = examiner.examine(case).answer.status not in ("illegal", "unsupported")
-        return answers.get(repr(table), True)
+        case = case_for(table)
+        # A crash is a finding, and no limit.
+        return case is None or examiner.recall(case).answer.status not in ("illegal", "unsupported")
 
     base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
     if base is None:
@@ -145,7 +144,7 @@ def _asks_another_first(examiner: Examiner, table: Table) -> bool:
     """Then it does serve the table, and has the order of play wrong."""
     spot = spots_of(opening_case(table, examiner.rules), examiner.rules)[-1]
     others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
-    return any(examiner.examine(other).answer.status == "ok" for other in others)
+    return any(examiner.recall(other).answer.status == "ok" for other in others)
 
 
 def with_edges(limits: Limits, edges: list[Edge]) -> Limits:

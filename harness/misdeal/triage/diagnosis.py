@@ -114,7 +114,7 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
 
     def accepts(draft: Draft) -> bool:
         other = ruled(draft, examiner.rules)
-        return examiner.may_ask(other) and examiner.examine(other).answer.status == "ok"
+        return examiner.may_ask(other) and examiner.recall(other).answer.status == "ok"
 
     if any(map(accepts, _with_plain_cards(case, examiner.rules))):
         return OF_CARDS

@@ -36,7 +36,7 @@ class Examples:
         unrepeated: Group | None = None
         for judged, fault in ((each.judged, each.fault) for each in members[:_MOST_TRIED]):
             case, symptom = judged.case, fault.symptom
-            again = retests.ask(case, symptom)
+            again = retests.ask_again(case, symptom)
             if not again.fault(symptom):
                 if grade_of(again.outcome) == grade_of(judged.outcome):
                     continue
@@ -62,7 +62,7 @@ class Examples:
         if after:
             group.after, group.diagnosis = after, Diagnosis("state")
         else:
-            group = _flaky(group, retests.ask(saved.judged.case, afresh=True), retests)
+            group = _flaky(group, retests.ask_again(saved.judged.case, afresh=True), retests)
         group.shrunk = not group.flaky
         return group
 
@@ -83,7 +83,7 @@ class Examples:
         retests.examiner.target.forget()
         # A reply that is slow but within the timeout can pass for a hang while shrinking.
         for case in (small,) if small is start.case else (small, start.case):
-            if fault := (again := retests.ask(case, afresh=True)).fault(symptom):
+            if fault := (again := retests.ask_again(case, afresh=True)).fault(symptom):
                 return replace(group_of(again, fault), shrunk=is_least and case is small)
         fault = next(each for each in start.faults if each.symptom == symptom)
         return _flaky(group_of(start, fault), again, retests)

@@ -48,7 +48,7 @@ def measure_raise(examiner: Examiner, case: Case, topic: Topic) -> Measured:
 
     def is_accepted(total: int) -> bool:
         other = raise_at(spot, total, examiner.rules)
-        status = examiner.examine(other).answer.status if examiner.may_ask(other) else "unsupported"
+        status = examiner.recall(other).answer.status if examiner.may_ask(other) else "unsupported"
         if status in ("ok", "illegal"):
             answers.append((other, Answer.of({"status": status})))
         return status == "ok"

@@ -113,7 +113,7 @@ class Namer:
             if not (path and retests.calls and retests.has_room) or size_of(path[-1]).oddities > oddest:
                 continue
             oddest = min(oddest, size_of(path[-1]).oddities + 1)
-            seen = retests.examiner.examine(path[-1])
+            seen = retests.examiner.recall(path[-1])
             is_cancelled = symptom.what != "refused" and not effect_of(others | {name}, seen).is_refuted
             if not (seen.differences or is_cancelled or seen.skipped) and self._is_earned(seen):
                 self.refuted.add(name)
@@ -129,7 +129,7 @@ class Namer:
         if right.answer.status == "ok" or not self.evidence.share_refused(frozenset()):
             return True
         part = legal_part(right.case)
-        return part is not None and self._retests.examiner.examine(part).answer.status == "ok"
+        return part is not None and self._retests.examiner.recall(part).answer.status == "ok"
 
     def refuses_for_another_cause(self, name: str, wrong: Outcome) -> bool:
         """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same."""
@@ -137,7 +137,7 @@ class Namer:
         if not (wrong.answer.status == "illegal" and retests.calls and retests.has_room):
             return False
         turns = (each for each in first_parting(name, wrong.case) if examiner.may_ask(each[0]))
-        return any(examiner.examine(turn).answer.status == ("illegal" if ok else "ok") for turn, ok in turns)
+        return any(examiner.recall(turn).answer.status == ("illegal" if ok else "ok") for turn, ok in turns)
 
     def _outlasts_its_rivals(self, name: str, standings: Standings, others: Names, op: Op) -> bool:
         """Asks where it parts from each rival that stands, and stops as soon as it has lost to one.
@@ -184,7 +184,7 @@ class Namer:
         for case in islice(cases, wanted * _MOST_TRIED_FOR_AN_ANSWER):
             if (key := question_key(case.op, case.request)) not in self._asked and self._can_ask():
                 with self._retests.examiner.meter.on("naming"):
-                    self._asked[key] = self._retests.examiner.examine(case)
+                    self._asked[key] = self._retests.examiner.recall(case)
                 self.evidence.add(self._asked[key], is_needed=True)
             tried[key] = self._asked.get(key)
             if sum(not (seen and seen.skipped) for seen in tried.values()) == wanted:

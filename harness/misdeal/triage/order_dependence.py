@@ -82,7 +82,7 @@ class Memory:
             small = shrink(small, lambda each: fails_after([*rest, last], each), terms).case
         for run in ([*rest, last, small], [*before, case]):
             target.restart()
-            answers = [retests.ask(each) for each in run]
+            answers = [retests.ask_again(each) for each in run]
             # A cache that cannot be emptied may hold the last one's answer, and then spoils the other's.
             for wrong in (each for each in reversed(answers) if each.faults):
                 after = [Draft(each.op, each.request) for each in run if each is not wrong.case]
@@ -95,7 +95,7 @@ class Memory:
             retests.examiner.target.restart()
         else:
             run = disguised(run, next(self._primes), retests.examiner.scope)
-        return [retests.ask(each) for each in run][-1].fault(symptom) is not None
+        return [retests.ask_again(each) for each in run][-1].fault(symptom) is not None
 
 
 def _without_numbers(draft: Draft) -> str:

@@ -41,7 +41,10 @@ class Retests:
     def can_shrink_afresh(self) -> bool:
         return self.examiner.meter.left >= self.calls
 
-    def ask(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Judgement:
+    def ask(self, case: Case, symptom: Symptom | None = None) -> Judgement:
+        return self.judged(self.examiner.recall(case, symptom))
+
+    def ask_again(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Judgement:
         return self.judged(self.examiner.examine(case, symptom, afresh=afresh))
 
     def judged(self, outcome: Outcome) -> Judgement:

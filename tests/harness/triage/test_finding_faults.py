@@ -1,7 +1,6 @@
 """What grouping and shrinking must make of the zoo's faults."""
 
 from itertools import islice
-from types import SimpleNamespace
 
 import pokerkit
 import pytest
@@ -9,7 +8,6 @@ import pytest
 import zoo
 from misdeal.checking.examiner import open_examiner
 from misdeal.config.settings import Settings, TargetSpec
-from misdeal.model.answer import Answer
 from misdeal.runner import commands
 from misdeal.shrinking.order import size_of
 from misdeal.triage import Namer, Retests, Triage, diagnose_refusal
@@ -21,7 +19,7 @@ from misdeal_strategies.features import features_of
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix, Stream
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
+from shorthand import DEEP, examiner_of, fuzz_function, fuzz_zoo, hand, miscounting_the_river, shrink_function
 
 
 def shows(parser, op, request, ruling=None):
@@ -39,11 +37,7 @@ def shrunk(parser, **settings):
 
 
 def diagnosed(parser, op, request):
-    examiner = SimpleNamespace(
-        rules=Rules(),
-        may_ask=lambda case: True,
-        examine=lambda case: SimpleNamespace(answer=Answer.of(parser(case.op, case.request))),
-    )
+    examiner = examiner_of(lambda case: parser(case.op, case.request))
     return diagnose_refusal(examiner, ruled(Draft(op, request), Rules()))
 
 

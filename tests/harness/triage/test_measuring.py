@@ -1,20 +1,16 @@
 """Where a parser that only accepts or refuses has its least and its greatest raise."""
 
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from misdeal.model.answer import Answer
-from misdeal.targets.meter import Meter
 from misdeal.triage.measuring import measure_raise
 from misdeal_oracles import Rules
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.reference import Reference
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, hand, shrink_function
+from shorthand import DEEP, examiner_of, hand, shrink_function
 
 
 def with_minimum(wrong):
@@ -28,10 +24,7 @@ def with_minimum(wrong):
 
 
 def measured(parser, moves, seat, cap=10, topic="min_raise"):
-    def examine(case):
-        return SimpleNamespace(answer=Answer.of(parser(case.op, case.request)))
-
-    examiner = SimpleNamespace(meter=Meter(cap), rules=Rules(), may_ask=lambda case: True, examine=examine)
+    examiner = examiner_of(lambda case: parser(case.op, case.request), cap)
     return measure_raise(examiner, ruled(Draft("decide", hand([900] * 3, moves, seat)), Rules()), topic)
 
 
@@ -69,6 +62,14 @@ def test_any_greatest_raise_is_found_in_ten_requests(most):
 )
 def test_nothing_is_said_that_no_answer_showed(wrong, moves, seat, note):
     assert measured(with_minimum(wrong), moves, seat)[0] == note
+
+
+def test_the_same_raise_is_measured_again_for_nothing():
+    parser, sent = with_minimum(lambda _: 150), []
+    examiner = examiner_of(lambda case: sent.append(case) or parser(case.op, case.request))
+    case = ruled(Draft("decide", hand([900] * 3, "raise:199", 1)), Rules())
+    first, second = (measure_raise(examiner, case, "min_raise") for _ in range(2))
+    assert (second.note, len(sent)) == (first.note, len(first.answers))
 
 
 def test_it_is_not_begun_if_the_cap_would_cut_it_short():

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import islice
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +9,6 @@ from misdeal.model.answer import Answer
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
-from misdeal.targets.meter import Meter
 from misdeal.triage import Namer, Retests, group_of
 from misdeal.triage.evidence import Evidence
 from misdeal.triage.groups import Groups
@@ -21,7 +19,7 @@ from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, RUN_OUT, hand
+from shorthand import DEEP, RUN_OUT, examiner_of, hand
 
 LIMPERS = "any_all_in_reopens_unraised_street"
 TO_THE_FLOP = "call call check 2c7d9h"
@@ -44,7 +42,7 @@ def group_for(seen):
 
 
 def namer_asking(examine, spare=0):
-    examiner = SimpleNamespace(meter=Meter(None), examine=examine, may_ask=lambda case: True)
+    examiner = examiner_of(lambda case: examine(case).answer.verdict)
     return Namer(Retests(examiner=examiner, calls=9), Mix(), spare)
 
 
@@ -148,7 +146,7 @@ def test_refusals_are_put_down_to_another_bug_only_if_the_hand_is_refused_before
         verdict = misread_by(["any_all_in_reopens" if ante else LIMPERS], case).answer.verdict
         return answered(case, {"status": "illegal" if is_beyond else verdict["status"]})
 
-    examiner = SimpleNamespace(meter=Meter(None), examine=examine)
+    examiner = examiner_of(lambda case: examine(case).answer.verdict)
     namer = Namer(Retests(examiner=examiner, calls=9), Mix(without=frozenset({"ante"})), 100)
     cases = [case_of([DEEP, 110 + n, DEEP], f"call allin:{110 + n} call raise:900", 2) for n in range(30)]
     for stack in range(310, 340, 10):
