@@ -75,7 +75,7 @@ def command(pyproject: bool, yes: bool, js_driver: Path | None, config: Path | N
             doubtful.keys["notation"] = notation.value
     if edges:
         spans = [Evidence(edge.name, f"{edge.span[0]} to {edge.span[1]}", edge.evidence) for edge in edges]
-        _show("Limits, each of which may be a bug", spans, "")
+        _show("Limits" + ", which may be bugs" * any(edge.may_be_a_bug for edge in edges), spans, "")
         is_meant = _is_meant("Is it meant to serve only these tables, and is that no bug?", yes)
         (confirmed if is_meant else doubtful).limits = {edge.name: [*map(tidy, edge.span)] for edge in edges}
     _show("House rules", house_rules, "unclear")
@@ -108,9 +108,7 @@ def _sum_up(confirmed: Learned, doubtful: Learned) -> None:
     if "adapter" in comments:
         click.echo("Check the adapter and uncomment it. Until then, the fields that it maps are not tested.")
     if doubtful.limits:
-        click.echo(
-            "The limits are written as comments. Uncomment one only if it is meant. If not, it is a bug."
-        )
+        click.echo("The limits are written as comments. Uncomment one only if it is meant.")
     if confirmed.limits:
         click.echo("No table outside [limits] is tested. If the parser should serve one, remove that line.")
 

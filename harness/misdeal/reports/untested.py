@@ -45,6 +45,10 @@ def untested(report: Report) -> dict[str, list[str]]:
     """Each kind of thing that there is to list. A check of the oracles tests no parser at all."""
     if not report.target or report.command == "shrink":
         return {}
+    skips = [f"{count:,} as {why}" for why, count in Counter(report.saved_skipped.values()).most_common()]
+    # A replay of chosen cases is no gate, and has no tally of what was sent. It claims nothing beyond them.
+    if report.command == "replay" and not report.sent:
+        return {"Saved cases that were skipped": skips} if skips else {}
     lacking = [
         f"{op}.{name}"
         for op in OPS
@@ -52,7 +56,6 @@ def untested(report: Report) -> dict[str, list[str]]:
         if f"{op}.status" in report.compared and f"{op}.{name}" not in report.compared
     ]
     gaps = missed(report) if report.command != "replay" else []
-    skips = Counter(report.saved_skipped.values()).most_common()
     every = {
         "Rules that no hand put to the test": _rules_missed(report, set(gaps)),
         "Games that were not sent": [name for name in (*GAMES, BB_ANTE) if name not in report.games],
@@ -60,7 +63,7 @@ def untested(report: Report) -> dict[str, list[str]]:
         "Features that the target never answered": features_unanswered(report),
         "Open matters, where either answer passes": _open_matters(report),
         "Fields that no answer gave": lacking,
-        "Saved cases that were skipped": [f"{count:,} as {why}" for why, count in skips],
+        "Saved cases that were skipped": skips,
         "Reasons to refuse that were not tried": [
             name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)
         ],

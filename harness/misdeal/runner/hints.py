@@ -85,7 +85,7 @@ class Hints:
         said = (
             f"This may be a bug: the target serves only some legal tables ({evidence}). Only if it "
             "is meant to serve no others, leave them untested by adding"
-            if refused
+            if any(edge.may_be_a_bug for edge in edges)
             else f"The target skips some legal tables ({evidence}). To spend no requests on them, add"
         )
         self._emit(Noted(f"{said} to {config}:\n[{table}]{lines}"))

@@ -36,6 +36,8 @@ class Edge(NamedTuple):
     name: Dimension
     span: Span
     evidence: str
+    may_be_a_bug: bool
+    """Whether a table beyond it is refused as illegal, and not skipped as unsupported."""
 
 
 class _Axis(NamedTuple):
@@ -111,10 +113,12 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
         case = opening_case(table, scope.rules)
         return case if case.ruling.status == "ok" and examiner.may_ask(case) else None
 
+    def status_at(table: Table) -> str:
+        return examiner.recall(case).answer.status if (case := case_for(table)) else "ok"
+
     def is_served(table: Table) -> bool:
-        case = case_for(table)
         # A crash is a finding, and no limit.
-        return case is None or examiner.recall(case).answer.status not in ("illegal", "unsupported")
+        return status_at(table) not in ("illegal", "unsupported")
 
     base = next((table for table in _likely_tables(scope) if case_for(table) and is_served(table)), None)
     if base is None:
@@ -126,7 +130,7 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
     examiner.expect(filter(None, map(case_for, tables)))
     edges = []
     for axis in axes:
-        span, evidence = list(getattr(scope.limits, axis.name)), []
+        span, evidence, is_refused = list(getattr(scope.limits, axis.name)), [], False
         for side, end in enumerate(far[axis.name]):
             if (end - axis.start) * (side - 0.5) > 0 and not is_served(axis.table(end)):
                 beyond = (last := _last_served(axis, end, is_served)) + 2 * side - 1
@@ -134,9 +138,10 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
                     span[side] = axis.measure(last)
                     served = _IN_WORDS[axis.name].format(span[side])
                     evidence.append(f"served {served}, but not {axis.measure(beyond)}")
+                    is_refused |= status_at(axis.table(beyond)) == "illegal"
         if evidence:
             least = max(span[0], 2) if axis.name == "big_blind" else span[0]
-            edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence)))
+            edges.append(Edge(axis.name, (least, span[1]), "it " + ", and ".join(evidence), is_refused))
     return edges
 
 

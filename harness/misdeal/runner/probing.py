@@ -12,6 +12,7 @@ from misdeal.checking.examiner import Examiner, open_examiner
 from misdeal.checking.grading import fields_given
 from misdeal.config.settings import Settings
 from misdeal.errors import MisdealError, OutOfRequests
+from misdeal.explaining.layout import listed
 from misdeal.runner.limits import Edge, discover_limits, with_edges
 from misdeal.runner.notations import MEANINGS, notation_of
 from misdeal.runner.survey import survey, within_reach
@@ -196,9 +197,8 @@ def _probe_matter(examiner: Examiner, matter: str, scope: Scope, most: int) -> E
     if asked in (accepted, refused):
         value = "accept" if accepted else "reject"
         return Evidence(matter, value, f"it {'accepted' if accepted else 'refused'} all {asked} requests")
-    return Evidence(
-        matter, None, f"it accepted {accepted}, refused {refused} and read {other} in another way"
-    )
+    counts = {"accepted {}": accepted, "refused {}": refused, "read {} in another way": other}
+    return Evidence(matter, None, "it " + listed(did.format(count) for did, count in counts.items() if count))
 
 
 def _matter_cases(matter: str, scope: Scope) -> Iterator[Case]:

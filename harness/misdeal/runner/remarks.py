@@ -20,7 +20,7 @@ def remarks_on(report: Report, total: Counts) -> list[str]:
         return []
     return [
         *_untested_topics(report, total.tested),
-        *_skipped_share(report, total.tested),
+        *_skipped_share(report),
         *_of_the_old_build(total),
     ]
 
@@ -47,14 +47,13 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
     return notes
 
 
-def _skipped_share(report: Report, tested: Tested) -> list[str]:
-    skipped = sum(count for (_, _, was_skipped), count in tested.asked.items() if was_skipped)
-    # This is advice on what to generate, and an audit generates nothing.
-    if skipped <= _LARGE_SHARE * tested.asked.total() or report.command == "audit":
+def _skipped_share(report: Report) -> list[str]:
+    """This is advice on what to generate. The saved cases that were skipped are listed elsewhere."""
+    share = report.skipped / max(1, report.cases + report.recorded)
+    if share <= _LARGE_SHARE or report.command not in ("fuzz", "sweep"):
         return []
     return [
-        f"The target skipped {skipped / tested.asked.total():.0%} of the {tested.asked.total():,} saved and "
-        f"generated cases{why_skipped(report)}. "
+        f"The target skipped {share:.0%} of the generated cases{why_skipped(report)}. "
         "[limits] and --without leave out the tables and features that it lacks."
     ]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from misdeal.explaining.layout import counted
 from misdeal.model.report import Report
 from misdeal.runner.plan import BATCH_SIZE
 from misdeal_strategies import Case
@@ -54,7 +55,7 @@ def statement(bounds: Bounds, report: Report, *, complete: bool) -> str:
     if report.skipped:
         limits.append(f"{report.skipped:,} cases were skipped as unsupported")
     found = len(report.findings) + len(report.disputes)
-    result = f"{found} cause(s) of mismatch" if found else "no mismatch"
+    result = f"{counted(found, 'cause')} of mismatch" if found else "no mismatch"
     if report.departures:
         result += " beyond pokerkit's known departures"
     whose = "Every" if report.shard == "1/1" else f"Shard {report.shard} of this claim is done: every"

@@ -70,9 +70,9 @@ def bundled_files() -> tuple[SavedCase, ...]:
 
 
 def bundled_cases() -> list[SavedCase]:
-    """Each once, though the suite may have the very case that a file holds."""
-    in_files = {each.id for each in bundled_files()}
-    return [*bundled_files(), *(each for each in suite_cases() if each.id not in in_files)]
+    """Each once. The suite may have the very case that a file holds, and its order would suffer without."""
+    in_suite = {each.id for each in suite_cases()}
+    return [*(each for each in bundled_files() if each.id not in in_suite), *suite_cases()]
 
 
 def load_all(root: Path) -> list[SavedCase]:

@@ -56,6 +56,7 @@ def test_every_case_is_borne_out_as_it_says():
 def test_holdem_has_at_most_800_cases_and_each_file_has_only_its_game():
     needs = [(case, choices_needed(case.request, case.checked_ruling())) for case in bundled_cases()]
     assert sum(needed in ((), ("nlhe",)) for _, needed in needs) <= 800
+    assert [case for case, _ in needs if case.is_of_the_suite] == list(suite_cases())
     assert all(case.path.stem == ("nlhe", *needed)[-1] for case, needed in needs if case.is_of_the_suite)
 
 

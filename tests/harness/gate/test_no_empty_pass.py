@@ -218,7 +218,7 @@ def test_a_field_that_looks_like_ours_and_a_large_skipped_share_are_pointed_out(
     text = said(fuzz_function(parser, cases=250))
     assert "gives 'minRaiseTo', which is not compared. Did you mean min_raise_to?" in text
     assert "'spot'" not in text
-    assert 'saved and generated cases (its reasons: "no antes here"' in text
+    assert 'of the generated cases (its reasons: "no antes here"' in text
 
 
 def test_what_a_targets_fields_cannot_show_is_neither_passed_nor_covered():

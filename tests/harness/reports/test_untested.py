@@ -28,6 +28,8 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     assert "plo4" in gaps["Games that were not sent"]
     assert {"posts", "free_fold"} & set(gaps["Open matters, where either answer passes"]) == {"posts"}
     assert "won with the wheel" not in gaps.get("Situations that were not reached", [])
+    # Most of the bundled payouts are skipped, and that calls for no advice on what to generate.
+    assert not any("The target skipped" in note for note in report.notes)
 
     assert f"{len(report.saved)} come with misdeal." in " ".join(terminal.lines(report))
     skipped = {name for name, result in report.saved.items() if result == "skipped"}
@@ -40,6 +42,11 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
         *(each.render(report) for each in (html, junit, markdown)),
     ):
         assert all(title in text for title in gaps)
+
+
+def test_a_replay_of_chosen_cases_lists_no_gaps_as_if_all_else_were_tested():
+    assert untested(misdeal.replay("the-limper-may-not-raise-a-short-all-in", py=without_pots)) == {}
+    assert "Games that were not sent" in untested(misdeal.replay(py=without_pots))
 
 
 @pytest.mark.parametrize(("status", "is_said"), [("illegal", False), ("ok", True)])

@@ -125,14 +125,15 @@ def test_a_limit_is_offered_as_a_possible_bug_and_written_only_once_confirmed(co
     assert report_in(tmp_path)["skipped"] == 0
 
 
-def test_a_limit_that_the_target_owns_up_to_is_not_called_a_bug():
-    parser, _, outside = limited()
+@pytest.mark.parametrize("faults", [(), ("exact_minimum_refused",)])
+def test_a_limit_that_the_target_owns_up_to_is_not_called_a_bug(faults):
+    parser, _, outside = limited(*faults)
 
     def skipping(op, request):
         verdict = parser(op, request)
         return {"status": "unsupported"} if outside and outside[-1] is request else verdict
 
-    (note,) = (each for each in fuzz_function(skipping, cases=50).notes if "[limits]" in each)
+    (note,) = (each for each in fuzz_function(skipping, cases=50, shrink_calls=0).notes if "[limits]" in each)
     assert note.startswith("The target skips some legal tables (it served 6 players, but not 7")
 
 

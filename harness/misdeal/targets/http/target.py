@@ -134,7 +134,7 @@ class HttpTarget(Target):
         lanes.width = min(lanes.width, max(1, crowd // 2))
         self._failed_under_load += 1
         self.wire.remarks = [
-            f"{self._failed_under_load:,} request(s) timed out or were dropped among others, and passed "
+            f"{self._failed_under_load:,} of the requests timed out or got dropped among others, and passed "
             f"alone. That is put down to load, and --concurrency was lowered to {lanes.width}."
         ]
 
