@@ -16,7 +16,7 @@ from misdeal_strategies.opening import opening
 FOLDER = "MISDEAL_TEST_OPENINGS"
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def remembered(seed, mix, count, candidates, *, thorough):
     values = (getattr(mix, field.name) for field in fields(mix))
     about = [seed, count, candidates, thorough]

@@ -32,7 +32,7 @@ class _Candidate(NamedTuple):
     """For a misreading, in an answer with these fields."""
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _candidates(mix: Mix) -> list[_Candidate]:
     drawn = (case for case, _ in islice(Stream("trials", mix), _CANDIDATES))
     return [_Candidate(len(case.ruling.hand.moves) if case.ruling.hand else 0, case, {}) for case in drawn]

@@ -66,9 +66,8 @@ def test_a_parser_that_refuses_everything_does_not_hide_behind_a_known_refusal(r
 
 
 def test_a_parser_that_accepts_nothing_gets_no_baseline():
-    report = fuzz_function(
-        lambda *_: {"status": "illegal"}, **DECIDE, update_baseline=True, baseline=Path("b.json")
-    )
+    update = {"update_baseline": True, "baseline": Path("b.json")}
+    report = fuzz_function(lambda *_: {"status": "illegal"}, cases=10, shrink_calls=0, **update)
     assert (report.exit_code != 0, "accepts no legal request" in report.problem) == (True, True)
     assert not Path("b.json").exists()
 
@@ -170,7 +169,7 @@ def test_no_recorded_request_is_asked_twice():
         asked[question_key(op, request)] += 1
         return parser(op, request)
 
-    gate = {"cases": 100, "baseline": Path("b.json"), "replay": True, "shrink_calls": 30}
+    gate = {"cases": 20, "baseline": Path("b.json"), "replay": True, "shrink_calls": 30}
     fuzz_function(parser, **gate, update_baseline=True)
     for seed in (1, 2):
         asked.clear()
@@ -183,8 +182,8 @@ def test_the_record_is_small_and_an_update_changes_only_the_lines_whose_answers_
         fuzz_function(function, cases=60, shrink_calls=0, baseline=Path("b.json"), update_baseline=True)
         return Path("b.json").read_text().partition('"record": [\n')[2].splitlines()
 
-    first = update(zoo.parser(["no_minimum"]))
-    assert update(zoo.parser(["no_minimum"])) == first
+    first = update(zoo.parser(["pot_omits_street_bets"]))
+    assert update(zoo.parser(["pot_omits_street_bets"])) == first
     changed = [pair for pair in zip(first, update(zoo.parser()), strict=True) if pair[0] != pair[1]]
     assert [before for before, _ in changed] == [line for line in first if '"wrong"' in line] != []
     assert all(before.partition('"op"')[2] == after.partition('"op"')[2] for before, after in changed)

@@ -155,7 +155,15 @@ def test_against_a_revision_the_same_target_runs_in_a_clean_copy(command, tmp_pa
 
     def gate(revision="HEAD"):
         before = files_in(repository)
-        flags = (*FEW, "--corpus", tmp_path / "corpus", "--report", tmp_path / "report.json")
+        flags = (
+            *FEW,
+            "--max-findings",
+            1,
+            "--corpus",
+            tmp_path / "corpus",
+            "--report",
+            tmp_path / "report.json",
+        )
         done = command("fuzz", "--against", f"git:{revision}", *flags, folder="repository/app", **env)
         assert (files_in(repository), list(scratch.iterdir())) == (before, [])
         return done

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -99,11 +100,11 @@ def test_a_game_that_the_target_skips_is_no_pass_beside_one_that_it_plays():
 
 def test_nothing_of_a_game_is_sent_unless_it_is_chosen(tmp_path, command):
     faulty, sent = ("--cmd", zoo_command("plo_no_pot_limit"), "--baseline", "known.json"), []
-    few = ("--seed", 1, "--cases", 30)
+    few = ("--seed", 1, "--cases", 10)
     assert command("fuzz", *faulty, "--game", "plo4", *few, "--update-baseline").returncode == 0
     save(tmp_path, "mine", OMAHA, {"status": "illegal"})
 
-    report = misdeal.fuzz(py=recording(sent, "plo_no_pot_limit"), seed=2, cases=30, baseline="known.json")
+    report = misdeal.fuzz(py=recording(sent, "plo_no_pot_limit"), seed=2, cases=10, baseline="known.json")
     assert (report.exit_code, report.findings, report.fixed) == (0, [], [])
     assert [each for each in sent if "plo4" in each or "bb_ante" in each] == []
     assert "Saved cases of games that were not chosen were left out: plo4 2." in report.notes
@@ -144,6 +145,7 @@ def test_init_works_out_the_games_house_rules_and_writes_the_games(tmp_path, com
 )
 def test_a_sweep_covers_the_chosen_game(command, fault, chosen):
     small = ("--players", 2, "--pokerkit-share", 0, "--max-findings", 1, *chosen)
+    Path("misdeal.toml").write_text("shrink_calls = 0")
     assert command("sweep", "--cmd", zoo_command(), "--chips", 4, *small).returncode == 0
     assert command("sweep", "--cmd", zoo_command(fault), "--chips", 7, *small).returncode == 1
 

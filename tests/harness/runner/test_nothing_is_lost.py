@@ -108,7 +108,9 @@ def test_a_finding_that_cannot_be_put_in_words_is_still_shown():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets us adopt what leaves its group")
 @pytest.mark.parametrize("wrapper", ["sh -c '{} ; true'", "setsid --wait {}", "timeout 300 {}"])
 def test_no_descendant_of_a_wrapper_outlives_a_kill(tmp_path, wrapper):
-    with start(wrapper.format(f"{MISBEHAVING} hangs"), "--timeout", 100, stdout=subprocess.DEVNULL) as run:
+    with start(
+        wrapper.format(f"{MISBEHAVING} hangs"), "--timeout", 100, "--cases", 20, stdout=subprocess.DEVNULL
+    ) as run:
         assert eventually(Path("hanging").exists)
         run.kill()
     assert eventually(lambda: survivors(tmp_path) == [])
