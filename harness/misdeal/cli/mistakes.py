@@ -11,8 +11,8 @@ import click
 from misdeal.curation.mistakes import by_topic, smallest_hand
 from misdeal.errors import MisdealError
 from misdeal.explaining import Story, explain_ruling
+from misdeal.explaining.mismatches import point_of
 from misdeal.text.json_writing import flat
-from misdeal_oracles.comparing import Difference
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.misreadings import MISREADINGS, Misreading
 from misdeal_oracles.misreadings.showing import wrong_with
@@ -69,24 +69,13 @@ def _explain(mistake: Misreading, as_json: bool) -> None:
     said = f"The parser {mistake.does}. {mistake.rule.right} ({mistake.rule.source})."
     if mistake.house_rule:
         said += f" If that is the house rule, run with --rule {mistake.house_rule}."
-    wrong = " ".join(map(_in_words, wrong_with(mistake.name, request, ruling)))
+    story, wrong = Story(op, request, ruling.rules), wrong_with(mistake.name, request, ruling)
+    does = ", and ".join(point_of(story, each, each.topic, "The parser", None).headline for each in wrong)
     blocks = [
         f"{mistake.name} ({mistake.rule.topic})",
         textwrap.fill(said, 79),
-        "\n".join(explain_ruling(Story(op, request, ruling.rules))),
-        textwrap.fill(wrong, 79),
+        "\n".join(explain_ruling(story)),
+        textwrap.fill(f"A parser with this mistake {does}.", 79),
         f"The request, to {op}:\n{flat(request)}",
     ]
     click.echo("\n\n".join(blocks))
-
-
-def _in_words(wrong: Difference) -> str:
-    if wrong.what in ("accepted", "refused"):
-        return f"With this mistake, the request is {wrong.what}."
-    if wrong.what == "may_raise":
-        return f"With this mistake, a raise is {'offered' if wrong.expected is None else 'not allowed'}."
-    if wrong.what == "offer":
-        return f"With this mistake, {flat(wrong.actual)} is offered."
-    return (
-        f"With this mistake, the answer for {wrong.what} is {flat(wrong.actual)}, not {flat(wrong.expected)}."
-    )

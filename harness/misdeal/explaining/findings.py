@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from misdeal.checking.crashes import crash_in
 from misdeal.errors import own_error
+from misdeal.explaining.consequences import consequence
 from misdeal.explaining.fields import changes
 from misdeal.explaining.layout import WIDTH, as_json, clipped, columns, counted, fitted, in_one_line, listed
 from misdeal.explaining.mismatches import Point, point_of
@@ -232,7 +233,11 @@ class Account:
         return Point(f"{does}: {reason}", lines)
 
     def remarks(self) -> list[str]:
-        remarks = []
+        remarks: list[str] = []
+        if self.misreading and self.kind in ("accepted", "refused"):
+            entry = self._place_of_refusal()[1] if self.kind == "refused" else self.story.ruling.entry
+            reading = misread(frozenset([self.misreading.name]))
+            remarks += filter(None, [consequence(reading, self.story, entry)])
         if not self.failed and self.reply.get("reason"):
             remarks.append(f"{self.who}'s reason: {in_one_line(self.reply['reason'])}")
         if self.kind == "departure":

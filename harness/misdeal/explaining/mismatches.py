@@ -303,5 +303,9 @@ def point_of(story: Story, difference: Difference, topic: Topic, who: str, entry
         return _accepted(story, who)
     if difference.what == "refused":
         return _refused(story, topic, who, entry)
-    assert story.ruling.hand is not None
-    return _WORDINGS[difference.what](_Mismatch(story.ruling, story.ruling.hand, difference, who))
+    return point_on_a_field(story.ruling, difference, who)
+
+
+def point_on_a_field(ruling: Ruling, difference: Difference, who: str = "The parser") -> Point:
+    assert ruling.hand is not None
+    return _WORDINGS[difference.what](_Mismatch(ruling, ruling.hand, difference, who))

@@ -74,7 +74,7 @@ def _kind_untested(report: Report) -> str | None:
 
 def why_skipped(report: Report) -> str:
     """The target's commonest reasons, to go at the end of a sentence."""
-    common = [f'"{reason}" {count:,}' for reason, count in Counter(report.skip_reasons).most_common(3)]
+    common = [f'"{reason}"' for reason, _ in Counter(report.skip_reasons).most_common(3)]
     return f" (its reasons: {', '.join(common)})" if common else ""
 
 

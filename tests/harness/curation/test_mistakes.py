@@ -90,6 +90,6 @@ def test_a_mistake_is_explained_with_its_smallest_hand():
     table = told["request"]["hand"]
     assert (len(table["players"]), len(table["actions"]["entries"])) == (2, 1)
     assert zoo.parser(["minimum_twice_the_bet"])("decide", told["request"])["min_raise_to"] == 40
-    assert "min_raise_to is 40, not 30" in " ".join(run("minimum_is_twice_the_bet").split())
+    assert "says the minimum raise is 40, not 30" in " ".join(run("minimum_is_twice_the_bet").split())
     with pytest.raises(MisdealError, match="did you mean any_all_in_reopens"):
         run("any_allin_reopens")

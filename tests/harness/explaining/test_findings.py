@@ -38,6 +38,47 @@ def assert_safe(lines):
         assert not re.search(r"##\w*\[", line)
 
 
+@pytest.mark.parametrize(
+    ("name", "asked", "status", "said"),
+    [
+        # Calls of 70 leave the small blind 130 of its 200, so its all-in is for the wrong amount.
+        (
+            "short_blind_lowers_price",
+            request([900, 200, 70], "call, call, 2c7d9h, allin 100", cards=0),
+            "illegal",
+            "Before entry 3, a parser with that mistake says SB has a stack of 130, not 100.",
+        ),
+        (
+            "minimum_is_one_blind_more",
+            request([900] * 3, "raise 300, raise 400", cards=2),
+            "ok",
+            "Before entry 1, a parser with that mistake says the minimum raise is 400, not 500.",
+        ),
+        (
+            "big_blind_option_lost",
+            request([900] * 3, "call, call", cards=2),
+            "illegal",
+            "At the end, a parser with that mistake takes the betting to have closed.",
+        ),
+        (
+            "last_player_is_always_asked",
+            request([900, 100], "call, 2c7d9h", cards=0),
+            "ok",
+            "At the end, a parser with that mistake still waits for BTN to act.",
+        ),
+        (
+            "any_all_in_reopens",
+            request([900, 150, 900], "call, allin 150, call, raise 900", cards=2),
+            "ok",
+            "",
+        ),
+    ],
+)
+def test_a_named_accept_or_refuse_is_told_with_what_the_mistake_makes_of_the_hand(name, asked, status, said):
+    text = told(asked, {"status": status}, misreading=name)
+    assert (said in text, "a parser with that mistake" in text) == (True, bool(said))
+
+
 def test_a_wrong_minimum_is_told_with_its_arithmetic_and_rule():
     wrong = finding(SHORT_ALL_IN, OK | {"min_raise_to": 550, "pot": 825})
     assert headline(wrong) == "says the minimum raise is 550, not 625"
