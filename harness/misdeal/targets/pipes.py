@@ -71,11 +71,14 @@ class Pipes:
                 return None
         return self._lines.popleft()
 
-    def take_stderr(self) -> str:
-        """The end of what was written to stderr since the last call."""
+    def stderr(self) -> str:
+        """The end of what was written there since it was last forgotten."""
         self._pump(0)
-        text, self._stderr = self._stderr.decode("utf-8", "replace"), b""
-        return text
+        return self._stderr.decode("utf-8", "replace")
+
+    def forget_stderr(self) -> None:
+        self._pump(0)
+        self._stderr = b""
 
     def close(self, grace: float = 0.0) -> None:
         self._files[0].close()

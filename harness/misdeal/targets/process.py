@@ -47,6 +47,9 @@ class ProcessTarget(Target):
         self._starting = False
         #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
         self._canary: Case | None = None
+        self._last: Case | None = None
+        #: Whether it has been seen to fail after a proper reply. Then the canary follows every single case.
+        self._fails_late = False
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
         self._window = 1
         #: How many more replies must come before it grows again.
@@ -69,16 +72,19 @@ class ProcessTarget(Target):
         if care.afresh:
             self._stop()
         elif self._pipes:
-            self._pipes.take_stderr()
+            self._pipes.forget_stderr()
+        follows_another, answer = self._pipes is not None and self._last is not self._canary, None
         try:
             answer = self._exchange(case, full=care.afresh)
             assert self._pipes
-            if stderr := self._pipes.take_stderr():
-                answer = answer._replace(stderr=stderr + answer.stderr)
-            if (care.watchful or care.afresh) and self._canary and self.wire.meter.left:
-                self._exchange(self._canary, full=care.afresh)
+            answer = answer._replace(stderr=self._pipes.stderr() + answer.stderr)
+            if care.watchful or care.afresh or self._fails_late:
+                self._ask_the_canary(full=care.afresh)
         except NoVerdict as failure:
-            return self._ended_by(failure)
+            ended, self._fails_late = self._ended_by(failure), self._fails_late or answer is not None
+            # It may have died of the request before, just after replying.
+            is_in_doubt = follows_another and answer is None and ended.status == "crash"
+            return self.answer(case, care) if is_in_doubt and self.wire.meter.left else ended
         except OutOfRequests:
             raise
         except BaseException:
@@ -87,11 +93,15 @@ class ProcessTarget(Target):
         return answer
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
+        """A target may fail just after replying, even once it has answered all that it had read by then.
+
+        So a reply is held back until there is one to a request that was sent after it came.
+        """
         fresh, is_dry = iter(cases), False
         again: deque[Case] = deque()
         flight = self._flight
-        # A reply is held back until the next is in, as a target may crash or babble just after replying.
-        held: list[tuple[Case, Answer]] = []
+        # Each with the number of the last request that had been sent when it came.
+        held: deque[tuple[int, tuple[Case, Answer]]] = deque()
         try:
             while True:
                 room = min(_BURST, (self._window + 1) // 2)
@@ -100,23 +110,29 @@ class ProcessTarget(Target):
                     burst += islice(fresh, room - len(burst))
                     flight.extend(self._send(burst))
                     is_dry = len(burst) < room
-                if not flight:
-                    break
                 try:
+                    if not flight:
+                        # A cap is shared out to the last request, and leaves only one reply in doubt.
+                        if held and self.wire.meter.cap is None:
+                            self._ask_the_canary()
+                        break
                     answer = self._receive(flight[0][0])
                 except NoVerdict as failure:
-                    suspects = deque([case for case, _ in held] + [case for _, case in flight])
-                    first_unanswered = flight[0][1]
+                    suspects = deque([case for _, (case, _) in held] + [case for _, case in flight])
+                    likeliest = flight[0][1] if flight else suspects[-1]
+                    self._fails_late |= not flight
                     held.clear()
                     flight.clear()
-                    yield from self._find_culprit(self._ended_by(failure), first_unanswered, suspects)
+                    yield from self._find_culprit(self._ended_by(failure), likeliest, suspects)
                     again.extendleft(reversed(suspects))
                     continue
-                yield from held
-                held = [(flight.popleft()[1], answer)]
-            yield from held
+                number, case = flight.popleft()
+                held.append((self.wire.sent, (case, answer)))
+                while held[0][0] < number:
+                    yield held.popleft()[1]
+            yield from (reply for _, reply in held)
         except OutOfRequests:
-            yield from held
+            yield from (reply for _, reply in held)
             raise
         finally:
             if flight:
@@ -128,14 +144,14 @@ class ProcessTarget(Target):
         self._stop(grace=0.5)
 
     def _find_culprit(
-        self, failure: Answer, first_unanswered: Case, suspects: deque[Case]
+        self, failure: Answer, likeliest: Case, suspects: deque[Case]
     ) -> Iterator[tuple[Case, Answer]]:
         """A target may buffer its replies, so any case in flight could be to blame. Try them one by one.
 
-        If only one went unanswered and the others pass, it need not bring the process down a second time.
+        If all but the `likeliest` pass, that one need not bring the process down a second time.
         """
         tried: list[tuple[Case, Answer]] = []
-        while any(case is not first_unanswered for case in suspects) and self.wire.meter.left:
+        while any(case is not likeliest for case in suspects) and self.wire.meter.left:
             case = suspects.popleft()
             tried.append((case, self.answer(case, Care(watchful=True))))
             if self._pipes is None:
@@ -144,10 +160,15 @@ class ProcessTarget(Target):
                 yield from tried
                 return
         # Even if it did not happen again it is reported, and will be found to be flaky.
-        yield from ((case, answer) for case, answer in tried if case is not first_unanswered)
-        if first_unanswered in suspects:
-            suspects.remove(first_unanswered)
-        yield first_unanswered, failure
+        yield from ((case, answer) for case, answer in tried if case is not likeliest)
+        if likeliest in suspects:
+            suspects.remove(likeliest)
+        yield likeliest, failure
+
+    def _ask_the_canary(self, *, full: bool = False) -> None:
+        if self._canary and self.wire.meter.left:
+            with self.wire.meter.on("rechecks"):
+                self._exchange(self._canary, full=full)
 
     def _exchange(self, case: Case, *, full: bool) -> Answer:
         ((number, _),) = self._send([case])
@@ -164,6 +185,7 @@ class ProcessTarget(Target):
             for number, case in numbered
         ]
         self._pipes.send(b"\n".join(lines) + b"\n")
+        self._last = cases[-1]
         return numbered
 
     def _receive(self, number: int, *, full: bool = False) -> Answer:
@@ -189,7 +211,7 @@ class ProcessTarget(Target):
         return Answer.of(_verdict_in(line, number, self.wire.secrets))
 
     def _ended_by(self, failure: NoVerdict) -> Answer:
-        stderr = self._pipes.take_stderr() if self._pipes else ""
+        stderr = self._pipes.stderr() if self._pipes else ""
         self._stop()
         self._window, self._singly = 1, _SINGLY
         return failure.answer._replace(stderr=stderr)

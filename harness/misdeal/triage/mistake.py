@@ -126,8 +126,9 @@ class Mistake:
     @cached_property
     def rank(self) -> tuple[int, ...]:
         """The least is the best to start from."""
-        seen, (op, request, _) = self.judged.outcome, self.judged.case
-        order = _ORDER.get(self.fault.what, 0)
+        seen, (op, request, ruling) = self.judged.outcome, self.judged.case
+        # A crash on a legal hand matters more, and no broken rule distracts from it.
+        order = _ORDER.get(self.fault.what, self.fault.symptom.is_failure and ruling.status != "ok")
         return seen.answer.unconfirmed, op == "settle", order, len(seen.differences), len(str(request))
 
     def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:

@@ -95,10 +95,24 @@ def serve(how):
         if wrong.startswith("miscounts") and "pot" in reply:
             Path("miscounted").touch()
             reply["pot"] += 1
+        if wrong == "dies_after_replying":
+            print("LateError: the ante broke me", file=sys.stderr, flush=True)
         print(json.dumps(reply), flush=True)
         if wrong == "dies_after_replying":
             sys.exit(1)
 
 
+def serve_in_turns():
+    """As Node.js meets an unhandled rejection: only once it has answered all that it had read."""
+    unfinished = b""
+    while data := os.read(0, 2**20):
+        *lines, unfinished = (unfinished + data).split(b"\n")
+        every = list(map(json.loads, lines))
+        for asked in every:
+            print(json.dumps({"id": asked["id"], **right(asked["op"], asked["request"])}), flush=True)
+        if any(triggers(asked["request"]) for asked in every):
+            sys.exit("LateError: the ante broke me")
+
+
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve_in_turns() if sys.argv[1] == "dies_after_its_turn" else serve(sys.argv[1])

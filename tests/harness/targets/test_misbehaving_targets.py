@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.targets.asking import PLAIN, WITH_ANTE, asking, opened_to, statuses
+from harness.targets.asking import PLAIN, WITH_ANTE, asking, opened_to, statuses, symptoms
 from misdeal import MisdealError
 from shorthand import eventually, findings_in, survivors
 
@@ -32,7 +32,7 @@ def program(how, *flags):
         ("cmd", "crashes", "crash", "the ante broke me"),
         ("cmd", "spawns", "crash", "exited with status 1"),
         ("cmd", "segfaults", "crash", "SIGSEGV"),
-        ("cmd", "dies_after_replying", "crash", "exited with status 1"),
+        ("cmd", "dies_after_replying", "crash", "LateError"),
         ("cmd", "hangs", "hang", "no reply within 0.6 s"),
         ("cmd", "babbles", "protocol", "not json"),
         ("cmd", "misnumbers", "protocol", "wrong id"),
@@ -64,6 +64,23 @@ def test_crashes_close_together_are_each_blamed_rightly(tmp_path, how):
     assert statuses(outcomes) == ["ok" if case in PLAIN else "crash" for case in cases] + ["ok"]
     # The first start, and one more for each crash that comes before its reply.
     assert how != "crashes" or len((tmp_path / "pids").read_text().splitlines()) == 1 + 4
+
+
+@pytest.mark.parametrize("place", [0, 31, 32, 59, 60])
+def test_a_late_death_is_blamed_on_its_cause_wherever_that_stands_in_a_batch(place):
+    cases = [opened_to(amount) for amount in range(300, 360)]
+    cases.insert(place, WITH_ANTE)
+    with asking(cmd=program("dies_after_its_turn", "--accepting"), is_up=True) as examiner:
+        outcomes = list(examiner.examine_all(cases))
+        assert [each.case for each in outcomes] == cases
+        assert [each.case for each in outcomes if each.differences] == [WITH_ANTE]
+        # Or shrinking another bug would slip into the hands that kill it.
+        assert symptoms(examiner.examine(WITH_ANTE)) == symptoms(outcomes[place])
+
+
+def test_a_request_is_not_blamed_for_a_death_that_the_one_before_it_caused():
+    with asking(cmd=program("dies_after_replying", "--accepting"), is_up=True) as examiner:
+        assert statuses(map(examiner.examine, (WITH_ANTE, PLAIN[1]))) == ["ok", "ok"]
 
 
 def test_a_process_that_dies_after_its_reply_has_its_case_shrunk(command, tmp_path):

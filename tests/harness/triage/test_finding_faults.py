@@ -41,6 +41,15 @@ def diagnosed(parser, op, request):
     return diagnose_refusal(examiner, ruled(Draft(op, request), Rules()))
 
 
+def test_a_crash_is_shown_on_a_legal_hand_if_there_is_one():
+    def parser(op, request):
+        return 1 / 0 if min(each["stack"] for each in request["hand"]["players"]) < 100 else {"status": "ok"}
+
+    legal, illegal = hand([DEEP, DEEP, 70], "", 0), hand([5, 5], "", 0)
+    (finding,) = shrink_function(parser, illegal, legal, max_findings=1).findings
+    assert (finding.topic, finding.expected["status"], finding.count) == ("crash", "ok", 2)
+
+
 @pytest.mark.parametrize(
     ("fault", "players", "entries"),
     [
