@@ -10,6 +10,8 @@ from typing import NamedTuple
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w{0,40})?(?:Error|Exception)\b|\bSIG[A-Z]{3,4}\b")
 _PYTHON_FRAME = re.compile(r'^  File "([^\n]*)", line (\d+), in (\S+)\n    (\S[^\n]*)', re.MULTILINE)
 _NODE_THROW = re.compile(r"([\w.-]{0,80}js:\d+)\n *(\S[^\n]*)\n *\^")
+# A panic in Rust or Go, and an uncaught exception or a failed assertion in C++.
+_COMPLAINT = re.compile(r"(?:panicked at \S+\n|^panic: |^  what\(\): +|: (?=Assertion ))(.+)", re.MULTILINE)
 
 
 class Crash(NamedTuple):
@@ -23,10 +25,11 @@ class Crash(NamedTuple):
 
 def crash_in(reason: str, stderr: str) -> Crash:
     named = _ERROR_NAME.findall(reason)[:1] or _ERROR_NAME.findall(stderr)
+    messages = _COMPLAINT.findall(stderr) or [""]
     if not named:
-        return Crash()
+        return Crash(message=messages[-1])
     exception = named[-1]
-    messages = re.findall(rf"\b{exception}: (.+)", f"{stderr}\n{reason}") or [""]
+    messages = re.findall(rf"\b{exception}: (.+)", f"{stderr}\n{reason}") or messages
     for path, line, function, text in _PYTHON_FRAME.findall(stderr)[-1:]:
         return Crash(
             exception, messages[-1], f"{function} ({PurePath(path).name}:{line})", _mark((function, text))

@@ -19,7 +19,7 @@ from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_oracles.names import FAILURES, Topic
 
 _MOST_CHANGES = 12
-_STDERR_LINES = 12
+_STDERR_LINES = 6
 _NEEDS = {
     "ante": "an ante",
     "bb_ante": "a big-blind ante",
@@ -230,7 +230,7 @@ class Account:
             place = f" in {crash.place}" if crash.place else ""
             said = f"{does} with {crash.exception}{place}: {crash.message or reason}"
             return Point(in_one_line(said), lines)
-        return Point(f"{does}: {reason}", lines)
+        return Point(in_one_line(f"{does}: {(status == 'crash' and crash.message) or reason}"), lines)
 
     def remarks(self) -> list[str]:
         remarks: list[str] = []
@@ -289,9 +289,12 @@ class Account:
         return columns(rows) + more if found else []
 
     def _stderr(self) -> list[str]:
+        """Both ends, as Python gives the cause after the stack trace, and most languages before it."""
         lines = [line for line in self.finding.stderr[-20_000:].splitlines() if line.strip()]
-        tail = [f"  | {clipped(line.expandtabs(4).rstrip(), 300)}" for line in lines[-_STDERR_LINES:]]
-        return [f"{'The end of its' if len(lines) > len(tail) else 'Its'} stderr:", *tail] if tail else []
+        lines = [f"  | {clipped(line.expandtabs(4).rstrip(), 300)}" for line in lines]
+        if (left_out := len(lines) - 2 * _STDERR_LINES) > 1:
+            lines[_STDERR_LINES:-_STDERR_LINES] = [f"  ({left_out:,} lines left out)"]
+        return ["Its stderr:", *lines] if lines else []
 
 
 def headline(finding: Finding) -> str:

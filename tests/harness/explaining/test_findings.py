@@ -164,14 +164,37 @@ def test_the_second_oracle_is_called_pokerkit(symptom):
     assert "parser" not in " ".join(explain(wrong))
 
 
-def test_a_crash_shows_the_end_of_stderr_and_the_offending_json():
+def test_a_crash_shows_both_ends_of_stderr_and_the_offending_json():
     stderr = "".join(f"line {number}\n" for number in range(100))
     asked = request([500, "many"])
     text = told(asked, {"status": "crash", "reason": "TypeError"}, symptom="crash:TypeError", stderr=stderr)
     assert "The parser crashed: TypeError The request should be refused as illegal." in text
     assert 'hand.players[1] = {"seat_no": 1, "stack": "many"}' in text
     assert text.endswith("| line 99")
-    assert "line 50" not in text
+    assert ("| line 0" in text, "(88 lines left out)" in text, "line 50" in text) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("ending", "stderr", "said"),
+    [
+        (
+            "exited with status 101",
+            "thread 'main' panicked at src/m.rs:5:55:\nno seat\nnote: run",
+            ": no seat",
+        ),
+        ("exited with status 2", "panic: no seat\n\ngoroutine 1 [running]:\nmain.main()", ": no seat"),
+        ("was killed by SIGABRT", "terminate called\n  what():  no seat\n", " with SIGABRT: no seat"),
+        (
+            "was killed by SIGABRT",
+            "a: a.cc:3: f(): Assertion `n' failed.",
+            " with SIGABRT: Assertion `n' failed.",
+        ),
+        ("exited with status 1", "thinking", ": the process exited with status 1"),
+    ],
+)
+def test_a_crash_is_headed_by_its_own_message_in_compiled_languages_too(ending, stderr, said):
+    actual = {"status": "crash", "reason": f"the process {ending}"}
+    assert headline(finding(SHORT_ALL_IN, actual, symptom="crash", stderr=stderr)) == f"crashes{said}"
 
 
 def test_a_malformed_verdict_is_shown():
