@@ -108,6 +108,8 @@ class ProcessTarget(Target):
                 while len(flight) + room <= self._window and (again or not is_dry):
                     burst = [again.popleft() for _ in range(min(room, len(again)))]
                     burst += islice(fresh, room - len(burst))
+                    if burst and self._pipes and not flight:
+                        self._pipes.forget_stderr()
                     flight.extend(self._send(burst))
                     is_dry = len(burst) < room
                 try:
@@ -119,11 +121,8 @@ class ProcessTarget(Target):
                     answer = self._receive(flight[0][0])
                 except NoVerdict as failure:
                     suspects = deque([case for _, (case, _) in held] + [case for _, case in flight])
-                    likeliest = flight[0][1] if flight else suspects[-1]
-                    self._fails_late |= not flight
                     held.clear()
-                    flight.clear()
-                    yield from self._find_culprit(self._ended_by(failure), likeliest, suspects)
+                    yield from self._find_culprit(failure, suspects)
                     again.extendleft(reversed(suspects))
                     continue
                 number, case = flight.popleft()
@@ -143,15 +142,18 @@ class ProcessTarget(Target):
         # A moment's grace lets a target see the end of its input and, say, write its coverage data.
         self._stop(grace=0.5)
 
-    def _find_culprit(
-        self, failure: Answer, likeliest: Case, suspects: deque[Case]
-    ) -> Iterator[tuple[Case, Answer]]:
+    def _find_culprit(self, ending: NoVerdict, suspects: deque[Case]) -> Iterator[tuple[Case, Answer]]:
         """A target may buffer its replies, so any case in flight could be to blame. Try them one by one.
 
-        If all but the `likeliest` pass, that one need not bring the process down a second time.
+        If all others pass, the first that went unanswered need not bring the process down a second time.
+        But a crash goes by what stderr says, so that must hold nothing that was logged for the others.
         """
-        tried: list[tuple[Case, Answer]] = []
-        while any(case is not likeliest for case in suspects) and self.wire.meter.left:
+        likeliest = self._flight[0][1] if self._flight else suspects[-1]
+        spared = None if ending.answer.status == "crash" and self._window > 1 else likeliest
+        self._fails_late |= not self._flight
+        self._flight.clear()
+        failure, tried = self._ended_by(ending), list[tuple[Case, Answer]]()
+        while any(case is not spared for case in suspects) and self.wire.meter.left:
             case = suspects.popleft()
             tried.append((case, self.answer(case, Care(watchful=True))))
             if self._pipes is None:

@@ -12,6 +12,8 @@ from urllib.parse import unquote
 _HIDDEN = "[hidden]"
 # Anything shorter is hidden only where it stands as a word, or it would mangle other words and cards.
 SHORTEST = 6
+# A version or a count of threads would hide every seat and exit status that has its number.
+_NO_SECRET = re.compile(r"\d\d?")
 _MOST_LAYERS = 8
 # The escapes of JSON, JavaScript, Python, Go, Rust and C, and `%u002B`.
 _ESCAPE = re.compile(
@@ -29,6 +31,8 @@ class Secrets:
     def add(self, secret: str) -> None:
         # A service may echo a credential without its scheme.
         for part in filter(str.strip, (secret, secret.rpartition(" ")[2])):
+            if _NO_SECRET.fullmatch(part):
+                continue
             if len(part) < SHORTEST:
                 self._words = self._words | {part}
             else:

@@ -67,7 +67,9 @@ def serve(how):
     for number, line in enumerate(sys.stdin):
         asked = json.loads(line)
         wrong = how if triggers(asked["request"]) else ""
-        if wrong in ("crashes", "spawns"):
+        if how == "logs_then_crashes" and not wrong:
+            print("RuleError: this is only logged", file=sys.stderr, flush=True)
+        if wrong in ("crashes", "spawns", "logs_then_crashes"):
             sys.exit("the ante broke me")
         elif wrong == "segfaults":
             os.kill(os.getpid(), signal.SIGSEGV)

@@ -78,6 +78,15 @@ def test_a_late_death_is_blamed_on_its_cause_wherever_that_stands_in_a_batch(pla
         assert symptoms(examiner.examine(WITH_ANTE)) == symptoms(outcomes[place])
 
 
+@pytest.mark.parametrize("cap", [{}, {"max_requests": 100}])
+def test_a_crash_is_not_named_after_what_was_logged_for_other_requests(cap):
+    """Or its grade would depend on the order of the requests, and an unchanged build could fail the gate."""
+    cases = [*PLAIN, WITH_ANTE, *PLAIN[:2], opened_to(400, ante=10)]
+    with asking(cmd=program("logs_then_crashes", "--accepting"), is_up=True, **cap) as examiner:
+        for batch in (cases[:21], cases[21:]):
+            assert symptoms(list(examiner.examine_all(batch))[-1]) == {"crash"}
+
+
 def test_a_request_is_not_blamed_for_a_death_that_the_one_before_it_caused():
     with asking(cmd=program("dies_after_replying", "--accepting"), is_up=True) as examiner:
         assert statuses(map(examiner.examine, (WITH_ANTE, PLAIN[1]))) == ["ok", "ok"]

@@ -9,6 +9,7 @@ import pytest
 
 import zoo
 from harness.targets.asking import PLAIN, asking, symptoms
+from misdeal.targets.secrets import Secrets
 from shorthand import ROOT, findings_in
 
 RIGHT = zoo.parser()
@@ -101,3 +102,9 @@ def test_the_configs_headers_go_only_to_its_own_origin(command, serve):
     assert seen == {"own": {"ours"}, "other": {None}}
     command("fuzz", "--url", other, "--header", "X-Key: theirs", *FEW, "--cases", 5)
     assert seen["other"] == {None, "theirs"}
+
+
+def test_a_small_number_among_the_arguments_hides_no_seat_or_exit_status():
+    secrets = Secrets()
+    secrets.add_values({"threads": 1, "pin": 417})
+    assert secrets.hide("seat 1 has 417, status 1") == "seat 1 has [hidden], status 1"
