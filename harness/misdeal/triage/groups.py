@@ -247,9 +247,8 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
         return len(reasons) == 1
     if OF_CARDS in (old.diagnosis, new.diagnosis):
         return old.diagnosis == new.diagnosis
-    # Had one hand come up by chance, and not by shrinking, it would have been placed in the other's group.
-    is_covered = any(map(old.covers, new.causes[:1])) or any(map(new.covers, old.causes[:1]))
-    if is_covered and old.topic == new.topic and len(closings) == 1:
+    # Had the new hand come up by chance, and not by shrinking, it would have been placed in the old group.
+    if any(map(old.covers, new.causes[:1])) and old.topic == new.topic and len(closings) == 1:
         return True
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False

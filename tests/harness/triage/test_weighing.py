@@ -331,12 +331,12 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
     assert len(groups) == findings
 
 
-@pytest.mark.parametrize("order", [list, reversed])
-def test_a_hand_that_needs_an_all_in_joins_a_group_that_would_have_taken_it_unshrunk(order):
+@pytest.mark.parametrize(("stacks", "findings"), [((DEEP, 300), 1), ((300, DEEP), 2)])
+def test_a_hand_that_needs_an_all_in_joins_only_a_group_that_would_have_taken_it_unshrunk(stacks, findings):
     groups = Groups()
-    for stack in order([DEEP, 300]):
+    for stack in stacks:
         groups.join(miscount("pot", [stack, DEEP, DEEP], "raise:300", 1))
-    assert len(groups) == 1
+    assert len(groups) == findings
 
 
 @pytest.mark.parametrize("order", [list, reversed])
