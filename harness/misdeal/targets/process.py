@@ -47,7 +47,7 @@ class ProcessTarget(Target):
         self._starting = False
         #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
         self._canary: Case | None = None
-        self._last: Case | None = None
+        self._last_sent: Case | None = None
         #: Whether it has been seen to fail after a proper reply. Then the canary follows every single case.
         self._fails_late = False
         #: How many to send ahead. It grows while replies are quick, and drops to one after a failure.
@@ -73,7 +73,8 @@ class ProcessTarget(Target):
             self._stop()
         elif self._pipes:
             self._pipes.forget_stderr()
-        follows_another, answer = self._pipes is not None and self._last is not self._canary, None
+        follows_another = self._pipes is not None and self._last_sent is not self._canary
+        answer = None
         try:
             answer = self._exchange(case, full=care.afresh)
             assert self._pipes
@@ -81,7 +82,8 @@ class ProcessTarget(Target):
             if care.watchful or care.afresh or self._fails_late:
                 self._ask_the_canary(full=care.afresh)
         except NoVerdict as failure:
-            ended, self._fails_late = self._ended_by(failure), self._fails_late or answer is not None
+            ended = self._ended_by(failure)
+            self._fails_late |= answer is not None
             # It may have died of the request before, just after replying.
             is_in_doubt = follows_another and answer is None and ended.status == "crash"
             return self.answer(case, care) if is_in_doubt and self.wire.meter.left else ended
@@ -187,7 +189,7 @@ class ProcessTarget(Target):
             for number, case in numbered
         ]
         self._pipes.send(b"\n".join(lines) + b"\n")
-        self._last = cases[-1]
+        self._last_sent = cases[-1]
         return numbered
 
     def _receive(self, number: int, *, full: bool = False) -> Answer:
