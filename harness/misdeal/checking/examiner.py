@@ -57,7 +57,7 @@ class Examiner:
         """They will all be examined or recalled, one by one. A service may as well start on them."""
         with suppress(OutOfRequests):
             for case in cases if self.target.width > 1 else ():
-                if (question_key(case.op, case.request), False) not in self._recalled:
+                if _key_of(case) not in self._recalled:
                     self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
@@ -78,9 +78,14 @@ class Examiner:
 
     def recall(self, case: Case, symptom: Symptom | None = None) -> Outcome:
         """As `examine`, but no request is sent twice. Inquiries come upon the same small hands again."""
-        if (key := (question_key(case.op, case.request), _is_failure(symptom))) not in self._recalled:
+        if (key := _key_of(case, symptom)) not in self._recalled:
             self._recalled[key] = self.examine(case, symptom)
         return self._recalled[key]
+
+
+def _key_of(case: Case, symptom: Symptom | None = None) -> tuple[bytes, bool]:
+    """An answer that was not watched for a failure cannot stand for one that is."""
+    return question_key(case.op, case.request), _is_failure(symptom)
 
 
 def _is_failure(symptom: Symptom | None) -> bool:

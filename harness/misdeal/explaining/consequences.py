@@ -7,7 +7,7 @@ from misdeal.explaining.story import Story, name
 from misdeal_oracles import Ruling
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.reference import REFERENCE, Reference
+from misdeal_oracles.reference import Reference
 
 _FIELDS = ("street", "actor", "to_call", "min_raise_to", "max_raise_to", "stacks")
 
@@ -19,8 +19,11 @@ def consequence(reading: Reference, story: Story, entry: int | None) -> str:
     fields = story.request["hand"]
     before = {"hand": {**fields, "actions": {"entries": fields["actions"]["entries"][:entry]}}}
     # A mistake can lead a hand into an open matter.
-    right, wrong = (each.judge("decide", before, story.rules.permissive()) for each in (REFERENCE, reading))
-    does = right.hand and wrong.hand and wrong.entry is None and _difference(right.hand, wrong.hand)
+    wrong = reading.judge("decide", before, story.rules.permissive())
+    if wrong.hand is None or wrong.entry is not None:
+        return ""
+    # The first step is the forced bets, so an entry's index is that of the step before it.
+    does = _difference(story.steps[-1 if entry is None else entry].hand, wrong.hand)
     where = "At the end" if entry is None else f"Before entry {entry}"
     return f"{where}, a parser with that mistake {does}." if does else ""
 

@@ -225,12 +225,12 @@ class Account:
         else:
             due = "be refused as illegal" if ruling.status == "illegal" else "be accepted or refused"
             lines += [f"The request should {due}.", *fault_of(self.story).why]
-        crash = crash_in(str(self.reply.get("reason") or ""), self.finding.stderr)
-        if status == "crash" and crash.exception:
-            place = f" in {crash.place}" if crash.place else ""
-            said = f"{does} with {crash.exception}{place}: {crash.message or reason}"
-            return Point(in_one_line(said), lines)
-        return Point(in_one_line(f"{does}: {(status == 'crash' and crash.message) or reason}"), lines)
+        if status == "crash":
+            crash = crash_in(str(self.reply.get("reason") or ""), self.finding.stderr)
+            does += f" with {crash.exception}" if crash.exception else ""
+            does += f" in {crash.place}" if crash.place else ""
+            reason = crash.message or reason
+        return Point(in_one_line(f"{does}: {reason}"), lines)
 
     def remarks(self) -> list[str]:
         remarks: list[str] = []

@@ -15,6 +15,7 @@ from misdeal_strategies.situations.names import CLOSED, PAID_POTS, SIDE_POTS
 from misdeal_strategies.situations.reach import groups_within
 
 _REFUSAL = "illegal: "
+_SKIPPED = "Saved cases that were skipped"
 _TESTED_BY = {
     ("reopening", "reopening after a short all-in"): (*CLOSED.values(), "closed to a limper"),
     ("side_pots", "side pots"): (*SIDE_POTS, *PAID_POTS[1:]),
@@ -48,7 +49,7 @@ def untested(report: Report) -> dict[str, list[str]]:
     skips = [f"{count:,} as {why}" for why, count in Counter(report.saved_skipped.values()).most_common()]
     # A replay of chosen cases is no gate, and has no tally of what was sent. It claims nothing beyond them.
     if report.command == "replay" and not report.sent:
-        return {"Saved cases that were skipped": skips} if skips else {}
+        return {_SKIPPED: skips} if skips else {}
     lacking = [
         f"{op}.{name}"
         for op in OPS
@@ -63,7 +64,7 @@ def untested(report: Report) -> dict[str, list[str]]:
         "Features that the target never answered": features_unanswered(report),
         "Open matters, where either answer passes": _open_matters(report),
         "Fields that no answer gave": lacking,
-        "Saved cases that were skipped": skips,
+        _SKIPPED: skips,
         "Reasons to refuse that were not tried": [
             name.removeprefix(_REFUSAL) for name in gaps if name.startswith(_REFUSAL)
         ],

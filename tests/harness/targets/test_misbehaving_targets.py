@@ -32,6 +32,7 @@ def program(how, *flags):
         ("cmd", "crashes", "crash", "the ante broke me"),
         ("cmd", "spawns", "crash", "exited with status 1"),
         ("cmd", "segfaults", "crash", "SIGSEGV"),
+        ("cmd", "dies_after_replying", "crash", "exited with status 1"),
         ("cmd", "dies_after_replying", "crash", "LateError"),
         ("cmd", "hangs", "hang", "no reply within 0.6 s"),
         ("cmd", "babbles", "protocol", "not json"),
