@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from misdeal.checking.crashes import Crash, crash_in
+from misdeal.checking.grading import grade_of
 from misdeal.checking.health_check import Foreseen, HealthCheck
 from misdeal.checking.hiding import without_secrets
 from misdeal.checking.own_checks import OwnChecks
@@ -21,6 +22,7 @@ from misdeal.targets.opening import open_bare, open_target
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
 from misdeal_oracles.names import FAILURES
 from misdeal_oracles.symptoms import Symptom
+from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.scope import Scope
 
@@ -53,11 +55,11 @@ class Examiner:
         """In order."""
         return self.health.answer_all(cases, foreseen)
 
-    def expect(self, cases: Iterable[Case]) -> None:
+    def expect(self, cases: Iterable[Case], symptom: Symptom | None = None) -> None:
         """They will all be examined or recalled, one by one. A service may as well start on them."""
         with suppress(OutOfRequests):
             for case in cases if self.target.width > 1 else ():
-                if _key_of(case) not in self._recalled:
+                if _key_of(case, symptom) not in self._recalled:
                     self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
@@ -68,6 +70,11 @@ class Examiner:
 
     def shown(self, outcome: Outcome) -> Outcome:
         return without_secrets(outcome, self.target.wire.secrets)
+
+    def second_answer(self, first: Outcome, again: Outcome) -> Verdict | None:
+        """None if the request got the same one again. Two crashes can be graded apart by stderr alone."""
+        second = self.shown(again).answer.verdict
+        return None if grade_of(again) == grade_of(first) or second == first.answer.verdict else second
 
     def examine(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Outcome:
         """One case by itself. Looking for a failure takes more care than looking for a wrong answer."""

@@ -145,7 +145,7 @@ def _outcome(report: Report) -> str:
         return f"NO RESULT: {report.problem}." + (f" Until then: {found}." if new else "")
     if not report.target:
         return "PASSED: the oracles agree. No parser was tested."
-    old = f" beyond the {len(report.findings)} in {known_from(report)}" if report.findings else ""
+    old = f" beyond the {len(report.findings)} known from {known_from(report)}" if report.findings else ""
     return f"PASSED: no findings{old}."
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from misdeal.checking.findings import finding_of
-from misdeal.checking.grading import fields_given, grade_of
+from misdeal.checking.grading import fields_given
 from misdeal.checking.predicting import gives_alone
 from misdeal.checking.visibility import can_check
 from misdeal.errors import owing, surviving
@@ -152,8 +152,8 @@ class Replayer:
     def _confirmed(self, saved: SavedCase, judged: Judgement) -> Finding:
         first = self._finding(saved, judged)
         again = self._examiner.examine(judged.case, first.symptom)
-        if grade_of(again) != grade_of(judged.outcome):
-            return replace(first, flaky=True, second_answer=self._examiner.shown(again).answer.verdict)
+        if second := self._examiner.second_answer(judged.outcome, again):
+            return replace(first, flaky=True, second_answer=second)
         diagnosis = None
         if first.symptom.what == "refused" and not first.misreading:
             with surviving():

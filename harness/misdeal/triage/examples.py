@@ -91,7 +91,4 @@ class Examples:
 
 def _flaky(group: Group, again: Judgement, retests: Retests) -> Group:
     """If the same request got two answers. The gate or another finding may merely have claimed the second."""
-    first, second = group.shown.outcome, retests.examiner.shown(again.outcome).answer.verdict
-    # Two crashes can be graded apart by stderr alone.
-    is_same = grade_of(again.outcome) == grade_of(first) or second == first.answer.verdict
-    return group if is_same else replace(group, second_answer=second)
+    return replace(group, second_answer=retests.examiner.second_answer(group.shown.outcome, again.outcome))

@@ -67,6 +67,6 @@ class Retests:
             may_become_legal=symptom.is_failure or symptom.what in ("departure", "dispute"),
             # What is left of a cap must not depend on the concurrency.
             ahead=examiner.target.width if examiner.meter.cap is None else 1,
-            announce=examiner.expect,
+            announce=lambda cases: examiner.expect(cases, symptom),
             has_room=lambda: self.has_room,
         )

@@ -71,6 +71,8 @@ def serve(how):
             print("RuleError: this is only logged", file=sys.stderr, flush=True)
         if wrong in ("crashes", "spawns", "logs_then_crashes"):
             sys.exit("the ante broke me")
+        elif wrong == "crashes_in_new_words":
+            sys.exit(f"Process{os.getpid()}Error: the ante broke me")
         elif wrong == "segfaults":
             os.kill(os.getpid(), signal.SIGSEGV)
         elif wrong == "hangs":

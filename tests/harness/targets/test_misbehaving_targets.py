@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from harness.targets.asking import PLAIN, WITH_ANTE, asking, opened_to, statuses, symptoms
+from harness.targets.misbehaving import triggers
 from misdeal import MisdealError
+from misdeal.storage.corpus import bundled_cases
 from shorthand import eventually, findings_in, survivors
 
 SCRIPT = Path(__file__).with_name("misbehaving.py")
@@ -107,6 +109,13 @@ def test_a_failure_that_does_not_repeat_is_flaky_and_still_fails(command, tmp_pa
     done = command("fuzz", "--cmd", program(how), *SHORT, "--cases", 25)
     assert done.returncode == 1
     assert [(each["topic"], each["flaky"]) for each in findings_in(tmp_path)] == [(topic, True)]
+
+
+def test_replay_does_not_call_a_crash_flaky_that_differs_only_on_stderr(command, tmp_path):
+    saved = next(each.id for each in bundled_cases() if triggers(each.request) and not each.rules.changes())
+    target = program("crashes_in_new_words", "--accepting")
+    assert command("replay", saved, "--cmd", target, "--report", "report.json").returncode == 1
+    assert [(each["topic"], each["flaky"]) for each in findings_in(tmp_path)] == [("crash", False)]
 
 
 @pytest.mark.parametrize("how", ["skips", "skips_the_legal"])
