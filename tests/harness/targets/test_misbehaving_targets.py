@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness.targets.asking import PLAIN, WITH_ANTE, asking, opened_to, statuses, symptoms
-from harness.targets.misbehaving import triggers
 from misdeal import MisdealError
-from misdeal.storage.corpus import bundled_cases
 from shorthand import eventually, findings_in, survivors
 
 SCRIPT = Path(__file__).with_name("misbehaving.py")
@@ -112,7 +110,7 @@ def test_a_failure_that_does_not_repeat_is_flaky_and_still_fails(command, tmp_pa
 
 
 def test_replay_does_not_call_a_crash_flaky_that_differs_only_on_stderr(command, tmp_path):
-    saved = next(each.id for each in bundled_cases() if triggers(each.request) and not each.rules.changes())
+    saved = "an-all-in-on-the-ante-wins-only-its-share-of-the-antes"
     target = program("crashes_in_new_words", "--accepting")
     assert command("replay", saved, "--cmd", target, "--report", "report.json").returncode == 1
     assert [(each["topic"], each["flaky"]) for each in findings_in(tmp_path)] == [("crash", False)]
