@@ -76,6 +76,7 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     marks.update(dict.fromkeys(facts(request, ruling, _BOUNDS), 1.5))
     marks.update(_of_a_table(request["hand"], hand.table))
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
+    marks.update(_of_those_left(hand))
     if hand.table.variant is not HOLDEM or hand.table.bb_ante:
         marks.update(_of_another_game(hand, cells, shown))
     if hand.waiting and hand.can_exceed_bet and not hand.opponent_has_chips:
@@ -148,6 +149,17 @@ def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
             yield ("all-in call", word, _near(move.total, move.bet_faced)), 1
         own[move.seat] = move.kind, max(move.total, move.bet_faced), raises - shorts
     yield from ((("entries", size), 0.5) for size in (16, 32, 48) if len(entries) > size)
+
+
+def _of_those_left(hand: Hand) -> _Weighted:
+    """Most real decisions have two or three players left. Whose turn it is shows only at a hand's end."""
+    table, left, is_postflop = hand.table, len(hand.live), hand.street > 0
+    if hand.waiting and left < 4:
+        raises = sum(move.kind == "raise" and not move.street for move in hand.moves)
+        seated = [seat in hand.live for seat in (table.button, table.sb_seat, table.bb_seat)]
+        yield ("left", left, is_postflop, raises > 0, *seated), 2.5 if is_postflop else 0.7
+        yield ("left of", left, is_postflop, len(table.seats)), 1.5 if is_postflop else 0.3
+        yield ("left after", left, is_postflop, min(raises, 3)), 0.7
 
 
 def _of_another_game(hand: Hand, cells: Cells, shown: float) -> _Weighted:

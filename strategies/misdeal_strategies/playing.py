@@ -110,6 +110,9 @@ class Play:
         self._checks_down = choices.chance(0.25)
         #: Those who give up before the flop, so that large tables also see two or three players go on.
         self._early_folds = self._draw_early_folds(table)
+        #: By those who stay. A big blind cannot fold unless there is one.
+        fewest = table.largest_blind_seat in self._early_folds
+        self._early_raises = choices.between(fewest, 2) if self._early_folds else 0
         self._raises = 0
         self._most_raises = choices.between(_MOST_RAISES, _LONGEST_WAR) if style.endless else _MOST_RAISES
         self._intent = "call"
@@ -147,12 +150,14 @@ class Play:
         return self
 
     def _draw_early_folds(self, table: Table) -> tuple[int, ...]:
-        if len(table.seats) == 2 or not self._choices.chance(0.16):
+        choices, folding = self._choices, list(table.seats)
+        if len(folding) == 2 or not choices.chance(0.24):
             return ()
-        staying = {table.seats[0], table.largest_blind_seat}
-        if self._choices.chance(0.6):
-            staying = {self._choices.pick(table.seats) for _ in range(3)} | {table.largest_blind_seat}
-        return tuple(seat for seat in table.seats if seat not in staying)
+        # Whether the blinds and the button stay decides who opens, so they are picked more often.
+        likely = [*folding, table.seats[0], table.largest_blind_seat, table.largest_blind_seat, table.button]
+        for _ in range(choices.pick((2, 2, 3))):
+            folding.remove(choices.pick([seat for seat in likely if seat in folding]))
+        return tuple(folding)
 
     def _move_on(self) -> None:
         while not self.spot.hand.waiting:
@@ -173,6 +178,8 @@ class Play:
             return self._push_or_fold(hand)
         if self._builds and hand.paid[hand.actor] + hand.current_bet < self._least_stack:
             return "build"
+        if hand.street == PREFLOP and self._raises < self._early_raises:
+            return "full"
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
         if self._checks_down and hand.street < self._focus:
             return "call"

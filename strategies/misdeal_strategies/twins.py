@@ -136,7 +136,10 @@ def disguised(cases: Sequence[Case], times: int, scope: Scope) -> list[Case]:
     """With all chips multiplied, so that no cache has seen them. As they are, if that cannot be."""
     others = []
     for op, request, ruling in cases:
-        other = ruled(Draft(op, restaked(request, times) if ruling.hand else request), scope.rules)
+        # A cache may answer a malformed request too, as it did the sound one with the same key.
+        with suppress(AttributeError, LookupError, TypeError):
+            request = restaked(request, times)
+        other = ruled(Draft(op, request), scope.rules)
         if other.ruling.reason != ruling.reason or not scope.admits(other.request, other.ruling):
             return list(cases)
         others.append(other)

@@ -15,7 +15,7 @@ from misdeal_oracles.entries import BOARD
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.objections import Matters, Objection
 from misdeal_strategies import Case, cases
-from shorthand import DEEP, fuzz_zoo, hand
+from shorthand import DEEP, fuzz_function, fuzz_zoo, hand, off_by
 
 RAISED = Case.of("decide", hand([DEEP] * 3, "raise:300", 1))
 
@@ -43,12 +43,12 @@ def test_what_is_no_right_verdict_fails(verdict):
 
 
 def test_a_run_can_draw_every_case_under_hypothesis():
-    def run(*faults):
-        return fuzz_zoo(*faults, generator="hypothesis", cases=30)
+    def run(miscount):
+        return fuzz_function(off_by(miscount), generator="hypothesis", cases=30)
 
-    right, wrong = run(), run("minimum_twice_the_bet")
-    assert (right.exit_code, right.cases, right.coverage) == (0, 30, run().coverage)
-    assert "min_raise" in [finding.topic for finding in wrong.findings]
+    right, wrong = run(0), run(1)
+    assert (right.exit_code, right.cases, right.coverage) == (0, 30, run(0).coverage)
+    assert [finding.symptom for finding in wrong.findings] == ["pot"]
     assert right.coverage != fuzz_zoo(cases=30).coverage
 
 

@@ -17,6 +17,7 @@ from misdeal_strategies.situations.names import (
     SIDE_POTS,
     STACK_AT_CALL,
     STACK_AT_MINIMUM,
+    TWO_LEFT,
 )
 
 
@@ -58,6 +59,8 @@ def decision_situations(hand: Hand) -> list[str]:
     if len(hand.waiting) == 1:
         names.append("last to act")
     seats = hand.table.seats
+    if street and len(hand.live) == 2 < len(seats):
+        names.append(TWO_LEFT[seats[-1] in hand.live])
     before = seats[seats.index(actor) - 1]
     if before != (moves[-1].seat if moves else seats[-1] if street else hand.table.largest_blind_seat):
         names.append("all-in seat skipped" if before in hand.live else "folded seat skipped")

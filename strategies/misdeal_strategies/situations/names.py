@@ -23,6 +23,7 @@ PAID_POTS = ("one pot paid", "two pots paid", "three pots paid", "four pots paid
 TIES = ("", "", "two-way tie", "three-way tie", "four-way or wider tie")
 NEIGHBOURS = tuple(f"{higher} against {lower}" for lower, higher in pairwise(CATEGORIES))
 CLOSED = {"check": "closed to a checker", "call": "closed to a caller", "raise": "closed to the raiser"}
+TWO_LEFT = ("two left after the flop, without the button", "two left after the flop, with the button")
 STACK_AT_CALL = {-1: "stack one under the call", 0: "stack exactly the call", 1: "stack one over the call"}
 STACK_AT_MINIMUM = {
     -1: "stack one under the minimum",
@@ -72,6 +73,7 @@ GROUPS: Mapping[str, tuple[str, ...]] = {
         "first to act",
         "option to check or raise",
         "blind against blind",
+        *TWO_LEFT,
         "last player with chips not asked",
         "no decision at all",
         "last to act",

@@ -9,7 +9,7 @@ from misdeal_oracles.objections import REASONS
 from misdeal_oracles.rules import DEFAULT_RULES, OPEN_MATTERS, Rules
 from misdeal_oracles.variants import GAMES
 from misdeal_strategies.games import DEFAULT_GAMES
-from misdeal_strategies.situations.names import AT_THE_END, GAME_SITUATIONS, GROUPS
+from misdeal_strategies.situations.names import AT_THE_END, GAME_SITUATIONS, GROUPS, TWO_LEFT
 
 _ON_THE_ANTE = ("short ante", "all-in for exactly the ante")
 _ON_A_FORCED_BET = (
@@ -29,7 +29,7 @@ _NEVER_IN: Mapping[str, Collection[str]] = {
         *("raise of exactly the minimum", "raise above the minimum", "short opening all-in"),
         *("short all-in after a full raise", "larger increment on an earlier street"),
         *("option to check or raise", "open: free_fold", "open: unanswerable_raise", "folded seat skipped"),
-        *("option after a short all-in", "three or more side pots"),
+        *("option after a short all-in", "three or more side pots", *TWO_LEFT),
         *(f"illegal: {reason}" for reason in ("check_facing_bet", "board_too_early", "below_minimum")),
         *(f"illegal: {reason}" for reason in ("not_reopened", "not_above_bet", "over_stack", "no_opponent")),
     },

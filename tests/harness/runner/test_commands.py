@@ -48,7 +48,7 @@ def test_the_oracles_are_compared_and_departures_do_not_fail(command, tmp_path):
 
 
 def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_duplicates(command, tmp_path):
-    run = ("fuzz", "--cmd", zoo_command("allin_extra_left_out"), *QUICK)
+    run = ("fuzz", "--cmd", zoo_command("allin_extra_left_out"), *QUICK, "--cases", 500)
     for name, flags in {
         "one": (),
         "two": ("--workers", 2),
@@ -59,7 +59,7 @@ def test_the_findings_do_not_depend_on_the_workers_and_shards_merge_without_dupl
     assert command("merge", "a.json", "b.json", "--report", "merged.json", "--corpus", "kept").returncode == 1
     one, two, merged = (report_in(tmp_path, f"{name}.json") for name in ("one", "two", "merged"))
     assert {**one, "seconds": 0, "started": 0} == {**two, "seconds": 0, "started": 0}
-    assert (merged["cases"], merged["coverage"]) == (300, one["coverage"])
+    assert (merged["cases"], merged["coverage"]) == (500, one["coverage"])
     assert [each["topic"] for each in merged["findings"]] == ["min_raise"]
     assert len(list((tmp_path / "kept" / "regressions").iterdir())) == 1
 

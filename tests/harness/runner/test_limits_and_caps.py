@@ -133,7 +133,8 @@ def test_a_limit_that_the_target_owns_up_to_is_not_called_a_bug(faults):
         verdict = parser(op, request)
         return {"status": "unsupported"} if outside and outside[-1] is request else verdict
 
-    (note,) = (each for each in fuzz_function(skipping, cases=50, shrink_calls=0).notes if "[limits]" in each)
+    notes = fuzz_function(skipping, cases=50, shrink_calls=0).notes
+    (note,) = (each for each in notes if "\n[limits]" in each)
     assert note.startswith("The target skips some legal tables (it served 6 players, but not 7")
 
 
