@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cache
-from math import isclose
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -68,15 +67,16 @@ def gives_alone(name: str, wrong: Outcome) -> bool:
 
 
 def first_parting(name: str, case: Case) -> list[tuple[Case, bool]]:
-    """Where it first differs from the rules on whose turn it is: each seat's decision, and if it takes it."""
-    names, rules = frozenset([name]), case.ruling.rules
+    """Decisions, and if it takes them: the last that it has right, and each seat's where it first errs."""
+    names, rules, last_right = frozenset([name]), case.ruling.rules, list[tuple[Case, bool]]()
     for spot in spots_of(case, rules):
         turns = (ruled(decision_at(spot, seat), rules) for seat in spot.hand.table.seats)
         settled = (turn for turn in turns if turn.ruling.status != "open")
         taken = [(turn, not misses(names, turn, _ACCEPTED, rules)) for turn in settled]
         if any(is_taken != (turn.ruling.status == "ok") for turn, is_taken in taken):
-            return taken
-    return []
+            return last_right + taken
+        last_right = [(turn, True) for turn, is_taken in taken if is_taken] or last_right
+    return last_right
 
 
 class Effect(NamedTuple):
@@ -125,9 +125,14 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
             is_exact = not missed and ruling.status == answer.status
             return Effect(mends=found.keys(), is_exact=is_exact, refusal=ruling.reason)
         if not _OF_STATUS.isdisjoint(missed):
-            # An engine may round or pass over a move that the misreading refuses.
-            is_played_alike = found.keys().isdisjoint((*OF_THE_STATE, "pots", "payout"))
-            return Effect(alters=found.keys(), is_refuted=is_played_alike, refusal=ruling.reason)
+            # An engine may round or pass over a move that the misreading refuses, or take anyone's cards.
+            signs = {"street", "actor"} if ruling.entry is None else OF_THE_STATE
+            is_played_alike = found.keys().isdisjoint((*signs, "pots", "payout"))
+            return Effect(
+                alters=() if is_played_alike else found.keys(),
+                is_refuted=is_played_alike,
+                refusal=ruling.reason,
+            )
         fields = wrong_fields(ruling, verdict) if found else {}
     except (ArithmeticError, LookupError, ValueError):
         return Effect()
@@ -140,7 +145,7 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
     """No rule says how to list the pots while one player has paid more than anyone, as that cannot be.
 
-    Nor is the last digit of a fraction of a chip foreseen.
+    Nor can it be foreseen how a fraction of a chip is rounded.
     """
     if ruling.op == "settle" and ruling.status == "ok" and isinstance(stacks := verdict.get("stacks"), dict):
         foreseen = ruling.field("stacks").items()
@@ -157,4 +162,4 @@ def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
 
 
 def _is_nearly(given: object, chips: float) -> bool:
-    return isinstance(given, float) and isinstance(chips, float) and isclose(given, chips, rel_tol=1e-12)
+    return isinstance(given, float) and isinstance(chips, float) and abs(given - chips) < 0.01

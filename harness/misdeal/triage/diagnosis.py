@@ -40,7 +40,7 @@ def earlier_mistakes(later: Mistake, retests: Retests) -> Iterator[Mistake]:
         here = [*_mistakes_at(spot, retests)] if spot.hand.waiting else []
         for earlier in here:
             # With no legal move after it, the request goes wrong at this very decision.
-            if _has_strayed(earlier, later) or (not after and _permits(earlier.fault, later.fault)):
+            if _has_strayed(earlier, later, retests) or (not after and _permits(earlier.fault, later.fault)):
                 yield earlier
         if after and spot.hand.waiting and (move := after.hand.last_move).kind == "raise":
             # A stack that is short of the minimum would hide what the target takes that to be.
@@ -87,11 +87,21 @@ def _mistakes_in(case: Case, retests: Retests) -> list[Mistake]:
     return retests.mistakes_in(retests.ask(case)) if may_ask else []
 
 
-def _has_strayed(earlier: Mistake, later: Mistake) -> bool:
+def _has_strayed(earlier: Mistake, later: Mistake, retests: Retests) -> bool:
+    if earlier.fault.what == "stacks" and not later.is_of_chips and _shows_when_deep(later, retests):
+        return False
     # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides,
     # unless that needs a forced bet too, which upsets the whole of the betting.
     needs_more = later.is_of_a_field and later.oddities - earlier.traits
     return earlier.is_of_state and (bool(later.forced_bets) or not needs_more)
+
+
+def _shows_when_deep(mistake: Mistake, retests: Retests) -> bool:
+    """Then no stack comes near to running out, and a miscount of the stacks is not its cause."""
+    op, request, _ = mistake.judged.case
+    players = [{**each, "stack": 10 * int(each["stack"])} for each in request["hand"]["players"]]
+    deep = ruled(Draft(op, {"hand": {**request["hand"], "players": players}}), retests.examiner.rules)
+    return any(each.fault.symptom == mistake.fault.symptom for each in _mistakes_in(deep, retests))
 
 
 def _permits(stated: Difference, accepted: Difference) -> bool:

@@ -54,6 +54,8 @@ class _Record:
 class Evidence:
     def __init__(self) -> None:
         self.right_answers = 0
+        #: Right refusals of hands that the target also refuses before the illegal move. They show nothing.
+        self.unearned: set[Outcome] = set()
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
@@ -82,7 +84,7 @@ class Evidence:
 
     def refusals_against(self, name: str, others: Names) -> list[Outcome]:
         """Illegal requests that the target refused, and that it would accept."""
-        against = (seen for each in self._records_of(name, others, in_full=True) for seen in each.against)
+        against = self._against(self._records_of(name, others, in_full=True))
         refused = (seen for seen in against if seen.answer.status == "illegal")
         return [seen for seen in refused if effect_of(others | {name}, seen).is_refuted]
 
@@ -110,7 +112,7 @@ class Evidence:
         """
         records = self._records_of(name, others, in_full=in_full)
         given = self._needed(name, others, (seen for each in records for seen in each.given))
-        together, refuting = others | {name}, [seen for each in records for seen in each.against]
+        together, refuting = others | {name}, self._against(records)
         against = [seen for seen in refuting if effect_of(together, seen).is_refuted]
         # Another misreading may override it, for better and for worse. Two of the payout often do so,
         # even where a parser has both.
@@ -136,6 +138,9 @@ class Evidence:
         left = sum(not self._mended(names, seen) for seen in refused)
         return left / max(1, len(legal) - len(refused) + left)
 
+    def _against(self, records: list[_Record]) -> list[Outcome]:
+        return [seen for each in records for seen in each.against if seen not in self.unearned]
+
     def _needed(self, name: str, others: Names, given: Iterable[Outcome]) -> list[Outcome]:
         return [seen for seen in given if self._mended([name], seen) - self._mended(others, seen)]
 
@@ -158,7 +163,9 @@ class Evidence:
             return 3 * len(let_pass) > len(alike)
 
         for seen in answers[record.read : most]:
-            refuting = (each for each in record.against if effect_of(names | others, each).is_refuted)
+            refuting = (
+                each for each in self._against([record]) if effect_of(names | others, each).is_refuted
+            )
             if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
             effect = effect_of(names, seen)

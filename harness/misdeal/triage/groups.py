@@ -253,7 +253,7 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     if "all-in" in first.facts ^ second.facts or closings == {True, False}:
         return False
     is_related = _are_nested(first.facts, second.facts) and old.topic == new.topic
-    if old.fitting:
+    if old.misreading:
         return is_open and is_related and first.needs == second.needs
     # Once a parser has lost track of who is all-in, any move, board or turn may be taken or refused.
     if "all-in" in first.facts and (closings == {True} or (is_related and new.topic == "order")):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, first_parting, gives_alone
@@ -107,8 +107,10 @@ class Namer:
         oddest = inf
         # If another bug shows there too, it may be avoided, though not by a hand that is much odder.
         for symptom, avoided in product(symptoms, dict.fromkeys((frozenset[str](), others))):
-            cases = (each.judged.case for each in starts if each.fault.symptom == symptom)
-            paths = (self._trials.shrinking(name, avoided, each, symptom) for each in cases)
+            cases = [each.judged.case for each in starts if each.fault.symptom == symptom]
+            # Another bug may show in every wrong answer so far.
+            more = self._trials.telling(name, avoided, cases[0].op)
+            paths = (self._trials.shrinking(name, avoided, each, symptom) for each in chain(cases, more))
             path, retests = next(filter(None, paths), []), self._retests
             if not (path and retests.calls and retests.has_room) or size_of(path[-1]).oddities > oddest:
                 continue
@@ -161,15 +163,25 @@ class Namer:
         op, trials = mistake.judged.case.op, self._trials
         if self._can_ask():
             # Two narrow bugs can pass for a wide one on a handful of hands.
-            self._ask(trials.telling(name, others, op), min(max(_TRIALS, self._answers // 100), _MOST_TRIALS))
+            self._ask(trials.telling(name, others, op), self._most_trials)
         if self._can_ask() and len(self.evidence.given_by(name, others)) < _TRIALS:
             path = trials.shrinking(name, others, mistake.judged.case, mistake.fault.symptom)
             self._ask(path[:: -1 - len(path) // _TRIALS])
 
     def _refuses_the_very_move(self, name: str, others: Names) -> bool:
-        """A refusal that speaks against it may be another bug's, unless all before the move is accepted."""
-        parts = filter(None, (legal_part(seen.case) for seen in self.evidence.refusals_against(name, others)))
-        return sum(seen.answer.status == "ok" for seen in self._ask(parts) if seen) >= _LEAST_BORNE_OUT
+        """A refusal that speaks against it is another bug's if the hand is refused before the move too."""
+        earned, enough = 0, _LEAST_BORNE_OUT if self.evidence.share_refused(frozenset()) else 1
+        for refusal in self.evidence.refusals_against(name, others)[: self._most_trials]:
+            for before in filter(None, self._ask(filter(None, [legal_part(refusal.case)]))):
+                self.evidence.unearned.update([refusal] if before.answer.status == "illegal" else [])
+                earned += before.answer.status == "ok"
+            if earned == enough:
+                return True
+        return False
+
+    @property
+    def _most_trials(self) -> int:
+        return min(max(_TRIALS, self._answers // 100), _MOST_TRIALS)
 
     def _can_ask(self) -> bool:
         most = -1 if self._spare is None else self._answers // _ANSWERS_FOR_A_TRIAL + self._spare

@@ -327,3 +327,18 @@ def test_in_a_crowd_of_faults_each_name_fits_its_own_case_and_nothing_is_called_
             alone = frozenset([finding.misreading])
             assert misses(alone, finding.case(), Answer.of(finding.actual), finding.rules) == []
             assert differences(finding.case().ruling, finding.actual) != []
+
+
+def test_stacks_that_are_miscounted_in_every_hand_do_not_hide_bugs_that_need_no_short_stack():
+    parse = zoo.parser(["no_minimum", "big_blind_option_lost"])
+
+    def never_charging(op, request):
+        verdict = parse(op, request)
+        if verdict["status"] != "ok" or op != "decide":
+            return verdict
+        stacks = {seat: chips + verdict["bets"].get(seat, 0) for seat, chips in verdict["stacks"].items()}
+        return {"status": "ok", "stacks": stacks}
+
+    requests = (hand([DEEP] * 3, *each) for each in (("", 0), ("raise:150", 1), ("call call", 2)))
+    found = shrink_function(never_charging, *requests).findings
+    assert sorted(each.symptom for each in found) == ["accepted:below_minimum", "refused", "stacks:total"]

@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 
+from misdeal.checking.predicting import effect_of, gives_alone
 from misdeal.model.answer import Answer
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
@@ -70,10 +71,19 @@ def test_a_name_for_a_refusal_needs_the_parser_to_give_the_turn_to_the_same_seat
     """Whichever seat a parser waits for, and if it waits for none, it may refuse the board all the same."""
 
     def examine(case):
-        return answered(case, {"status": "ok" if seat in case.ruling.hand.table.hole_cards else "illegal"})
+        is_first = refused is ALL_IN_CALLED and not case.request["hand"]["actions"]["entries"]
+        is_taken = is_first or seat in case.ruling.hand.table.hole_cards
+        return answered(case, {"status": "ok" if is_taken else "illegal"})
 
     wrong = answered(refused, {"status": "illegal"})
     assert namer_asking(examine).refuses_for_another_cause(name, wrong) == is_belied
+
+
+def test_a_name_for_a_refusal_needs_the_parser_to_accept_the_hand_until_the_misreading_errs():
+    def refuse(case):
+        return answered(case, {"status": "illegal"})
+
+    assert namer_asking(refuse).refuses_for_another_cause("last_player_never_asked", refuse(ALL_IN_CALLED))
 
 
 def test_a_trial_that_is_skipped_does_not_count_as_asked():
@@ -713,3 +723,39 @@ def test_a_name_is_not_shown_under_another_rule_because_its_own_hand_is_spoilt()
     for case in (minimum, reopened):
         namer.receive(examine(case))
     assert namer.smallest(name, frozenset()) is None
+
+
+def test_refusals_of_hands_that_are_refused_before_the_illegal_move_do_not_speak_against_a_name():
+    """The parser has no minimum raise, and refuses every hand with an ante."""
+
+    def examine(case):
+        status = (
+            "illegal" if case.request["hand"].get("ante") else misread_by(["no_minimum"], case).answer.status
+        )
+        return answered(case, {"status": status})
+
+    namer = Namer(
+        Retests(examiner=examiner_of(lambda case: examine(case).answer.verdict), calls=9),
+        Mix(without=frozenset(["ante"])),
+        100,
+    )
+    namer.refuted.update(MISREADINGS.keys() - {"no_minimum"})
+    seen = [examine(case_of([DEEP] * 3, f"raise:{150 + n}", 1, ante=n % 2 * 10)) for n in range(10)]
+    for each in seen:
+        namer.receive(each)
+    assert namer.name_for(group_for(seen[0]).mistake, frozenset()) == "no_minimum"
+    assert namer.evidence.standing("no_minimum", frozenset(), in_full=True).exceptions == 0
+
+
+def test_stacks_that_are_wrong_anyway_do_not_excuse_a_misreading_of_whose_turn_it_is():
+    seen = answered(case_of([DEEP] * 3, "", 0), {"status": "ok", "stacks": dict.fromkeys("012", DEEP)})
+    effect = effect_of(frozenset(["preflop_opens_one_seat_late"]), seen)
+    assert (effect.is_refuted, list(effect.alters)) == (True, [])
+
+
+@pytest.mark.parametrize(("share", "is_given"), [(133.33, True), (133.333333, True), (133.5, False)])
+def test_a_third_of_a_chip_may_be_rounded(share, is_given):
+    tied = hand([100] * 4, f"call call call {RUN_OUT}", {0: "AhKh", 1: "AcKc", 2: "AdKd", 3: "4c5h"})
+    stacks = {**dict.fromkeys("012", share), "3": 0}
+    seen = answered(ruled(Draft("settle", tied), Rules()), {"status": "ok", "stacks": stacks})
+    assert gives_alone("chips_split_into_fractions", seen) == is_given
