@@ -150,7 +150,7 @@ class Account:
             return []
         counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics.items())
         if sum(topics.values()) >= self.finding.count:
-            return [f"The run's wrong answers that lead back to this hand are {counts}."]
+            return [f"This hand was traced from wrong answers of other kinds: {counts}."]
         return [f"The wrong answers include {counts}."]
 
     def _unnamed(self) -> list[str]:

@@ -96,7 +96,9 @@ def _may_raise(it: _Mismatch) -> Point:
     why = f"{betting.right_to_raise(hand)} {betting.legal_moves(hand)}"
     if it.difference.how == "denied":
         headline = f"denies {actor} a {hand.opening_word} that the rules allow"
-        return Point(headline, [f"{why} {it.who} allowed no {hand.opening_word}."], quotes.REOPENING)
+        is_short = hand.all_in < hand.minimum and hand.actor not in hand.acted_at
+        rule = quotes.MINIMUM if is_short else quotes.REOPENING
+        return Point(headline, [f"{why} {it.who} allowed no {hand.opening_word}."], rule)
     lines = [f"{why} {it.who} allowed a raise to {it.actual}."]
     if not hand.open_to_actor:
         return Point(f"lets {actor} raise though the betting is not reopened", lines, quotes.REOPENING)

@@ -64,11 +64,11 @@ def _add_saved_cases(suite: Element, report: Report) -> None:
     for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
         if name in shown:
             continue
-        case = _case(suite, "saved", name)
+        case, finding = _case(suite, "saved", name), finding_of_saved(report, name)
         if result == "skipped":
             SubElement(case, "skipped", message=report.saved_skipped.get(name, "skipped"))
-        elif result == "failed" and report.new_findings:
-            cause = finding.id if (finding := finding_of_saved(report, name)) else "another finding"
+        elif result == "failed" and report.new_findings and not (finding and finding.known):
+            cause = finding.id if finding else "another finding"
             SubElement(case, "failure", type="saved", message=f"it fails, for the cause of {cause}")
         elif result == "failed":
             SubElement(case, "skipped", message="known: it fails, for a cause that the gate lets pass")

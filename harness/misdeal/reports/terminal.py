@@ -99,7 +99,9 @@ def _summary(report: Report) -> Iterator[str]:
         results = list(report.saved.values())
         counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
         bundled = sum(each.id in report.saved for each in bundled_cases())
-        yield f"Saved cases: {', '.join(counts)}." + f" {bundled:,} come with misdeal." * (bundled > 1)
+        yield f"Saved cases: {', '.join(counts)}." + f" {bundled:,} of them come with misdeal." * (
+            bundled > 1
+        )
     if report.command == "replay":
         yield f"Recorded requests asked again: {report.recorded:,}." if report.recorded else ""
     else:
@@ -145,7 +147,7 @@ def _outcome(report: Report) -> str:
         return f"NO RESULT: {report.problem}." + (f" Until then: {found}." if new else "")
     if not report.target:
         return "PASSED: the oracles agree. No parser was tested."
-    old = f" beyond the {len(report.findings)} known from {known_from(report)}" if report.findings else ""
+    old = f" beyond those known from {known_from(report)}" if report.findings else ""
     return f"PASSED: no findings{old}."
 
 

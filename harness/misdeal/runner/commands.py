@@ -51,6 +51,10 @@ _THE_RECORD_IS_THE_RUN = (
     "The baseline has bugs with no name, so its record was the run, and nothing was generated. "
     "--against tests new hands too."
 )
+_ON_ANOTHER_SEED = (
+    "The baseline has bugs with no name, and --seed is not its own, so an old bug on a new hand counts as "
+    "new. Leave out --seed to ask only its record, or add --against."
+)
 
 
 def carry_out(plan: Plan, writer: CorpusWriter | None, *listeners: Listener | None) -> Report:
@@ -152,6 +156,8 @@ def plan_to_fuzz(settings: Settings, baseline: Baseline) -> Plan:
     plan = Plan(command="fuzz", settings=settings, baseline=baseline, saved=saved, notes=[*notes, *left_out])
     if is_the_record(settings, baseline):
         return replace(plan, is_the_record=True, notes=[*plan.notes, _THE_RECORD_IS_THE_RUN])
+    if is_the_record(replace(settings, seed=None), baseline):
+        plan = replace(plan, notes=[*plan.notes, _ON_ANOTHER_SEED])
     return replace(plan, source=partial(generated, settings))
 
 

@@ -117,7 +117,8 @@ class Findings:
                 self._ids[group] = next((each.id for each in alike if each.symptom == own.symptom), None)
             return self._ids[group]
         topics = {each.topic for each in judged.outcome.differences}
-        return next((each.id for each in self._concluded if each.topic in topics), None)
+        alike = (each for each in self._concluded if each.known != bool(judged.faults))
+        return next((each.id for each in alike if each.topic in topics), None)
 
     def _conclude(self, was_stopped: bool) -> None:
         target, baseline = self._bench.gate.examiner.target, self._plan.baseline
@@ -143,7 +144,11 @@ class Findings:
             [] if self._plan.command == "replay" else known_findings(baseline, self._entries, self._examples)
         )
         taken = {finding.id for finding in shown}
-        findings = [*(each for each in known if each.id not in taken), *self._as_saved, *shown]
+        findings = [
+            *(each for each in _with_ids_apart(known) if each.id not in taken),
+            *self._as_saved,
+            *shown,
+        ]
         self._concluded, saved = findings, defaultdict[str | None, list[str]](list)
         for judged in self._failed_saved:
             saved[self.finding_for(judged)] += judged.saved_as

@@ -32,12 +32,9 @@ def known_findings(baseline: Baseline, asked: Mapping[bytes, Judgement], example
         if own and not own.faults and own.outcome.difference(entry.symptom, however_deep=True):
             finding = finding_of(own, entry.symptom, Diagnosis(_topic(entry)))
             count = elsewhere.seen if elsewhere else 1
-            name = (
-                entry.misreading if entry.misreading and gives_alone(entry.misreading, own.outcome) else None
-            )
-            findings.append(replace(finding, id=entry.id, misreading=name, count=count))
+            findings.append(replace(finding, id=entry.id, misreading=_name(entry, own), count=count))
         elif elsewhere:
-            findings.append(replace(_as_seen(elsewhere), id=entry.id))
+            findings.append(replace(_as_seen(elsewhere, _name(entry, elsewhere.judged)), id=entry.id))
     return [*findings, *map(_as_seen, by_owner.values())]
 
 
@@ -66,10 +63,14 @@ def _topic(entry: Entry) -> Topic:
     return next(topic for each in said for topic in TOPICS if topic == each)
 
 
-def _as_seen(example: Example) -> Finding:
+def _name(entry: Entry, judged: Judgement) -> str | None:
+    name = entry.misreading
+    return name if name and not entry.suspected and gives_alone(name, judged.outcome) else None
+
+
+def _as_seen(example: Example, name: str | None = None) -> Finding:
     judged, seen = example
     difference = judged.outcome.differences[0]
-    name = next((each for each in sorted(judged.misreadings) if gives_alone(each, judged.outcome)), None)
     topic = MISREADINGS[name].rule.topic if name else difference.topic
     return replace(
         finding_of(judged, difference.symptom, Diagnosis(topic)), count=seen, shrunk=False, misreading=name

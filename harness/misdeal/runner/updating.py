@@ -98,8 +98,8 @@ def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[
         )
         if (place := next(same, None)) is None:
             entries.append(entry)
-        elif entry.misreading not in (None, *(each.misreading for each in entries)):
-            entries[place] = replace(entries[place], misreading=entry.misreading)
+        elif entry.misreading not in (None, *(it.misreading for it in entries if it is not entries[place])):
+            entries[place] = replace(entries[place], misreading=entry.misreading, suspected=entry.suspected)
     return tuple(entries)
 
 
@@ -115,5 +115,6 @@ def _entry(finding: Finding) -> Entry:
         request=finding.request,
         symptom=finding.symptom,
         misreading=finding.misreading or finding.suspected,
+        suspected=bool(finding.suspected),
         extra={"title": headline(finding), "topic": finding.topic},
     )

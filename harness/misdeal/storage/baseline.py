@@ -37,6 +37,8 @@ class Known(Question):
     symptom: str
     misreading: NotRequired[str | None]
     """If it has one, a request outside the record passes where this gives the target's very answer."""
+    suspected: NotRequired[bool]
+    """Whether the misreading fits only a part of the bug, and so is not its name."""
 
 
 class Line(Question, total=False):
@@ -94,6 +96,7 @@ class Entry:
     request: Any
     symptom: Symptom
     misreading: str | None = None
+    suspected: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict)
     """The title, the topic, and whatever a team added."""
 
@@ -170,6 +173,7 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
         request=known["request"],
         symptom=Symptom.named(known["symptom"]),
         misreading=known.get("misreading"),
+        suspected=known.get("suspected", False),
         extra={key: value for key, value in whole.items() if key not in known},
     )
 
@@ -202,7 +206,8 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
 
 def _entry_json(entry: Entry) -> dict[str, object]:
     question = {"op": entry.op, "request": entry.request}
-    named = {"misreading": entry.misreading} if entry.misreading else {}
+    said = {"misreading": entry.misreading, "suspected": entry.suspected}
+    named = {key: value for key, value in said.items() if value}
     return {"id": entry.id, **named, **entry.extra, "symptom": entry.symptom, **question}
 
 

@@ -403,7 +403,7 @@ def test_a_raise_by_a_stack_below_the_bet_is_not_put_down_to_the_notation():
 
 def test_a_finding_says_so_if_no_answer_of_the_run_is_like_its_hand():
     found = finding(SHORT_ALL_IN, OK | {"pot": 1}, count=2, wrong_answers=2, other_topics={"refused": 2})
-    assert "wrong answers that lead back to this hand are 2 in which" in " ".join(explain(found))
+    assert "traced from wrong answers of other kinds: 2 in which" in " ".join(explain(found))
 
 
 def test_the_other_topics_of_merged_shards_add_up():
@@ -412,3 +412,8 @@ def test_the_other_topics_of_merged_shards_add_up():
         for n in (1, 2)
     ]
     assert "include 3 about whose turn it is" in " ".join(explain(*distinct(shards)))
+
+
+def test_a_raise_that_is_denied_to_a_short_stack_who_has_not_acted_is_no_matter_of_reopening():
+    text = told(request([140, 900, 900], cards=0), OK | {"min_raise_to": None})
+    assert "Only an all-in may be less" in text and "Rule 5" not in text

@@ -88,6 +88,19 @@ def test_with_a_bug_that_has_no_name_the_record_is_the_run():
     )
     report = fuzz_function(miscounting_the_river, **gate, seed=2)
     assert (report.exit_code, report.cases, report.gate["new"] > 0) == (1, 100, True)
+    assert any("--seed is not its own" in note for note in report.notes)
+
+
+def test_a_misreading_that_was_only_suspected_excuses_answers_and_is_not_given_as_the_name(recorded):
+    file = json.loads(recorded(HALF).read_text())
+    file["known"][0]["suspected"] = True
+    (baseline := Path("b.json")).write_text(json.dumps(file))
+    report = fuzz_zoo(HALF, baseline=baseline, seed=2, **DECIDE)
+    assert (report.exit_code, [each.misreading for each in report.findings]) == (0, [None])
+    fuzz_zoo(HALF, baseline=baseline, cases=250, update_baseline=True)
+    assert [(each.misreading, each.suspected) for each in read_baseline(baseline).entries] == [
+        ("half_a_raise_reopens", False)
+    ]
 
 
 def test_a_red_run_saves_nothing_that_makes_the_recorded_build_red():

@@ -110,3 +110,12 @@ def test_html_draws_100_findings_lists_1000_and_lets_no_topic_be_crowded_out():
     assert (text.count("<article"), 'id="lone"' in text) == (100, True)
     assert len(set(re.findall(r"many-\d+", text))) == 99 + 1000
     assert "and 5 more" in text
+
+
+def test_in_junit_a_saved_case_that_fails_for_a_known_cause_is_no_failure_beside_a_new_finding():
+    new = finding(SHORT_ALL_IN, {"status": "illegal"}, id="new", saved_cases=["fresh"])
+    findings = [new, replace(KNOWN, saved_cases=["old"])]
+    root = ElementTree.fromstring(
+        junit.render(passing(findings=findings, saved={"old": "failed", "fresh": "failed"}))
+    )
+    assert [case.get("name") for case in root.findall(".//failure/..")] == ["new", "fresh"]

@@ -31,7 +31,7 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     # Most of the bundled payouts are skipped, and that calls for no advice on what to generate.
     assert not any("The target skipped" in note for note in report.notes)
 
-    assert f"{len(report.saved)} come with misdeal." in " ".join(terminal.lines(report))
+    assert f"{len(report.saved)} of them come with misdeal." in " ".join(terminal.lines(report))
     skipped = {name for name, result in report.saved.items() if result == "skipped"}
     assert skipped == report.saved_skipped.keys() and all(report.saved_skipped.values())
     assert sum(int(re.match(r"\d+", each)[0]) for each in gaps["Saved cases that were skipped"]) == len(
