@@ -247,12 +247,14 @@ def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
     if entry is not None and not suspects:
         ((hand, step),) = steps
         lines = [opening, f"Entry {entry} ({step.text}) is legal. {betting.turn(hand)}", *as_written]
+        event = step.text if hand.waiting else f"the {STREETS[step.hand.street]} is dealt"
         return Point(
-            f"refuses a legal hand at entry {entry}", lines, "" if hand.waiting else quotes.CLOSING, entry
+            f"refuses a legal hand once {event}", lines, "" if hand.waiting else quotes.CLOSING, entry
         )
     if not suspects:
         hand = last.hand
         where = f"in which {name(hand, hand.actor)} is to act" if hand.waiting else "that is ready to be paid"
+        where += f" on the {STREETS[hand.street]}" if hand.waiting and hand.street else ""
         rule = quotes.CLOSING if not hand.waiting else quotes.GOING_ROUND if hand.acted_at else quotes.ORDER
         return Point(f"refuses a legal hand {where}", [f"{opening} {betting.turn(hand)}"], rule)
 

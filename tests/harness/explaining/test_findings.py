@@ -377,7 +377,7 @@ def test_a_wrong_payout_says_who_got_whose_chips(stacks, said):
 def test_a_refusal_is_told_at_the_entry_where_it_begins():
     asked = request([500] * 3, "call, call", cards=2)
     found = finding(asked, {"status": "illegal"}, topic="order", refused_entry=1)
-    assert headline(found) == "refuses a legal hand at entry 1"
+    assert headline(found) == "refuses a legal hand once SB calls 50 more"
     assert any(line.startswith("> 1  SB calls") for line in explain(found))
 
 
@@ -417,3 +417,9 @@ def test_the_other_topics_of_merged_shards_add_up():
 def test_a_raise_that_is_denied_to_a_short_stack_who_has_not_acted_is_no_matter_of_reopening():
     text = told(request([140, 900, 900], cards=0), OK | {"min_raise_to": None})
     assert "Only an all-in may be less" in text and "Rule 5" not in text
+
+
+@pytest.mark.parametrize(("cards", "who"), [(0, "BTN, who is all-in,"), (1, "SB")])
+def test_the_title_says_whose_decision_was_accepted_when_nobody_is_to_act(cards, who):
+    asked = request([100, 500, 500], "call, call, check", cards=cards)
+    assert headline(finding(asked, OK)) == f"accepts a decision by {who} when the flop is due"
