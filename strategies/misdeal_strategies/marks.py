@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
-from itertools import compress, product
+from itertools import compress, pairwise, product
 from operator import eq
 from typing import Any
 
@@ -23,6 +23,7 @@ from misdeal_oracles.trace import hands_before_moves
 from misdeal_oracles.variants import HOLDEM
 from misdeal_strategies.facts import HAND_FIELDS, facts, odd_chips, with_chips
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed
+from misdeal_strategies.lines import lines_of, setting_of
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.situations.games import of_a_decision
 from misdeal_strategies.situations.names import GAME_SITUATIONS
@@ -77,6 +78,7 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     marks.update(_of_a_table(request["hand"], hand.table))
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
     marks.update(_of_those_left(hand))
+    marks.update(_of_a_line(hand))
     if hand.table.variant is not HOLDEM or hand.table.bb_ante:
         marks.update(_of_another_game(hand, cells, shown))
     if hand.waiting and hand.can_exceed_bet and not hand.opponent_has_chips:
@@ -154,12 +156,21 @@ def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
 def _of_those_left(hand: Hand) -> _Weighted:
     """Most real decisions have two or three players left. Whose turn it is shows only at a hand's end."""
     table, left, is_postflop = hand.table, len(hand.live), hand.street > 0
-    if hand.waiting and left < 4:
+    has_folds = is_postflop and any(move.kind == "fold" and move.street == hand.street for move in hand.moves)
+    if hand.waiting and left < 4 and not has_folds:
         raises = sum(move.kind == "raise" and not move.street for move in hand.moves)
         seated = [seat in hand.live for seat in (table.button, table.sb_seat, table.bb_seat)]
         yield ("left", left, is_postflop, raises > 0, *seated), 2.5 if is_postflop else 0.7
         yield ("left of", left, is_postflop, len(table.seats)), 1.5 if is_postflop else 0.3
         yield ("left after", left, is_postflop, min(raises, 3)), 0.7
+
+
+def _of_a_line(hand: Hand) -> _Weighted:
+    """What is left over from one street may spoil the next."""
+    lines = lines_of(hand)
+    yield from ((("line", street, event), 0.6) for street, line in enumerate(lines) for event in line)
+    yield from ((("lines", *events), 0.6) for pair in pairwise(lines) for events in product(*pair))
+    yield from ((("turn", each), 1) for each in (setting_of(hand) if hand.waiting else ()))
 
 
 def _of_another_game(hand: Hand, cells: Cells, shown: float) -> _Weighted:
@@ -261,6 +272,7 @@ def _of_a_wrong_move(request: Any, ruling: Ruling, states_limits: bool) -> _Weig
         has_played = bool(hand.moves) and hand.last_move.street == hand.street
         state = hand.finished, len(hand.live) > 1, may_be_asked, len(stacks_left) == 1, has_played
         yield (reason, *state), 2.5 if may_be_asked else 0.3
+        yield from (((reason, may_be_asked, each), 0.9 if may_be_asked else 0.1) for each in setting_of(hand))
         if may_be_asked and any(hand.bets[seat] < hand.current_bet for seat in stacks_left):
             yield (reason, "below the bet", has_played and hand.last_move.all_in, hand.table.has_antes), 2.5
         return
@@ -279,6 +291,8 @@ def _of_a_wrong_move(request: Any, ruling: Ruling, states_limits: bool) -> _Weig
     if reason in ("over_pot_limit", "not_all_in"):
         setting = _forced(hand.table), hand.street > 0, bool(hand.acted_at)
         yield (reason, word, off, *setting), 1 if is_only_sign else 0.3
+    if abs(off) < 2:
+        yield from (((reason, "in", each), 0.9 if is_only_sign else 0.3) for each in setting_of(hand))
     yield from (((reason, name), 0.9 if is_only_sign else 0.1) for name in decision_situations(hand))
 
 

@@ -14,7 +14,7 @@ from misdeal_oracles.misreadings.catalogue import are_of_pots
 from misdeal_oracles.misreadings.showing import EVERY_FIELD, verdict_with, wrong_with
 from misdeal_strategies.choices import Choices, RandomChoices
 from misdeal_strategies.duels import duels_of
-from misdeal_strategies.hands import ruled
+from misdeal_strategies.hands import first_spot, ruled
 from misdeal_strategies.marks import Marks, marks_of
 from misdeal_strategies.novelty import most_telling
 from misdeal_strategies.plain_cards import plain_board
@@ -43,7 +43,9 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
 def rare_cases(choices: Choices, mix: Mix) -> Iterator[Case]:
     """Those that the hands that are played reach too seldom."""
     for scope in map(mix.of_game, mix.games):
-        cases = chain(_close_showdowns(choices, scope), _closings_below_the_bet(choices, scope))
+        cases = chain(
+            _close_showdowns(choices, scope), _closings_below_the_bet(choices, scope), _walks(choices, scope)
+        )
         yield from (case for case in cases if mix.admits(case.request, case.ruling))
 
 
@@ -72,6 +74,15 @@ def _closings_below_the_bet(choices: Choices, scope: Scope) -> Iterator[Case]:
             while spot.hand.waiting:
                 spot = spot.called()
             yield ruled(Draft("decide", shown_by(choices, spot, table.sb_seat)), scope.rules)
+
+
+def _walks(choices: Choices, scope: Scope) -> Iterator[Case]:
+    """Everyone folds to the big blind, who is then asked all the same."""
+    for size in (2, 3) if scope.variant.has_blinds and "illegal" not in scope.without else ():
+        spot = first_spot(plainest_table(scope, size), scope.rules)
+        while spot.hand.waiting:
+            spot = spot.folded()
+        yield ruled(Draft("decide", shown_by(choices, spot, *spot.hand.live)), scope.rules)
 
 
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:

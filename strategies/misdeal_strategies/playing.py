@@ -151,7 +151,7 @@ class Play:
 
     def _draw_early_folds(self, table: Table) -> tuple[int, ...]:
         choices, folding = self._choices, list(table.seats)
-        if len(folding) == 2 or not choices.chance(0.24):
+        if len(folding) == 2 or not choices.chance(0.7 if self._style.throughout else 0.16):
             return ()
         # Whether the blinds and the button stay decides who opens, so they are picked more often.
         likely = [*folding, table.seats[0], table.largest_blind_seat, table.largest_blind_seat, table.button]
@@ -181,6 +181,8 @@ class Play:
         if hand.street == PREFLOP and self._raises < self._early_raises:
             return "full"
         quiet = hand.street < self._focus or (hand.street > self._focus and choices.chance(0.5))
+        if self._style.throughout:
+            return choices.pick(self._style.answering if self._raises else self._style.opening)
         if self._checks_down and hand.street < self._focus:
             return "call"
         style = QUIET if quiet or (self._style.endless and hand.street > self._focus) else self._style

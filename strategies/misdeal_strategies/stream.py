@@ -205,7 +205,7 @@ class Stream:
             drafts.append(wrong_pause(choices, play.pauses[0]))
         if play.pauses and choices.chance(0.12):
             drafts.append(wrong_pause(choices, choices.pick(play.pauses)))
-        if choices.chance(0.5 if len(play.spot.hand.live) == 1 else 0.12):
+        if choices.chance(0.5 if len(play.spot.hand.live) == 1 else 0.12 * mix.wrong_moves):
             drafts.append(wrong_ending(choices, play.spot))
         return drafts
 

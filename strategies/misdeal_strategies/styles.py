@@ -18,6 +18,8 @@ class Style(NamedTuple):
     """Whether the last two players with chips avoid going all-in, so that decisions keep coming."""
     preflop: bool = False
     """Whether it is about the blinds, and so is never saved for a later street."""
+    throughout: bool = False
+    """Whether every street is played so, and not only one."""
     endless: bool = False
     """Whether it raises by the minimum for as long as the stacks last."""
 
@@ -68,6 +70,8 @@ _ALL_INS_AMID_FOLDS = Style(
     _intents(call=3, fold=5, call_short=2, short=2),
     keeps_two=False,
 )
+# As real hands go: bets, check-raises and folds on one street after another, with chips behind.
+_ORDINARY = Style(_intents(call=1, full=1), _intents(call=6, full=4, fold=1), throughout=True)
 _SHALLOW = Style(
     _intents(call=6, full=3, shove=2, fold=1),
     _intents(call=6, full=2, shove=3, fold=2),
@@ -78,6 +82,7 @@ _SHALLOW = Style(
 STYLES = weighted(
     {
         _MIXED: 4,
+        _ORDINARY: 5,
         _SHORT_ALL_INS: 3,
         _RUN_OF_SHORT_ALL_INS: 4,
         _CALLED_SHORT_ALL_IN: 3,

@@ -129,10 +129,8 @@ def _out_of_turn(story: Story, hand: Hand) -> Fault | None:
             what = "an entry after the hand's end"
         case "nobody_to_act":
             when = "the hand is over" if hand.finished else f"the {STREETS[hand.street + 1]} is due"
-            shown = [
-                name(hand, it) + ", who is all-in," * (not hand.stacks[it]) for it in hand.table.hole_cards
-            ]
-            what = f"a decision by {shown[0]} when {when}" if len(shown) == 1 else f"a decision when {when}"
+            by = [name(hand, it) + ", who is all-in," * (not hand.stacks[it]) for it in hand.table.hole_cards]
+            what = f"a decision by {by[0]} when {when}" if len(by) == 1 else f"a decision when {when}"
             more = " A decide request must stop where a player acts."
         case "hand_unfinished":
             what, more = "a payout before the hand is over", " A settle request needs a finished hand."
