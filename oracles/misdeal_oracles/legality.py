@@ -46,8 +46,8 @@ def _check_board(hand: Hand, cards: tuple[str, ...]) -> None:
     if hand.waiting:
         raise Illegal("board_too_early", f"betting has not closed: seat {hand.actor} is to act")
     if len(cards) != hand.board_due:
-        street = STREETS[hand.street + 1]
-        raise Illegal("wrong_card_count", f"the {street} has {hand.board_due} card(s), not {len(cards)}")
+        due = "1 card" if hand.street else "3 cards"
+        raise Illegal("wrong_card_count", f"the {STREETS[hand.street + 1]} has {due}, not {len(cards)}")
     deal_once(cards, set(hand.board).union(*hand.table.hole_cards.values()), hand.table.variant, "")
 
 

@@ -21,7 +21,7 @@ from misdeal_oracles.objections import REASONS
 from misdeal_oracles.table import LAST_SEAT, NO_SEAT, Table, blind_seats, clockwise
 from misdeal_oracles.trace import hands_before_moves
 from misdeal_oracles.variants import HOLDEM
-from misdeal_strategies.facts import HAND_FIELDS, facts, odd_chips, with_chips
+from misdeal_strategies.facts import HAND_FIELDS, deepest_opponent, facts, odd_chips, with_chips
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed
 from misdeal_strategies.lines import lines_of, setting_of
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
@@ -283,6 +283,7 @@ def _of_a_wrong_move(request: Any, ruling: Ruling, states_limits: bool) -> _Weig
     }
     off = _near(entry["amount"], bounds.get(reason, hand.all_in)) if type(entry.get("amount")) is int else 0
     yield (reason, off, hand.can_exceed_bet, bool(hand.bets[hand.actor])), 2
+    yield (reason, "for the effective stack", entry.get("amount") == deepest_opponent(hand)), 1.5
     # Where the limits of a raise are not stated, only a step over them shows where they lie.
     is_at_the_edge = off != -2 if reason in ("below_minimum", "not_reopened") else off == 1
     is_only_sign = not states_limits and reason in _OF_A_LIMIT and (is_at_the_edge or reason == "not_all_in")

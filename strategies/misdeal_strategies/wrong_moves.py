@@ -14,7 +14,7 @@ from misdeal_oracles.names import PREFLOP, RIVER
 from misdeal_oracles.variants import HOLDEM
 from misdeal_strategies.choices import Choices, weighted
 from misdeal_strategies.dealing import Deck, draw_showdown
-from misdeal_strategies.facts import with_chips
+from misdeal_strategies.facts import deepest_opponent, with_chips
 from misdeal_strategies.playing import Spot
 from misdeal_strategies.writing import Draft, shown_by, write_request
 
@@ -75,7 +75,8 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
 
 def _wrong_all_ins(spot: Spot) -> Iterator[tuple[str, Spot]]:
     hand, right = spot.hand, spot.hand.allin_amount()
-    confusions = (hand.all_in, hand.stacks[hand.actor], hand.table.stacks[hand.actor])
+    effective = min(right, deepest_opponent(hand))
+    confusions = (hand.all_in, hand.stacks[hand.actor], hand.table.stacks[hand.actor], effective)
     for amount in dict.fromkeys((right - 1, right + 1, *confusions)):
         if amount not in (right, 0):
             yield "wrong_allin_amount", spot.after({"action": "allin", "amount": amount}, hand.all_in)

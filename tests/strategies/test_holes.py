@@ -12,7 +12,9 @@ from harness.explaining.hands import places_in
 from misdeal.runner.generating import Generated
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
+from misdeal_strategies.facts import deepest_opponent
 from misdeal_strategies.hands import ruled
+from misdeal_strategies.lines import lines_of
 from misdeal_strategies.marks import marks_of
 from misdeal_strategies.stream import Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft
@@ -146,3 +148,19 @@ def test_a_saved_case_that_is_broken_twice_can_still_be_ranked_for_a_capped_run(
             holder[key] = chance.choice([None, 7, "x", [], {}, 1.5, True])
         broken = ruled(Draft(case.op, request), case.ruling.rules)
         assert marks_of(broken, cells_of(broken), ())
+
+
+def test_an_all_in_is_written_as_the_effective_stack():
+    drawn = islice(Stream("effective", Mix(without=frozenset({"format", "open"}))), 10_000)
+    wrong = ((request, each) for (_, request, each), _ in drawn if each.reason == "wrong_allin_amount")
+    amounts = (
+        (request["hand"]["actions"]["entries"][each.entry]["amount"], each.hand) for request, each in wrong
+    )
+    assert any(amount == deepest_opponent(hand) < hand.all_in - 1 for amount, hand in amounts)
+
+
+def test_hands_are_check_raised_on_one_street_after_another(sent):
+    lines = (lines_of(case.ruling.hand) for case in sent if case.ruling.status == "ok")
+    assert any(
+        sum(not line.isdisjoint(["check-raise", "raise-raise"]) for line in each) > 2 for each in lines
+    )

@@ -59,7 +59,7 @@ class Examiner:
         """They will all be examined or recalled, one by one. A service may as well start on them."""
         with suppress(OutOfRequests):
             for case in cases if self.target.width > 1 else ():
-                if _key_of(case, symptom) not in self._recalled:
+                if not self.remembers(case, symptom):
                     self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
@@ -82,6 +82,9 @@ class Examiner:
         if seen.differences and not seen.answer.unconfirmed and self.may_ask(case):
             self.first_wrong.setdefault(seen.differences[0].symptom, seen)
         return seen
+
+    def remembers(self, case: Case, symptom: Symptom | None = None) -> bool:
+        return _key_of(case, symptom) in self._recalled
 
     def recall(self, case: Case, symptom: Symptom | None = None) -> Outcome:
         """As `examine`, but no request is sent twice. Inquiries come upon the same small hands again."""

@@ -14,7 +14,7 @@ from misdeal_oracles import Rules, Ruling
 from misdeal_oracles.comparing import Difference, differences, wrong_fields
 from misdeal_oracles.misreadings import misread
 from misdeal_oracles.misreadings.catalogue import are_of_pots
-from misdeal_oracles.pots import Dealer
+from misdeal_oracles.misreadings.showing import is_foreseen
 from misdeal_oracles.symptoms import What
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
@@ -143,20 +143,12 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
 
 
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
-    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be.
-
-    Nor can it be foreseen how a fraction of a chip is rounded.
-    """
+    """Without what cannot be foreseen, such as how a fraction of a chip is rounded."""
     if ruling.op == "settle" and ruling.status == "ok" and isinstance(stacks := verdict.get("stacks"), dict):
         foreseen = ruling.field("stacks").items()
         close = {seat: chips for seat, chips in foreseen if _is_nearly(stacks.get(seat), chips)}
         return {**verdict, "stacks": {**stacks, **close}} if close else verdict
-    if (
-        "pots" in verdict
-        and ruling.op == "decide"
-        and ruling.hand
-        and Dealer(ruling.hand).uncalled(ruling.hand.to_be_matched(ruling.hand.paid))
-    ):
+    if "pots" in verdict and not is_foreseen("pots", ruling):
         return {name: value for name, value in verdict.items() if name != "pots"}
     return verdict
 

@@ -122,7 +122,9 @@ def _bets(it: _Mismatch) -> Point:
 
 
 def _chips_rule(hand: Hand) -> str:
-    return quotes.AMOUNTS if any(move.kind == "raise" for move in hand.moves) else quotes.BLINDS
+    return (
+        quotes.AMOUNTS if hand.street or any(move.kind == "raise" for move in hand.moves) else quotes.BLINDS
+    )
 
 
 def _pots(it: _Mismatch) -> Point:

@@ -136,10 +136,12 @@ class Namer:
     def refuses_for_another_cause(self, name: str, wrong: Outcome) -> bool:
         """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same."""
         retests, examiner = self._retests, self._retests.examiner
-        if not (wrong.answer.status == "illegal" and retests.calls and retests.has_room):
-            return False
-        turns = (each for each in first_parting(name, wrong.case) if examiner.may_ask(each[0]))
-        return any(examiner.recall(turn).answer.status == ("illegal" if ok else "ok") for turn, ok in turns)
+        turns = first_parting(name, wrong.case) if wrong.answer.status == "illegal" and retests.calls else ()
+        return any(
+            examiner.recall(turn).answer.status == ("illegal" if is_taken else "ok")
+            for turn, is_taken in turns
+            if examiner.remembers(turn) or (retests.has_room and examiner.may_ask(turn))
+        )
 
     def _outlasts_its_rivals(self, name: str, standings: Standings, others: Names, op: Op) -> bool:
         """Asks where it parts from each rival that stands, and stops as soon as it has lost to one.

@@ -7,6 +7,7 @@ from typing import Any
 
 from misdeal_oracles.comparing import Difference, differences
 from misdeal_oracles.misreadings.catalogue import are_of_pots, misread
+from misdeal_oracles.pots import Dealer
 from misdeal_oracles.reference import Reference, Ruling
 from misdeal_oracles.verdicts import FIELDS, Verdict
 
@@ -37,13 +38,21 @@ def verdict_with(
             wrong = misread(names).judge(ruling.op, request, ruling.rules)
         if wrong.status != "ok":
             return {"status": "illegal"} if wrong.status == "illegal" else None
-        values = wrong.fields(each for each in FIELDS[ruling.op] if each in fields)
+        values = wrong.fields(
+            each for each in FIELDS[ruling.op] if each in fields and is_foreseen(each, wrong)
+        )
         if "offers" in values:
             values["offers"] += _unusual_offers(wrong)
     except (ArithmeticError, LookupError, ValueError):
         # Misreadings reach states that the rules never do, such as a pot with nobody in it.
         return None
     return {"status": "ok", **values}
+
+
+def is_foreseen(field: str, wrong: Ruling) -> bool:
+    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be."""
+    hand = wrong.hand if (field, wrong.op) == ("pots", "decide") else None
+    return not (hand and Dealer(hand).uncalled(hand.to_be_matched(hand.paid)))
 
 
 def _unusual_offers(wrong: Ruling) -> list[Any]:

@@ -126,8 +126,8 @@ def test_an_exported_test_fails_exactly_the_verdicts_that_misdeal_does():
     settings = Settings(target=TargetSpec(kind="py", value="any:parser"))
     outcomes = set()
     for case in generated()[:200:12]:
-        names = {}
-        exec(pytest_test.render(Subject(Story(case.op, case.request, Rules())), settings), names)
+        names, story = {}, Story(case.op, case.request, Rules())
+        exec(pytest_test.render(Subject(story), settings), names)
         (test,) = (value for name, value in names.items() if name.startswith("test_"))
         for parse in parsers:
             try:
@@ -139,7 +139,7 @@ def test_an_exported_test_fails_exactly_the_verdicts_that_misdeal_does():
                 passed = True
             except AssertionError:
                 passed = False
-            assert passed == (not differences(case.ruling, verdict)), (case.request, verdict)
+            assert passed == (not differences(story.ruling, verdict)), (case.request, verdict)
             outcomes.add(passed)
     assert outcomes == {True, False}
 

@@ -40,7 +40,7 @@ from shorthand import (
     zoo_command,
 )
 
-FAULT = "allin_extra_left_out"
+FAULT = "minimum_twice_the_bet"
 FEW = ("--no-replay", "--seed", 1, "--cases", 60, "--pokerkit-share", 0, "--report", "report.json")
 MISBEHAVING = shlex.join([sys.executable, str(ROOT / "tests/harness/targets/misbehaving.py")])
 

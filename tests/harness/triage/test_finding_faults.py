@@ -323,7 +323,9 @@ def test_a_target_is_not_blamed_for_the_field_on_which_the_oracles_differ(monkey
     report = fuzz_function(overstating, **few)
     assert (report.exit_code, report.findings) == (0, [])
     assert {each.symptom for each in report.disputes} == {"dispute:max_raise_to"}
-    report = fuzz_zoo("increment_big_minus_small", **few)
+    report = shrink_function(
+        zoo.parser(["increment_big_minus_small"]), hand([DEEP] * 3, "", 0), shrink_calls=20
+    )
     assert (report.exit_code, {each.topic for each in report.findings}) == (1, {"min_raise"})
     assert commands.fuzz(Settings(oracles=True, seed=1, cases=10, replay=False), saves=False).exit_code == 1
 

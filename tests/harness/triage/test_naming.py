@@ -124,9 +124,9 @@ def test_a_post_that_is_not_charged_is_one_finding_that_says_so():
     def parser(op, request):
         is_legal = judge(op, request, rules).status == "ok"
         free = {"hand": {**request["hand"], "post_seats": []}} if is_legal else request
-        return judge(op, free, rules).verdict()
+        return judge(op, free, rules.permissive()).verdict()
 
-    (finding,) = fuzz_function(parser, cases=100, rules=rules, without=frozenset({"open"})).findings
+    (finding,) = fuzz_function(parser, cases=250, rules=rules, without=frozenset({"open"})).findings
     assert "posts" in headline(finding)
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from misdeal.checking.predicting import effect_of, gives_alone
+from misdeal.checking.predicting import effect_of, first_parting, gives_alone
 from misdeal.model.answer import Answer
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
@@ -759,3 +759,31 @@ def test_a_third_of_a_chip_may_be_rounded(share, is_given):
     stacks = {**dict.fromkeys("012", share), "3": 0}
     seen = answered(ruled(Draft("settle", tied), Rules()), {"status": "ok", "stacks": stacks})
     assert gives_alone("chips_split_into_fractions", seen) == is_given
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_named_way_to_close_the_betting_does_not_give_way_to_an_unrelated_refusal(order):
+    added_up = refusal([DEEP, 150, 200, DEEP], "call call allin:150 allin:200 raise:300", 0)
+    overflow = refusal([10**10] * 2, f"raise:{2**32}", 1, diagnosis=("amounts",), big_blind=10**7)
+    groups = Groups()
+    for group in order([replace(added_up, fitting="short_all_ins_never_add_up"), overflow]):
+        groups.join(group)
+    assert len(groups) == 2
+
+
+def test_two_smallest_hands_that_need_large_numbers_are_one_finding():
+    arguments, groups = ([10**10] * 2, f"raise:{2**32}", 1), Groups()
+    for group in (miscount("pot", *arguments, big_blind=10**7), refusal(*arguments, big_blind=10**7)):
+        groups.join(group)
+    assert len(groups) == 1
+
+
+def test_with_no_requests_left_a_name_for_a_refusal_is_held_against_what_was_asked_before():
+    examiner = examiner_of(lambda case: {"status": "illegal"}, cap=2)
+    for turn, _ in first_parting("all_in_seat_opens_preflop", BLINDS_ALL_IN):
+        examiner.recall(turn)
+    namer, wrong = (
+        Namer(Retests(examiner=examiner, calls=9), Mix(), 0),
+        answered(BLINDS_ALL_IN, {"status": "illegal"}),
+    )
+    assert namer.refuses_for_another_cause("all_in_seat_opens_preflop", wrong)
