@@ -18,7 +18,7 @@ from suite.candidates import usable
 from suite.choosing import Suite
 from suite.faults import fingerprint, mutant_faults, named_faults
 
-_MOST = {game: 730 if game == HOLDEM.name else 110 for game in SCOPES}
+_MOST = {game: 690 if game == HOLDEM.name else 110 for game in SCOPES}
 # Hold'em first, and then the default rules: a case that needs other rules is of use to few.
 _EVERYWHERE = sorted(
     ((game, scope) for game, scopes in SCOPES.items() for scope in scopes),

@@ -46,8 +46,9 @@ def _check_board(hand: Hand, cards: tuple[str, ...]) -> None:
     if hand.waiting:
         raise Illegal("board_too_early", f"betting has not closed: seat {hand.actor} is to act")
     if len(cards) != hand.board_due:
-        due = "1 card" if hand.street else "3 cards"
-        raise Illegal("wrong_card_count", f"the {STREETS[hand.street + 1]} has {due}, not {len(cards)}")
+        street = STREETS[hand.street + 1]
+        message = f"the {street} has {'1 card' if hand.street else '3 cards'}, not {len(cards)}"
+        raise Illegal("wrong_card_count", message)
     deal_once(cards, set(hand.board).union(*hand.table.hole_cards.values()), hand.table.variant, "")
 
 
