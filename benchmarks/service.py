@@ -9,13 +9,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
+import front_end
 import zoo
-from faults import faults_for, settings_for
+from faults import faults_for
+from misdeal.config.settings import Settings, TargetSpec
 from misdeal.runner import commands
+from mutating import Parser
 
 CAPS = (100, 200, 400)
 _BETTING = ("min_raise", "reopening", "order")
@@ -27,30 +31,37 @@ limits = {{ players = [2, 6], stack_bb = [1, 300] }}
 """
 
 
-def is_caught(fault: str, cap: int, seed: int) -> bool:
+def is_caught(make: Callable[[list[str]], Parser], fault: str, cap: int, seed: int) -> bool:
     """A whole run, with the bundled saved cases, against a parser that only accepts or refuses."""
-    run = {"seed": seed, "max_requests": cap, "max_findings": 1, "shrink_calls": 0, "pokerkit_share": 0}
-    settings = settings_for([fault], True, without=frozenset({"settle"}), **run)
+    parse = make([fault])
+    target = TargetSpec(kind="py", value=fault, function=lambda *asked: {"status": parse(*asked)["status"]})
     with tempfile.TemporaryDirectory() as folder:
-        return commands.fuzz(replace(settings, replay=True, corpus=Path(folder)), saves=False).exit_code == 1
+        settings = Settings(
+            target=target,
+            seed=seed,
+            max_requests=cap,
+            max_findings=1,
+            shrink_calls=0,
+            pokerkit_share=0,
+            without=frozenset({"settle"}),
+            corpus=Path(folder),
+        )
+        return commands.fuzz(settings, saves=False).exit_code == 1
 
 
 def shares(seeds: range) -> None:
     every = faults_for(status_only=True)
     common = [name for name in every if zoo.FAULTS[name].topic in _BETTING and not zoo.FAULTS[name].narrow]
+    kinds: dict[str, tuple[Callable[[list[str]], Parser], list[str]]] = {
+        "faults of the zoo": (zoo.parser, every),
+        "common ones": (zoo.parser, common),
+        "faults of the front end": (front_end.parser, sorted(front_end.SHOWN_BY_STATUS)),
+    }
     with ProcessPoolExecutor() as pool:
-        for cap in CAPS:
-            trials = [(fault, cap, seed) for fault in every for seed in seeds]
-            missed = [
-                each[0]
-                for each, caught in zip(trials, pool.map(is_caught, *zip(*trials, strict=True)), strict=True)
-                if not caught
-            ]
-            of_all, of_common = (
-                1 - sum(name in kind for name in missed) / len(kind) / len(seeds) for kind in (every, common)
-            )
-            print(f"{cap}: {of_all:.1%} of {len(every)} faults, {of_common:.1%} of {len(common)} common ones")
-    print("Missed with the last:", ", ".join(missed))
+        for cap, (title, (make, faults)) in product(CAPS, kinds.items()):
+            trials = [(make, fault, cap, seed) for seed in seeds for fault in faults]
+            caught = sum(pool.map(is_caught, *zip(*trials, strict=True)))
+            print(f"{cap}: {caught / len(trials):.1%} of {len(faults)} {title}", flush=True)
 
 
 def rate(folder: str, concurrency: int, cases: int) -> float:

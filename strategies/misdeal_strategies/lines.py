@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise, product
 
 from misdeal_oracles.betting import Hand, Move
 
@@ -42,11 +43,29 @@ def setting_of(hand: Hand) -> Iterator[Hashable]:
     yield from ((bool(earlier), event) for event in now)
     yield from (("after", event, is_heads_up) for line in earlier[-1:] for event in line)
     if hand.waiting and not earlier:
-        table = hand.table
-        blinds = hand.actor == table.sb_seat, hand.actor == table.bb_seat
-        yield (
-            *blinds,
-            len(table.seats) == 2,
-            hand.actor in hand.acted_at,
-            hand.to_call <= hand.bets[hand.actor],
-        )
+        table, actor = hand.table, hand.actor
+        place = actor == table.sb_seat, actor == table.bb_seat, len(table.seats) == 2
+        yield *place, actor in hand.acted_at, hand.to_call <= hand.bets[actor]
+
+
+def marks_of_the_line(hand: Hand) -> Iterator[tuple[Hashable, float]]:
+    """For a legal hand. What is left over from one street may spoil the next."""
+    lines = lines_of(hand)
+    yield from ((("line", street, event), 0.6) for street, line in enumerate(lines) for event in line)
+    yield from ((("lines", *events), 0.6) for pair in pairwise(lines) for events in product(*pair))
+    # A request does not say who made each move, so the order shows only where the hand stops.
+    if hand.waiting:
+        yield from ((("turn", each), 1) for each in setting_of(hand))
+        yield from _of_those_left(hand)
+
+
+def _of_those_left(hand: Hand) -> Iterator[tuple[Hashable, float]]:
+    """Most real decisions have two or three players left, and who they are decides who opens a street."""
+    table, left, is_postflop = hand.table, len(hand.live), hand.street > 0
+    has_folds = is_postflop and any(move.kind == "fold" and move.street == hand.street for move in hand.moves)
+    if left < 4 and not has_folds:
+        raises = sum(move.kind == "raise" and not move.street for move in hand.moves)
+        seated = [seat in hand.live for seat in (table.button, table.sb_seat, table.bb_seat)]
+        yield ("left", left, is_postflop, raises > 0, *seated), 2.5 if is_postflop else 0.7
+        yield ("left of", left, is_postflop, len(table.seats)), 1.5 if is_postflop else 0.3
+        yield ("left after", left, is_postflop, min(raises, 3)), 0.7

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
-from itertools import compress, pairwise, product
+from itertools import compress, product
 from operator import eq
 from typing import Any
 
@@ -23,7 +23,7 @@ from misdeal_oracles.trace import hands_before_moves
 from misdeal_oracles.variants import HOLDEM
 from misdeal_strategies.facts import HAND_FIELDS, deepest_opponent, facts, odd_chips, with_chips
 from misdeal_strategies.games import DEFAULT_GAMES, choices_needed
-from misdeal_strategies.lines import lines_of, setting_of
+from misdeal_strategies.lines import marks_of_the_line, setting_of
 from misdeal_strategies.situations.decisions import decision_situations, forced_bet_situations
 from misdeal_strategies.situations.games import of_a_decision
 from misdeal_strategies.situations.names import GAME_SITUATIONS
@@ -77,8 +77,7 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
     marks.update(dict.fromkeys(facts(request, ruling, _BOUNDS), 1.5))
     marks.update(_of_a_table(request["hand"], hand.table))
     marks.update(_of_moves(hand, request["hand"]["actions"]["entries"]))
-    marks.update(_of_those_left(hand))
-    marks.update(_of_a_line(hand))
+    marks.update(marks_of_the_line(hand))
     if hand.table.variant is not HOLDEM or hand.table.bb_ante:
         marks.update(_of_another_game(hand, cells, shown))
     if hand.waiting and hand.can_exceed_bet and not hand.opponent_has_chips:
@@ -151,26 +150,6 @@ def _of_moves(hand: Hand, entries: list[Any]) -> _Weighted:
             yield ("all-in call", word, _near(move.total, move.bet_faced)), 1
         own[move.seat] = move.kind, max(move.total, move.bet_faced), raises - shorts
     yield from ((("entries", size), 0.5) for size in (16, 32, 48) if len(entries) > size)
-
-
-def _of_those_left(hand: Hand) -> _Weighted:
-    """Most real decisions have two or three players left. Whose turn it is shows only at a hand's end."""
-    table, left, is_postflop = hand.table, len(hand.live), hand.street > 0
-    has_folds = is_postflop and any(move.kind == "fold" and move.street == hand.street for move in hand.moves)
-    if hand.waiting and left < 4 and not has_folds:
-        raises = sum(move.kind == "raise" and not move.street for move in hand.moves)
-        seated = [seat in hand.live for seat in (table.button, table.sb_seat, table.bb_seat)]
-        yield ("left", left, is_postflop, raises > 0, *seated), 2.5 if is_postflop else 0.7
-        yield ("left of", left, is_postflop, len(table.seats)), 1.5 if is_postflop else 0.3
-        yield ("left after", left, is_postflop, min(raises, 3)), 0.7
-
-
-def _of_a_line(hand: Hand) -> _Weighted:
-    """What is left over from one street may spoil the next."""
-    lines = lines_of(hand)
-    yield from ((("line", street, event), 0.6) for street, line in enumerate(lines) for event in line)
-    yield from ((("lines", *events), 0.6) for pair in pairwise(lines) for events in product(*pair))
-    yield from ((("turn", each), 1) for each in (setting_of(hand) if hand.waiting else ()))
 
 
 def _of_another_game(hand: Hand, cells: Cells, shown: float) -> _Weighted:

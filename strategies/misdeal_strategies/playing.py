@@ -110,8 +110,8 @@ class Play:
         self._checks_down = choices.chance(0.25)
         #: Those who give up before the flop, so that large tables also see two or three players go on.
         self._early_folds = self._draw_early_folds(table)
-        #: By those who stay. A big blind cannot fold unless there is one.
-        fewest = table.largest_blind_seat in self._early_folds
+        #: How often those who stay raise before the flop. Without a raise the big blind could not fold.
+        fewest = int(table.largest_blind_seat in self._early_folds)
         self._early_raises = choices.between(fewest, 2) if self._early_folds else 0
         self._raises = 0
         self._most_raises = choices.between(_MOST_RAISES, _LONGEST_WAR) if style.endless else _MOST_RAISES

@@ -98,8 +98,10 @@ def _has_strayed(earlier: Mistake, later: Mistake, retests: Retests) -> bool:
 
 def _shows_when_deep(mistake: Mistake, retests: Retests) -> bool:
     """Then no stack comes near to running out, and a miscount of the stacks is not its cause."""
-    op, request, _ = mistake.judged.case
-    players = [{**each, "stack": 10 * int(each["stack"])} for each in request["hand"]["players"]]
+    op, request, ruling = mistake.judged.case
+    assert ruling.hand
+    listed = zip(request["hand"]["players"], ruling.hand.table.stacks.values(), strict=True)
+    players = [{**player, "stack": 10 * stack} for player, stack in listed]
     deep = ruled(Draft(op, {"hand": {**request["hand"], "players": players}}), retests.examiner.rules)
     return any(each.fault.symptom == mistake.fault.symptom for each in _mistakes_in(deep, retests))
 
