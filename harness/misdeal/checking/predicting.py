@@ -127,12 +127,9 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
         if not _OF_STATUS.isdisjoint(missed):
             # An engine may round or pass over a move that the misreading refuses, or take anyone's cards.
             signs = {"street", "actor"} if ruling.entry is None else OF_THE_STATE
-            is_played_alike = found.keys().isdisjoint((*signs, "pots", "payout"))
-            return Effect(
-                alters=() if is_played_alike else found.keys(),
-                is_refuted=is_played_alike,
-                refusal=ruling.reason,
-            )
+            if found.keys().isdisjoint((*signs, "pots", "payout")):
+                return Effect(is_refuted=True, refusal=ruling.reason)
+            return Effect(alters=found.keys(), refusal=ruling.reason)
         fields = wrong_fields(ruling, verdict) if found else {}
     except (ArithmeticError, LookupError, ValueError):
         return Effect()

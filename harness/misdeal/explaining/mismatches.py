@@ -122,9 +122,8 @@ def _bets(it: _Mismatch) -> Point:
 
 
 def _chips_rule(hand: Hand) -> str:
-    return (
-        quotes.AMOUNTS if hand.street or any(move.kind == "raise" for move in hand.moves) else quotes.BLINDS
-    )
+    is_past_the_blinds = hand.street or any(move.kind == "raise" for move in hand.moves)
+    return quotes.AMOUNTS if is_past_the_blinds else quotes.BLINDS
 
 
 def _pots(it: _Mismatch) -> Point:

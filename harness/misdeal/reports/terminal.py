@@ -99,9 +99,8 @@ def _summary(report: Report) -> Iterator[str]:
         results = list(report.saved.values())
         counts = (f"{results.count(result):,} {result}" for result in ("passed", "failed", "skipped"))
         bundled = sum(each.id in report.saved for each in bundled_cases())
-        yield f"Saved cases: {', '.join(counts)}." + f" {bundled:,} of them come with misdeal." * (
-            bundled > 1
-        )
+        whose = f" {bundled:,} of them come with misdeal." if bundled > 1 else ""
+        yield f"Saved cases: {', '.join(counts)}.{whose}"
     if report.command == "replay":
         yield f"Recorded requests asked again: {report.recorded:,}." if report.recorded else ""
     else:

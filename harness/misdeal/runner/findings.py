@@ -144,11 +144,8 @@ class Findings:
             [] if self._plan.command == "replay" else known_findings(baseline, self._entries, self._examples)
         )
         taken = {finding.id for finding in shown}
-        findings = [
-            *(each for each in _with_ids_apart(known) if each.id not in taken),
-            *self._as_saved,
-            *shown,
-        ]
+        known = [each for each in _with_ids_apart(known) if each.id not in taken]
+        findings = [*known, *self._as_saved, *shown]
         self._concluded, saved = findings, defaultdict[str | None, list[str]](list)
         for judged in self._failed_saved:
             saved[self.finding_for(judged)] += judged.saved_as

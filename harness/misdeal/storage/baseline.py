@@ -37,7 +37,7 @@ class Known(Question):
     symptom: str
     misreading: NotRequired[str | None]
     """If it has one, a request outside the record passes where this gives the target's very answer."""
-    suspected: NotRequired[bool]
+    misreading_suspected: NotRequired[bool]
     """Whether the misreading fits only a part of the bug, and so is not its name."""
 
 
@@ -173,7 +173,7 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
         request=known["request"],
         symptom=Symptom.named(known["symptom"]),
         misreading=known.get("misreading"),
-        suspected=known.get("suspected", False),
+        suspected=known.get("misreading_suspected", False),
         extra={key: value for key, value in whole.items() if key not in known},
     )
 
@@ -206,7 +206,7 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
 
 def _entry_json(entry: Entry) -> dict[str, object]:
     question = {"op": entry.op, "request": entry.request}
-    said = {"misreading": entry.misreading, "suspected": entry.suspected}
+    said = {"misreading": entry.misreading, "misreading_suspected": entry.suspected}
     named = {key: value for key, value in said.items() if value}
     return {"id": entry.id, **named, **entry.extra, "symptom": entry.symptom, **question}
 

@@ -163,9 +163,7 @@ class Evidence:
             return 3 * len(let_pass) > len(alike)
 
         for seen in answers[record.read : most]:
-            refuting = (
-                each for each in self._against([record]) if effect_of(names | others, each).is_refuted
-            )
+            refuting = (it for it in self._against([record]) if effect_of(names | others, it).is_refuted)
             if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
                 break
             effect = effect_of(names, seen)

@@ -284,9 +284,8 @@ def _is_special_case(named: Group, unnamed: Group) -> bool:
     if not errs_alike or broad.is_given_by(named.names) or "short_blind" in broad.facts - narrow.facts:
         return False
     # There are many narrow ways to reopen or close the betting, and a wider one includes some of them.
-    if unnamed.topic == "reopening" and any(
-        MISREADINGS[it].rule in (REOPENING, ADDING_UP) for it in named.names
-    ):
+    is_of_reopening = any(MISREADINGS[name].rule in (REOPENING, ADDING_UP) for name in named.names)
+    if is_of_reopening and unnamed.topic == "reopening":
         return True
     if not unnamed.shrunk or size_of(broad.judged.case).entries > size_of(narrow.judged.case).entries:
         return False

@@ -121,9 +121,8 @@ class Mistake:
     @cached_property
     def rarities(self) -> frozenset[str]:
         """What so few bugs need that two smallest hands with it have one cause, whatever is wrong in them."""
-        return (
-            self.forced_bets or self.traits & {"large numbers"} or rare_facts(self.judged.case, self.traits)
-        )
+        large = self.traits & {"large numbers"}
+        return self.forced_bets or large or rare_facts(self.judged.case, self.traits)
 
     @cached_property
     def rank(self) -> tuple[int, ...]:

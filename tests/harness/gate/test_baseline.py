@@ -93,7 +93,7 @@ def test_with_a_bug_that_has_no_name_the_record_is_the_run():
 
 def test_a_misreading_that_was_only_suspected_excuses_answers_and_is_not_given_as_the_name(recorded):
     file = json.loads(recorded(HALF).read_text())
-    file["known"][0]["suspected"] = True
+    file["known"][0]["misreading_suspected"] = True
     (baseline := Path("b.json")).write_text(json.dumps(file))
     report = fuzz_zoo(HALF, baseline=baseline, seed=2, **DECIDE)
     assert (report.exit_code, [each.misreading for each in report.findings]) == (0, [None])
