@@ -12,14 +12,15 @@ from misdeal_oracles.second_opinion import second_opinion
 _RULES = {
     "short_blind_lowers_price": 1,
     "wrong_player_opens": 2,
+    "covering_poster_is_skipped": 2,
     "last_player_is_asked": 6,
     "later_short_all_in_closes": 5,
     "first_short_all_in_reopens": 5,
     "pots_merge_before_split": 8,
     "odd_chips_to_one_seat": 8,
 }
-# One needs Omaha. The other needs a poster whom nobody covers, which a run of this size seldom deals.
-_BEYOND_THE_SURVEY = ("missing_blind_lowers_pot_limit", "covering_poster_is_skipped")
+# It needs Omaha.
+_BEYOND_THE_SURVEY = ("missing_blind_lowers_pot_limit",)
 _NAMES = {
     "wrong_player_opens": "poster_opens",
     "last_player_is_asked": "last_player_stays_in_the_queue",

@@ -41,14 +41,14 @@ _ODD_TABLES = (
     "button blind",
     "button not in the lowest seat",
 )
-_OF_CARDS = ("particular cards", "particular cards that tie", "a wheel", "two sets")
+PARTICULAR_CARDS = ("particular cards", "particular cards that tie", "a wheel", "two sets")
 # The traits that few hands have. Shrinking gets rid of them first.
 ODDITIES = frozenset(_ODD_TABLES) | {
     *(name for name in (*GAMES, BB_ANTE) if name != HOLDEM.name),
     "turn or river",
     "7 players",
     "2 short all-ins",
-    *_OF_CARDS,
+    *PARTICULAR_CARDS,
 }
 
 # For these the wrong step may lie anywhere in the hand, not only on its last street.
@@ -126,7 +126,7 @@ def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:
     ruling = case.ruling
     if ruling.hand is None:
         return frozenset()
-    if not traits.isdisjoint(_OF_CARDS):
+    if not traits.isdisjoint(PARTICULAR_CARDS):
         best = made_hands(ruling.hand, ruling.settlement)[0]
         return frozenset([CATEGORIES[best[0]]])
     trace = trace_of(case.request, ruling.rules)

@@ -247,6 +247,8 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
         return len(reasons) == 1
     if OF_CARDS in (old.diagnosis, new.diagnosis):
         return old.diagnosis == new.diagnosis
+    if first.needs_cards != second.needs_cards:
+        return False
     # Had the new hand come up by chance, and not by shrinking, it would have been placed in the old group.
     if any(map(old.covers, new.causes[:1])) and old.topic == new.topic and len(closings) == 1:
         return True

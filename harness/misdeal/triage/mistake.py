@@ -12,6 +12,7 @@ from misdeal.checking.traits import (
     NO_FULL_RAISE,
     ODDITIES,
     OF_POTS,
+    PARTICULAR_CARDS,
     rare_facts,
     traits_bearing_on,
     whole_hand_facts,
@@ -113,6 +114,10 @@ class Mistake:
     def oddities(self) -> frozenset[str]:
         """Those of its needs that set a bug apart. One bug shows after many kinds of betting."""
         return self.needs & _SETTING_APART
+
+    @property
+    def needs_cards(self) -> bool:
+        return not self.traits.isdisjoint(PARTICULAR_CARDS)
 
     @property
     def forced_bets(self) -> frozenset[str]:

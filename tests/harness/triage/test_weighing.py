@@ -787,3 +787,14 @@ def test_with_no_requests_left_a_name_for_a_refusal_is_held_against_what_was_ask
         answered(BLINDS_ALL_IN, {"status": "illegal"}),
     )
     assert namer.refuses_for_another_cause("all_in_seat_opens_preflop", wrong)
+
+
+def test_a_hand_that_needs_particular_cards_is_not_like_one_that_does_not():
+    """Shrinking would have made the cards plain, if the bug showed with those too."""
+    groups = Groups()
+    for board in ("2c3d7h 8s Qc", "AsAh7h 8s Qc"):
+        case = ruled(
+            Draft("settle", hand([300, 300], f"allin:300 call {board}", {0: "AcAd", 1: "KcKd"})), Rules()
+        )
+        groups.join(group_for(answered(case, {"status": "ok", "stacks": {"0": 0, "1": 600}})))
+    assert [group.mistake.needs_cards for group in groups] == [False, True]
