@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, product
+from itertools import islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, first_parting, gives_alone
@@ -107,10 +107,8 @@ class Namer:
         oddest = inf
         # If another bug shows there too, it may be avoided, though not by a hand that is much odder.
         for symptom, avoided in product(symptoms, dict.fromkeys((frozenset[str](), others))):
-            cases = [each.judged.case for each in starts if each.fault.symptom == symptom]
-            # Another bug may show in every wrong answer so far.
-            more = self._trials.telling(name, avoided, cases[0].op)
-            paths = (self._trials.shrinking(name, avoided, each, symptom) for each in chain(cases, more))
+            cases = (each.judged.case for each in starts if each.fault.symptom == symptom)
+            paths = (self._trials.shrinking(name, avoided, each, symptom) for each in cases)
             path, retests = next(filter(None, paths), []), self._retests
             if not (path and retests.calls and retests.has_room) or size_of(path[-1]).oddities > oddest:
                 continue
