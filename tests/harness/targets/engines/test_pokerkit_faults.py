@@ -41,6 +41,10 @@ def test_wrong_player_opens():
     assert play([10, 10, DEEP, DEEP], blinds=(50, 100, 0, -100), ante=10).actor_index == 3  # The rules: 2.
 
 
+def test_covering_poster_is_skipped():
+    assert play([50, 50, DEEP, 50], blinds=(50, 100, -100, 0)).actor_index == 3  # The rules: 2.
+
+
 def test_last_player_is_asked():
     assert play([DEEP, DEEP, 80], "call", "fold").actor_index == 1  # The rules: the flop is dealt.
 
