@@ -93,7 +93,7 @@ class Examiner:
         return self._recalled[key]
 
 
-def _key_of(case: Case, symptom: Symptom | None = None) -> tuple[bytes, bool]:
+def _key_of(case: Case, symptom: Symptom | None) -> tuple[bytes, bool]:
     """An answer that was not watched for a failure cannot stand for one that is."""
     return question_key(case.op, case.request), _is_failure(symptom)
 

@@ -64,7 +64,8 @@ def _add_saved_cases(suite: Element, report: Report) -> None:
     for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
         if name in shown:
             continue
-        case, finding = _case(suite, "saved", name), finding_of_saved(report, name)
+        case = _case(suite, "saved", name)
+        finding = finding_of_saved(report, name) if result == "failed" else None
         if result == "skipped":
             SubElement(case, "skipped", message=report.saved_skipped.get(name, "skipped"))
         elif result == "failed" and report.new_findings and not (finding and finding.known):

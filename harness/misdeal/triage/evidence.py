@@ -163,9 +163,10 @@ class Evidence:
             return 3 * len(let_pass) > len(alike)
 
         for seen in answers[record.read : most]:
-            refuting = (it for it in self._against([record]) if effect_of(names | others, it).is_refuted)
-            if len(record.against) > (limit := _LEAD + len(record.given)) and len([*refuting]) > limit:
-                break
+            if len(record.against) > (limit := _LEAD + len(record.given)):
+                refuting = sum(effect_of(names | others, it).is_refuted for it in self._against([record]))
+                if refuting > limit:
+                    break
             effect = effect_of(names, seen)
             record.read += 1
             # A target that lets a kind of move pass anyway does not refuse it for a misreading either.

@@ -172,9 +172,12 @@ class Namer:
         """A refusal that speaks against it is another bug's if the hand is refused before the move too."""
         earned, enough = 0, _LEAST_BORNE_OUT if self.evidence.share_refused(frozenset()) else 1
         for refusal in self.evidence.refusals_against(name, others)[: self._most_trials]:
-            for before in filter(None, self._ask(filter(None, [legal_part(refusal.case)]))):
-                self.evidence.unearned.update([refusal] if before.answer.status == "illegal" else [])
-                earned += before.answer.status == "ok"
+            part = legal_part(refusal.case)
+            before = self._ask([part])[0] if part else None
+            status = before.answer.status if before else None
+            if status == "illegal":
+                self.evidence.unearned.add(refusal)
+            earned += status == "ok"
             if earned == enough:
                 return True
         return False
