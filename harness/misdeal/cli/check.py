@@ -34,7 +34,7 @@ def requests_named(names: Sequence[str], settings: Settings) -> list[RequestItem
             items += read_requests(name)
         else:
             (case,) = select(settings.corpus, [name])
-            items.append(RequestItem(str(case.path or case.id), case.request, case.op, case.rules))
+            items.append(RequestItem(str(case.path or case.id), case.request, case.op, case.rules, case))
     return items
 
 

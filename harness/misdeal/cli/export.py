@@ -13,6 +13,7 @@ from misdeal.errors import MisdealError
 from misdeal.explaining import Story
 from misdeal.exporting.subject import Subject
 from misdeal.text.json_writing import pretty
+from misdeal_strategies.fitting import written_out
 
 
 @click.command("export")
@@ -40,7 +41,11 @@ def command(case: str, form: str, settle: bool, **flags: Any) -> None:
     if others:
         raise MisdealError(f"{case} holds {len(others) + 1:,} requests, and export takes one")
     op, rules = question(item, settings, settle)
-    click.echo(_rendered(form, Subject(Story(op, item.request, rules)), settings), nl=False)
+    is_a_test, request = form == "pytest", item.request
+    # As in a replay, since a parser may insist on the optional fields.
+    if is_a_test and not (item.saved and item.saved.needs_its_omissions):
+        request = written_out(request, rules)
+    click.echo(_rendered(form, Subject(Story(op, request, rules, for_target=is_a_test)), settings), nl=False)
 
 
 def _rendered(form: str, subject: Subject, settings: Settings) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 from misdeal.config.settings import Settings
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
-from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import fitted, written_out
 from misdeal_strategies.hands import ruled
@@ -52,8 +51,8 @@ def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[Save
 def as_asked(saved: SavedCase, scope: Scope, settings: Settings) -> Case | None:
     """None if its ruling does not hold under the run's rules, or it cannot be brought into scope."""
     own, what = saved.checked_ruling(), saved.symptom and saved.symptom.what
-    request = saved.request if _needs_its_omissions(saved) else written_out(saved.request, scope.rules)
-    same = saved.rules == scope.rules and not (_needs_its_omissions(saved) or saved.is_outdated)
+    request = saved.request if saved.needs_its_omissions else written_out(saved.request, scope.rules)
+    same = saved.rules == scope.rules and not (saved.needs_its_omissions or saved.is_outdated)
     case = Case(saved.op, request, own) if same else ruled(Draft(saved.op, request), scope.rules)
     # A crash is a finding on an open matter too.
     failed = saved.is_outdated and case.ruling.status == "open" and saved.symptom and saved.symptom.is_failure
@@ -64,11 +63,3 @@ def as_asked(saved: SavedCase, scope: Scope, settings: Settings) -> Case | None:
     if what == "outside":
         return case if scope.limits.outside == "reject" and scope.limits.breach(request) else None
     return fitted(case, scope) if what != "invariant" or settings.invariants else None
-
-
-def _needs_its_omissions(saved: SavedCase) -> bool:
-    """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
-    failed = saved.symptom is not None and saved.symptom.is_failure
-    return saved.is_about_omitted_fields or (
-        failed and written_out(saved.request, DEFAULT_RULES) is not saved.request
-    )

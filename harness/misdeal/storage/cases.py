@@ -23,6 +23,7 @@ from misdeal_oracles.reference import REFERENCE
 from misdeal_oracles.rules import DEFAULT_RULES
 from misdeal_oracles.symptoms import Symptom
 from misdeal_oracles.verdicts import Verdict
+from misdeal_strategies.fitting import written_out
 
 FORMAT = 1
 
@@ -119,6 +120,13 @@ class SavedCase:
     @property
     def is_about_omitted_fields(self) -> bool:
         return self.expected.get("reason") == "omitted_fields"
+
+    @property
+    def needs_its_omissions(self) -> bool:
+        """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
+        failed = self.symptom is not None and self.symptom.is_failure
+        omits = written_out(self.request, DEFAULT_RULES) is not self.request
+        return self.is_about_omitted_fields or (failed and omits)
 
     def holds_under(self, ruling: Ruling) -> bool:
         """Whether `ruling` bears out everything that this case expects."""

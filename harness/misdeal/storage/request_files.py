@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from misdeal.errors import MisdealError
-from misdeal.storage.cases import FORMAT, check_length
+from misdeal.storage.cases import FORMAT, SavedCase, check_length
 from misdeal.storage.declared import format_of, rules_from
 from misdeal.text.files import STDIN, read_text
 from misdeal.text.json_reading import documents
@@ -24,6 +24,7 @@ class RequestItem:
     """Any JSON value. Whether it is a request at all is for the reference to say."""
     op: Op | None = None
     rules: Rules | None = None
+    saved: SavedCase | None = None
 
 
 def read_requests(path: Path | str) -> Iterator[RequestItem]:
@@ -48,4 +49,6 @@ def _item(value: Any, where: str) -> RequestItem:
         raise MisdealError(f"{where}: op must be decide or settle, not {str(op)[:40]!r}")
     has_rules = "format" in value or "rules" in value
     rules = rules_from(value.get("rules", {}), where) if has_rules else None
-    return RequestItem(where, value["request"], op, rules)
+    is_saved = op and isinstance(value.get("expected"), dict)
+    saved = SavedCase.from_fields(value, where, None) if is_saved else None
+    return RequestItem(where, value["request"], op, rules, saved)

@@ -172,7 +172,7 @@ _entry(
 )
 _entry(
     "amount_fitted_into_range",
-    "moves any bet or raise into the legal range",
+    "accepts a bet or raise of any size, too small or too large",
     lambda hand, entry: (
         entry._replace(amount=min(max(entry.amount, hand.minimum), hand.all_in))
         if _is_wager(entry) and hand.can_exceed_bet

@@ -144,6 +144,21 @@ def test_an_exported_test_fails_exactly_the_verdicts_that_misdeal_does():
     assert outcomes == {True, False}
 
 
+@pytest.mark.parametrize(
+    ("saved", "sends_ante", "statuses"),
+    [
+        ({}, True, ["ok"]),
+        ({"expected": {"status": "ok"}}, True, ["ok"]),
+        ({"expected": {"status": "open", "reason": "omitted_fields"}}, False, ["ok", "illegal"]),
+        ({"expected": {"status": "ok"}, "found": {"symptom": "crash:KeyError"}}, False, ["ok", "illegal"]),
+    ],
+)
+def test_an_exported_test_never_demands_that_omitted_fields_be_accepted(export, saved, sends_ante, statuses):
+    names = {}
+    exec(export({"op": "decide", "request": SHORT_ALL_IN, **saved}, "--as", "pytest", "--py", "a:b"), names)
+    assert ("ante" in names["REQUEST"]["hand"], names["STATUSES"]) == (sends_ante, statuses)
+
+
 def replayed(text):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
