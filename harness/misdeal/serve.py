@@ -110,7 +110,8 @@ def adapted(function: Callable[..., Any], illegal_on: Sequence[str], *, raw: boo
         if takes_op and isinstance(result, dict) and "status" in result:
             return result
         fields = result if isinstance(result, dict) else {}
-        status = fields.get("status") if fields.get("status") in ("illegal", "unsupported") else "ok"
+        said = "illegal" if result is False and not refusals else fields.get("status")
+        status = said if said in ("illegal", "unsupported") else "ok"
         return {**json.loads(json.dumps(fields, default=repr, skipkeys=True)), "status": status}
 
     return answer

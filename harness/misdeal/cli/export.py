@@ -41,7 +41,8 @@ def command(case: str, form: str, settle: bool, **flags: Any) -> None:
     if others:
         raise MisdealError(f"{case} holds {len(others) + 1:,} requests, and export takes one")
     op, rules = question(item, settings, settle)
-    is_a_test, request = form == "pytest", item.request
+    is_a_test = form == "pytest"
+    request = item.by_itself().request if form in ("curl", "pytest") else item.request
     # As in a replay, since a parser may insist on the optional fields.
     if is_a_test and not (item.saved and item.saved.needs_its_omissions):
         request = written_out(request, rules)

@@ -109,7 +109,7 @@ def shrink(file: str, settle: bool, outputs: Outputs, **flags: Any) -> int:
     """Reduce the requests in FILE on which the target is wrong, and save each like any finding."""
     settings = options.settings_from(**flags)
     op: Op = "settle" if settle else "decide"
-    drafts = [Draft(item.op or op, item.request) for item in read_requests(file)]
+    drafts = [Draft(item.op or op, item.by_itself().request) for item in read_requests(file)]
     return outputs.hand_in(watched(partial(commands.shrink, settings, drafts), outputs))
 
 
@@ -120,7 +120,7 @@ def shrink(file: str, settle: bool, outputs: Outputs, **flags: Any) -> int:
 def merge(files: tuple[Path, ...], corpus: Path | None, outputs: Outputs) -> int:
     """Merge JSON reports into one, with one finding for each cause.
 
-    A missing shard, or one of another run, is exit 2.
+    It never passes with a shard missing, and one of another run is exit 2.
     """
     writer = CorpusWriter(Settings(corpus=corpus)) if corpus else None
     return outputs.hand_in(merging.merge([read_report(file) for file in files], writer))

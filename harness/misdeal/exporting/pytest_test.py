@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pprint
 import shlex
 from importlib import resources
@@ -81,4 +82,5 @@ def _target(kind: str, value: str, settings: Settings, op: str) -> Any:
     module, _, function = value.partition(":")
     if not module or not function:
         raise MisdealError(f"{value!r} is not MODULE:FUNCTION")
-    return f"{module.removesuffix('.py').replace('/', '.')}:{function}"
+    folder, module = os.path.split(module.removesuffix(".py"))
+    return {"folder": folder, "name": f"{module}:{function}"}

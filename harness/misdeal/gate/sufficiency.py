@@ -56,12 +56,12 @@ def _kind_untested(report: Report) -> str | None:
         return f"tested nothing: the target answered no legal request{why_skipped(report)}"
     if legal and not legal["ok"]:
         return ACCEPTS_NOTHING
-    for game in report.games if legal else ():
-        if game not in sent and report.recorded:
+    for game, statuses in ((game, sent.get(game, Counter())) for game in report.games if report.sent):
+        if not statuses and report.recorded:
             return f"tested nothing of {game}: the baseline's record has none of it, so run --update-baseline"
-        if game in sent and sent[game].total() >= _LEAST_OF_A_KIND and not sent[game]["ok"]:
+        if statuses.total() >= _LEAST_OF_A_KIND and not statuses["ok"]:
             return (
-                f"tested nothing of {game}: the target accepted none of its {sent[game].total():,} legal "
+                f"tested nothing of {game}: the target accepted none of its {statuses.total():,} legal "
                 f"requests{why_skipped(report)}. Leave {game} out, if it is not served"
             )
     if moves.total() == moves["unsupported"] >= _LEAST_OF_A_KIND:

@@ -91,7 +91,7 @@ class Report:
     answers: Count = 0
     """How many requests were answered and judged."""
     sent: dict[str, dict[str, Count]] = field(default_factory=dict)
-    """The statuses that a gate got for the legal requests of each game, and for `illegal moves`."""
+    """The statuses that a gate got for the legal requests of each game, and always for `illegal moves`."""
     cut_short: bool = False
     """Whether `max_requests` ended the run before its own budget did."""
     answered: list[str] = field(default_factory=list)

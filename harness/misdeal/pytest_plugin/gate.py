@@ -64,13 +64,17 @@ class Gate:
         if not self._is_worker and (text := getattr(report, "misdeal_report", None)):
             self._reports.append(report_file.report_from(json.loads(text), report.nodeid))
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         self._merged = self._plan.conclude(
             self._reports, interrupted=exitstatus == pytest.ExitCode.INTERRUPTED
         )
-        # Some results can be judged only once every share is in.
+        # Some results can be judged only once every share is in. They fail a test, for JUnit to show.
         if self._merged and self._merged.exit_code and exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            name, place = f"{self._path.name}::fuzz[whole]", (self._path.name, None, "fuzz[whole]")
+            failed = pytest.TestReport(name, place, {}, "failed", terminal.last_line(self._merged), "call")
+            session.config.hook.pytest_runtest_logreport(report=failed)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._is_left_out:

@@ -56,7 +56,7 @@ def lines(report: Report) -> Iterator[str]:
     yield from _findings(report)
     yield from (line for sentence in filter(None, _summary(report)) for line in _wrapped(sentence))
     yield from _untested(report)
-    for sentence in filter(None, (*report.notes, results, _outcome(report))):
+    for sentence in filter(None, (*report.notes, results, last_line(report))):
         # A note may end with lines for the config.
         text, table, keys = sentence.partition("\n[")
         yield from _wrapped(text)
@@ -136,7 +136,7 @@ def _untested(report: Report) -> Iterator[str]:
         yield from _wrapped(f"{title}: {', '.join([*items[:_MOST_UNTESTED], *more])}.", "  ")
 
 
-def _outcome(report: Report) -> str:
+def last_line(report: Report) -> str:
     new = report.new_findings
     topics = ", ".join(dict.fromkeys(finding.topic for finding in new))
     found = f"{counted(len(new), 'finding')} ({topics})"

@@ -168,7 +168,8 @@ def _update(settings: Settings, writer: CorpusWriter | None, listener: Listener 
     check_writable(settings.baseline)
     updater = Updater(settings.baseline)
     seed = updater.old.seed if settings.seed is None else settings.seed
-    plan = plan_to_fuzz(replace(settings, seed=seed, against=None, exact=False), updater.old)
+    whole = replace(settings, seed=seed, against=None, exact=False, max_findings=None)
+    plan = plan_to_fuzz(whole, updater.old)
     return updater.update(carry_out(plan, writer, updater.hear, listener))
 
 

@@ -14,7 +14,7 @@ from misdeal.config.settings import Settings
 from misdeal.gate.sufficiency import ACCEPTS_NOTHING
 from misdeal.model.counts import Coverage
 from misdeal.model.judgement import RESULTS
-from misdeal.model.report import UNFINISHED, Report, SavedResult
+from misdeal.model.report import ILLEGAL_MOVES, UNFINISHED, Report, SavedResult
 from misdeal.runner import events
 from misdeal.runner.limits import in_words
 from misdeal.runner.plan import Plan
@@ -93,7 +93,7 @@ class Ledger:
             name: "skipped" if result == "unchecked" else result for name, result in self._saved.items()
         }
         without = settings.without | features_beyond(settings.target)
-        refusals_tested = "illegal" not in without
+        refusals_tested, is_a_gate = "illegal" not in without, self._plan.is_gate and settings.target
         unseen = (
             unseen_situations(tested.compared, refusals_tested=refusals_tested) if tested.accepted else set()
         )
@@ -141,7 +141,7 @@ class Ledger:
             cut_short=self._is_cut_short,
             answered=sorted(tested.answered.union(situation for situation, _ in coverage) - without),
             unanswered=_nested(tested.unanswered),
-            sent=_nested(tested.statuses) if self._plan.is_gate and settings.target else {},
+            sent={ILLEGAL_MOVES: {}, **_nested(tested.statuses)} if is_a_gate else {},
             setup=self._setup,
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from misdeal.errors import MisdealError
@@ -19,6 +20,10 @@ from misdeal.text.files import locked, stamp_of
 from misdeal_oracles.symptoms import Symptom
 
 _LARGE_RECORD = 5000
+_ACCEPTED = "Every wrong answer that the gate counts here is known from now on."
+_NOT_ALL = (
+    "A bug that depends on chance or on earlier requests is not accepted, as no record can recognise it."
+)
 
 
 class Updater:
@@ -53,8 +58,13 @@ class Updater:
                 write_baseline(self._path, new)
         except MisdealError as error:
             return replace(report, error=str(error))
-        findings = [replace(each, known=_repeats(each)) for each in report.findings]
-        return replace(report, findings=findings, fixed=[], notes=[*report.notes, *self._notes(old, new)])
+        findings = [replace(each, known=not _varies(each)) for each in report.findings]
+        notes = [
+            *report.notes,
+            *self._notes(old, new),
+            _NOT_ALL if any(map(_varies, findings)) else _ACCEPTED,
+        ]
+        return replace(report, findings=findings, fixed=[], notes=notes)
 
     def _updated(self, old: Baseline, report: Report) -> Baseline:
         """Requests that this run did not ask stay as they were."""
@@ -88,7 +98,7 @@ class Updater:
 def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[Entry, ...]:
     """An entry keeps its id and what a team added. It may gain a name."""
     entries = list(kept)
-    for entry in map(_entry, filter(_repeats, findings)):
+    for entry in map(_entry, filterfalse(_varies, findings)):
         same = (
             place
             for place, each in enumerate(entries)
@@ -103,9 +113,8 @@ def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[
     return tuple(entries)
 
 
-def _repeats(finding: Finding) -> bool:
-    """One that depends on chance or on the order of requests cannot be recognised next time."""
-    return not (finding.flaky or finding.after)
+def _varies(finding: Finding) -> bool:
+    return bool(finding.flaky or finding.after)
 
 
 def _entry(finding: Finding) -> Entry:

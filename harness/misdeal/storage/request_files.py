@@ -26,6 +26,12 @@ class RequestItem:
     rules: Rules | None = None
     saved: SavedCase | None = None
 
+    def by_itself(self) -> RequestItem:
+        """For whoever would send it with no other request before it."""
+        if self.saved and self.saved.after:
+            raise MisdealError(f"{self.where} fails only after other requests: use misdeal replay")
+        return self
+
 
 def read_requests(path: Path | str) -> Iterator[RequestItem]:
     """Each request in a file, or in standard input for `-`. A file without any is an error."""

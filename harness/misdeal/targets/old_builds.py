@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 import sys
 import tempfile
@@ -17,6 +18,9 @@ from misdeal.config.settings import Settings, TargetSpec
 from misdeal.errors import MisdealError
 from misdeal.targets import repository
 from misdeal.targets.opening import words_of
+
+_START_OF_A_PATH = re.compile(r"(?<![\w./~}-])/|(?<=^-\w)/")
+_END_OF_A_FOLDER = re.compile(r"""[/\s'";:&|)]|$""")
 
 
 @contextmanager
@@ -68,6 +72,16 @@ def _with_its_own_modules(old: TargetSpec, target: TargetSpec) -> TargetSpec:
     return replace(old, variables={serve.OLD_BUILD: json.dumps([str(here), own, False])}) if own else old
 
 
+def with_paths_moved(word: str, root: Path, copy: Path) -> str:
+    """A word may be a whole script for `sh -c`, and a full path in it may reach `root` through a link."""
+    moved, done = "", 0
+    for start in (each.start() for each in _START_OF_A_PATH.finditer(word)):
+        for end in (each.start() for each in _END_OF_A_FOLDER.finditer(word, start + 1) if start >= done):
+            if (real := Path(os.path.realpath(word[start:end]))).is_relative_to(root):
+                moved, done = f"{moved}{word[done:start]}{copy / real.relative_to(root)}", end
+    return moved + word[done:]
+
+
 def _at_revision(target: TargetSpec, revision: str, settings: Settings, scratch: Path) -> TargetSpec:
     if target.kind not in ("cmd", "py") or target.function:
         raise MisdealError(
@@ -93,7 +107,7 @@ def _at_revision(target: TargetSpec, revision: str, settings: Settings, scratch:
         is_python = Path(word).name.startswith("python") and os.path.isfile(here / word)
         if is_python and (here / word).parent.parent.joinpath("pyvenv.cfg").exists():
             return word if (copied(here) / word).exists() else str(here / word)
-        return word.replace(f"{root}{os.sep}", f"{copy}{os.sep}") if word != str(root) else str(copy)
+        return with_paths_moved(word, root, copy)
 
     if target.kind == "py":
         value, variables = (

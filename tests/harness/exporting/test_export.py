@@ -92,14 +92,23 @@ def test_no_secret_is_written_out(export, monkeypatch, form):
 def test_exported_tests_pass_and_fail_with_each_kind_of_target(export, service):
     shutil.copy(EXAMPLE, "good.py")
     Path("bad.py").write_text(
-        "import time\nwrong = lambda *_: {'status': 'ok', 'pot': 1}\nslow = lambda *_: time.sleep(9)"
+        "import time\nwrong = lambda *_: {'status': 'ok', 'pot': 1}\nslow = lambda *_: time.sleep(9)\n"
+        "mute, bare, no = lambda *_: None, lambda *_: {}, lambda request: False\n"
+        "flag = lambda *_: {'status': 'ok', 'stacks': {'0': 4700, '1': False, '2': 4900}}\n"
+        'once = lambda: print(\'{"id": 1, "status": "ok"}\')'
     )
+    Path("lib").mkdir()
+    Path("lib/chips.py").write_text("STACKS = {0: 4700, 1: 0, 2: 4900}")
+    Path("lib/api.py").write_text("import chips\nparse = lambda *_: {'status': 'ok', 'stacks': chips.STACKS}")
     Path("solver.toml").write_text('[reply]\npreset = "solver"\n[headers]\nX-Key = "${KEY}"\n')
     Path("unconfirmed.toml").write_text('timeout = 0.05\npy = "bad:slow"\n')
     python = shlex.quote(sys.executable)
     targets = {
         "passed_py": ["--py", "good:parse"],
         "failed_py": ["--py", "bad:wrong"],
+        "passed_file": ["--py", "lib/api.py:parse"],
+        **{f"failed_{name}": ["--py", f"bad:{name}"] for name in ("mute", "bare", "no", "flag")},
+        "failed_late": ["--cmd", f"{python} -c 'import bad; input(); bad.once()'"],
         "failed_hang": ["--config", "unconfirmed.toml"],
         "passed_cmd": ["--cmd", f"{python} good.py"],
         "failed_cmd": ["--cmd", f"{python} -c 'input()'"],

@@ -82,13 +82,26 @@ def test_with_a_bug_that_has_no_name_the_record_is_the_run():
         # Of the bundled cases, only those that the record happens to hold are asked.
         assert len(report.saved) < report.recorded
     assert misdeal.replay(py=miscounting_the_river, baseline="b.json").exit_code == 0
-    assert (
-        "tested nothing of plo4"
-        in fuzz_function(miscounting_the_river, **gate, games=("nlhe", "plo4")).problem
-    )
+    report = fuzz_function(miscounting_the_river, **gate, games=("nlhe", "plo4"))
+    assert "tested nothing of plo4" in report.problem
     report = fuzz_function(miscounting_the_river, **gate, seed=2)
     assert (report.exit_code, report.cases, report.gate["new"] > 0) == (1, 100, True)
     assert any("--seed is not its own" in note for note in report.notes)
+
+
+def test_a_record_of_another_game_is_no_pass_for_the_malformed_requests_that_belong_to_none():
+    gate = {"baseline": Path("b.json"), "cases": 100, "shrink_calls": 0}
+    # An update goes on past --max-findings.
+    assert not fuzz_function(miscounting_the_river, **gate, update_baseline=True, max_findings=1).problem
+    file = json.loads(Path("b.json").read_text())
+    file["record"].append({"op": "decide", "request": {}})
+    Path("b.json").write_text(json.dumps(file))
+    report = fuzz_function(lambda *_: {"status": "illegal"}, **gate, games=("plo4",))
+    assert (report.recorded > 0, report.exit_code, "tested nothing of plo4" in report.problem) == (
+        True,
+        2,
+        True,
+    )
 
 
 def test_a_misreading_that_was_only_suspected_excuses_answers_and_is_not_given_as_the_name(recorded):

@@ -12,6 +12,7 @@ import misdeal
 import zoo
 from misdeal.config.settings import TargetSpec
 from misdeal.reports import terminal
+from misdeal.targets.old_builds import with_paths_moved
 from misdeal_oracles import judge
 from misdeal_oracles.comparing import differences
 from shorthand import ROOT, fuzz_function, fuzz_zoo, has_ante, off_by, report_in
@@ -132,6 +133,29 @@ def git(*arguments):
 
 def files_in(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "{}",
+        "{}/p.py:parse",
+        "--root={}/app",
+        "-I{}/lib",
+        "cd {} && python p.py",
+        "cd '{}'; PATH=/bin:{}/bin p",
+    ],
+)
+@pytest.mark.parametrize("name", ["my app", "link"])
+def test_a_full_path_into_the_repository_leads_into_the_copy_however_it_is_written(tmp_path, word, name):
+    root, copy = tmp_path.resolve() / "my app", Path("/scratch/copy")
+    root.mkdir()
+    (tmp_path / "link").symlink_to(root)
+    assert with_paths_moved(word.replace("{}", str(tmp_path / name)), root, copy) == word.replace(
+        "{}", str(copy)
+    )
+    elsewhere = word.replace("{}", f"{tmp_path / name}-old")
+    assert with_paths_moved(elsewhere, root, copy) == elsewhere
 
 
 @pytest.mark.parametrize("kind", ["py", "cmd", "cmd with a full path"])

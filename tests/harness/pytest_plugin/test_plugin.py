@@ -72,7 +72,8 @@ def test_a_changed_answer_is_judged_over_all_the_shares(run_pytest, fixed, statu
     )
     config = 'py = "builds:new"\nseed = 1\ncases = 260\nreplay = false\npokerkit_share = 0\nshrink_calls = 0'
     Path("misdeal.toml").write_text(config)
-    assert run_pytest("--misdeal-against", "py:builds:old")[0] == status
+    assert run_pytest("--misdeal-against", "py:builds:old", "--junitxml", "junit.xml")[0] == status
+    assert f'failures="{status}"' in Path("junit.xml").read_text()
 
 
 def test_findings_of_remote_workers_come_back_to_the_controllers_corpus(run_pytest, tmp_path, shell_env):

@@ -53,8 +53,10 @@ def test_a_parser_that_takes_the_request_and_raises_needs_no_glue(command, tmp_p
         "def parse(request):\n"
         "    if answer('decide', request)['status'] != 'ok':\n        raise ValueError('no')\n"
         "    return object()\n"
+        "is_legal = lambda request: answer('decide', request)['status'] == 'ok'\n"
     )
     run, path = ("fuzz", "--py", "mine:parse", *FEW), {"PYTHONPATH": str(Path(zoo.__file__).parent.parent)}
     assert command(*run, "--illegal-on", "ValueError", **path).returncode == 0
+    assert command("fuzz", "--py", "mine:is_legal", *FEW, **path).returncode == 0
     assert command(*run, "--illegal-on", "KeyError", "--max-findings", 1, **path).returncode == 1
     assert "no exception is named Nonsense" in command(*run, "--illegal-on", "Nonsense", **path).stderr

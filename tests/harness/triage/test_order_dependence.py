@@ -62,6 +62,10 @@ def test_the_printed_replay_of_a_process_fails_until_it_is_fixed(command):
     token = line.split()[-1]
     assert command("replay", "--cmd", program("leftover"), token).returncode == 1
     assert command("replay", "--cmd", program("none"), token).returncode == 0
+    (saved,) = (line.split()[-1] for line in done.stdout.splitlines() if line.startswith("  saved: "))
+    for alone in (("shrink", saved), ("export", token, "--as", "pytest")):
+        done = command(*alone, "--cmd", program("leftover"))
+        assert (done.returncode, "only after other requests" in done.stderr) == (2, True)
 
 
 def test_a_service_that_cannot_be_restarted(serve):
