@@ -45,6 +45,7 @@ def finding_of(
         traits=sorted(traits_bearing_on(outcome.case, symptom)),
         note=diagnosis.note,
         refused_entry=diagnosis.entry,
+        instead=diagnosis.instead,
         assertion=broken,
         after=earlier,
         known=not judged.faults,

@@ -66,14 +66,17 @@ def gives_alone(name: str, wrong: Outcome) -> bool:
     return effect_of(frozenset([name]), wrong).is_exact
 
 
-def first_parting(name: str, case: Case) -> list[tuple[Case, bool]]:
-    """Decisions, and if it takes them: the last that it has right, and each seat's where it first errs."""
-    names, rules, last_right = frozenset([name]), case.ruling.rules, list[tuple[Case, bool]]()
+def first_parting(name: str, case: Case, others: Names = frozenset()) -> list[tuple[Case, bool]]:
+    """Decisions, and if it takes them beside the `others`.
+
+    These are the last that it changes nothing about, and each seat's where it first changes the turn.
+    """
+    names, rules, last_right = others | {name}, case.ruling.rules, list[tuple[Case, bool]]()
     for spot in spots_of(case, rules):
         turns = (ruled(decision_at(spot, seat), rules) for seat in spot.hand.table.seats)
         settled = (turn for turn in turns if turn.ruling.status != "open")
         taken = [(turn, not misses(names, turn, _ACCEPTED, rules)) for turn in settled]
-        if any(is_taken != (turn.ruling.status == "ok") for turn, is_taken in taken):
+        if any(is_taken == bool(misses(others, turn, _ACCEPTED, rules)) for turn, is_taken in taken):
             return last_right + taken
         last_right = [(turn, True) for turn, is_taken in taken if is_taken] or last_right
     return last_right

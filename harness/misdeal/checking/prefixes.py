@@ -55,3 +55,9 @@ def legal_part(illegal: Case) -> Case | None:
     rules = illegal.ruling.rules
     part = next(decisions_in(reversed(spots_of(illegal, rules)), rules), None)
     return part if part and part.ruling.status == "ok" else None
+
+
+def goes_on(illegal: Case) -> bool:
+    """Whether more entries follow the illegal one."""
+    entry = illegal.ruling.entry
+    return entry is not None and entry + 1 < len(illegal.request["hand"]["actions"]["entries"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.cards import CATEGORIES
-from misdeal_oracles.names import BB_ANTE, FAILURES
+from misdeal_oracles.names import BB_ANTE, FAILURES, RIVER
 from misdeal_oracles.objections import REASONS
 from misdeal_oracles.pots import Dealer
 from misdeal_oracles.symptoms import Symptom, What
@@ -150,6 +150,9 @@ def _is_short_of_a_reraise(hand: Hand) -> bool:
 
 def _pot_traits(case: Case, hand: Hand, what: What) -> set[str]:
     traits = _table_traits(case, hand)
+    all_in = next((move.street for move in hand.moves if move.all_in), RIVER)
+    if hand.moves and hand.last_move.street > all_in:
+        traits.add("play after an all-in")
     if case.op == "decide":
         return traits | set(layer_facts(hand, Dealer(hand).pots_so_far()))
     settled = case.ruling.settlement

@@ -33,6 +33,7 @@ _NEEDS = {
     "large numbers": "large numbers",
     "short all-in": "a short all-in",
     "side pot": "a side pot",
+    "play after an all-in": "play on a street after an all-in",
     "dead money": "folded chips",
     "odd chip": "an odd chip",
 }
@@ -112,7 +113,8 @@ class Account:
         subject = "pokerkit " if self.who == "pokerkit" else ""
         if count:
             subject += f"only after {counted(count, 'other request') if count > 1 else 'another request'}, "
-        return clipped(inert(subject + self.point.headline), WIDTH)
+        instead = self.finding.instead and f"refuses a legal hand, and {self.finding.instead}"
+        return clipped(inert(subject + (instead or self.point.headline)), WIDTH)
 
     def lead(self) -> list[str]:
         """The mistake and the evidence for it, or else what is known of one that has no name."""

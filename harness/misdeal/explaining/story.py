@@ -160,4 +160,8 @@ def _told(index: int, step: trace.Step) -> Step:
         did = f"calls {added}" if added == move.total else f"calls {added} more"
     else:
         did = f"{move.kind}s"
-    return Step(index, f"{name(after, move.seat)} {did}{', all-in' if move.all_in else ''}", after, move.seat)
+    if move.all_in:
+        # A parser may well treat the two ways to write an all-in differently.
+        word = step.entry["action"].lower()
+        did += ", all-in" if (word == "allin") == (move.kind == "raise") else f", all-in (written as {word})"
+    return Step(index, f"{name(after, move.seat)} {did}", after, move.seat)

@@ -29,6 +29,7 @@ class Diagnosis(NamedTuple):
     """Whether a refusal comes of ending a round of betting too soon. None if that is not known."""
     entry: int | None = None
     """The one that turns a hand which the target accepts into one that it refuses."""
+    instead: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,8 @@ class Finding:
     """A sentence more, such as what further requests showed about a refusal."""
     refused_entry: Count | None = None
     """Of a legal hand, if the target was seen to accept all that comes before this entry."""
+    instead: str = ""
+    """What the target was seen to do where it refuses a legal hand, such as `waits for seat 2`."""
     assertion: str = ""
     """For a broken invariant, what its assertion said."""
     count: Count = 1

@@ -165,8 +165,9 @@ def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
         where = "" if board is None else f" where the {STREETS[hand.street + 1]} should be dealt"
         for seat, draft in out_of_turn(spot):
             state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
-            note = f"The parser waits for {state}seat {seat} to act{where}."
-            yield draft, Diagnosis("order", note, closes_early=False, entry=board)
+            does = f"waits for {state}seat {seat} to act"
+            note = f"The parser {does}{where}."
+            yield draft, Diagnosis("order", note, closes_early=False, entry=board, instead=does)
 
 
 def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:
@@ -183,7 +184,8 @@ def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:
 def _alternatives(spot: Spot, before: Spot | None) -> Iterator[tuple[Draft, Diagnosis]]:
     hand, choices = spot.hand, RandomChoices("diagnosis")
     if hand.waiting:
-        closed = Diagnosis("order", "The parser takes the betting to have closed.", closes_early=True)
+        does = "takes the betting to have closed"
+        closed = Diagnosis("order", f"The parser {does}.", closes_early=True, instead=does)
         yield from ((draft, closed) for draft in _as_if_closed(choices, spot))
     if before is None:
         return

@@ -54,7 +54,7 @@ class _Record:
 class Evidence:
     def __init__(self) -> None:
         self.right_answers = 0
-        #: Right refusals of hands that the target also refuses before the illegal move. They show nothing.
+        #: Right refusals that need not be for the illegal move. They show nothing.
         self.unearned: set[Outcome] = set()
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
@@ -118,7 +118,10 @@ class Evidence:
         # even where a parser has both.
         if len(against) < len(refuting) or (in_full and not are_of_pots(frozenset([name]))):
             given = [seen for seen in given if effect_of(together, seen).mends]
-        astray = sum(not effect_of(together, seen).mends for each in records for seen in each.astray)
+        # An answer that is wrong in a way of its own, such as chips that vanish, is spoilt by another bug.
+        symptoms = {each.symptom for seen in given for each in seen.differences}
+        strays = [it for each in records for it in each.astray if it.differences[0].symptom in symptoms]
+        astray = sum(not effect_of(together, seen).mends for seen in strays)
         first, own = self._sample[:_FIRST], frozenset([name])
         unknown = (seen for seen in first if seen.differences and not effect_of(others, seen).is_exact)
         spoilt = sum(not effect_of(own, seen).is_exact for seen in unknown) if against else 0
@@ -127,7 +130,7 @@ class Evidence:
         tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
         is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
         could_be_luck = _are_refusals(given) and (against or refused ** len(given) > _LUCK)
-        missed = [seen for each in records for seen in (*each.against, *each.astray)]
+        missed = [*strays, *(seen for each in records for seen in each.against)]
         merit = _merit(name, others, given, missed) - len(against)
         return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
 

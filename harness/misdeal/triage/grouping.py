@@ -70,11 +70,10 @@ class Triage:
     def work(self, enough: Callable[[], bool] = lambda: False, *, last: bool = False) -> Iterator[None]:
         """Names, shrinks and confirms, and pauses after each group. `last` says that no more answers come."""
         yield from self._work_off(enough)
-        # With all the evidence in, a name may be found or give way.
+        # With all the evidence in, a name may be found, or give way if its rivals can still be asked about.
         for group in list(self._groups) if last and not enough() else ():
-            with surviving():
-                if group in self._groups:
-                    self._review(group)
+            if group in self._groups and (self._retests.has_room or not group.fitting):
+                self._review(group)
             yield from self._work_off(lambda: False)
 
     def finish(self, *, keep_unexamined: bool) -> None:
@@ -101,6 +100,7 @@ class Triage:
     def _others(self, group: Group) -> Names:
         return self._groups.names - group.names | self._retests.known
 
+    @surviving()
     def _review(self, group: Group) -> None:
         """If its name changes it is looked into afresh, but a near miss still shows it to be one bug.
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from misdeal.checking.predicting import Names, gives_alone
+from misdeal.checking.predicting import Names, effect_of, gives_alone
 from misdeal.model.finding import Diagnosis, TopicSeen
 from misdeal.model.judgement import Judgement
 from misdeal.shrinking.order import Size, size_of
@@ -215,7 +215,9 @@ class Groups(list[Group]):
         """Which stands for both, if they are about one bug. If only one has a name, that is `one`."""
         if one.after or other.after or other.fitting:
             return other if one.names & other.names else None
-        if other.mistake.is_altered_by(one.names):
+        # A name that would refuse the hand says nothing of its payout.
+        is_beside = other.mistake.is_of_pots and effect_of(one.names, other.shown.outcome).refusal
+        if other.mistake.is_altered_by(one.names) and not is_beside:
             return one
         if self._caps(other, one.mistake) or (one.fitting and _is_special_case(one, other)):
             return other
@@ -229,8 +231,9 @@ def _are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     """By their smallest hands. A named group can be like one with no name, which errs almost as it does."""
     first, second = old.mistake, new.mistake
     # Engines often have several bugs about short blinds, and a wrong price shows in every way.
-    shown = {old.symptom} if "short_blind" in first.needs else old.symptoms
-    is_open = new.symptom in shown or not old.misreading
+    if old.fitting and "short_blind" in first.facts:
+        return False
+    is_open = new.symptom in old.symptoms or not old.misreading
     if not (first.is_of_play and second.is_of_play and old.shrunk and new.shrunk):
         is_opposite = {old.symptom.what, new.symptom.what} == {"accepted", "refused"}
         return (

@@ -119,9 +119,13 @@ class Inquiry:
         group = namer.smallest(name, names) if may_move and self._retests.may_shrink(mistake.judged) else None
         if name in namer.refuted:
             return self._named(mistake, shrunk, may_move=may_move)
-        if not (group := group if group and is_clear(group.mistake) else shrunk):
+        if not (group and is_clear(group.mistake)):
+            if not mistake.is_given_by(own):
+                return None
+            group = shrunk
+        if group is None:
             group = self._shrunk([mistake], fits)
-            if group and namer.refuses_for_another_cause(name, group.shown.outcome):
+            if group and namer.refuses_for_another_cause(name, group.shown.outcome, names):
                 return None
         if group and not (group.flaky or group.after):
             group.fitting = name

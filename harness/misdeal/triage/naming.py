@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, first_parting, gives_alone
-from misdeal.checking.prefixes import legal_part
+from misdeal.checking.prefixes import goes_on, legal_part
 from misdeal.model.judgement import Judgement
 from misdeal.model.outcome import Outcome
 from misdeal.model.question import question_key
@@ -52,8 +52,12 @@ class Namer:
 
     def name_for(self, mistake: Mistake, others: Names) -> str | None:
         """Of the misreadings that give it, the one that fits the run best, if that one stands."""
-        evidence, left_out, tried = self.evidence, others | self.refuted, set[str]()
-        rivals = [each for each in self._catalogue if mistake.is_given_by(frozenset([each]) - left_out)]
+        evidence, tried = self.evidence, set[str]()
+        candidates = [each for each in self._catalogue if not (each in others or each in self.refuted)]
+        rivals = [each for each in candidates if mistake.is_given_by(frozenset([each]))]
+        if others and not (rivals or mistake.is_given_by(others)):
+            # A small hand may need a second bug to get as far as it does.
+            rivals = [each for each in candidates if mistake.is_given_by(others | {each})]
         evidence.add(mistake.judged.outcome, is_needed=True)
         # Of equals, the first is taken, so the catalogue lists first the one that claims least.
         rivals.sort(key=lambda name: MISREADINGS[name].rule.topic != mistake.fault.topic)
@@ -69,7 +73,7 @@ class Namer:
                     tried.add(best)
                     self._try_against_the_rules(best, others, mistake)
             elif standings[best].given < _LEAST_BORNE_OUT or self.refuses_for_another_cause(
-                best, mistake.judged.outcome
+                best, mistake.judged.outcome, others
             ):
                 rivals.remove(best)
             elif self._refuses_the_very_move(best, others):
@@ -113,33 +117,46 @@ class Namer:
             if not (path and retests.calls and retests.has_room) or size_of(path[-1]).oddities > oddest:
                 continue
             oddest = min(oddest, size_of(path[-1]).oddities + 1)
-            seen = retests.examiner.recall(path[-1])
+            self.evidence.add(seen := retests.examiner.recall(path[-1]), is_needed=True)
             is_cancelled = symptom.what != "refused" and not effect_of(others | {name}, seen).is_refuted
-            if not (seen.differences or is_cancelled or seen.skipped) and self._is_earned(seen):
+            is_right = not (seen.differences or is_cancelled or seen.skipped)
+            is_in_doubt = seen.answer.status != "ok" and self.evidence.share_refused(frozenset())
+            if is_right and (not is_in_doubt or self._is_earned(seen, retests.examiner.recall)):
                 self.refuted.add(name)
                 return None
             is_its_own = gives_alone(name, seen) and not effect_of(others, seen).refusal
             fault = is_its_own and (judged := retests.judged(seen)).fault(symptom)
-            if fault and not self.refuses_for_another_cause(name, seen):
+            if fault and not self.refuses_for_another_cause(name, seen, others):
                 return replace(group_of(judged, fault), shrunk=True)
         return None
 
-    def _is_earned(self, right: Outcome) -> bool:
-        """Where legal hands are refused too, a refusal counts only if all before the move is accepted."""
-        if right.answer.status == "ok" or not self.evidence.share_refused(frozenset()):
-            return True
-        part = legal_part(right.case)
-        return part is not None and self._retests.examiner.recall(part).answer.status == "ok"
+    def _is_earned(self, refusal: Outcome, ask: Callable[[Case], Outcome | None]) -> bool:
+        """Whether it is for the illegal move. Another bug may refuse what comes before that, or after."""
+        may_come_after = goes_on(refusal.case) and self.evidence.share_refused(frozenset())
+        part = None if may_come_after else legal_part(refusal.case)
+        before = ask(part) if part else None
+        if may_come_after or (before and before.answer.status == "illegal"):
+            self.evidence.unearned.add(refusal)
+        return before is not None and before.answer.status == "ok"
 
-    def refuses_for_another_cause(self, name: str, wrong: Outcome) -> bool:
-        """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same."""
+    def refuses_for_another_cause(self, name: str, wrong: Outcome, others: Names = frozenset()) -> bool:
+        """A refusal fits many causes. Where the misreading first goes wrong, the target must do the same.
+
+        The `others` may have moved the turn by then, unless they refuse the hand by themselves.
+        """
         retests, examiner = self._retests, self._retests.examiner
-        turns = first_parting(name, wrong.case) if wrong.answer.status == "illegal" and retests.calls else ()
-        return any(
-            examiner.recall(turn).answer.status == ("illegal" if is_taken else "ok")
-            for turn, is_taken in turns
-            if examiner.remembers(turn) or (retests.has_room and examiner.may_ask(turn))
-        )
+
+        def goes_another_way(beside: Names) -> bool:
+            for turn, is_taken in first_parting(name, wrong.case, beside):
+                if examiner.remembers(turn) or (retests.has_room and examiner.may_ask(turn)):
+                    self.evidence.add(seen := examiner.recall(turn), is_needed=True)
+                    if seen.answer.status == ("illegal" if is_taken else "ok"):
+                        return True
+            return False
+
+        if not (wrong.answer.status == "illegal" and retests.calls and goes_another_way(frozenset())):
+            return False
+        return bool(effect_of(others, wrong).refusal) or goes_another_way(others)
 
     def _outlasts_its_rivals(self, name: str, standings: Standings, others: Names, op: Op) -> bool:
         """Asks where it parts from each rival that stands, and stops as soon as it has lost to one.
@@ -169,18 +186,11 @@ class Namer:
             self._ask(path[:: -1 - len(path) // _TRIALS])
 
     def _refuses_the_very_move(self, name: str, others: Names) -> bool:
-        """A refusal that speaks against it is another bug's if the hand is refused before the move too."""
-        earned, enough = 0, _LEAST_BORNE_OUT if self.evidence.share_refused(frozenset()) else 1
-        for refusal in self.evidence.refusals_against(name, others)[: self._most_trials]:
-            part = legal_part(refusal.case)
-            before = self._ask([part])[0] if part else None
-            status = before.answer.status if before else None
-            if status == "illegal":
-                self.evidence.unearned.add(refusal)
-            earned += status == "ok"
-            if earned == enough:
-                return True
-        return False
+        """Whether enough of the refusals that speak against it are earned."""
+        enough = _LEAST_BORNE_OUT if self.evidence.share_refused(frozenset()) else 1
+        refusals = self.evidence.refusals_against(name, others)[: self._most_trials]
+        earned = (each for each in refusals if self._is_earned(each, lambda part: self._ask([part])[0]))
+        return len([*islice(earned, enough)]) == enough
 
     @property
     def _most_trials(self) -> int:

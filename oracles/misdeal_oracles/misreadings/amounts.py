@@ -283,7 +283,7 @@ class _BetHasFallen(Hand):
 
 @misreading(
     "all_in_call_lowers_bet",
-    "makes an allin entry for less the current bet",
+    "lets an allin entry for less than the bet lower the bet",
     rulebook.STACK,
     also=(_BetHasFallen,),
 )
@@ -309,11 +309,11 @@ def _lowers_the_bet(name: str, does: str, when: Callable[[Hand, int], bool]) -> 
 
 _lowers_the_bet(
     "whole_stack_raise_lowers_bet",
-    "makes a raise of the whole stack the current bet, even if no higher",
+    "takes a raise of the whole stack for the new bet, even if no higher",
     lambda hand, amount: amount == hand.all_in,
 )
 _lowers_the_bet(
-    "low_wager_lowers_bet", "makes any raise the current bet, even if no higher", lambda _, amount: amount > 0
+    "low_wager_lowers_bet", "takes any raise for the new bet, even if no higher", lambda _, amount: amount > 0
 )
 
 

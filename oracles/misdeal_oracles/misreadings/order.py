@@ -8,7 +8,7 @@ from dataclasses import replace
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import BOARD, WORDS, Entry
 from misdeal_oracles.misreadings import rulebook
-from misdeal_oracles.misreadings.catalogue import misreading
+from misdeal_oracles.misreadings.catalogue import misreading, raises_of
 from misdeal_oracles.misreadings.rulebook import Rule
 from misdeal_oracles.names import PREFLOP, RIVER
 from misdeal_oracles.objections import Illegal, Matters
@@ -65,6 +65,18 @@ def _last_asked(name: str, does: str, when: Callable[[Hand], object]) -> None:
         def _close_if_nobody_to_bet_against(self) -> None:
             if len(self.live) == 1 or not when(self):
                 super()._close_if_nobody_to_bet_against()
+
+
+def _never_closed(name: str, does: str, when: Callable[[Hand], object]) -> None:
+    """`when` is asked as a round closes in which nobody has bet or raised. Then it goes round again."""
+
+    @misreading(name, does, rulebook.CLOSING)
+    class NeverClosed(Hand):
+        def _pass_turn(self) -> None:
+            seat = self.actor
+            super()._pass_turn()
+            if not (self.waiting or raises_of(self)) and when(self):
+                self._ask(self.table.after(seat))
 
 
 def _could_have_been_outbid(hand: Hand) -> bool:
@@ -214,6 +226,18 @@ _last_asked(
     "last_player_stays_in_the_queue",
     "asks the last player with chips even after the deeper ones have folded",
     _could_have_been_outbid,
+)
+
+_never_closed(
+    "checks_never_close", "never closes a street on which everyone checks", lambda hand: hand.street
+)
+_never_closed(
+    "all_in_blind_keeps_its_option",
+    "never closes a limped pot if the big blind is all-in from posting",
+    lambda hand: (
+        not hand.street
+        and hand.table.stacks[hand.table.bb_seat] <= hand.table.forced_bets()[hand.table.bb_seat]
+    ),
 )
 
 

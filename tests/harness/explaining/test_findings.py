@@ -423,3 +423,21 @@ def test_a_raise_that_is_denied_to_a_short_stack_who_has_not_acted_is_no_matter_
 def test_the_title_says_whose_decision_was_accepted_when_nobody_is_to_act(cards, who):
     asked = request([100, 500, 500], "call, call, check", cards=cards)
     assert headline(finding(asked, OK)) == f"accepts a decision by {who} when the flop is due"
+
+
+def test_a_refusal_is_headed_by_what_the_parser_does_instead():
+    refused = finding(SHORT_ALL_IN, {"status": "illegal"}, topic="order", instead="waits for seat 0 to act")
+    assert headline(refused) == "refuses a legal hand, and waits for seat 0 to act"
+
+
+@pytest.mark.parametrize(
+    ("stack", "move", "said"),
+    [
+        (60, "call", "calls 60, all-in pot"),
+        (60, "allin 60", "calls 60, all-in (written as allin)"),
+        (300, "allin 300", "raises to 300, all-in pot"),
+        (300, "raise 300", "raises to 300, all-in (written as raise)"),
+    ],
+)
+def test_the_rarer_way_to_write_an_all_in_is_shown(stack, move, said):
+    assert said in told(request([stack, 900, 900], move, cards=1), {"status": "illegal"})

@@ -141,6 +141,7 @@ def test_a_refused_run_out_is_put_down_to_the_move_that_the_parser_waits_for():
         "The parser waits for seat 1 to act where the turn should be dealt.",
         False,
         2,
+        "waits for seat 1 to act",
     )
 
 
@@ -150,7 +151,7 @@ def test_a_refusal_is_put_down_to_a_folded_seat_that_the_parser_waits_for():
 
     request = hand([DEEP] * 3, "fold call check 2c7d9h check check Js", 1)
     note = "The parser waits for folded seat 0 to act where the turn should be dealt."
-    assert diagnosed(parser, "decide", request) == ("order", note, False, 6)
+    assert diagnosed(parser, "decide", request) == ("order", note, False, 6, "waits for folded seat 0 to act")
 
 
 @pytest.mark.parametrize(

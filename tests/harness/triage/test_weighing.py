@@ -5,18 +5,16 @@ from itertools import islice
 
 import pytest
 
+from harness.triage.answers import acceptance, answered, case_of, group_for, mispaid, misread_by, namer_asking
 from misdeal.checking.predicting import effect_of, first_parting, gives_alone
-from misdeal.model.answer import Answer
 from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
-from misdeal.model.outcome import Outcome
 from misdeal.triage import Namer, Retests, group_of
 from misdeal.triage.evidence import Evidence
 from misdeal.triage.groups import Groups
 from misdeal.triage.trials import Trials
 from misdeal_oracles import Rules
-from misdeal_oracles.comparing import differences
-from misdeal_oracles.misreadings import MISREADINGS, misread
+from misdeal_oracles.misreadings import MISREADINGS
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.stream import Mix
 from misdeal_strategies.writing import Draft
@@ -24,27 +22,6 @@ from shorthand import DEEP, RUN_OUT, examiner_of, hand
 
 LIMPERS = "any_all_in_reopens_unraised_street"
 TO_THE_FLOP = "call call check 2c7d9h"
-
-
-def case_of(*arguments, **fields):
-    return ruled(Draft("decide", hand(*arguments, **fields)), Rules())
-
-
-def answered(case, verdict):
-    return Outcome(case, Answer.of(verdict), differences(case.ruling, verdict))
-
-
-def misread_by(names, case):
-    return answered(case, misread(frozenset(names)).judge(case.op, case.request, Rules()).verdict())
-
-
-def group_for(seen):
-    return replace(group_of(Judgement(seen), seen.differences[0]), shrunk=True)
-
-
-def namer_asking(examine, spare=0):
-    examiner = examiner_of(lambda case: examine(case).answer.verdict)
-    return Namer(Retests(examiner=examiner, calls=9), Mix(), spare)
 
 
 BLINDS_ALL_IN = ruled(Draft("settle", hand([50, 50], RUN_OUT, {0: "AhKh", 1: "AcKc"})), Rules())
@@ -179,19 +156,9 @@ def miscount(field, *arguments, **fields):
     return group_for(answered(case, {"status": "ok", field: case.ruling.verdict()[field] + 1}))
 
 
-def acceptance(*arguments, **fields):
-    return group_for(answered(case_of(*arguments, **fields), {"status": "ok"}))
-
-
 def lost_pot(*arguments, **fields):
     pots = [{"amount": 1, "seats": [0, 1, 2]}]
     return group_for(answered(case_of(*arguments, **fields), {"status": "ok", "pots": pots}))
-
-
-def mispaid(stacks, moves, cards, gains):
-    case = ruled(Draft("settle", hand(stacks, f"{moves} {RUN_OUT}", cards)), Rules())
-    paid = {seat: chips + gains.get(seat, 0) for seat, chips in case.ruling.field("stacks").items()}
-    return group_for(answered(case, {"status": "ok", "stacks": paid}))
 
 
 CLOSED = "order", "It takes the betting to have closed.", True
