@@ -26,7 +26,11 @@ LAST_PLAYER_IS_ASKED = Fault(
     "order",
     6,
     "The last player with chips is asked to act though nobody has bet more.",
-    ("last_player_is_asked_preflop",),
+    (
+        "last_player_is_asked_preflop",
+        "last_player_finishes_the_round",
+        "last_player_must_match_a_short_blind",
+    ),
 )
 ALL_IN_FOR_LESS_COUNTS_AS_RAISE = Fault(
     "all_in_for_less_counts_as_raise",

@@ -77,6 +77,8 @@ def test_forced_all_in_is_asked(play):
 
 def test_last_player_is_asked(play):
     assert play([DEEP, DEEP, 80], "call", "fold")["actor"] == 1  # The rules: the board is dealt.
+    assert play([DEEP, 100], "call")["actor"] == 0
+    assert play([50, DEEP])["actor"] == 1
 
 
 def test_odd_chip_hangs(play):
