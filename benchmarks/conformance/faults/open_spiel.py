@@ -12,6 +12,10 @@ def _short_blind_segfaults(finding: Finding) -> bool:
     return finding.topic == "crash" and bool(situations.short_blinds(finding))
 
 
+def _blinds_all_in_hangs(finding: Finding) -> bool:
+    return finding.topic == "hang" and not any(finding.hands[0].stacks.values())
+
+
 FAULTS = (
     Fault(
         "short_blind_segfaults",
@@ -19,6 +23,13 @@ FAULTS = (
         1,
         "A stack below its blind kills the process with a segmentation fault.",
         _short_blind_segfaults,
+    ),
+    Fault(
+        "blinds_all_in_hangs",
+        "hang",
+        6,
+        "When the blinds put everyone all-in, dealing the last hole card never returns.",
+        _blinds_all_in_hangs,
     ),
     common.SHORT_ALL_IN_REOPENS,
     common.SHORT_ALL_IN_SHRINKS_INCREMENT,

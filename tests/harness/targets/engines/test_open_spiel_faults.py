@@ -34,6 +34,16 @@ def test_short_blind_segfaults(tmp_path):
     assert died.returncode == -signal.SIGSEGV
 
 
+def test_blinds_all_in_hangs():
+    heads_up = game([50, 100]).replace("=3,firstPlayer=3", "=2,firstPlayer=1").replace("100 0", "100")
+    code = (
+        f"import pyspiel, signal; state = pyspiel.load_game({heads_up!r}).new_initial_state()\n"
+        "signal.alarm(1)\n"
+        "for card in range(4): state.apply_action(card)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.SIGALRM
+
+
 def test_short_all_in_shrinks_increment():
     assert play([350, DEEP, DEEP], 300, 350).legal_actions()[2] == 500  # The rules: 550.
 
