@@ -54,6 +54,7 @@ def measure_raise(examiner: Examiner, case: Case, topic: Topic) -> Measured:
         return status == "ok"
 
     edge = totals.start + totals.step * bisect_left(totals, True, key=is_accepted)
-    beyond = f", but not {edge - totals.step}" * (edge - totals.step > spot.hand.current_bet)
+    refused = edge - totals.step
+    beyond = f", but not {refused}" if refused > spot.hand.current_bet else ", so it has no minimum there"
     note = f"At entry {len(spot.entries)}, the parser accepts {wager_in_words(spot.hand, edge)}{beyond}."
     return Measured(note if edge in totals else "", answers)

@@ -50,7 +50,12 @@ def test_any_greatest_raise_is_found_in_ten_requests(most):
 @pytest.mark.parametrize(
     ("wrong", "moves", "seat", "note"),
     [
-        (lambda _: 0, "raise:199", 1, "At entry 0, the parser accepts a raise to 101."),
+        (
+            lambda _: 0,
+            "raise:199",
+            1,
+            "At entry 0, the parser accepts a raise to 101, so it has no minimum there.",
+        ),
         (lambda _: DEEP, "raise:200", 1, ""),
         (
             lambda right: right - 50,
