@@ -100,8 +100,8 @@ def _overview(surveys: Sequence[Survey]) -> Iterator[str]:
     yield notation.table(["Engine", *header, "CPU"], rows)
     yield (
         f"Each run is `misdeal fuzz --engine NAME` with {CASES:,} cases. Faults include the house-rule "
-        "differences below, and three that such a run leaves out. A name is wrong if it does not describe the "
-        "fault that its finding is put down to. A duplicate is any further finding for one fault."
+        "differences below, and three that such a run leaves out. A name is wrong if it does not describe "
+        "the fault that its finding is put down to. A duplicate is any further finding for one fault."
     )
     yield notation.LEGEND
 

@@ -64,6 +64,8 @@ class Namer:
         while rivals:
             standings = evidence.standings(rivals, others, mistake.fault.what)
             best = max(standings, key=standings.__getitem__)
+            if self._clears_a_rival(best, standings, others):
+                continue
             equals = [name for name in standings if name != best and standings[name] == standings[best]]
             is_too_rare = all(each.given < _LEAST_BORNE_OUT for each in standings.values())
             if standings[best].merit <= 0 or (is_too_rare and not self._can_ask()):
@@ -129,6 +131,19 @@ class Namer:
             if fault and not self.refuses_for_another_cause(name, seen, others):
                 return replace(group_of(judged, fault), shrunk=True)
         return None
+
+    def _clears_a_rival(self, name: str, standings: Standings, others: Names) -> bool:
+        """One that gives as many answers must not lose by refusals of what follows the illegal move."""
+        evidence, least = self.evidence, standings[name].given
+        rivals = (each for each, its in standings.items() if its.is_flawless and its.given >= least)
+        behind = (each for each in rivals if standings[each].exceptions > standings[name].exceptions)
+        doubted = {
+            it for each in behind for it in evidence.refusals_against(each, others) if goes_on(it.case)
+        }
+        if doubted and evidence.share_refused(others):
+            evidence.unearned |= doubted
+            return True
+        return False
 
     def _is_earned(self, refusal: Outcome, ask: Callable[[Case], Outcome | None]) -> bool:
         """Whether it is for the illegal move. Another bug may refuse what comes before that, or after."""

@@ -144,6 +144,11 @@ _opener(
     lambda hand: hand.table.seats[-2] if hand.street else None,
 )
 _opener(
+    "lowest_seat_opens_later_streets",
+    "has the lowest seat act first after the flop, wherever the button is",
+    lambda hand: max(hand.table.seats) if hand.street else None,
+)
+_opener(
     "button_opens_when_two_remain",
     "plays heads-up order once two players are left at a larger table",
     lambda hand: (

@@ -131,3 +131,17 @@ def test_with_no_requests_left_a_name_does_not_give_way_to_a_rival_that_was_neve
     list(triage.work(last=True))
     triage.finish(keep_unexamined=False)
     assert triage.groups[0].misreading == bug
+
+
+def test_a_rival_does_not_lose_by_another_bugs_refusals_of_what_follows_the_move():
+    """The parser refuses every flop. Had it lowered the bet, it would refuse this one too."""
+    bug = "whole_stack_raise_may_be_a_call"
+    namer, examine = namer_asking(None, spare=None), status_by([bug])
+    namer.refuted.update(MISREADINGS.keys() - {bug, LOWERS})
+    wrong = [examine(case_of([n, DEEP, DEEP], f"raise:{n}", 1)) for n in range(60, 90, 5)]
+    right = [examine(case_of([DEEP + n] * 3, "", 0)) for n in range(20)]
+    table = [60, DEEP, DEEP, DEEP]
+    flops = [case_of(table, f"call {move} call check 2c7d9h", 1) for move in ("call", "raise:60")]
+    for seen in (*wrong, *right, *(answered(case, {"status": "illegal"}) for case in flops)):
+        namer.receive(seen)
+    assert namer.name_for(group_for(wrong[0]).mistake, frozenset()) in (bug, None)
