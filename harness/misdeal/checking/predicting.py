@@ -1,4 +1,4 @@
-"""Holding an answer against a misread reference."""
+"""What a parser with given misreadings would answer, held against what the target did answer."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _permissive = cache(Rules.permissive)
 
 
 def misread_ruling(names: Names, asked: Draft | Case, rules: Rules, *, was_accepted: bool = False) -> Ruling:
-    """A misreading can lead a hand into an open matter. A target that accepted it is followed through."""
+    """The ruling under the misreadings. Where they lead into an open matter, an acceptance is followed."""
     if (
         isinstance(asked, Case)
         and asked.ruling.status == "ok"
@@ -67,7 +67,7 @@ def gives_alone(name: str, wrong: Outcome) -> bool:
 
 
 def first_parting(name: str, case: Case, others: Names = frozenset()) -> list[tuple[Case, bool]]:
-    """Decisions, and if it takes them beside the `others`.
+    """Decisions that show where a misreading parts from the `others`, each with whether it is accepted.
 
     These are the last that it changes nothing about, and each seat's where it first changes the turn.
     """
@@ -85,7 +85,7 @@ def first_parting(name: str, case: Case, others: Names = frozenset()) -> list[tu
 class Effect(NamedTuple):
     """What misreadings make of one answer. A bug that spoils some other field does not hide it."""
 
-    mends: Collection[What] = ()
+    explains: Collection[What] = ()
     """What is wrong by the rules, and right by them."""
     alters: Collection[What] = ()
     """What is wrong either way, though they ask for something else than the rules do."""
@@ -126,7 +126,7 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
             return Effect(is_refuted="accepted" in found and were_legal and ruling.entry is not None)
         if not missed or not _OF_STATUS.isdisjoint(found):
             is_exact = not missed and ruling.status == answer.status
-            return Effect(mends=found.keys(), is_exact=is_exact, refusal=ruling.reason)
+            return Effect(explains=found.keys(), is_exact=is_exact, refusal=ruling.reason)
         if not _OF_STATUS.isdisjoint(missed):
             # An engine may round or pass over a move that the misreading refuses, or take anyone's cards.
             signs = {"street", "actor"} if ruling.entry is None else OF_THE_STATE

@@ -124,8 +124,8 @@ def whole_hand_facts(case: Case) -> frozenset[str]:
 def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:
     """Shrinking leaves these only where a bug needs them: a kind of made hand, or `allin` for a call."""
     ruling = case.ruling
-    if ruling.hand is None:
-        return frozenset()
+    if ruling.hand is None or "large numbers" in traits:
+        return traits & {"large numbers"}
     if not traits.isdisjoint(PARTICULAR_CARDS):
         best = made_hands(ruling.hand, ruling.settlement)[0]
         return frozenset([CATEGORIES[best[0]]])

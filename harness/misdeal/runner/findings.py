@@ -203,7 +203,7 @@ class Findings:
             second_answer=group.second_answer,
             shrunk=group.shrunk,
             misreading=name,
-            suspected=None if name else group.fitting,
+            suspected=None if name else group.suspect,
             right_answers=namer.evidence.right_answers if namer and name else 0,
             exceptions=group.exceptions if name else 0,
             wrong_answers=namer.wrong_answers if namer else 0,

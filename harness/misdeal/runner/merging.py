@@ -190,7 +190,7 @@ def _is_same_mistake(kept: Finding, other: Finding) -> bool:
         seen = Outcome(case, Answer.of(other.actual), differences(case.ruling, other.actual))
         if other.misreading:
             return other.misreading == name
-        return other.suspected == name or other.symptom.what in effect_of(frozenset([name]), seen).mends
+        return other.suspected == name or other.symptom.what in effect_of(frozenset([name]), seen).explains
     keys = {each.misreading or plain_key(each.symptom, each.topic) for each in (kept, other)}
     if keys == {kept.topic} and kept.shrunk and other.shrunk and not kept.after:
         return kept.symptom == other.symptom and (

@@ -36,7 +36,7 @@ class Ceilings:
 
 
 def _counts(legal: Case) -> Counter[str]:
-    """The widest comes first."""
+    """What a parser might limit in a hand, the widest measure first."""
     hand = legal.ruling.hand
     assert hand
     streets = Counter(move.street for move in hand.moves)

@@ -1,4 +1,7 @@
-"""How well a run's answers, right and wrong, bear out each misreading."""
+"""How well a run's answers, right and wrong, bear out each misreading. No request is sent for this.
+
+Throughout, `others` are the misreadings that other findings are about: the target is taken to have them too.
+"""
 
 from __future__ import annotations
 
@@ -14,8 +17,7 @@ from misdeal.model.outcome import Outcome
 from misdeal_oracles.misreadings.catalogue import MISREADINGS, are_of_pots
 from misdeal_oracles.symptoms import What
 
-# Rivals are ranked on a sample, and only the best is held against the rest, of which several names take a
-# share each. A run's first cases tell most.
+# The sample is a run's first answers, which tell most, and a few more of each symptom.
 _FIRST, _OF_A_SYMPTOM, _REST = 200, 10, 2000
 # The odds, at most, that a name fits a target's refusals by luck. The catalogue has hundreds to try.
 _LUCK = 1e-4
@@ -25,43 +27,49 @@ _PANEL, _LEAD = 20, 3
 
 
 class Standing(NamedTuple):
-    """Of a misreading, beside those that other findings are about. The greater is the better."""
+    """How well one misreading fits. Of two, the greater is the better."""
 
-    is_flawless: bool
-    """Whether only refusals speak against it, which other bugs often cause."""
-    merit: int
-    """The answers that it is needed for, twice where it gives all of one, less all that it gets wrong."""
-    given: int
+    is_unrefuted: bool
+    """Whether it explains some answer, and only refusals, which other bugs often cause, speak against it."""
+    score: int
+    """The answers that it explains, twice where it gives all of one, less those that it gets wrong."""
+    explained: int
+    """How many wrong answers it explains that the other misreadings do not."""
     exceptions: int
-    stands: bool
+    """How many answers are right where it would be wrong."""
+    is_credible: bool
+    """Whether other bugs can account for its exceptions, and luck cannot account for its fit."""
 
     @property
     def is_worth_trying(self) -> bool:
-        return self.stands or self.is_flawless
+        return self.is_credible or self.is_unrefuted
 
 
 @dataclass
 class _Record:
-    """Of one misreading, over the first so many answers of a list."""
+    """What one misreading makes of the first `read` answers of a list."""
 
     read: int = 0
-    given: list[Outcome] = field(default_factory=list)
+    explained: list[Outcome] = field(default_factory=list)
     against: list[Outcome] = field(default_factory=list)
     astray: list[Outcome] = field(default_factory=list)
     """Where it asks for another value than the rules do, and the target gives neither."""
 
 
 class Evidence:
+    """Keeps a run's answers. Rivals are ranked on a sample, and only the winner is held against the rest."""
+
     def __init__(self) -> None:
         self.right_answers = 0
-        #: Right refusals that need not be for the illegal move. They show nothing.
-        self.unearned: set[Outcome] = set()
+        #: Refusals of illegal hands that another bug may have caused. They speak against nothing.
+        self.inconclusive: set[Outcome] = set()
         self._sample: list[Outcome] = []
         self._rest: list[Outcome] = []
         self._sampled = Counter[str]()
         self._records: defaultdict[tuple[str, int], _Record] = defaultdict(_Record)
 
     def add(self, seen: Outcome, *, is_needed: bool = False) -> None:
+        """Keeps an answer if there is room. One that `is_needed` always joins the sample."""
         symptoms = [each.symptom for each in seen.differences]
         is_telling = seen.case.ruling.status != "open" and all(each.what != "outside" for each in symptoms)
         if not is_telling or seen.answer.status not in ("ok", "illegal"):
@@ -78,12 +86,12 @@ class Evidence:
             return
         self.right_answers += not symptoms
 
-    def given_by(self, name: str, others: Names) -> list[Outcome]:
-        """The wrong answers of the sample that it is needed for."""
-        return self._needed(name, others, self._record(name, others, self._sample).given)
+    def explained_by(self, name: str, others: Names) -> list[Outcome]:
+        """The wrong answers of the sample that it explains, and the others do not."""
+        return _needing(name, others, self._record(name, others, self._sample).explained)
 
     def refusals_against(self, name: str, others: Names) -> list[Outcome]:
-        """Illegal requests that the target refused, and that it would accept."""
+        """Illegal requests that the target refused, and that the misreading would accept."""
         against = self._against(self._records_of(name, others, in_full=True))
         refused = (seen for seen in against if seen.answer.status == "illegal")
         return [seen for seen in refused if effect_of(others | {name}, seen).is_refuted]
@@ -94,108 +102,113 @@ class Evidence:
         return any(ours.is_refuted != its.is_refuted or ours.is_exact != its.is_exact for ours, its in pairs)
 
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
-        """One that gives under half as many like answers as a flawless rival is not weighed any further."""
+        """Ranks the rivals for a wrong `what`, without those that fall far behind an unrefuted one."""
         like = (seen for seen in self._sample if any(each.what == what for each in seen.differences))
-        panel = [*islice((seen for seen in like if what not in self._mended(others, seen)), _PANEL)]
-        given = {name: len(self._needed(name, others, panel)) for name in names}
+        panel = [*islice((seen for seen in like if what not in _explained_by_any(others, seen)), _PANEL)]
+        counts = {name: len(_needing(name, others, panel)) for name in names}
         found: dict[str, Standing] = {}
-        for name in sorted(names, key=given.__getitem__, reverse=True):
-            if not any(each.is_flawless and given[rival] > 2 * given[name] for rival, each in found.items()):
+        for name in sorted(names, key=counts.__getitem__, reverse=True):
+            if not any(its.is_unrefuted and counts[rival] > 2 * counts[name] for rival, its in found.items()):
                 found[name] = self.standing(name, others)
         return {name: found[name] for name in names if name in found}
 
     def standing(self, name: str, others: Names, *, in_full: bool = False) -> Standing:
-        """A right answer where it would be wrong speaks against it, unless another bug cancelled it out.
-
-        That can happen about as often as answers are wrong for unknown reasons: with no such bug, never.
-        And a target that refuses much for a reason of its own bears out any name that predicts refusals.
-        """
-        records = self._records_of(name, others, in_full=in_full)
-        given = self._needed(name, others, (seen for each in records for seen in each.given))
-        together, refuting = others | {name}, self._against(records)
-        against = [seen for seen in refuting if effect_of(together, seen).is_refuted]
+        """Weighs a misreading on the sample, or `in_full` on the rest too."""
+        records, together = self._records_of(name, others, in_full=in_full), others | {name}
+        explained = _needing(name, others, (seen for each in records for seen in each.explained))
+        against_it_alone = self._against(records)
+        against = [seen for seen in against_it_alone if effect_of(together, seen).is_refuted]
         # Another misreading may override it, for better and for worse. Two of the payout often do so,
         # even where a parser has both.
-        if len(against) < len(refuting) or (in_full and not are_of_pots(frozenset([name]))):
-            given = [seen for seen in given if effect_of(together, seen).mends]
+        if len(against) < len(against_it_alone) or (in_full and not are_of_pots(frozenset([name]))):
+            explained = [seen for seen in explained if effect_of(together, seen).explains]
         # An answer that is wrong in a way of its own, such as chips that vanish, is spoilt by another bug.
-        symptoms = {each.symptom for seen in given for each in seen.differences}
+        symptoms = {each.symptom for seen in explained for each in seen.differences}
         strays = [it for each in records for it in each.astray if it.differences[0].symptom in symptoms]
-        astray = sum(not effect_of(together, seen).mends for seen in strays)
-        first, own = self._sample[:_FIRST], frozenset([name])
-        unknown = (seen for seen in first if seen.differences and not effect_of(others, seen).is_exact)
-        spoilt = sum(not effect_of(own, seen).is_exact for seen in unknown) if against else 0
-        refused = self.share_refused(together)
-        is_flawless = bool(given) and _are_refusals(against)
-        tolerance = min(spoilt / len(first), _MOST_EXCUSED) + 3 * min(refused, _MOST_EXCUSED) * is_flawless
-        is_excused = len(against) <= tolerance * (len(given) + len(against)) and 2 * astray <= len(given)
-        could_be_luck = _are_refusals(given) and (against or refused ** len(given) > _LUCK)
+        astray = sum(not effect_of(together, seen).explains for seen in strays)
+        is_unrefuted, refused = bool(explained) and _are_refusals(against), self.share_refused(together)
+        # An unknown bug can cancel this one out about as often as it spoils answers: with none, never.
+        tolerance = min(self._share_unexplained(name, others), _MOST_EXCUSED) if against else 0
+        tolerance += 3 * min(refused, _MOST_EXCUSED) * is_unrefuted
+        is_excused = len(against) <= tolerance * (len(explained) + len(against))
+        # A target that refuses much for a reason of its own bears out any name that predicts refusals.
+        could_be_luck = _are_refusals(explained) and (against or refused ** len(explained) > _LUCK)
+        is_credible = is_excused and 2 * astray <= len(explained) and not could_be_luck
         missed = [*strays, *(seen for each in records for seen in each.against)]
-        merit = _merit(name, others, given, missed) - len(against)
-        return Standing(is_flawless, merit, len(given), len(against), is_excused and not could_be_luck)
+        score = _score(name, others, explained, missed) - len(against)
+        return Standing(is_unrefuted, score, len(explained), len(against), is_credible)
 
     def share_refused(self, names: Names) -> float:
-        """Of the legal requests that these misreadings do not refuse."""
+        """The share of legal requests that the target refuses, leaving out those that `names` refuse."""
         legal = [seen for seen in self._sample[:_FIRST] if seen.case.ruling.status == "ok"]
         refused = [seen for seen in legal if seen.answer.status == "illegal"]
-        left = sum(not self._mended(names, seen) for seen in refused)
+        left = sum(not _explained_by_any(names, seen) for seen in refused)
         return left / max(1, len(legal) - len(refused) + left)
 
+    def _share_unexplained(self, name: str, others: Names) -> float:
+        first, own = self._sample[:_FIRST], frozenset([name])
+        wrong = (seen for seen in first if seen.differences and not effect_of(others, seen).is_exact)
+        return sum(not effect_of(own, seen).is_exact for seen in wrong) / len(first)
+
     def _against(self, records: list[_Record]) -> list[Outcome]:
-        return [seen for each in records for seen in each.against if seen not in self.unearned]
-
-    def _needed(self, name: str, others: Names, given: Iterable[Outcome]) -> list[Outcome]:
-        return [seen for seen in given if self._mended([name], seen) - self._mended(others, seen)]
-
-    def _mended(self, names: Iterable[str], seen: Outcome) -> set[str]:
-        """By any of them alone."""
-        return {what for name in names for what in effect_of(frozenset([name]), seen).mends}
+        return [seen for each in records for seen in each.against if seen not in self.inconclusive]
 
     def _records_of(self, name: str, others: Names, *, in_full: bool) -> list[_Record]:
+        # To save time, several names each take a smaller part of the rest.
         rest = [self._record(name, others, self._rest, _REST // (1 + len(others)))] if in_full else []
         return [self._record(name, others, self._sample), *rest]
 
     def _record(self, name: str, others: Names, answers: list[Outcome], most: int | None = None) -> _Record:
-        """Reading stops once it is plainly wrong."""
+        """Brings a misreading's record up to date with `answers`, but stops once it is plainly wrong."""
         record, names = self._records[name, id(answers)], frozenset([name])
 
         @cache
-        def is_lax(reason: str) -> bool:
+        def lets_pass(reason: str) -> bool:
             alike = [it for it in self._sample if it.case.ruling.reason == reason]
-            let_pass = [it for it in alike if it.differences and not self._mended(names | others, it)]
-            return 3 * len(let_pass) > len(alike)
+            passed = [it for it in alike if it.differences and not _explained_by_any(names | others, it)]
+            return 3 * len(passed) > len(alike)
 
         for seen in answers[record.read : most]:
-            if len(record.against) > (limit := _LEAD + len(record.given)):
+            if len(record.against) > (limit := _LEAD + len(record.explained)):
                 refuting = sum(effect_of(names | others, it).is_refuted for it in self._against([record]))
                 if refuting > limit:
                     break
             effect = effect_of(names, seen)
             record.read += 1
             # A target that lets a kind of move pass anyway does not refuse it for a misreading either.
-            if not (effect.refusal and is_lax(effect.refusal)):
-                record.given += [seen] if effect.mends else []
+            if not (effect.refusal and lets_pass(effect.refusal)):
+                record.explained += [seen] if effect.explains else []
                 record.against += [seen] if effect.is_refuted else []
-                record.astray += [seen] if effect.alters and not (effect.mends or effect.refusal) else []
+                record.astray += [seen] if effect.alters and not (effect.explains or effect.refusal) else []
         return record
 
 
-def _merit(name: str, others: Names, given: list[Outcome], missed: list[Outcome]) -> int:
+def _explained_by_any(names: Iterable[str], seen: Outcome) -> set[str]:
+    """What is wrong in an answer that one of the misreadings explains by itself."""
+    return {what for name in names for what in effect_of(frozenset([name]), seen).explains}
+
+
+def _needing(name: str, others: Names, answers: Iterable[Outcome]) -> list[Outcome]:
+    """The answers in which it explains something that none of the others does."""
+    return [seen for seen in answers if _explained_by_any([name], seen) - _explained_by_any(others, seen)]
+
+
+def _score(name: str, others: Names, explained: list[Outcome], missed: list[Outcome]) -> int:
     own, topic = frozenset([name]), MISREADINGS[name].rule.topic
 
     def takes_both(seen: Outcome) -> bool:
-        """Whether a wrong answer is what they give together, and not what the others do."""
+        """Whether a wrong answer is what it gives together with the others, and not what they do alone."""
         is_given = bool(seen.differences) and effect_of(own | others, seen).is_exact
         return is_given and not effect_of(others, seen).is_exact
 
-    in_part = [seen for seen in given if not effect_of(own, seen).is_exact]
+    in_part = [seen for seen in explained if not effect_of(own, seen).is_exact]
     # A refusal is all of an answer, even where the misreading only leads the hand into an open matter.
-    whole = len(given) - sum(seen.answer.status != "illegal" for seen in in_part)
+    whole = len(explained) - sum(seen.answer.status != "illegal" for seen in in_part)
     # Another name can stretch it over a second rule, so an answer that takes both must be about its own.
     joint = sum(seen.differences[0].topic == topic and takes_both(seen) for seen in in_part)
     # Of two rivals, the one that needs no other bug to cover for it is the better.
     wrong = sum(seen.answer.status == "ok" and not takes_both(seen) for seen in missed)
-    return len(given) + whole + joint - 2 * wrong
+    return len(explained) + whole + joint - 2 * wrong
 
 
 def _are_refusals(answers: list[Outcome]) -> bool:

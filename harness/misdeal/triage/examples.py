@@ -11,7 +11,7 @@ from misdeal.model.judgement import Judgement
 from misdeal.shrinking.reducer import shrink
 from misdeal.triage.groups import Group, group_of
 from misdeal.triage.mistake import Mistake
-from misdeal.triage.order_dependence import Memory
+from misdeal.triage.order_dependence import OrderDependence
 from misdeal.triage.retesting import Retests
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
@@ -20,16 +20,21 @@ from misdeal_strategies.writing import Draft
 _MOST_TRIED = 3
 
 
-class Examples:
+class ExampleFinder:
+    """Shrinks a mistake, and tells a plain bug from one that depends on chance or on earlier requests."""
+
     def __init__(self) -> None:
-        self._memory = Memory()
+        self._memory = OrderDependence()
         #: Whether a case has failed to repeat. Until then a process is restarted only to confirm one.
         self._is_wary = False
         #: How far the shrinking that is under way has got, in case the run is stopped.
         self.so_far: Group | None = None
 
     def group_for(self, members: list[Mistake], retests: Retests, remembers: Group | None) -> Group | None:
-        """None for a failure that is never confirmed. If earlier requests matter, it may be `remembers`."""
+        """A group that shows the first of `members` to fail again. None for a failure that never does.
+
+        If that takes earlier requests, it is `remembers`: the run's group for such a bug, if it has one.
+        """
         memory, first = self._memory, group_of(members[0].judged, members[0].fault)
         if first.symptom.what == "outside":
             return replace(first, shrunk=True)
@@ -57,7 +62,7 @@ class Examples:
         return (remembers or unrepeated) if unrepeated else first
 
     def as_saved(self, saved: Mistake, after: Sequence[Draft], retests: Retests) -> Group:
-        """With the requests that it was saved with, if it only fails after them."""
+        """A group that shows a saved case as it is, with the requests that it fails only `after`."""
         group = group_of(saved.judged, saved.fault)
         if after:
             group.after, group.diagnosis = after, Diagnosis("state")
@@ -67,6 +72,7 @@ class Examples:
         return group
 
     def _shrunk(self, retests: Retests, start: Judgement, symptom: Symptom) -> Group:
+        """Shrinks against the target, and then confirms the result from a clean start."""
         latest = start
 
         def still_fails(case: Case) -> bool:
@@ -90,5 +96,5 @@ class Examples:
 
 
 def _flaky(group: Group, again: Judgement, retests: Retests) -> Group:
-    """If the same request got two answers. The gate or another finding may merely have claimed the second."""
+    """Marks the group flaky if `again` is another answer. The gate may merely have excused the same one."""
     return replace(group, second_answer=retests.examiner.second_answer(group.shown.outcome, again.outcome))

@@ -9,12 +9,14 @@ from misdeal.checking.examiner import Examiner
 from misdeal.checking.predicting import Names, misses
 from misdeal.checking.prefixes import spots_of
 from misdeal.model.answer import Answer
-from misdeal.triage.diagnosis import raise_at, wager_in_words
+from misdeal.triage.refusals import raise_at, wager_in_words
 from misdeal_oracles.names import Topic
 from misdeal_strategies import Case
 
 
 class Measured(NamedTuple):
+    """Where the target's limit on a raise lies, in words, and the answers that show it."""
+
     note: str
     answers: list[tuple[Case, Answer]]
     """Without their fields, which another bug may spoil."""
@@ -28,7 +30,7 @@ class Measured(NamedTuple):
 
 
 def measure_raise(examiner: Examiner, case: Case, topic: Topic) -> Measured:
-    """At the raise in which a smallest hand ends, if that was wrongly accepted or refused for its size."""
+    """Measures at the raise in which a smallest hand ends, if that was misjudged for its size."""
     spots, answers = spots_of(case, examiner.rules), list[tuple[Case, Answer]]()
     ends_in_a_move = case.ruling.status == "ok" and len(spots) > 1 and spots[-2].hand.waiting
     move = spots[-1].hand.last_move if ends_in_a_move else None

@@ -1,4 +1,4 @@
-"""One thing that is wrong with one answer, and what it can be told from others by."""
+"""One thing that is wrong with one answer, and the features by which it is compared with others."""
 
 from __future__ import annotations
 
@@ -32,10 +32,11 @@ _SETTING_APART = (ODDITIES | HEADS_UP | {"short_blind", "side pot", "tie", "odd 
 _ORDER = {"may_raise": 1, "offer": 2, "refused": 3, "accepted": 4}
 
 
-class Cause(NamedTuple):
-    """How a mistake with no name is known: by what goes wrong, and what a hand needs for that."""
+class Signature(NamedTuple):
+    """What the mistakes of an unnamed bug share, such as "the minimum is too low, with a straddle"."""
 
     key: str
+    """The symptom. For a crash or a malformed request it is the `plain_key`."""
     reason: str
     """The target's own words for a refusal, without their numbers and cards."""
     is_altered: bool
@@ -43,16 +44,20 @@ class Cause(NamedTuple):
     traits: frozenset[str] = frozenset()
 
     @property
-    def kind(self) -> Cause:
+    def kind(self) -> Signature:
+        """What goes wrong, in whatever hand."""
         return self._replace(traits=frozenset())
 
-    def covers(self, other: Cause) -> bool:
+    def covers(self, other: Signature) -> bool:
+        """Whether the other goes wrong in the same way, in a hand that has all of these traits."""
         return self.traits <= other.traits and self.kind == other.kind
 
 
 class Mistake:
+    """One difference in a judged answer. An answer with a wrong pot and a wrong minimum has two."""
+
     def __init__(self, judged: Judgement, fault: Difference, beside: Iterable[Symptom] = ()) -> None:
-        """It also stands for the symptoms `beside` it that the baseline's misreadings account for."""
+        """`beside` are the answer's symptoms that the baseline's misreadings explain."""
         self.judged, self.fault, self.symptoms = judged, fault, (fault.symptom, *beside)
 
     @property
@@ -61,7 +66,7 @@ class Mistake:
 
     @property
     def is_of_play(self) -> bool:
-        """As against a crash, or a malformed request that is accepted. Those go by their symptoms alone."""
+        """Whether it breaks a rule of poker, unlike a crash, or a malformed request that is accepted."""
         fault = self.fault
         return fault.what == "refused" or plain_key(fault.symptom, fault.topic) == fault.topic != "hang"
 
@@ -79,7 +84,7 @@ class Mistake:
 
     @property
     def is_of_state(self) -> bool:
-        """From here on the target plays another hand than the one that was sent."""
+        """Whether from here on the target plays another hand than the one that was sent."""
         return self.fault.what in (*OF_THE_STATE, "refused")
 
     @property
@@ -93,7 +98,13 @@ class Mistake:
         return wording_of(self.judged.outcome.answer.reason) if self.fault.what == "refused" else ""
 
     @cached_property
+    def facts(self) -> frozenset[str]:
+        """The complications of its whole hand. They can be compared between any two mistakes."""
+        return whole_hand_facts(self.judged.case)
+
+    @cached_property
     def traits(self) -> frozenset[str]:
+        """The complications that could bear on its symptom: a side pot for a payout, but not for a raise."""
         if not self.is_of_play:
             return frozenset()
         hand, traits = self.judged.case.ruling.hand, traits_bearing_on(self.judged.case, self.fault.symptom)
@@ -101,18 +112,13 @@ class Mistake:
 
     @property
     def needs(self) -> frozenset[str]:
-        """Of a smallest hand. Most are heads-up, so that is taken to matter only if nothing else does."""
+        """What the bug needs, if this hand is shrunk. Most are heads-up, so that counts only by itself."""
         besides = self.traits - HEADS_UP - {NO_FULL_RAISE, self.judged.case.ruling.reason}
         return besides or self.traits & HEADS_UP
 
-    @cached_property
-    def facts(self) -> frozenset[str]:
-        """Unlike its traits, these do not depend on its symptom, so any two hands can be compared."""
-        return whole_hand_facts(self.judged.case)
-
     @property
     def oddities(self) -> frozenset[str]:
-        """Those of its needs that set a bug apart. One bug shows after many kinds of betting."""
+        """The needs that set a bug apart, such as an ante. One bug shows after many kinds of betting."""
         return self.needs & _SETTING_APART
 
     @property
@@ -125,38 +131,39 @@ class Mistake:
 
     @cached_property
     def rarities(self) -> frozenset[str]:
-        """What so few bugs need that two smallest hands with it have one cause, whatever is wrong in them."""
-        large = self.traits & {"large numbers"}
-        return self.forced_bets or large or rare_facts(self.judged.case, self.traits)
+        """What so few bugs need that two shrunk hands with it have one cause, whatever is wrong in them."""
+        return self.forced_bets or rare_facts(self.judged.case, self.traits)
 
     @cached_property
     def rank(self) -> tuple[int, ...]:
-        """The least is the best to start from."""
+        """A key to sort by. The least is the best to shrink from."""
         seen, (op, request, ruling) = self.judged.outcome, self.judged.case
         # A crash on a legal hand matters more, and no broken rule distracts from it.
         order = _ORDER.get(self.fault.what, self.fault.symptom.is_failure and ruling.status != "ok")
         return seen.answer.unconfirmed, op == "settle", order, len(seen.differences), len(str(request))
 
-    def cause(self, names: Names, *, is_smallest: bool = False) -> Cause:
-        """Beside the misreadings that have been found."""
+    def signature(self, found: Names, *, is_smallest: bool = False) -> Signature:
         symptom = self.fault.symptom
         key = symptom if self.is_of_play else plain_key(symptom, self.fault.topic)
         traits = self.traits - (HEADS_UP - self.needs) if is_smallest else self.traits
-        return Cause(key, self.reason, self.is_of_play and self.is_altered_by(names), traits)
+        return Signature(key, self.reason, self.is_of_play and self.is_altered_by(found), traits)
 
-    def is_given_by(self, names: Names) -> bool:
-        return self.fault.what in effect_of(names, self.judged.outcome).mends
+    def is_explained_by(self, names: Names) -> bool:
+        """Whether a parser with these misreadings would give this very value."""
+        return self.fault.what in effect_of(names, self.judged.outcome).explains
 
     def is_altered_by(self, names: Names) -> bool:
+        """Whether such a parser would be wrong here too, but with another value."""
         return self.fault.what in effect_of(names, self.judged.outcome).alters
 
 
 def wording_of(reason: str) -> str:
+    """A target's reason without its numbers, cards, moves and streets."""
     return _PARTICULARS.sub("", reason[:1000])[:_LONGEST_REASON]
 
 
 def plain_key(symptom: Symptom, topic: Topic) -> str:
-    """A broken rule goes by its topic, and anything else by its symptom, such as a crash's exception."""
+    """A rough grouping that needs no requests: a broken rule by its topic, anything else by its symptom."""
     if symptom.what == "refused" and topic == "format":
         return "refused"
     if symptom.how in ("wrong_small_blind", "wrong_big_blind", "wrong_straddle"):

@@ -30,14 +30,14 @@ Lead = Callable[[Case], Sequence[Case]]
 """The requests to send before a case, if it has any."""
 
 
-class Memory:
-    """A process can be started again. Anything else is sent the same hands at stakes that it has not seen."""
+class OrderDependence:
+    """Asks from a clean slate: a process is restarted, and any other target gets new stakes."""
 
     def __init__(self) -> None:
         self._primes = (n for n in count(7) if all(n % d for d in range(2, int(n**0.5) + 1)))
 
     def fails_alone(self, retests: Retests, case: Case, symptom: Symptom) -> bool:
-        """Without a restart it is asked twice, so that what the last request left over is its own."""
+        """Whether a case fails with no other before it. Without a restart, it is sent twice over."""
         if symptom.is_failure or isinstance(retests.examiner, OracleExaminer):
             return True
         restarts = retests.examiner.target.can_restart
@@ -46,7 +46,7 @@ class Memory:
     def recalled(
         self, retests: Retests, wrong: Judgement, symptom: Symptom, found: Group | None
     ) -> Group | None:
-        """The shortest run of requests that always brings it back, or else the one `found` before."""
+        """A group with the fewest requests that always bring a mistake back, or the one `found` before."""
         case, scope, restarts = wrong.case, retests.examiner.scope, retests.examiner.target.can_restart
         outline = _without_numbers(Draft(case.op, case.request))
         alike = (ruled(draft, scope.rules) for draft in wrong.earlier if _without_numbers(draft) == outline)
@@ -109,7 +109,7 @@ def _leads(
     earlier: list[Case],
     brings_back: Callable[[Sequence[Case]], bool],
 ) -> Iterator[Lead]:
-    """A twin comes first, as it can follow the case while that shrinks.
+    """What to try sending before a case. A twin comes first, as it can follow the case while that shrinks.
 
     Those `alike` were sent before it, however long ago, and differ from it only in their numbers.
     """
@@ -129,7 +129,7 @@ def _twin(scope: Scope, kind: str, status: str, case: Case) -> list[Case]:
 
 
 def _fewest(run: list[Case], brings_back: Callable[[Sequence[Case]], bool]) -> list[Case]:
-    """Leaves out halves, then quarters, and so on."""
+    """As few of the requests as bring the mistake back, by leaving out halves, then quarters, and so on."""
     size, tries = len(run), 0
     while size > 1 and tries < _MOST_RESTARTS:
         size, start = -(-size // 2), 0

@@ -20,7 +20,7 @@ _KEPT_TO_CONFIRM = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Retests:
-    """Sees only what fails the gate and has no other explanation, so that no bug is shrunk into another."""
+    """Asks the target and then the gate, so that a new bug is never shrunk into one that is known."""
 
     examiner: Examiner
     calls: int
@@ -42,18 +42,20 @@ class Retests:
         return self.examiner.meter.left >= self.calls
 
     def ask(self, case: Case, symptom: Symptom | None = None) -> Judgement:
+        """The judged answer to a case, which is sent only if it has not been before."""
         return self.judged(self.examiner.recall(case, symptom))
 
     def ask_again(self, case: Case, symptom: Symptom | None = None, *, afresh: bool = False) -> Judgement:
         return self.judged(self.examiner.examine(case, symptom, afresh=afresh))
 
     def judged(self, outcome: Outcome) -> Judgement:
+        """The outcome with only those faults that fail the gate, and that `counts` lets through."""
         if not (outcome.differences and (judged := self.judge(outcome)).is_regression):
             return Judgement(outcome)
         return judged._replace(faults=[each.fault for each in self.mistakes_in(judged) if self.counts(each)])
 
     def mistakes_in(self, judged: Judgement) -> list[Mistake]:
-        old = effect_of(self.known, judged.outcome).mends
+        old = effect_of(self.known, judged.outcome).explains
         news = [each for each in judged.faults if each.what not in old]
         beside = [each.symptom for each in judged.faults if each.what in old]
         return [Mistake(judged, each, beside) for each in news or judged.faults]

@@ -39,7 +39,7 @@ def _candidates(mix: Mix) -> list[_Candidate]:
 
 
 class Trials:
-    """It asks nobody. It knows which fields the target gives, and so what an answer can show."""
+    """Makes requests for a misreading, without asking anyone. They go by the fields that the target gives."""
 
     def __init__(self, mix: Mix) -> None:
         self._mix, self._rules = mix, mix.rules
@@ -50,10 +50,11 @@ class Trials:
             self._given[seen.case.op] = self._given.get(seen.case.op, frozenset()).union(seen.answer.verdict)
 
     def _fields(self, op: Op) -> frozenset[str] | None:
-        """None for a kind of request that the target is not known to answer."""
+        """The fields that the target gives. None for a kind of request that it is not known to answer."""
         return self._given.get(op, self._mix.fields if op == "decide" else None)
 
     def answer(self, names: Names, case: Case) -> Answer | None:
+        """What the target would say if it had these misreadings."""
         fields = self._fields(case.op)
         verdict = None if fields is None else verdict_with(names, case.request, case.ruling, fields)
         return Answer.of(verdict) if verdict else None
@@ -85,7 +86,7 @@ class Trials:
             shows[key] = bool(answer and differences(case.ruling, answer.verdict))
         return shows[key]
 
-    def shrinking(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
+    def ever_smaller(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""
         own = frozenset([name])
 

@@ -17,7 +17,7 @@ from misdeal.checking.traits import traits_bearing_on
 from misdeal.model.judgement import Judgement
 from misdeal.triage import Namer, Retests, Triage
 from misdeal.triage.evidence import Evidence
-from misdeal.triage.groups import Groups
+from misdeal.triage.filing import Groups
 from misdeal_oracles import Rules
 from misdeal_oracles.misreadings import MISREADINGS, misread
 from misdeal_oracles.symptoms import Symptom
@@ -38,7 +38,10 @@ def status_by(names):
 def test_a_known_bug_may_have_moved_the_turn_before_a_refusal(known, is_belied):
     examine = status_by([SWAPPED, NO_OPTION])
     wrong = examine(case_of([DEEP] * 2, "call check 2c7d9h", 1))
-    assert namer_asking(examine).refuses_for_another_cause(NO_OPTION, wrong, frozenset(known)) == is_belied
+    assert (
+        namer_asking(examine).questioner.refuses_for_another_cause(NO_OPTION, wrong, frozenset(known))
+        == is_belied
+    )
 
 
 def test_a_turn_that_is_accepted_as_the_misreading_has_it_shows_that_its_refusals_are_no_luck():
@@ -46,9 +49,9 @@ def test_a_turn_that_is_accepted_as_the_misreading_has_it_shows_that_its_refusal
     refused = [examine(case_of([DEEP + n] * 2, "", 0)) for n in range(3)]
     for seen in (*refused, answered(case_of([DEEP] * 3, "", 0), {"status": "illegal"})):
         namer.receive(seen)
-    assert not namer.evidence.standing(SWAPPED, frozenset()).stands
-    assert not namer.refuses_for_another_cause(SWAPPED, refused[0])
-    assert namer.evidence.standing(SWAPPED, frozenset()).stands
+    assert not namer.evidence.standing(SWAPPED, frozenset()).is_credible
+    assert not namer.questioner.refuses_for_another_cause(SWAPPED, refused[0])
+    assert namer.evidence.standing(SWAPPED, frozenset()).is_credible
 
 
 def test_a_hand_that_needs_a_known_bug_too_leads_to_the_name_of_the_new_one():
@@ -58,7 +61,7 @@ def test_a_hand_that_needs_a_known_bug_too_leads_to_the_name_of_the_new_one():
     for stack in range(60, 90, 5):
         namer.receive(examine(case_of([stack, DEEP, DEEP], f"raise:{stack}", 1)))
     mistake = group_for(examine(case_of([60, DEEP], "raise:60", 1))).mistake
-    assert not mistake.is_given_by(frozenset([LOWERS]))
+    assert not mistake.is_explained_by(frozenset([LOWERS]))
     assert (namer.name_for(mistake, frozenset()), namer.name_for(mistake, frozenset([ASKS]))) == (
         None,
         LOWERS,
@@ -87,12 +90,12 @@ def test_chips_that_vanish_do_not_speak_against_a_misjudged_showdown(gain, stand
         stacks = misread(frozenset([name])).judge("settle", request, Rules()).field("stacks")
         spoilt = {"0": stacks["0"] + gain, "1": stacks["1"] - 7}
         evidence.add(answered(case, {"status": "ok", "stacks": stacks if place < 3 else spoilt}))
-    assert evidence.standing(name, frozenset()).stands == stands
+    assert evidence.standing(name, frozenset()).is_credible == stands
 
 
 def test_a_name_about_short_blinds_takes_in_no_hand_that_it_does_not_give():
     groups = Groups()
-    groups.join(replace(acceptance([50, 50], "", 0), fitting="all_in_seat_opens_preflop"))
+    groups.join(replace(acceptance([50, 50], "", 0), suspect="all_in_seat_opens_preflop"))
     groups.join(acceptance([DEEP, DEEP, 50], "call call", 0))
     assert len(groups) == 2
 
@@ -100,7 +103,7 @@ def test_a_name_about_short_blinds_takes_in_no_hand_that_it_does_not_give():
 def test_a_name_that_would_refuse_a_hand_does_not_take_in_its_wrong_payout():
     groups = Groups()
     groups.join(mispaid([10, 50], "", {0: "AhAs", 1: "KcKd"}, {"0": 5, "1": -5}))
-    groups.join(replace(acceptance([50, 50], "", 0), fitting="forced_all_in_goes_unnoticed"))
+    groups.join(replace(acceptance([50, 50], "", 0), suspect="forced_all_in_goes_unnoticed"))
     assert len(groups) == 2
 
 

@@ -14,7 +14,7 @@ from misdeal.explaining import explain
 from misdeal.model.judgement import Judgement
 from misdeal.runner import commands
 from misdeal.triage import Retests
-from misdeal.triage.order_dependence import Memory
+from misdeal.triage.order_dependence import OrderDependence
 from misdeal_oracles import Rules, judge
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.writing import Draft
@@ -51,7 +51,9 @@ def test_a_cache_is_traced_to_a_request_that_came_long_before():
     *earlier, last = [examiner.examine(case) for case in (asked(37), *others, asked(0))]
     history = [Draft(each.case.op, each.case.request) for each in earlier]
     wrong = Judgement.without_a_gate(last)._replace(earlier=history)
-    group = Memory().recalled(Retests(examiner=examiner, calls=300), wrong, wrong.faults[0].symptom, None)
+    group = OrderDependence().recalled(
+        Retests(examiner=examiner, calls=300), wrong, wrong.faults[0].symptom, None
+    )
     assert (group.diagnosis.topic, len(group.after)) == ("state", 1)
 
 

@@ -11,7 +11,7 @@ from misdeal.model.finding import Diagnosis
 from misdeal.model.judgement import Judgement
 from misdeal.triage import Namer, Retests, group_of
 from misdeal.triage.evidence import Evidence
-from misdeal.triage.groups import Groups
+from misdeal.triage.filing import Groups
 from misdeal.triage.trials import Trials
 from misdeal_oracles import Rules
 from misdeal_oracles.misreadings import MISREADINGS
@@ -53,14 +53,16 @@ def test_a_name_for_a_refusal_needs_the_parser_to_give_the_turn_to_the_same_seat
         return answered(case, {"status": "ok" if is_taken else "illegal"})
 
     wrong = answered(refused, {"status": "illegal"})
-    assert namer_asking(examine).refuses_for_another_cause(name, wrong) == is_belied
+    assert namer_asking(examine).questioner.refuses_for_another_cause(name, wrong) == is_belied
 
 
 def test_a_name_for_a_refusal_needs_the_parser_to_accept_the_hand_until_the_misreading_errs():
     def refuse(case):
         return answered(case, {"status": "illegal"})
 
-    assert namer_asking(refuse).refuses_for_another_cause("last_player_never_asked", refuse(ALL_IN_CALLED))
+    assert namer_asking(refuse).questioner.refuses_for_another_cause(
+        "last_player_never_asked", refuse(ALL_IN_CALLED)
+    )
 
 
 def test_a_trial_that_is_skipped_does_not_count_as_asked():
@@ -97,8 +99,8 @@ def test_a_misreading_that_a_known_one_overrides_is_not_borne_out():
     for stack in range(110, 190, 10):
         case = case_of([DEEP, stack, DEEP], f"call allin:{stack} call raise:900", 2)
         evidence.add(misread_by(known | {LIMPERS}, case))
-    assert evidence.standing(LIMPERS, known).given == 8
-    assert evidence.standing("short_all_in_shrinks_increment", known).given == 0
+    assert evidence.standing(LIMPERS, known).explained == 8
+    assert evidence.standing("short_all_in_shrinks_increment", known).explained == 0
 
 
 def test_a_wide_name_that_takes_in_two_narrow_bugs_is_first_asked_about_beyond_its_rivals():
@@ -304,7 +306,7 @@ def test_two_smallest_hands_are_one_finding_only_if_they_are_alike(one, other, f
     groups = Groups()
     groups.wordings.update([*"abcd", "a board card is due"])
     for group in order([one, other]):
-        groups.join(replace(group, causes=[], symptoms={group.symptom}))
+        groups.join(replace(group, signatures=[], symptoms={group.symptom}))
     assert len(groups) == findings
 
 
@@ -319,7 +321,7 @@ def test_a_hand_that_needs_an_all_in_joins_only_a_group_that_would_have_taken_it
 @pytest.mark.parametrize("order", [list, reversed])
 def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
     named = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
-    named.fitting, groups = "minimum_one_chip_high", Groups()
+    named.suspect, groups = "minimum_one_chip_high", Groups()
     alike = group_for(answered(case_of([DEEP] * 3, "", 0), {"status": "ok", "min_raise_to": 207}))
     for group in order([named, alike]):
         groups.join(group)
@@ -330,7 +332,7 @@ def test_a_named_bug_takes_one_that_is_like_it_whichever_comes_first(order):
 def test_a_named_bug_does_not_take_another_that_only_needs_a_short_blind_too(order):
     """The price is too low, and the hand stalls when the blinds put both players all-in."""
     name, groups = "short_blind_lowers_price", Groups()
-    named = replace(group_for(misread_by([name], case_of([DEEP, DEEP, 50], "", 0))), fitting=name)
+    named = replace(group_for(misread_by([name], case_of([DEEP, DEEP, 50], "", 0))), suspect=name)
     named.symptoms.add("refused")
     for group in order([named, group_for(answered(BLINDS_ALL_IN, {"status": "illegal"}))]):
         groups.join(group)
@@ -340,7 +342,7 @@ def test_a_named_bug_does_not_take_another_that_only_needs_a_short_blind_too(ord
 def test_a_new_name_does_not_inherit_the_lookalikes_of_a_group_whose_hand_it_gives():
     seen, groups = misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)), Groups()
     groups.join(group_for(seen))
-    assert groups.join(replace(group_for(seen), fitting="minimum_one_chip_high")).causes == []
+    assert groups.join(replace(group_for(seen), suspect="minimum_one_chip_high")).signatures == []
 
 
 @pytest.mark.parametrize("order", [list, reversed])
@@ -350,7 +352,7 @@ def test_a_narrow_way_to_reopen_gives_way_to_any_other_hand_that_is_wrongly_reop
         group_for(misread_by(["any_all_in_reopens"], case_of([DEEP, stack, DEEP], moves, 0)))
         for stack, moves in ((150, "call allin:150 call"), (425, "raise:300 allin:425 call"))
     )
-    for group in order([replace(limper, fitting=name), raiser]):
+    for group in order([replace(limper, suspect=name), raiser]):
         groups.join(group)
     assert groups == [raiser]
 
@@ -366,7 +368,7 @@ def test_a_narrow_way_to_close_the_betting_gives_way_to_any_other_hand_that_is_w
             ([DEEP, DEEP, 300], "call call check 2c7d9h bet:100 allin:200 call", 1),
         )
     )
-    for group in order([replace(added_up, fitting="short_all_ins_never_add_up"), full]):
+    for group in order([replace(added_up, suspect="short_all_ins_never_add_up"), full]):
         groups.join(group)
     assert groups == [full]
 
@@ -379,8 +381,8 @@ def test_every_narrow_name_gives_way_and_not_only_the_first():
         None: ([DEEP, 425, DEEP], "raise:300 allin:425 call", 0),
     }
     for name, arguments in hands.items():
-        groups.join(replace(group_for(misread_by(["any_all_in_reopens"], case_of(*arguments))), fitting=name))
-    assert [each.fitting for each in groups] == [None]
+        groups.join(replace(group_for(misread_by(["any_all_in_reopens"], case_of(*arguments))), suspect=name))
+    assert [each.suspect for each in groups] == [None]
 
 
 @pytest.mark.parametrize("order", [list, reversed])
@@ -390,7 +392,7 @@ def test_raising_against_nobody_keeps_its_name_beside_a_hand_that_is_wrongly_reo
         group_for(misread_by([name, "any_all_in_reopens"], case_of([stack, DEEP], moves, 1)))
         for stack, moves in ((300, "allin:300"), (350, "raise:200 raise:300 allin:350"))
     )
-    named = replace(unopposed, fitting=name)
+    named = replace(unopposed, suspect=name)
     for group in order([named, reopened]):
         groups.join(group)
     assert named in groups
@@ -402,8 +404,8 @@ def test_a_name_can_be_spared_only_if_the_others_give_all_its_answers(other, is_
         group_for(misread_by(["caller_may_raise"], case_of([DEEP, DEEP, stack], moves, seat)))
         for stack, moves, seat in ((150, "call call allin:150", 0), (425, "raise:300 call allin:425 call", 1))
     )
-    first = replace(limper, fitting="caller_may_raise", members=[limper.mistake, caller.mistake])
-    assert Groups([first, replace(limper, fitting=other)]).can_spare(first) == is_spare
+    first = replace(limper, suspect="caller_may_raise", members=[limper.mistake, caller.mistake])
+    assert Groups([first, replace(limper, suspect=other)]).can_spare(first) == is_spare
 
 
 def test_a_name_takes_over_a_smaller_hand_only_if_it_gives_it():
@@ -412,7 +414,7 @@ def test_a_name_takes_over_a_smaller_hand_only_if_it_gives_it():
         group_for(misread_by([name], case_of([DEEP] * size, "raise:300", seat)))
         for size, seat in ((4, 0), (2, 1))
     )
-    large.fitting = name
+    large.suspect = name
     large.show_if_better(miscount("min_raise_to", [DEEP] * 2, "", 0))
     assert len(large.shown.case.ruling.hand.table.seats) == 4
     large.show_if_better(small)
@@ -425,7 +427,7 @@ def test_a_hand_that_the_name_gives_alone_is_shown_in_place_of_a_smaller_one_tha
         misread_by([name, "minimum_is_twice_the_bet"], case_of(stacks, "call allin:150 call", 0))
     )
     exact = group_for(misread_by([name], case_of(stacks, "call allin:150 call raise:900", 2)))
-    small.fitting, small.members = name, [small.mistake]
+    small.suspect, small.members = name, [small.mistake]
     assert small.misreading is None
     small.show_if_better(exact)
     assert (small.misreading, small.shown) == (name, exact.shown)
@@ -477,8 +479,8 @@ def test_a_name_that_another_one_undoes_is_not_borne_out():
     name, evidence = "last_player_must_match_a_short_blind", Evidence()
     for stack in range(10, 50, 10):
         evidence.add(answered(case_of([DEEP, stack], "", 0), {"status": "ok"}))
-    assert evidence.standing(name, frozenset(), in_full=True).given == 4
-    assert evidence.standing(name, frozenset(["short_blind_lowers_price"]), in_full=True).given == 0
+    assert evidence.standing(name, frozenset(), in_full=True).explained == 4
+    assert evidence.standing(name, frozenset(["short_blind_lowers_price"]), in_full=True).explained == 0
 
 
 def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
@@ -486,7 +488,7 @@ def test_a_name_gives_way_to_a_plainer_hand_that_goes_wrong_alike():
     name, groups = "opening_bet_leaves_increment", Groups()
     named = group_for(misread_by([name], case_of([DEEP] * 3, f"{TO_THE_FLOP} bet:300", 2)))
     plainer = group_for(answered(case_of([DEEP] * 3, "raise:400", 1), {"status": "ok", "min_raise_to": 500}))
-    groups.join(replace(named, fitting=name))
+    groups.join(replace(named, suspect=name))
     groups.join(plainer)
     assert groups == [plainer]
 
@@ -500,7 +502,7 @@ def test_a_name_that_only_refusals_bear_out_needs_the_parser_to_accept_what_it_w
         evidence.add(answered(case_of([stack] * 2, "", 0), {"status": "illegal"}))
         evidence.add(answered(case_of([stack] * 2, "raise:300 call 2c7d9h", 1), {"status": "illegal"}))
     evidence.add(answered(case_of([DEEP] * 2, "", 1), {"status": "ok" if accepted else "illegal"}))
-    assert evidence.standing("heads_up_preflop_order_swapped", frozenset()).stands == stands
+    assert evidence.standing("heads_up_preflop_order_swapped", frozenset()).is_credible == stands
 
 
 def test_an_accepted_hand_speaks_against_a_name_that_refuses_one_of_its_entries():
@@ -515,11 +517,11 @@ def test_an_accepted_hand_speaks_against_a_name_that_refuses_one_of_its_entries(
 def test_two_that_only_their_names_kept_apart_are_one_once_those_fall():
     groups = Groups()
     for name, arguments in (("all_in_seat_asked", FLOP_SHORT_BET), ("all_in_seat_opens", FLOP_ALL_IN)):
-        groups.join(replace(refusal(*arguments), fitting=name, count=2))
+        groups.join(replace(refusal(*arguments), suspect=name, count=2))
     smaller = groups[1].shown
     groups.join_up()
     assert len(groups) == 2
-    groups[0].fitting = groups[1].fitting = None
+    groups[0].suspect = groups[1].suspect = None
     groups.join_up()
     assert [(each.count, each.shown) for each in groups] == [(4, smaller)]
 
@@ -537,7 +539,7 @@ def test_a_raise_with_nobody_to_answer_it_is_given_by_the_misreading_that_allows
     """Were the betting open, that raise would be an open matter, on which the target may say ok."""
     request = hand([DEEP, 150], f"call allin:150 allin:{DEEP} {RUN_OUT}", {0: "AhKh", 1: "AcKc"})
     seen = answered(ruled(Draft("settle", request), Rules()), {"status": "ok"})
-    assert group_for(seen).mistake.is_given_by(frozenset(["any_all_in_reopens"]))
+    assert group_for(seen).mistake.is_explained_by(frozenset(["any_all_in_reopens"]))
 
 
 def test_a_new_name_gets_its_answers_back_from_a_group_that_only_took_them_for_alike():
@@ -578,7 +580,7 @@ def test_a_name_that_falls_takes_its_topic_along():
     name = "short_all_in_shrinks_increment"
     seen = misread_by([name], case_of([DEEP, 150, DEEP], "call allin:150 call raise:900", 2))
     seen = answered(seen.case, {"status": seen.answer.status})
-    assert [replace(group_for(seen), fitting=each).topic for each in (name, None)] == [
+    assert [replace(group_for(seen), suspect=each).topic for each in (name, None)] == [
         "min_raise",
         "reopening",
     ]
@@ -587,7 +589,7 @@ def test_a_name_that_falls_takes_its_topic_along():
 @pytest.mark.parametrize(("exceptions", "is_named"), [(1, True), (2, False)])
 def test_a_name_is_not_given_if_more_answers_speak_against_it_than_for_it(exceptions, is_named):
     group = group_for(misread_by(["minimum_one_chip_high"], case_of([DEEP] * 3, "", 0)))
-    group = replace(group, fitting="minimum_one_chip_high", members=[group.mistake], exceptions=exceptions)
+    group = replace(group, suspect="minimum_one_chip_high", members=[group.mistake], exceptions=exceptions)
     assert bool(group.misreading) == is_named
 
 
@@ -595,7 +597,7 @@ def test_a_name_for_split_pots_does_not_give_way_to_a_plainer_hand_that_pays_the
     name, groups, cards = "chips_split_into_fractions", Groups(), {0: "AhKh", 1: "AcKc", 2: "5c4s"}
     halves = mispaid([301] * 3, "allin:301 call call", cards, {"0": 0.5, "1": -0.5})
     loser_paid = mispaid([300] * 2, "allin:300 call", {0: "AhAd", 1: "5c4s"}, {"0": -600, "1": 600})
-    groups.join(replace(halves, fitting=name))
+    groups.join(replace(halves, suspect=name))
     groups.join(loser_paid)
     assert [each.misreading for each in groups] == [name, None]
 
@@ -655,7 +657,7 @@ def test_an_answer_that_takes_two_payout_bugs_does_not_count_against_either():
         request = hand([most, 301, 301], f"allin:{most} call call {RUN_OUT}", cards)
         seen = misread_by(known | {name}, ruled(Draft("settle", request), Rules()))
         evidence.add(answered(seen.case, {"status": "ok", "stacks": seen.answer.verdict["stacks"]}))
-    assert evidence.standing(name, known).merit > 0
+    assert evidence.standing(name, known).score > 0
 
 
 def test_of_two_names_the_better_gives_the_very_numbers_beside_a_known_one():
@@ -672,7 +674,7 @@ def test_a_name_gives_way_to_a_heads_up_bug_only_on_a_heads_up_hand(players, fin
     name, groups = "short_blind_lowers_price", Groups()
     named = group_for(misread_by([name], case_of([DEEP, DEEP, 50], "", 0)))
     groups.join(miscount("to_call", [DEEP] * players, "", 0, post_seats=[]))
-    groups.join(replace(named, fitting=name))
+    groups.join(replace(named, suspect=name))
     assert len(groups) == findings
 
 
@@ -733,7 +735,7 @@ def test_a_named_way_to_close_the_betting_does_not_give_way_to_an_unrelated_refu
     added_up = refusal([DEEP, 150, 200, DEEP], "call call allin:150 allin:200 raise:300", 0)
     overflow = refusal([10**10] * 2, f"raise:{2**32}", 1, diagnosis=("amounts",), big_blind=10**7)
     groups = Groups()
-    for group in order([replace(added_up, fitting="short_all_ins_never_add_up"), overflow]):
+    for group in order([replace(added_up, suspect="short_all_ins_never_add_up"), overflow]):
         groups.join(group)
     assert len(groups) == 2
 
@@ -753,7 +755,7 @@ def test_with_no_requests_left_a_name_for_a_refusal_is_held_against_what_was_ask
         Namer(Retests(examiner=examiner, calls=9), Mix(), 0),
         answered(BLINDS_ALL_IN, {"status": "illegal"}),
     )
-    assert namer.refuses_for_another_cause("all_in_seat_opens_preflop", wrong)
+    assert namer.questioner.refuses_for_another_cause("all_in_seat_opens_preflop", wrong)
 
 
 def test_a_hand_that_needs_particular_cards_is_not_like_one_that_does_not():
