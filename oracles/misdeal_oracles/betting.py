@@ -36,6 +36,8 @@ class Move(NamedTuple):
 
 
 class Hand:
+    """One hand's state, from the forced bets on. Its moves change it in place."""
+
     __slots__ = (
         "_log",
         "_played",
@@ -100,7 +102,7 @@ class Hand:
 
     @property
     def last_move(self) -> Move:
-        """There is one only once somebody has acted."""
+        """The latest move. There is one only once somebody has acted."""
         return self._log[self._played - 1]
 
     @property
@@ -192,7 +194,7 @@ class Hand:
         return total >= self.minimum or total == self.all_in
 
     def is_within_limit(self, total: int) -> bool:
-        """Not even an all-in may be above the limit."""
+        """Whether a raise keeps to the game's limit, as even an all-in must."""
         limit = self.limit
         return limit is None or total <= limit
 

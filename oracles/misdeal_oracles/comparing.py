@@ -199,7 +199,7 @@ def _raise_differences(hand: Hand, name: What, expected: int | None, actual: Any
 
 
 def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
-    """Alone with chips against a short blind, the actor may be told only what can be matched."""
+    """Whether it is only what can be matched, which passes for a lone player against a short blind."""
     if hand.street != PREFLOP or any(hand.stacks[seat] for seat in hand.live if seat != hand.actor):
         return False
     matchable = max(hand.bets[seat] for seat in hand.live) - hand.bets[hand.actor]
@@ -207,7 +207,7 @@ def _is_matchable_price(hand: Hand, to_call: Any) -> bool:
 
 
 def _offer_differences(ruling: Ruling, hand: Hand, offer: JsonObject) -> Iterator[Difference]:
-    """An offer must be legal as it stands. The amount on a fold, check or call is not looked at."""
+    """Each offer that is not legal as it stands. The amount on a fold, check or call is not looked at."""
     raw = {"action": offer["action"]}
     wager = offer["action"].lower() in WAGERS
     if wager and offer["amount"] is not None:
@@ -235,7 +235,7 @@ def _offer_differences(ruling: Ruling, hand: Hand, offer: JsonObject) -> Iterato
 
 
 def _past_differences(hand: Hand, told: list[JsonObject]) -> Iterator[Difference]:
-    """The values are a move's number and its seat or fraction. The list may stop short of the last move."""
+    """Each past move with a wrong seat or fraction, by its number. The list may stop short of the last."""
     for place, (move, before, said) in enumerate(
         zip(hand.moves, hands_before_moves(hand), told, strict=False)
     ):

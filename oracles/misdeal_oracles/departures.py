@@ -93,7 +93,7 @@ def _forget_the_count(game: Game) -> None:
 
 
 def _blinds(state: pokerkit.State) -> tuple[int, ...]:
-    """By player. Heads-up, pokerkit lists them the other way round."""
+    """The blinds by player. Heads-up, pokerkit lists them the other way round."""
     return state.blinds_or_straddles[:: -1 if state.player_count == 2 else 1]
 
 
@@ -137,7 +137,7 @@ def _count_the_blinds_as_full(game: Game) -> None:
 
 
 def _from_the_blinds(game: Game, players: Iterable[int]) -> list[int]:
-    """In the order of play before the flop."""
+    """The players in their order before the flop."""
     start = _largest_blind(game)[0] + 1
     return sorted(players, key=lambda index: (index - start) % game.state.player_count)
 

@@ -65,7 +65,7 @@ def _looks_like_cards(action: str) -> bool:
 
 
 def _ignorable(raw: JsonObject, key: str, where: str, matters: Matters) -> float | None:
-    """A number that changes nothing. Whatever stands there is at worst an open matter."""
+    """Reads a number that changes nothing. Whatever stands there is at worst an open matter."""
     value = optional(raw, key, None, where, matters)
     if value is None or type(value) is int:
         return value

@@ -240,7 +240,7 @@ def _check_playable_as_holdem(state: State, entry: Entry) -> None:
 
 
 def _antes(table: Table, rules: Rules) -> list[int]:
-    """pokerkit takes an ante before the blind, so where the blind comes first it is told what is left."""
+    """The antes to tell pokerkit. It takes them first, so where the blind comes first, only what is left."""
     owed = dict.fromkeys(table.seats, table.ante)
     if table.bb_ante:
         if min(table.stacks.values()) < table.ante:

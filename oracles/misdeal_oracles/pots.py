@@ -41,7 +41,7 @@ class Dealer:
         self.hand = hand
 
     def pots_so_far(self) -> list[Pot]:
-        """From the antes and the finished streets."""
+        """The pots from the antes and the finished streets."""
         chips = self.hand.to_be_matched(self.hand.paid)
         return self.with_bb_ante(self.cut(chips), chips)
 

@@ -15,7 +15,7 @@ class Malformed(Exception):
 
 
 def _number(value: Any) -> Any:
-    """Fractions pass: half a chip is a wrong answer, not a broken reply."""
+    """A number. Fractions pass: half a chip is a wrong answer, not a broken reply."""
     if value is None or type(value) is int:
         return value
     if type(value) is float:
@@ -48,12 +48,12 @@ def _seats(value: Any) -> list[Any]:
 
 
 def _chips_by_seat(value: Any) -> JsonObject:
-    """A seat that is left out has nothing."""
+    """A map of chips by seat. A seat that is left out has nothing."""
     return {seat: _number(chips) for seat, chips in _mapping(value).items() if _number(chips) != 0}
 
 
 def _pots(value: Any) -> list[JsonObject]:
-    """Empty pots are dropped, and neighbours with the same seats merged."""
+    """The pots, with empty ones dropped, and neighbours with the same seats merged."""
     pots: list[JsonObject] = []
     for pot in _sequence(value):
         amount = _number(_mapping(pot).get("amount"))
@@ -84,7 +84,7 @@ def _offers(value: Any) -> list[JsonObject]:
 
 
 def _past_moves(value: Any) -> list[JsonObject]:
-    """Board entries are dropped."""
+    """The past moves, without board entries."""
     moves = (
         each for each in _sequence(value) if (_text(_mapping(each).get("action")) or "").lower() in WORDS
     )
@@ -102,7 +102,7 @@ _COLLECTIONS: Mapping[str, Callable[[Any], Any]] = {
 
 
 def is_given(verdict: Mapping[str, Any], name: str) -> bool:
-    """Some languages write an unset list or map as null, which then counts as left out."""
+    """Whether a verdict has a field. Null for a list or map is how some languages leave it out."""
     return name in verdict and (verdict[name] is not None or name not in _COLLECTIONS)
 
 

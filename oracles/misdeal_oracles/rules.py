@@ -213,7 +213,7 @@ def other_values(rules: Rules, names: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def house_rules_in(chosen: frozenset[str]) -> dict[str, tuple[str, ...]]:
-    """Those that bear on a run of the `chosen` games and options."""
+    """The house rules that bear on a run of the `chosen` games and options."""
     return {
         name: values
         for name, values in HOUSE_RULES.items()

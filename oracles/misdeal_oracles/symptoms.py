@@ -35,7 +35,7 @@ _KNOWN: dict[str, What] = {what: what for what in get_args(What)}
 
 
 class Symptom(str):
-    """As a string, it is its name in files and in the public API, such as `min_raise_to:low`."""
+    """What is wrong and how. As a string it is its name in files and the API, such as `min_raise_to:low`."""
 
     __slots__ = ("how", "place", "what")
     what: What
@@ -59,7 +59,7 @@ class Symptom(str):
 
     @classmethod
     def named(cls, name: str) -> Symptom:
-        """For a name that comes from a file or from a user's program."""
+        """The symptom for a name that comes from a file or from a user's program."""
         what, _, how = name.partition(":")
         if what not in _KNOWN:
             return cls("unknown", name)

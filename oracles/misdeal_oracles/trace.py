@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
     @property
     def move(self) -> Move | None:
-        """None for a board entry."""
+        """The move that was made. None for a board entry."""
         return self.after.last_move if self.after.street == self.before.street else None
 
     @property
@@ -47,7 +47,7 @@ class Trace(NamedTuple):
 
 
 def trace_of(request: Any, rules: Rules) -> Trace | None:
-    """None if the table itself draws an objection."""
+    """A request's hand entry by entry. None if the table itself draws an objection."""
     try:
         table, entries = read_table(request, rules)
     except Objection:

@@ -69,7 +69,7 @@ class Variant:
         return _USUAL_ORDER
 
     def ranked(self, made: Strength, rules: Rules) -> Strength:
-        """With the category's place in this game's order for the category, so that the greater wins."""
+        """A made hand with its category's place in this game's order, so that the greater wins."""
         order = self.order(rules)
         return made if order is _USUAL_ORDER else (order.index(made[0]), *made[1:])
 

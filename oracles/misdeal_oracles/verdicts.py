@@ -52,7 +52,7 @@ def _pots(pots: Iterable[Pot]) -> list[JsonObject]:
 
 
 def decision_field(name: str, dealer: Dealer) -> Any:
-    """Only the fields that a target gives need be worked out."""
+    """One field of a decision, so that only those which a target gives need be worked out."""
     hand = dealer.hand
     if name in ("pots", "offers"):
         return _pots(dealer.pots_so_far()) if name == "pots" else _offers(hand)

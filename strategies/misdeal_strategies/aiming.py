@@ -30,7 +30,7 @@ def known_situations(situation: str | Iterable[str]) -> frozenset[str]:
 
 
 def handed_out(case: Case) -> Case:
-    """Requests share their entries, and a user's test may well change the one that it gets."""
+    """A copy for a user's test, which may well change it: requests share their entries."""
     return case._replace(request={"request_id": "misdeal", **copy.deepcopy(case.request)})
 
 
@@ -53,7 +53,7 @@ def aimed(
 
 @lru_cache(maxsize=32)
 def _search(scope: Scope, wanted: frozenset[str], kind: tuple[str, ...]) -> list[Case]:
-    """The smallest first, as that is the way Hypothesis shrinks."""
+    """Cases in the situation, the smallest first, as that is the way Hypothesis shrinks."""
     unwanted = {"illegal", "open"} if "ok" in kind else set()
     mix = Mix.of(scope, without=scope.without | unwanted, settle_chance=0.0 if "decide" in kind else 1.0)
     stream = islice(Stream("aiming", mix), _MOST_SEARCHED)

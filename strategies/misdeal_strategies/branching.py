@@ -19,7 +19,7 @@ _FOLD, _CHECK, _CALL = Entry("fold"), Entry("check"), Entry("call")
 
 
 class Branches:
-    """For one hand. Its requests share all but their entries, and are ruled on from where they branch."""
+    """The requests that branch off one hand. They share all but their entries, and most of their ruling."""
 
     def __init__(self, choices: Choices, last: Spot, *, illegal: bool) -> None:
         self._choices, self._illegal = choices, illegal

@@ -39,7 +39,7 @@ class Deck:
         return self.take(*divmod(choices.between(52 - len(self._cards), 51), 4))
 
     def filled(self, choices: Choices, cards: tuple[str, ...], count: int) -> tuple[str, ...]:
-        """With any cards added, to make `count`. Those that matter may then lie anywhere among them."""
+        """The cards with others added, to make `count`. Those that matter may lie anywhere among them."""
         if count == 2:
             return cards
         return tuple(shuffled(choices, [*cards, *(self.any(choices) for _ in range(count - len(cards)))]))

@@ -90,7 +90,7 @@ def _spare(table: Table, seat: int) -> int:
 
 
 def plain_fields(table: Table) -> set[str]:
-    """Those of `hand` that are written for such a table."""
+    """The fields of `hand` that are written for such a table."""
     of_the_game = (table.variant.named_by, BB_ANTE if table.bb_ante else "")
     return {*HAND_FIELDS, "players", "actions", *filter(None, of_the_game)}
 
@@ -113,7 +113,7 @@ def _has_extra_fields(request: Any, table: Table) -> bool:
 
 
 def last_street(hand: Hand) -> int:
-    """That of the decision, or else of the last move."""
+    """The street of the decision, or else of the last move."""
     return hand.street if hand.waiting else hand.last_move.street if hand.moves else PREFLOP
 
 
@@ -199,7 +199,7 @@ def made_hands(hand: Hand, settled: Settlement) -> list[Strength]:
 
 
 def _card_fact(hand: Hand, settled: Settlement) -> Fact:
-    """Just one, the rarest: evaluators have separate code for each of these."""
+    """The rarest fact about the cards at a showdown. Evaluators have separate code for each."""
     best, second = sorted(settled.strengths.values(), reverse=True)[:2]
     if any(each in WHEELS and each[0] == best[0] for each in settled.strengths.values()):
         return "a wheel"

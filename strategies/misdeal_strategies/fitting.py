@@ -17,7 +17,7 @@ from misdeal_strategies.writing import Case, Draft
 
 
 def written_out(request: Any, rules: Rules) -> Any:
-    """With the fields that a target may insist on, unless it is known to do without."""
+    """The request with the fields that a target may insist on, unless it is known to do without."""
     hand = request.get("hand") if isinstance(request, dict) else None
     if rules.omitted_fields == "accept" or not isinstance(hand, dict) or hand.keys() >= OMISSIBLE.keys():
         return request
@@ -58,7 +58,7 @@ def restaked(request: Any, times: Fraction | int) -> Any:
 
 
 def _with_players(request: Any, table: Table, count: int) -> Any:
-    """Those that are missing sit after the highest seat, and fold when their turn comes."""
+    """The hand with more players. They sit after the highest seat, and fold when their turn comes."""
     hand, first = request["hand"], max(table.seats) + 1
     added = [{"seat_no": first + n, "stack": 10 * table.big_blind} for n in range(count - len(table.seats))]
     entries = list(hand["actions"]["entries"])
@@ -83,7 +83,7 @@ def _within(request: Any, table: Table, limits: Limits) -> Iterator[Any]:
 
 
 def _play_of(case: Case, table: Table) -> Hashable:
-    """As far as the seats of `table` have a part in it."""
+    """The hand's play, as far as the seats of `table` have a part in it."""
     ruling, hand = case.ruling, case.ruling.hand
     if hand is None:
         return None

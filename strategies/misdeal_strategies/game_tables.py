@@ -39,7 +39,7 @@ def _with_antes(choices: Choices, table: Table, scope: Scope) -> Table:
 
 
 def stacks_to_push(choices: Choices, table: Table, deep: dict[int, int]) -> dict[int, int]:
-    """All-in-or-fold is played short, and mostly with equal stacks."""
+    """Stacks for all-in-or-fold, which is played short, and mostly with equal ones."""
     owed, most = table.forced_bets(), 2 * _PUSHING_STACK * table.big_blind
     if choices.chance(0.35):
         return dict.fromkeys(deep, _PUSHING_STACK * table.big_blind)

@@ -23,7 +23,7 @@ _BURNT_AND_BOARD = 8
 
 
 def known_games(names: Iterable[str]) -> tuple[str, ...]:
-    """In one order, so that a seed means the same however they are listed. Raises `ValueError`."""
+    """The games in one order, so that a seed means the same however they are listed. Raises `ValueError`."""
     if not (chosen := _known(names, GAMES, "game")):
         raise ValueError(f"name a game: {', '.join(GAMES)}")
     return chosen
@@ -45,17 +45,17 @@ def _known(names: Iterable[str], known: Collection[str], kind: str) -> tuple[str
 
 
 def most_players(variant: Variant) -> int:
-    """At a table that raises no open matter."""
+    """The most players at a table that raises no open matter."""
     return min(MOST_PLAYERS, most_with_burnt_cards(variant))
 
 
 def most_with_burnt_cards(variant: Variant) -> int:
-    """A parser may or may not leave room for burnt cards, so only tables that do are drawn."""
+    """The most players that leave room for burnt cards, which a parser may or may not allow for."""
     return min(variant.most_players, (len(variant.deck) - _BURNT_AND_BOARD) // variant.hole_cards)
 
 
 def choices_needed(request: Any, ruling: Ruling) -> tuple[str, ...]:
-    """Its game and its options, even if it is malformed. One that has no hand needs none."""
+    """A request's game and options, even if it is malformed. One that has no hand needs none."""
     fields = request.get("hand") if isinstance(request, dict) else None
     if not isinstance(fields, dict):
         return ()

@@ -39,7 +39,7 @@ def first_spot(table: Table, rules: Rules) -> Spot:
 
 
 def ruled(draft: Draft, rules: Rules) -> Case:
-    """As a target is held to it."""
+    """A request with the ruling that a target is held to."""
     return Case(draft.op, draft.request, REFERENCE.judge(draft.op, draft.request, rules, for_target=True))
 
 

@@ -24,7 +24,7 @@ _NEIGHBOURS = 1000
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Limits:
-    """Each range includes its ends. Stacks are starting stacks."""
+    """The tables that a parser serves. Each range includes its ends, and stacks are starting stacks."""
 
     players: tuple[int, int] = (2, MOST_PLAYERS + 1)
     stack_bb: Span = (0, math.inf)
@@ -39,7 +39,7 @@ class Limits:
 
     @classmethod
     def of(cls, keys: Mapping[str, Any]) -> Limits:
-        """From `[limits]`, in which a game may have a table of its own. Raises `ValueError`."""
+        """The limits of `[limits]`, in which a game may have a table of its own. Raises `ValueError`."""
         games = tuple(
             (name, tuple((key, tuple(values)) for key, values in keys[name].items()))
             for name in GAMES
@@ -81,7 +81,7 @@ class Limits:
 
     @cached_property
     def ranges(self) -> dict[Dimension, Span]:
-        """Those that limit anything."""
+        """The ranges that limit anything."""
         return {
             name: getattr(self, name) for name in DIMENSIONS if getattr(self, name) != getattr(Limits, name)
         }
@@ -96,7 +96,7 @@ class Limits:
         return max(1, least), most
 
     def antes(self, big_blind: int) -> tuple[int, int]:
-        """The least and the greatest. If none is served, the least is the greater."""
+        """The least and the greatest ante, in chips. If none is served, the least is the greater."""
         if not self.antes_bb:
             return _in_chips(self.ante_bb, big_blind)
         whole = self._listed_antes(big_blind)
@@ -111,7 +111,7 @@ class Limits:
         return [int(ante) for ante in antes if ante.denominator == 1]
 
     def nearest_big_blind(self, wanted: int) -> int:
-        """An even one, at which some whole stack and ante are within the limits."""
+        """The nearest even big blind at which some whole stack and ante are within the limits."""
         if not self.ranges:
             return wanted
         start = int(min(max(wanted, self.big_blind[0], 2), self.big_blind[1])) // 2 * 2
@@ -155,7 +155,7 @@ def _game_of(request: Any) -> str:
 
 @lru_cache(maxsize=64)
 def _exact(number: float) -> Fraction:
-    """A tenth is a tenth, whatever the float."""
+    """The number as it was written: a tenth is a tenth, whatever the float."""
     return Fraction(str(number))
 
 

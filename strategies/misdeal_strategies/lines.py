@@ -49,7 +49,7 @@ def setting_of(hand: Hand) -> Iterator[Hashable]:
 
 
 def marks_of_the_line(hand: Hand) -> Iterator[tuple[Hashable, float]]:
-    """For a legal hand. What is left over from one street may spoil the next."""
+    """The marks of a legal hand's line of play. What is left over from one street may spoil the next."""
     lines = lines_of(hand)
     yield from ((("line", street, event), 0.6) for street, line in enumerate(lines) for event in line)
     yield from ((("lines", *events), 0.6) for pair in pairwise(lines) for events in product(*pair))

@@ -52,7 +52,7 @@ _BOUNDS = (
 
 
 def marks_of(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
-    """`fields` are those that the target gives with a decision. What they cannot show has little weight."""
+    """What a case would test, with weights. What the target's `fields` cannot show has little."""
     marks, needed = _marks(case, cells, fields), choices_needed(case.request, case.ruling)
     if needed in ((), DEFAULT_GAMES):
         return marks
@@ -88,7 +88,7 @@ def _marks(case: Case, cells: Cells, fields: Collection[str]) -> Marks:
 
 
 def _near(value: int, bound: int) -> int:
-    """-2 well under, -1 one under, 0 on it, and so on."""
+    """How near a number is to an edge: -2 well under, -1 one under, 0 on it, and so on."""
     return max(-2, min(2, value - bound))
 
 

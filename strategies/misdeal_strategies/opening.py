@@ -29,7 +29,7 @@ _WEIGHT_OF_A_MISREADING = 6
 
 @lru_cache(maxsize=4)
 def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool) -> list[tuple[Case, Cells]]:
-    """`thorough` takes seconds more, to see that each misreading is ruled out by an early case."""
+    """A run's first cases. `thorough` takes seconds more, to rule out each misreading by an early one."""
     without = mix.without | ({"settle"} if mix.settle_chance < 1 else set())
     rich = replace(mix, without=without, wrong_forms=3, wrong_moves=mix.wrong_moves + 1)
     drawn = list(islice(Stream(f"{seed}/opening", rich), candidates))
@@ -41,7 +41,7 @@ def opening(seed: str, mix: Mix, count: int, candidates: int, *, thorough: bool)
 
 
 def rare_cases(choices: Choices, mix: Mix) -> Iterator[Case]:
-    """Those that the hands that are played reach too seldom."""
+    """Cases that the hands which are played reach too seldom."""
     for scope in map(mix.of_game, mix.games):
         cases = chain(
             _close_showdowns(choices, scope), _closings_below_the_bet(choices, scope), _walks(choices, scope)
@@ -86,7 +86,7 @@ def _walks(choices: Choices, scope: Scope) -> Iterator[Case]:
 
 
 def _mark_misreadings(cases: list[tuple[Case, Marks]], mix: Mix) -> None:
-    """Each marks the first case on which a parser with it would be seen to be wrong."""
+    """Marks, for each misreading, the first case on which a parser with it would be seen to be wrong."""
     shows_pots = "settle" not in mix.without or "pots" in mix.fields
     sought = (name for name in misreadings_in(mix.chosen) if shows_pots or not are_of_pots(frozenset([name])))
     left = [name for name in sought if not name.endswith("_as_by_default")]

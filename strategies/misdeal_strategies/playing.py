@@ -71,14 +71,14 @@ class Spot(NamedTuple):
         return self.after({"action": self.hand.opening_word, "amount": total}, total)
 
     def raised_most(self) -> Spot:
-        """All-in, or to the limit if the game has one below that."""
+        """This spot after an all-in, or a raise to the limit if the game has one below that."""
         return self.pushed() if self.hand.maximum == self.hand.all_in else self.raised_to(self.hand.maximum)
 
     def pushed(self) -> Spot:
         return self.after({"action": "allin", "amount": self.hand.allin_amount()}, self.hand.all_in)
 
     def called(self) -> Spot:
-        """After the quietest move that there is."""
+        """This spot after the quietest move that there is."""
         if self.hand.table.variant.all_in_only:
             return self.folded() if self.hand.can_exceed_bet else self.pushed()
         return self.after({"action": "call" if self.hand.to_call else "check"}, 0)

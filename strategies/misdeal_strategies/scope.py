@@ -18,7 +18,7 @@ from misdeal_strategies.limits import NO_LIMITS, Limits
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """The games and rules that it plays, the features that it lacks, and the tables that it serves."""
+    """What a target may be asked: its games and rules, the features that it lacks, and its limits."""
 
     rules: Rules = DEFAULT_RULES
     without: frozenset[str] = frozenset()

@@ -93,7 +93,7 @@ class _ScriptedPlay(Play):
 
 
 def scripted_play(draw: st.DrawFn, scope: Scope, *, stops: bool) -> Play:
-    """With `stops` it has a decision, and may end at one. Otherwise it is played to the end."""
+    """A hand played by scripts: to the end, or with `stops` to a decision, of which it has at least one."""
     choices = HypothesisChoices(draw)
     scope = scope.of_some_game(choices)
     style, sizes = choices.vary(STYLES), scope.sizes

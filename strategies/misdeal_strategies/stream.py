@@ -35,7 +35,7 @@ from misdeal_strategies.wrong_moves import (
 
 
 class Cells(NamedTuple):
-    """A case counts once for each of its situations in each of its contexts."""
+    """What a case counts towards: each of its situations, in each of its contexts."""
 
     situations: Sequence[str] = ()
     contexts: tuple[str, ...] = ()

@@ -38,7 +38,7 @@ _NEIGHBOURS = (
 
 @dataclass(frozen=True)
 class Bounds:
-    """Four players with five chips are the least at which two short all-ins can add up to reopen."""
+    """How far a sweep goes. Short all-ins can add up to reopen from four players and five chips on."""
 
     players: int = 4
     chips: int = 5

@@ -100,7 +100,7 @@ _OF_A_WRONG_SIZE = ("below_minimum", "over_stack", "wrong_allin_amount")
 
 
 def twins_of(case: Case, kind: str, scope: Scope) -> Iterator[Case]:
-    """Those that the rules tell from it. At least one of the two is legal."""
+    """A case's twins of one kind that the rules tell from it. At least one of each pair is legal."""
     ruling = case.ruling
     if ruling.hand is None or ruling.status == "open":
         return
@@ -133,7 +133,7 @@ def _edited(fields: Any, edit: Edit) -> Any:
 
 
 def disguised(cases: Sequence[Case], times: int, scope: Scope) -> list[Case]:
-    """With all chips multiplied, so that no cache has seen them. As they are, if that cannot be."""
+    """The cases with all chips multiplied, so that no cache has seen them. As they are, if that cannot be."""
     others = []
     for op, request, ruling in cases:
         # A cache may answer a malformed request too, as it did the sound one with the same key.

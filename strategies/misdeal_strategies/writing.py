@@ -64,7 +64,7 @@ class Draft(NamedTuple):
 
 
 def write_request(table: Table, entries: Iterable[RawEntry], cards: Cards) -> Request:
-    """The plain form. Entries are shared with the hand that they came from: copy one before changing it."""
+    """A request in the plain form. It shares its entries with their hand: copy one before changing it."""
     hand = {
         "big_blind": table.big_blind,
         "ante": table.ante,

@@ -56,8 +56,10 @@ def illegal_neighbours(spot: Spot) -> Iterator[tuple[str, Spot]]:
         yield "over_pot_limit", spot.raised_to(most + 1)
         yield "over_pot_limit", spot.pushed()
     if may_raise and hand.rules.underraise == "reject":
-        for total in dict.fromkeys((min(least, reach) - 1, bet + 1)):
-            if bet < total < min(least, reach):
+        # A parser that takes only round amounts would refuse the two edges whatever its minimum.
+        most_short, unit = min(least, reach) - 1, max(1, hand.table.small_blind)
+        for total in dict.fromkeys((most_short, bet + 1, most_short // unit * unit)):
+            if bet < total <= most_short:
                 yield "below_minimum", spot.raised_to(total)
     if hand.to_call:
         yield "check_facing_bet", spot.after({"action": "check"}, 0)

@@ -129,6 +129,14 @@ def test_the_last_player_is_asked_to_match_only_a_blind_that_is_short(big_blind_
         ("check_facing_bet_accepted", hand([DEEP] * 3, "check call check", 0), "illegal", "illegal"),
         ("forced_bets_overdraw", hand([DEEP, DEEP, 60], "call call", 2), "illegal", "ok"),
         ("short_blind_overdraws", hand([DEEP, DEEP, 60], "call call", 2), "illegal", "illegal"),
+        ("turn_skips_nobody", hand([DEEP] * 3, "fold call raise:300", 0), "illegal", "ok"),
+        ("turn_skips_nobody", hand([DEEP] * 3, "raise:300 fold fold", 0), "illegal", "illegal"),
+        ("amounts_in_small_blinds", hand([DEEP] * 3, "raise:201", 1), "ok", "illegal"),
+        ("amounts_in_small_blinds", hand([201, DEEP, DEEP], "raise:201", 1), "ok", "ok"),
+        ("minimum_is_one_big_blind", hand([DEEP] * 3, "raise:101", 1), "illegal", "ok"),
+        ("minimum_is_one_big_blind", hand([DEEP] * 2, "call check 2c3d7h bet:99", 0), "illegal", "illegal"),
+        ("underraise_ignored", hand([DEEP] * 3, "check", 0), "illegal", "illegal"),
+        ("illegal_move_ignored", hand([DEEP] * 3, "check", 0), "illegal", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "fold fold", 2), "illegal", "ok"),
         ("walk_is_played_on", hand([DEEP] * 3, "raise:300 fold fold", 0), "illegal", "illegal"),
     ],
@@ -147,6 +155,37 @@ def test_a_lowered_bet_is_what_the_next_player_is_asked_to_match(name, stack):
     """The big blind has 100 in, and so owes 100 more of a bet of 200."""
     asked = hand([DEEP, stack, DEEP], "raise:300 raise:200", 2)
     assert misread(frozenset([name])).judge("decide", asked).verdict()["to_call"] == 100
+
+
+@pytest.mark.parametrize(
+    ("made_of_it", "actor", "pot"), [("is_a_call", 1, 250), ("is_a_fold", 1, 150), ("ignored", 0, 150)]
+)
+def test_an_undersized_raise_becomes_what_the_sentence_says(made_of_it, actor, pot):
+    asked = hand([DEEP] * 3, "raise:150", actor)
+    assert misread(frozenset([f"underraise_{made_of_it}"])).judge("decide", asked).verdict()["pot"] == pot
+
+
+@pytest.mark.parametrize(
+    "name", ["heads_up_blinds_swapped", "straddle_not_charged", "ante_ignored", "post_not_charged"]
+)
+def test_every_other_misreading_starts_from_the_table_as_one_has_changed_it(name):
+    rules = Rules(posts="accept", short_straddle="accept")
+    requests = (
+        hand([30, 120], "", 0, ante=25),
+        hand([DEEP, 60, 120, 210, 110], "", 4, ante=25, straddle_seat=3, post_seats=[4]),
+    )
+    for table in (REFERENCE.read(request, rules, False)[0] for request in requests):
+        changed = misread(frozenset([name])).hand(table, rules).table
+        for other in MISREADINGS.keys() - {
+            name,
+            "heads_up_button_pays_big_blind",
+            "heads_up_small_blind_follows_button",
+        }:
+            both = misread(frozenset([name, other])).hand(table, rules)
+            alone = misread(frozenset([other])).hand(changed, rules)
+            assert (both.stacks, both.bets, both.increment) == (alone.stacks, alone.bets, alone.increment), (
+                other
+            )
 
 
 def test_misreadings_combine():

@@ -10,14 +10,17 @@ import pytest
 import zoo
 from harness.explaining.hands import places_in
 from misdeal.runner.generating import Generated
+from misdeal_oracles import Rules
 from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
 from misdeal_strategies.facts import deepest_opponent
-from misdeal_strategies.hands import ruled
+from misdeal_strategies.hands import first_spot, ruled
 from misdeal_strategies.lines import lines_of
 from misdeal_strategies.marks import marks_of
+from misdeal_strategies.seating import plain_table
 from misdeal_strategies.stream import Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft
+from misdeal_strategies.wrong_moves import illegal_neighbours
 
 
 @pytest.fixture(scope="module")
@@ -164,3 +167,12 @@ def test_hands_are_check_raised_on_one_street_after_another(sent):
     assert any(
         sum(not line.isdisjoint(["check-raise", "raise-raise"]) for line in each) > 2 for each in lines
     )
+
+
+def test_some_undersized_raise_is_a_round_amount():
+    """Blinds of 50 and 100, so the minimum is 200."""
+    spot = first_spot(plain_table(3, 100, 10_000), Rules())
+    small = [
+        after.entries[-1]["amount"] for name, after in illegal_neighbours(spot) if name == "below_minimum"
+    ]
+    assert small == [199, 101, 150]

@@ -4,8 +4,8 @@ Baselines and reports store the names, so a name keeps its meaning in every rele
 """
 
 # Importing a module adds its misreadings. A later one overrides an earlier one's step.
-from misdeal_oracles.misreadings import house, sizing, reopening, order, amounts, forced_bets  # noqa: F401, I001
-from misdeal_oracles.misreadings import payouts, ranking, forms, games, omaha  # noqa: F401
+from misdeal_oracles.misreadings import house, sizing, reopening, order, leniency, amounts  # noqa: F401, I001
+from misdeal_oracles.misreadings import forced_bets, payouts, ranking, forms, games, omaha  # noqa: F401
 from misdeal_oracles.misreadings.catalogue import MISREADINGS, Misreading, misread, misreadings_in
 
 __all__ = ["MISREADINGS", "Misreading", "misread", "misreadings_in"]

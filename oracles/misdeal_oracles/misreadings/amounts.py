@@ -17,7 +17,7 @@ from misdeal_oracles.table import Table
 
 
 def _amount(name: str, does: str, total: Callable[[Hand, int], int]) -> None:
-    """`total` gives the street total that a bet's or raise's amount is taken to mean."""
+    """Adds a misreading of amounts. `total` gives the street total that one is taken to mean."""
 
     class Amount(Reference):
         words: tuple[str, ...] = ("bet", "raise")
@@ -41,7 +41,7 @@ def _entry(
     *also: type,
     rule: Rule = rulebook.STACK,
 ) -> None:
-    """`wrong` gives what a move is taken for, or None if it is refused."""
+    """Adds a misreading of a move. `wrong` gives what that is taken for, or None if it is refused."""
 
     @misreading(name, does, rule, also=also)
     class Taken(Reference):
@@ -169,6 +169,16 @@ _entry(
     "lets no raise go above the chips behind, not even an all-in",
     lambda hand, entry: None if entry.amount > max(hand.stacks[hand.actor], hand.current_bet) else entry,
     _NoRaiseWithoutChipsBehind,
+)
+_entry(
+    "amounts_in_small_blinds",
+    "refuses a bet or raise that is no multiple of the small blind",
+    lambda hand, entry: (
+        None
+        if _is_wager(entry) and entry.amount % hand.table.small_blind and entry.amount != hand.all_in
+        else entry
+    ),
+    rule=rulebook.WHOLE_CHIPS,
 )
 _entry(
     "amount_fitted_into_range",

@@ -57,7 +57,7 @@ def misreading(
 
 
 def misreadings_in(chosen: frozenset[str]) -> dict[str, Misreading]:
-    """Those that can show in a run of the `chosen` games and options."""
+    """The misreadings that can show in a run of the `chosen` games and options."""
     return {
         name: each
         for name, each in MISREADINGS.items()
@@ -88,12 +88,12 @@ def are_of_pots(names: frozenset[str]) -> bool:
 
 
 def raises_of(hand: Hand) -> list[Move]:
-    """On this street, an opening bet included."""
+    """The raises on this street, an opening bet included."""
     return [move for move in hand.moves if move.street == hand.street and move.kind == "raise"]
 
 
 def last_short_lifts(raises: list[Move]) -> list[int]:
-    """Of the short all-ins since the last full raise."""
+    """The lifts of the short all-ins since the last full raise."""
     lifts: list[int] = []
     for move in raises:
         lifts = [*lifts, move.lift] if move.short else []
@@ -101,6 +101,6 @@ def last_short_lifts(raises: list[Move]) -> list[int]:
 
 
 def last_own_move(hand: Hand) -> Move | None:
-    """The actor's, on this street."""
+    """The actor's last move on this street."""
     own = (move for move in reversed(hand.moves) if move.seat == hand.actor and move.street == hand.street)
     return next(own, None)

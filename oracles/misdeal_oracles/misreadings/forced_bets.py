@@ -114,19 +114,21 @@ class _AnteLowersTheCall(Hand):
         self._open_preflop()
 
 
-@misreading("straddle_not_charged", "plays a hand with a straddle as if it had none", rulebook.STRADDLE)
+@misreading(
+    "straddle_not_charged", "plays a hand with a straddle as if it had none", rulebook.STRADDLE, first=True
+)
 class _NoStraddle(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(replace(table, straddle_seat=NO_SEAT), rules)
 
 
-@misreading("ante_ignored", "collects no ante", rulebook.BLINDS)
+@misreading("ante_ignored", "collects no ante", rulebook.BLINDS, first=True)
 class _NoAnte(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(replace(table, ante=0), rules)
 
 
-@misreading("post_not_charged", "does not charge a player who posts", rulebook.BLINDS)
+@misreading("post_not_charged", "does not charge a player who posts", rulebook.BLINDS, first=True)
 class _FreePost(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         super().__init__(replace(table, post_seats=()), rules)

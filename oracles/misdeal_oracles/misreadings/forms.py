@@ -23,7 +23,7 @@ from misdeal_oracles.variants import GAMES
 
 
 def _reads(name: str, does: str, rule: Rule, wrong: Callable[[JsonObject], object], *also: type) -> None:
-    """`wrong` changes a copy of the hand's fields, or returns True for one that is refused."""
+    """Adds a misreading of the fields. `wrong` changes a copy of them, or returns True to refuse."""
 
     @misreading(name, does, rule, also=also)
     class Reads(Reference):

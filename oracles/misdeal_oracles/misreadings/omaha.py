@@ -18,7 +18,7 @@ from misdeal_oracles.variants import Cards
 
 
 def _limit(name: str, does: str, wrong: Callable[[Hand, int], int], rule: Rule = rulebook.POT_LIMIT) -> None:
-    """`wrong` is given the hand and the right limit."""
+    """Adds a wrong pot limit. `wrong` is given the hand and the right one."""
 
     @misreading(name, does, rule)
     class Limit(Hand):
@@ -29,7 +29,7 @@ def _limit(name: str, does: str, wrong: Callable[[Hand, int], int], rule: Rule =
 
 
 def _within(name: str, does: str, wrong: Callable[[Hand, int, int], bool]) -> None:
-    """The limit is stated rightly. `wrong` is given a raise's total and the limit."""
+    """Adds a misreading that states the limit rightly. `wrong` is given a raise's total and the limit."""
 
     @misreading(name, does, rulebook.POT_LIMIT)
     class Within(Hand):

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from misdeal_oracles.betting import Hand
-from misdeal_oracles.entries import BOARD, WORDS, Entry
+from misdeal_oracles.entries import Entry
 from misdeal_oracles.misreadings import rulebook
 from misdeal_oracles.misreadings.catalogue import misreading, raises_of
 from misdeal_oracles.misreadings.rulebook import Rule
-from misdeal_oracles.names import PREFLOP, RIVER
+from misdeal_oracles.names import PREFLOP
 from misdeal_oracles.objections import Illegal, Matters
 from misdeal_oracles.reference import Reference
 from misdeal_oracles.rules import Rules
@@ -18,7 +18,7 @@ from misdeal_oracles.table import NO_SEAT, Table
 
 
 def _opener(name: str, does: str, after: Callable[[Hand], int | None], rule: Rule = rulebook.ORDER) -> None:
-    """`after` gives the seat on whose left a street starts, or None where that is the right one."""
+    """Adds a wrong first seat. `after` gives the seat on whose left a street starts, or None if right."""
 
     @misreading(name, does, rule)
     class Opener(Hand):
@@ -28,7 +28,7 @@ def _opener(name: str, does: str, after: Callable[[Hand], int | None], rule: Rul
 
 
 def _not_skipped(name: str, does: str, first: Callable[[Hand], int | None]) -> None:
-    """`first` gives a seat that cannot act and yet opens a later street, or None."""
+    """Adds a misreading in which the seat that `first` gives cannot act, and yet opens a later street."""
 
     @misreading(name, does, rulebook.ORDER)
     class NotSkipped(Hand):
@@ -39,7 +39,7 @@ def _not_skipped(name: str, does: str, first: Callable[[Hand], int | None]) -> N
 
 
 def _first_asked(name: str, does: str, when: Callable[[Hand, int], bool]) -> None:
-    """`when` is given the seat on the left of the largest blind, which then opens the hand."""
+    """Adds a misreading in which the seat left of the largest blind opens the hand `when` it should not."""
 
     @misreading(name, does, rulebook.ORDER)
     class FirstAsked(Hand):
@@ -68,7 +68,7 @@ def _last_asked(name: str, does: str, when: Callable[[Hand], object]) -> None:
 
 
 def _never_closed(name: str, does: str, when: Callable[[Hand], object]) -> None:
-    """`when` is asked as a round closes in which nobody has bet or raised. Then it goes round again."""
+    """Adds a misreading in which a round without a bet or raise goes round again `when` it should close."""
 
     @misreading(name, does, rulebook.CLOSING)
     class NeverClosed(Hand):
@@ -87,7 +87,7 @@ def _could_have_been_outbid(hand: Hand) -> bool:
 
 
 def _has_no_opponent_with_chips(hand: Hand) -> bool:
-    """It goes by the stacks, as another misreading overrides `opponent_has_chips`."""
+    """Asks the stacks, as another misreading overrides `opponent_has_chips`."""
     return not any(hand.stacks[seat] for seat in hand.live if seat != hand.actor)
 
 
@@ -246,7 +246,9 @@ _never_closed(
 )
 
 
-@misreading("heads_up_blinds_swapped", "has the button post the big blind, heads-up", rulebook.HEADS_UP)
+@misreading(
+    "heads_up_blinds_swapped", "has the button post the big blind, heads-up", rulebook.HEADS_UP, first=True
+)
 class _BlindsSwapped(Hand):
     def __init__(self, table: Table, rules: Rules) -> None:
         if len(table.seats) == 2 and table.sb_seat == table.button:
@@ -258,6 +260,7 @@ class _BlindsSwapped(Hand):
     "heads_up_button_pays_big_blind",
     "charges the button the big blind heads-up, yet has it act first",
     rulebook.HEADS_UP,
+    first=True,
 )
 class _AmountsSwapped(_BlindsSwapped):
     def _open_preflop(self) -> None:
@@ -320,7 +323,7 @@ class _EmptySeatMayNotCheck(Reference):
 )
 class _ForcedAllInUnnoticed(Hand):
     def _unnoticed(self) -> set[int]:
-        """A call for nothing at last marks the player as all-in."""
+        """The all-in seats that are not marked as such. A call for nothing at last marks one."""
         empty = {seat for seat in self.live if not self.stacks[seat]}
         return empty and empty - {move.seat for move in self.moves if move.kind != "check"}
 
@@ -355,6 +358,19 @@ class _NobodySkipped(_AllInAsked):
         super().deal(cards)
         if self.waiting and len(self.live) < len(self.table.seats):
             self.waiting = self.table.seats
+
+
+@misreading("turn_skips_nobody", "asks folded and all-in seats to act, before the flop too", rulebook.ORDER)
+class _TurnSkipsNobody(Hand):
+    def _ask(self, seats: tuple[int, ...]) -> None:
+        super()._ask(seats)
+        if self.waiting and any(seat not in self.live or not self.stacks[seat] for seat in seats):
+            self.waiting = seats
+
+    def _pass_turn(self) -> None:
+        super()._pass_turn()
+        if len(self.live) == 1:
+            self.waiting = ()
 
 
 @misreading("folds_forgotten", "deals those who have folded back in on the next street", rulebook.ORDER)
@@ -447,86 +463,6 @@ class _LevelBetsClose(Hand):
         super()._pass_turn()
         if all(self.bets[seat] >= self.current_bet for seat in self.waiting):
             self.waiting = ()
-
-
-def _takes(
-    name: str,
-    does: str,
-    reasons: tuple[str, ...],
-    then: Callable[[Hand, Entry], object],
-    words: tuple[str, ...] = (*WORDS, BOARD),
-    rule: Rule = rulebook.CLOSING,
-) -> None:
-    """An entry that is refused for one of `reasons` has the effect `then`."""
-
-    @misreading(name, does, rule)
-    class Takes(Reference):
-        def play(self, hand: Hand, entry: Entry, matters: Matters) -> None:
-            try:
-                super().play(hand, entry, matters)
-            except Illegal as refusal:
-                if refusal.reason not in reasons or entry.word not in words:
-                    raise
-                then(hand, entry)
-
-
-def _check_without_paying(hand: Hand, entry: Entry) -> None:
-    hand._record(hand.actor, "check")
-    hand.acted_at[hand.actor] = hand.current_bet
-    hand._pass_turn()
-
-
-def _pass_for_now(hand: Hand, entry: Entry) -> None:
-    hand._record(hand.actor, "check")
-    hand.waiting = (*hand.waiting[1:], hand.actor)
-
-
-def _deal_early(hand: Hand, entry: Entry) -> None:
-    if hand.street == RIVER or len(entry.cards) != (1 if hand.street else 3):
-        raise Illegal("wrong_card_count", "no such board entry is left")
-    hand.deal(entry.cards)
-
-
-_takes(
-    "check_facing_bet_accepted",
-    "lets a player check when there is a bet to call",
-    ("check_facing_bet",),
-    _check_without_paying,
-    rule=rulebook.CHECKING,
-)
-_takes(
-    "check_facing_bet_passes_the_turn",
-    "lets a player check when there is a bet to call, and asks again later",
-    ("check_facing_bet",),
-    _pass_for_now,
-    rule=rulebook.CHECKING,
-)
-_takes(
-    "check_played_as_call",
-    "plays a check facing a bet as a call",
-    ("check_facing_bet",),
-    lambda hand, _: hand.call(),
-    rule=rulebook.CHECKING,
-)
-_takes(
-    "early_board_accepted",
-    "deals the next street while the betting is open",
-    ("board_too_early",),
-    _deal_early,
-)
-_takes(
-    "check_after_closing_ignored",
-    "passes over a check after the betting has closed",
-    ("board_is_due",),
-    lambda *_: None,
-    ("check",),
-)
-_takes(
-    "entries_after_the_end_ignored",
-    "passes over entries after the end of the hand",
-    ("after_the_end",),
-    lambda *_: None,
-)
 
 
 @misreading(

@@ -17,7 +17,7 @@ Winners = list[Sequence[int]]
 
 
 def _cutting(name: str, does: str, wrong: Callable[[Dealer, Chips, list[Pot]], list[Pot]]) -> None:
-    """`wrong` is given the right pots."""
+    """Adds a wrong way to cut the pots. `wrong` is given the right ones."""
 
     @misreading(name, does, rulebook.POTS)
     class Cutting(Dealer):

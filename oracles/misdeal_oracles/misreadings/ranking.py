@@ -34,7 +34,7 @@ _MADE = {HIGH_CARD: 1, PAIR: 1, TWO_PAIR: 2, TRIPS: 1, QUADS: 1}
 
 
 def _ranking(name: str, does: str, wrong: Callable[[Strength, Cards], Strength]) -> None:
-    """`wrong` is given the right hand and the cards that it is made from, the hole cards first."""
+    """Adds a wrong ranking. `wrong` is given the right hand and its cards, the hole cards first."""
 
     @misreading(name, does, rulebook.RANKING)
     class Ranking(Dealer):

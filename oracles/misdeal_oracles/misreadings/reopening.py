@@ -295,7 +295,7 @@ class _WithoutOpponent(Hand):
 
 
 def _unchecked(name: str, does: str, when: Callable[[Hand, Entry], bool], *also: type) -> None:
-    """Such an entry may raise, though the betting is closed."""
+    """Adds a misreading in which such an entry may raise, though the betting is closed."""
 
     @misreading(name, does, rulebook.REOPENING, also=also)
     class Unchecked(Reference):

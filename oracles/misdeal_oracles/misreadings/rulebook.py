@@ -74,6 +74,7 @@ STACK = Rule(
     "A player may put in the whole stack and never more: by allin, by a call, or by a raise above the bet",
     _PROTOCOL,
 )
+REFUSING = Rule("amounts", "A request with an illegal move is refused, and not mended", _PROTOCOL)
 WAGER = Rule("amounts", "A bet or raise must exceed the current bet", _PROTOCOL)
 POT = Rule(
     "amounts",

@@ -50,13 +50,13 @@ def verdict_with(
 
 
 def is_foreseen(field: str, wrong: Ruling) -> bool:
-    """No rule says how to list the pots while one player has paid more than anyone, as that cannot be."""
+    """Whether a field can be foretold. The pots cannot while one player has paid more than anyone."""
     hand = wrong.hand if (field, wrong.op) == ("pots", "decide") else None
     return not (hand and Dealer(hand).uncalled(hand.to_be_matched(hand.paid)))
 
 
 def _unusual_offers(wrong: Ruling) -> list[Any]:
-    """If it holds offers to other rules than entries, it may offer a raise of one chip."""
+    """A raise of one chip, if the misreading holds offers to other rules than entries, and allows that."""
     if not wrong.hand or type(wrong.reading).play_offer is Reference.play_offer:
         return []
     least = [{"action": wrong.hand.opening_word, "amount": wrong.hand.current_bet + 1}]

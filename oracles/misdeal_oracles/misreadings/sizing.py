@@ -16,7 +16,7 @@ from misdeal_oracles.table import Table
 
 
 def _minimum(name: str, does: str, wrong: Callable[[Hand, int], int]) -> None:
-    """`wrong` is given the hand and the right minimum."""
+    """Adds a wrong minimum. `wrong` is given the hand and the right one."""
 
     @misreading(name, does, rulebook.MINIMUM)
     class Minimum(Hand):
@@ -26,7 +26,7 @@ def _minimum(name: str, does: str, wrong: Callable[[Hand, int], int]) -> None:
 
 
 def _increment(name: str, does: str, wrong: Callable[[Hand, Move], int | None]) -> None:
-    """`wrong` gives the increment after a raise, or None where it is the right one."""
+    """Adds a wrong size of a full raise. `wrong` gives it after a raise, or None where it is right."""
 
     @misreading(name, does, rulebook.INCREMENT)
     class Increment(Hand):
@@ -35,7 +35,7 @@ def _increment(name: str, does: str, wrong: Callable[[Hand, Move], int | None]) 
 
 
 def _enough(name: str, does: str, wrong: Callable[[Hand, int, bool], bool]) -> None:
-    """The minimum is stated rightly. `wrong` is given a raise's total, and whether that is really enough."""
+    """Adds a misreading that states the minimum rightly. `wrong` gets a total, and whether it is enough."""
 
     @misreading(name, does, rulebook.MINIMUM, also=(_OffersByTheRules,))
     class Enough(Hand):
@@ -154,6 +154,11 @@ _minimum(
     "has no minimum for the first bet of a street",
     lambda hand, right: right if hand.current_bet else 0,
 )
+_minimum(
+    "minimum_is_one_big_blind",
+    "takes any raise whose total is at least one big blind",
+    lambda hand, _: hand.table.big_blind,
+)
 _minimum("no_minimum", "has no minimum raise", lambda *_: 0)
 
 _increment(
@@ -229,14 +234,14 @@ _enough(
     lambda hand, total, right: right and (total != hand.minimum or total == hand.all_in),
 )
 _enough(
-    "short_all_in_refused",
-    "refuses an all-in below the minimum",
-    lambda hand, total, right: right and total >= hand.minimum,
-)
-_enough(
     "short_opening_all_in_refused",
     "refuses an opening all-in below the minimum bet",
-    lambda hand, total, right: right and (total >= hand.minimum or hand.current_bet > 0),
+    lambda hand, total, right: right and (hand.current_bet > 0 or not total == hand.all_in < hand.minimum),
+)
+_enough(
+    "short_all_in_refused",
+    "refuses an all-in below the minimum",
+    lambda hand, total, right: right and not total == hand.all_in < hand.minimum,
 )
 
 
@@ -277,7 +282,7 @@ class _AnteSetsIncrement(Hand):
 
 
 def _on_a_new_street(name: str, does: str, wrong: Callable[[Hand], int]) -> None:
-    """`wrong` gives the increment, from the hand as the last street left it."""
+    """Adds a wrong increment for a new street. `wrong` gives it, from the hand as the last one ended."""
 
     @misreading(name, does, rulebook.INCREMENT)
     class NewStreet(Hand):
@@ -314,7 +319,7 @@ class _ShortAllInNotOffered(Hand):
 @misreading("short_stack_may_not_raise", "allows no raise for a stack below the minimum", rulebook.MINIMUM)
 class _ShortStackMayNotRaise(_ShortAllInNotOffered):
     def is_enough(self, total: int) -> bool:
-        return super().is_enough(total) and total >= self.minimum
+        return super().is_enough(total) and self.all_in >= self.minimum
 
 
 @misreading(
