@@ -10,7 +10,7 @@ from misdeal.engine import CaseView
 
 
 def to_request(case: CaseView) -> Any:
-    """Without hole cards. A request that is too malformed to have any goes as it is."""
+    """The request without hole cards. One that is too malformed to have any goes as it is."""
     with suppress(LookupError, TypeError, AttributeError):
         for player in case.request["hand"]["players"]:
             player.pop("hole_cards", None)

@@ -52,18 +52,18 @@ class Examiner:
     def examine_all(
         self, cases: Iterable[Case], foreseen: Foreseen = lambda outcome: False
     ) -> Generator[Outcome, None, None]:
-        """In order."""
+        """The outcomes of many cases, in order."""
         return self.health.answer_all(cases, foreseen)
 
     def expect(self, cases: Iterable[Case], symptom: Symptom | None = None) -> None:
-        """They will all be examined or recalled, one by one. A service may as well start on them."""
+        """Says that these cases will soon be asked one by one, so that a service can start on them."""
         with suppress(OutOfRequests):
             for case in cases if self.target.width > 1 else ():
                 if not self.remembers(case, symptom):
                     self.target.expect(case)
 
     def outcome(self, case: Case, answer: Answer) -> Outcome:
-        """The answer is compared as it came. Only then is it made fit to be shown."""
+        """Compares an answer as it came, and only then hides the secrets in it."""
         outcome = _by_the_rules(case, answer)
         outcome = self._checks.applied(outcome, self.target.wire.secrets) if self._checks else outcome
         return self.shown(outcome) if outcome.differences or outcome.skipped else outcome
@@ -72,7 +72,7 @@ class Examiner:
         return without_secrets(outcome, self.target.wire.secrets)
 
     def second_answer(self, first: Outcome, again: Outcome) -> Verdict | None:
-        """None if the request got the same one again. Two crashes can be graded apart by stderr alone."""
+        """The second verdict on a request, if it differs from the first in more than stderr."""
         second = self.shown(again).answer.verdict
         return None if grade_of(again) == grade_of(first) or second == first.answer.verdict else second
 
@@ -94,7 +94,7 @@ class Examiner:
 
 
 def _key_of(case: Case, symptom: Symptom | None) -> tuple[bytes, bool]:
-    """An answer that was not watched for a failure cannot stand for one that is."""
+    """The key of a remembered answer, which says whether it was watched for a late crash."""
     return question_key(case.op, case.request), _is_failure(symptom)
 
 
@@ -126,7 +126,7 @@ class OracleExaminer(Examiner):
         return self._opinion(case)
 
     def opinion_on(self, case: Case) -> Outcome:
-        """Its only difference is a dispute: one that no known departure explains."""
+        """pokerkit's outcome, which has a difference only if no known departure explains that."""
         try:
             opinion = self._opinion(case)
         except Exception:

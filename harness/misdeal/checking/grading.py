@@ -21,7 +21,7 @@ _LONGEST = 60
 
 
 def grade_of(outcome: Outcome) -> Grade:
-    """It has a wrong value exactly if the outcome has a difference."""
+    """An outcome's grade, which has a wrong value exactly if the outcome has a difference."""
     fields = frozenset(fields_given(outcome)) if outcome.answer.status == "ok" else None
     wrong = frozenset(map(_short, _wrong_values(outcome))) if outcome.differences else frozenset()
     return Grade(wrong, outcome.skipped, fields)
@@ -42,7 +42,7 @@ def _may_raise(ruling: Ruling) -> bool:
 
 
 def _wrong_values(outcome: Outcome) -> Iterator[str]:
-    """Those that follow from another are there too, since a second bug may show in one of them alone."""
+    """Every wrong value, even one that follows from another, since a second bug may show in it alone."""
     ruling, verdict = outcome.case.ruling, outcome.answer.verdict
     yield from (each.symptom for each in outcome.differences if each.symptom.is_own_check)
     if by_rules := [each for each in outcome.differences if not each.symptom.is_own_check]:
@@ -51,7 +51,7 @@ def _wrong_values(outcome: Outcome) -> Iterator[str]:
 
 
 def _as_a_whole(difference: Difference) -> str:
-    """Where a crash happens changes with the code around it. Its exception does not."""
+    """The wrong value of an answer with no wrong field. A crash goes by its exception, as its place moves."""
     return f"crash={difference.how}" if difference.what == "crash" and difference.how else difference.what
 
 

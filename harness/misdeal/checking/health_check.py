@@ -39,7 +39,7 @@ class HealthCheck:
         return self._vouched_for(outcome, case) if self._is_doubtful(outcome) else outcome
 
     def answer_all(self, cases: Iterable[Case], foreseen: Foreseen) -> Generator[Outcome, None, None]:
-        """In order. An outcome that may be an outage's is held until a later one or the canary clears it."""
+        """The outcomes, in order. One that may be an outage's is held until the target is seen to be up."""
         held: list[Outcome] = []
         unaccepted: Case | None = None
         try:

@@ -32,7 +32,7 @@ def without_secrets(outcome: Outcome, secrets: Secrets) -> Outcome:
 
 
 def hidden_in(value: Any, secrets: Secrets) -> Any:
-    """Any JSON value. A short number stays, as it is far more likely a seat or chips than a secret."""
+    """A JSON value with its secrets hidden. A short number stays, as it is most likely a seat or chips."""
     if isinstance(value, list):
         return [hidden_in(item, secrets) for item in value]
     if isinstance(value, dict):
@@ -42,12 +42,12 @@ def hidden_in(value: Any, secrets: Secrets) -> Any:
 
 
 def _keys_in_words(answer: Answer) -> str:
-    """Of a reply that is no verdict, nothing else would be left to go by."""
+    """Lists the keys of a reply that is no verdict, as nothing else of it is kept."""
     return "" if "status" in answer.verdict else f"it has the keys {', '.join(answer.verdict) or 'none'}"
 
 
 def _hidden(value: Any, secrets: Secrets, depth: int = 0, *, is_item: bool = False) -> Any:
-    """It also keeps within what a saved case can hold."""
+    """A verdict's value with its secrets hidden, and cut to what a saved case can hold."""
     if isinstance(value, str):
         return value if value.lower() in _OUR_WORDS else secrets.hide(value)
     if not isinstance(value, list | dict):

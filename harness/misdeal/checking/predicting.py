@@ -143,7 +143,7 @@ def _effect_of(names: Names, seen: Outcome) -> Effect:
 
 
 def _predictable(ruling: Ruling, verdict: Verdict) -> Verdict:
-    """Without what cannot be foreseen, such as how a fraction of a chip is rounded."""
+    """The verdict without what no misreading foretells, such as how a fraction of a chip is rounded."""
     if ruling.op == "settle" and ruling.status == "ok" and isinstance(stacks := verdict.get("stacks"), dict):
         foreseen = ruling.field("stacks").items()
         close = {seat: chips for seat, chips in foreseen if _is_nearly(stacks.get(seat), chips)}

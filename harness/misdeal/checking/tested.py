@@ -61,7 +61,6 @@ class Tested:
         elif kind in TOPICS_OF_MOVES and op == "decide":
             self.statuses[ILLEGAL_MOVES, status] += 1
         if status == "unsupported":
-            self._count_reason(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
             features = " ".join(sorted(features_of(request, ruling)))
             self.unanswered.update((features, situation) for situation in cells.situations)
             self.answered.update(cells.situations if has_precedent else ())
@@ -95,7 +94,7 @@ class Tested:
             self.counted[contexts].update(names)
         self.lookalikes |= other.lookalikes
         for reason, count in other.skip_reasons.items():
-            self._count_reason(reason, count)
+            self.count_skips(reason, count)
 
     def coverage(self) -> Counter[tuple[str, str]]:
         """By situation and context."""
@@ -112,7 +111,7 @@ class Tested:
             if op in ops and kind in kinds and skipped in (None, was_skipped)
         )
 
-    def _count_reason(self, reason: str, count: int) -> None:
+    def count_skips(self, reason: str, count: int) -> None:
         """Reasons that differ only in their numbers are counted under the first."""
         pattern = _NUMBER.sub("", reason)
         if pattern in self._wordings or len(self._wordings) < _MOST_REASONS:

@@ -71,7 +71,7 @@ _OF_CLOSING = (
 
 
 def traits_bearing_on(case: Case, symptom: Symptom) -> frozenset[str]:
-    """The others would split one fault into many."""
+    """The traits that could matter to a symptom. The others would split one fault into many."""
     ruling, hand = case.ruling, case.ruling.hand
     what, how = symptom.what, symptom.how
     if what == "departure" or symptom.place or symptom.is_own_check:
@@ -122,7 +122,7 @@ def whole_hand_facts(case: Case) -> frozenset[str]:
 
 
 def rare_facts(case: Case, traits: frozenset[str]) -> frozenset[str]:
-    """Shrinking leaves these only where a bug needs them: a kind of made hand, or `allin` for a call."""
+    """What shrinking leaves only where a bug needs it: large numbers, a made hand, or `allin` for a call."""
     ruling = case.ruling
     if ruling.hand is None or "large numbers" in traits:
         return traits & {"large numbers"}
@@ -143,7 +143,7 @@ def _table_traits(case: Case, hand: Hand, *also: Fact) -> set[str]:
 
 
 def _is_short_of_a_reraise(hand: Hand) -> bool:
-    """The counts of raises cannot tell two full raises and a short all-in from one and two."""
+    """Whether a short all-in ends a street that had two full raises, which no count of raises shows."""
     short = [move.short for move in hand.moves if move.street == hand.street and move.kind == "raise"]
     return short.count(False) > 1 and short[-1]
 

@@ -89,7 +89,7 @@ def main() -> None:
 
 
 def _discard_unwritable_output() -> None:
-    """Or Python would try again as it exits, complain, and change the exit status."""
+    """Drops output to a closed pipe, or Python would try again as it exits, and change the exit status."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

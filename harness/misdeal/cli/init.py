@@ -123,7 +123,7 @@ def _write_driver(path: Path) -> int:
 
 
 def _write_an_adapter(settings: Settings, meter: Meter, usual: Path) -> Path | None:
-    """If the reply has a shape of its own. --adapter may name a new file for it. None is ever overwritten."""
+    """Writes a first adapter if the reply has a shape of its own. No file is ever overwritten."""
     assert settings.target
     path, reply = Path(settings.adapter.value) if settings.adapter else usual, settings.reply
     is_new = not path.exists() and (not settings.adapter or "adapter" in settings.flagged)

@@ -22,7 +22,7 @@ from misdeal.text.files import check_writable, read_text, write_text
 
 # Each is imported only if it is asked for.
 _RENDERERS = {
-    "report": "misdeal.storage.report_file:render",
+    "report": "misdeal.reports.json:render",
     "junit": "misdeal.reports.junit:render",
     "markdown": "misdeal.reports.markdown:render",
     "html": "misdeal.reports.html:render",
@@ -53,7 +53,7 @@ class Outputs:
             check_writable(path)
 
     def so_far(self, report: Report | None = None) -> None:
-        """What is to be found if the process is killed now."""
+        """Writes an unfinished report, in case the process is killed now."""
         self._latest = report or self._latest
         self._write(self._latest, self._replaceable)
 
@@ -75,7 +75,7 @@ class Outputs:
         return report.exit_code
 
     def _write(self, report: Report, kinds: Iterable[str]) -> list[str]:
-        """One file that cannot be made does not cost the others."""
+        """Writes each file. One that cannot be made does not cost the others."""
         failures, report = [], for_a_file(report, self.settings)
         for kind in kinds:
             path = self._paths[kind]
@@ -92,7 +92,7 @@ class Outputs:
 
 
 class ReportingCommand(click.Command):
-    """Its function takes `outputs` in place of the report flags."""
+    """A command with the report flags. Its function takes `outputs` in their place."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         given = list(args)
@@ -117,12 +117,12 @@ class ReportingCommand(click.Command):
 
 
 def _is_plain_file(path: Path) -> bool:
-    """/dev/stdout may lead to one, which must be written to just once."""
+    """Whether a path is an ordinary file. /dev/stdout may lead to one, and must be written to just once."""
     return path.is_file() and not os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
 
 
 def _is_precious(path: Path) -> bool:
-    """It goes by the file itself, as a config that names it may be one that cannot be read."""
+    """Whether a file is a baseline or a config, going by the file itself."""
     with suppress(MisdealError):
         return _is_plain_file(path) and (
             path.suffix == ".toml" or bool(_OF_A_BASELINE.search(read_text(path)))
@@ -131,7 +131,7 @@ def _is_precious(path: Path) -> bool:
 
 
 def _is_replaceable(path: Path, inputs: Iterable[Any]) -> bool:
-    """By an unfinished report. A pipe cannot be taken back, and an input is replaced only by a result."""
+    """Whether an unfinished report may go there: not into a pipe, nor over an input."""
     if not os.path.exists(path):
         return True
     files = (each for each in inputs if isinstance(each, str | Path) and os.path.exists(each))

@@ -29,7 +29,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Watcher:
-    """Progress goes to standard error: a bar on a terminal, and a line now and then in a log."""
+    """Shows progress on standard error: a bar on a terminal, and a line now and then in a log."""
 
     def __init__(self, outputs: Outputs) -> None:
         self._outputs = outputs

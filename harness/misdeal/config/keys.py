@@ -143,7 +143,7 @@ KEYS = tuple(ConfigFile.__annotations__)
 
 
 def checked_keys(given: Mapping[str, Any]) -> ConfigFile:
-    """Raises `Misfit`. Unlike a saved file, a config may have no unknown key, as that is a slip."""
+    """A config's keys, checked. Raises `Misfit`, also for an unknown key, as that is a slip."""
     _refuse_unknown(given, KEYS, "")
     keys = fitted(given, ConfigFile)
     for name, table in (("reply", ReplyKeys), ("request", RequestKeys), ("limits", LimitKeys)):

@@ -64,7 +64,7 @@ def _preset(name: str | None) -> dict[str, Any]:
 
 
 def _with_a_preset(own: dict[str, Any]) -> dict[str, Any]:
-    """A preset is a config of its own, beneath the user's. `reply_mapping` sees to its reply."""
+    """The keys with a preset's beneath them. `reply_mapping` sees to its reply."""
     preset = _preset(own.get("reply", {}).get("preset"))
     merged = _merged({key: preset[key] for key in preset if key != "reply"}, own)
     without = [*preset.get("without", ()), *_listed(own.get("without", []))]
@@ -230,7 +230,7 @@ def _default_corpus(config: Path | None, *, at_home: bool) -> Path:
 
 
 def require_a_target(settings: Settings, command: str) -> None:
-    """A run with nothing to test must not pass for the gate that somebody meant to run."""
+    """Raises if there is no target, or a run of nothing would pass for the gate that was meant."""
     if settings.target or settings.oracles:
         return
     path = settings.config_found
@@ -248,7 +248,7 @@ def require_a_target(settings: Settings, command: str) -> None:
 
 
 def for_the_oracles(settings: Settings) -> Settings:
-    """The config's target and precedents are no part of that check."""
+    """The settings for `--oracles`, without the config's target and precedents."""
     if given := settings.flagged.intersection((*TARGET_KINDS, "baseline", "against")):
         raise MisdealError(f"--oracles tests no parser, so it does not go with --{min(given)}")
     return replace(settings, oracles=True, target=None, baseline=None, against=None, concurrency=1)

@@ -66,7 +66,7 @@ class TargetSpec:
     """For an old build that runs in a copy of the repository, what `git:` named."""
 
     def shown_value(self) -> str:
-        """Of a URL, only variables are kept from where a key could be."""
+        """The value as the terminal shows it. Where a URL could hold a key, only variables are kept."""
         if self.kind != "url":
             return self.value
         value = re.sub(r"(?<=//)(?![^/:]*:?\$\{?\w+\}?@)[^/]*@", "", self.value)
@@ -172,7 +172,7 @@ class Settings:
         )
 
     def headers_for(self, service: TargetSpec) -> Mapping[str, str]:
-        """The config's headers hold its own service's credentials, so no other origin gets them."""
+        """The headers for a service. The config's hold credentials, so no other origin gets them."""
         if not self.config_urls or _origin(service.value) in map(_origin, self.config_urls):
             return self.headers
         return {name: value for name, value in self.headers.items() if name not in self.config_headers}

@@ -31,7 +31,7 @@ class Learned:
 
 
 def refuse_secrets(settings: Settings) -> None:
-    """A config file gets committed, so a credential must be in it only as a variable."""
+    """Raises if a credential is written out, and not a variable, since a config file gets committed."""
     assert settings.target
     if settings.target.kind == "url" and not settings.target.from_config:
         if settings.target.value != settings.target.shown_value():
@@ -44,7 +44,7 @@ def refuse_secrets(settings: Settings) -> None:
 
 
 def write_config(path: Path, settings: Settings, confirmed: Learned, doubtful: Learned) -> None:
-    """Whatever nobody confirmed is written as a comment, so that it changes nothing."""
+    """Writes the config. What nobody confirmed is written as a comment, so that it changes nothing."""
     assert settings.target
     text = read_text(path) if path.exists() else ""
     try:

@@ -29,7 +29,7 @@ def _changes(rules: Rules) -> frozenset[str]:
 
 
 class Coverage:
-    """A case that needs a rule is skipped for other targets, so it covers only cases that need it too."""
+    """What some cases cover. One that needs a house rule covers only cases that need it too."""
 
     def __init__(self) -> None:
         self._by_changes: dict[frozenset[str], set[str]] = {}

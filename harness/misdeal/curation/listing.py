@@ -31,7 +31,7 @@ def situations_in(case: SavedCase) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Filter:
-    """A case must pass every part that is set."""
+    """The filters of `corpus list`. A case must pass every one that is set."""
 
     folder: str | None = None
     topic: str | None = None

@@ -28,7 +28,7 @@ _GENERATED, _SHRINK_CALLS = 1500, 1000
 
 
 def catches(case: Case, name: str, *, status_only: bool = False) -> bool:
-    """With `status_only`, in a parser that only accepts or refuses decisions."""
+    """Whether a case shows a mistake. With `status_only`, by accepting or refusing a decision."""
     if status_only:
         return case.op == "decide" and bool(wrong_with(name, case.request, case.ruling, ()))
     return bool(wrong_with(name, case.request, case.ruling))
@@ -40,7 +40,7 @@ def by_topic(mistakes: Collection[Misreading]) -> dict[Topic, list[Misreading]]:
 
 
 def mistakes_in(scope: Scope) -> list[str]:
-    """Those of its games, but for any that is right under its house rules."""
+    """The mistakes of the scope's games, but for any that is right under its house rules."""
     played = {f"{name}={scope.rules[name]}" for name in vars(scope.rules)}
     return [name for name, each in misreadings_in(scope.chosen).items() if each.house_rule not in played]
 
@@ -61,7 +61,7 @@ def shrunk_for(name: str, case: Case, scope: Scope, *, status_only: bool = False
 
 
 def smallest_hand(name: str) -> Case | None:
-    """In hold'em and under the default rules, if the mistake can show there."""
+    """A mistake's smallest hand: in hold'em and under the default rules, if it can show there."""
     every = (Case(each.op, each.request, each.checked_ruling()) for each in bundled_cases())
     catching = [case for case in every if catches(case, name)]
     if not catching:
@@ -113,7 +113,7 @@ class Measure:
 
     @cached_property
     def _bundled(self) -> list[Case]:
-        """Ruled on afresh. The suite goes first, as its cases catch most."""
+        """The bundled cases, ruled on afresh. The suite goes first, as its cases catch most."""
         rules, saved = self.scope.rules, sorted(bundled_cases(), key=lambda each: not each.is_of_the_suite)
         every = (ruled(Draft(each.op, written_out(each.request, rules)), rules) for each in saved)
         within = (fitted(case, self.scope) for case in every if case.ruling.status != "open")
@@ -121,7 +121,7 @@ class Measure:
 
     @cached_property
     def _generated(self) -> list[Case]:
-        """For rules and limits that leave too few of the bundled ones."""
+        """Generated cases, for rules and limits that leave too few of the bundled ones."""
         return [case for case, _ in islice(Stream("mistakes", Mix.of(self.scope)), _GENERATED)]
 
 

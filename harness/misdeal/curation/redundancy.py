@@ -52,7 +52,7 @@ class _Catches:
 
 
 def redundant_cases(root: Path, rules: Rules) -> Iterator[Redundant]:
-    """All of these can go at once: each is covered by cases that stay. Of two alike, the shorter stays."""
+    """Cases that can all go at once, as each is covered by some that stay. Of two alike, the longer goes."""
     cases = [(_kind(root, case), case) for case in map(load_case, case_files(root))]
     cases.sort(key=lambda pair: (_PRECEDENCE.index(pair[0]), len(json.dumps(pair[1].request)), pair[1].id))
     coverage, caught = Coverage(), _Catches(rules)

@@ -66,6 +66,7 @@ def schema(name: str) -> Schema:
         whole["required"].insert(0, "format")
     if name == "report":
         keys["exit_code"] = {"enum": [0, 1, 2]}
+        keys["not_tested"] = msgspec.json.schema(dict[str, list[str]])
     elif name == "config":
         keys["rules"] = {"$ref": "#/$defs/rules"}
         for table in (whole, parts["replykeys"], parts["requestkeys"], parts["limitkeys"]):

@@ -24,7 +24,7 @@ FORMAT = 1
 
 
 def settled_values(ruling: Ruling) -> Verdict:
-    """Those to which there is one right answer, so that a parser's can be held to them by equality."""
+    """The values that have one right answer, so that a parser's can be held to them by equality."""
     if ruling.status != "ok" or (hand := ruling.hand) is None:
         return {"status": ruling.status}
     verdict = ruling.verdict() | {"pots": normal("pots", ruling.field("pots"))}

@@ -27,7 +27,7 @@ def hand_name(hand: Hand, strength: Strength) -> str:
 
 
 def _shown(hand: Hand, seat: int, strength: Strength) -> str:
-    """In Omaha, with the two cards that play."""
+    """A player's cards. In Omaha, with the two that play."""
     cards, dealer = hand.table.hole_cards[seat], Dealer(hand)
     playing = (
         f", playing {''.join(two)}" for two in combinations(cards, 2) if dealer.strength(two) == strength

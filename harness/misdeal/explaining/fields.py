@@ -17,7 +17,7 @@ class Change(NamedTuple):
 
 
 def changes(ruling: Ruling, verdict: Any, wrong_fields: list[str]) -> Iterator[Change]:
-    """Offers are left out: any legal ones will do, so there is nothing to set beside them."""
+    """Each wrong value beside the right one. Offers are left out, as any legal ones will do."""
     for field in wrong_fields:
         if field not in ("offers", "past_moves"):
             expected, actual = normal(field, ruling.field(field)), normal(field, verdict[field])

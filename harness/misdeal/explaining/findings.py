@@ -99,7 +99,7 @@ class Account:
         return Point(f"showed {in_one_line(finding.symptom, 60)}", [line])
 
     def _place_of_refusal(self) -> tuple[Topic, int | None]:
-        """A misreading that plays every entry, and refuses only then, objects to whose turn it is."""
+        """The topic and entry of a refusal. A misreading that plays every entry objects to the turn."""
         finding = self.finding
         if self.misreading is None or self.kind != "refused":
             return finding.topic, finding.refused_entry
@@ -147,7 +147,7 @@ class Account:
         return [" ".join(said)]
 
     def _other_topics(self) -> list[str]:
-        """Or the finding would hide that the parser breaks these rules too."""
+        """Says that the finding's other answers break further rules, which it would otherwise hide."""
         if not (topics := self.finding.other_topics):
             return []
         counts = listed(f"{count:,} {_ABOUT.get(topic, f'about {topic}')}" for topic, count in topics.items())
@@ -185,7 +185,7 @@ class Account:
 
     @property
     def rule(self) -> str:
-        """A misreading brings its own, and a parser that remembers has broken none."""
+        """The rule to quote. A misreading brings its own, and a parser that remembers has broken none."""
         return "" if self.misreading or self.finding.after else self.point.rule
 
     def _hand(self) -> list[list[str]]:
@@ -202,7 +202,7 @@ class Account:
         return [self.lead(), *self._hand(), *dispute, self._changes(), self._sent(), self._stderr()]
 
     def _sent(self) -> list[str]:
-        """Of a notation's work, only the entries differ from the hand that is shown."""
+        """The request as the target got it. Of a notation's work, only the entries are shown."""
         if (sent := self.finding.sent) is None:
             return []
         with suppress(LookupError, TypeError):
@@ -256,7 +256,7 @@ class Account:
                 for key in self.reply | second
                 if key == "status" or self.reply.get(key) != second.get(key)
             ]
-            remarks.append("This same request got two answers:")
+            remarks.append("This same request, but for its request_id, got two answers:")
             for label, each in (("first: ", self.reply), ("second:", second)):
                 remarks.append(f"  {label} {as_json({key: each[key] for key in keys if key in each}, 300)}")
         if self.other_fields:
@@ -291,7 +291,7 @@ class Account:
         return columns(rows) + more if found else []
 
     def _stderr(self) -> list[str]:
-        """Both ends, as Python gives the cause after the stack trace, and most languages before it."""
+        """Both ends of stderr, as Python gives the cause after the stack trace, and others before it."""
         lines = [line for line in self.finding.stderr[-20_000:].splitlines() if line.strip()]
         lines = [f"  | {clipped(line.expandtabs(4).rstrip(), 300)}" for line in lines]
         if (left_out := len(lines) - 2 * _STDERR_LINES) > 1:

@@ -201,7 +201,7 @@ def _allin_amount(hand: Hand, written: Any, path: str) -> str | None:
 
 
 def _ignored_fields(request: Any) -> Iterator[str]:
-    """An optional field under another name is no error: it silently changes nothing."""
+    """Hints at optional fields under another name, which are no error and silently change nothing."""
     where, hand = nearest_object(request, "hand.players")
     if where != "hand":
         return

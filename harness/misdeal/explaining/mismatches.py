@@ -154,7 +154,8 @@ def _mispaid(it: _Mismatch) -> str:
     if not gaps or None in actual.values() or any(gap % 1 for gap in gaps.values()):
         return leaves
     if total := int(sum(gaps.values())):
-        return f"{'creates' if total > 0 else 'loses'} {counted(abs(total), 'chip')}: {leaves}"
+        whole = ", the whole pot" * (abs(total) == it.hand.pot)
+        return f"{'creates' if total > 0 else 'loses'} {counted(abs(total), 'chip')}{whole}: {leaves}"
     loser, gainer, moved = name(it.hand, seats[0]), name(it.hand, seats[-1]), int(gaps[seats[-1]])
     gainer += "" if seats[-1] in it.hand.live else ", who has folded,"
     return f"pays {gainer} {counted(moved, 'chip')} of {loser}'s" if len(gaps) == 2 else leaves
@@ -234,7 +235,7 @@ def _accepted(story: Story, who: str) -> Point:
 
 
 def _refused(story: Story, topic: Topic, who: str, entry: int | None) -> Point:
-    """Unless the `entry` is known, the account defends the part of the hand that `topic` points to."""
+    """Why a refused hand is legal: at `entry` if that is known, or else where `topic` points."""
     opening = f"The request is legal, but {who[0].lower() + who[1:]} refused it."
     last = story.steps[-1]
     # The account above reads the same however a request is spelled, and the spelling may be the cause.
@@ -303,7 +304,7 @@ _WORDINGS: Mapping[What, Callable[[_Mismatch], Point]] = {
 
 
 def point_of(story: Story, difference: Difference, topic: Topic, who: str, entry: int | None) -> Point:
-    """`who` starts a sentence: "The parser" or "pokerkit". `entry` is the one that it refused, if known."""
+    """The point of a difference. `who` is "The parser" or "pokerkit"; `entry` is the refused one."""
     if difference.what == "accepted":
         return _accepted(story, who)
     if difference.what == "refused":

@@ -53,7 +53,7 @@ def _credentials(text: str) -> str:
 
 
 def _hidden(name: str, value: str) -> str:
-    """A value that names no variable may be a key written out, or one that the shell has filled in."""
+    """A variable in place of a value that names none, as that may be a key."""
     if not value or VARIABLE.search(value):
         return value
     return f"${{MISDEAL_{re.sub(r'[^A-Z0-9]', '_', name.upper())}}}"

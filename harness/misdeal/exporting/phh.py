@@ -77,7 +77,7 @@ def _document(subject: Subject, hand: Hand, min_bet: int) -> str:
 
 
 def _listed(table: Table, forced: dict[int, int]) -> list[int]:
-    """Heads-up, forced bets are listed from the button."""
+    """Amounts in PHH's order. Heads-up, forced bets are listed from the button."""
     amounts = [forced.get(seat, 0) for seat in table.seats]
     return amounts[::-1] if len(amounts) == 2 else amounts
 
@@ -135,7 +135,7 @@ def _word(step: Step) -> str:
 
 
 def _caveat(subject: Subject, hand: Hand, state: pokerkit.State) -> str:
-    """The same moves can end otherwise in pokerkit, which may be the very thing that is being reported."""
+    """A remark if the same moves end otherwise in pokerkit, which may be the very thing that is reported."""
     seats = hand.table.seats
     stacks = subject.ruling.field("stacks")
     actor = seats.index(hand.actor) if hand.waiting else None

@@ -16,7 +16,7 @@ class NotReplayed(Exception):
 
 
 def replayed(text: str, game: Variant) -> pokerkit.State:
-    """pokerkit's loader mends a history that it cannot follow by folding players, which is another hand."""
+    """The history as pokerkit plays it. Raises if its loader folds players to mend what it cannot follow."""
     history = _loader(game).loads(text)
     played, folds = 0, 0
     try:
@@ -47,7 +47,7 @@ def how_to_load(game: Variant) -> str:
 
 
 def _needs_subclass(game: Variant) -> bool:
-    """pokerkit's `PO` deals four cards."""
+    """Whether pokerkit has no variant for the game: its `PO` deals four cards."""
     return game.hole_cards > _OMAHA.hole_dealing_count
 
 

@@ -23,7 +23,7 @@ class Subject:
         self.digest = digest(story.ruling.op, story.request, story.rules)
 
     def request_to_send(self, settings: Settings) -> Any:
-        """In the target's own form, with a `request_id` and the additions that a service may insist on."""
+        """The request in the target's own form, with a `request_id` and the config's additions."""
         secrets = Secrets()
         translation = Translation.of(settings, secrets)
         try:
@@ -37,5 +37,5 @@ class Subject:
         return {"request_id": f"misdeal-{self.digest}", **request} if has_id else request
 
     def account_as_comment(self) -> str:
-        """For Python and TOML alike. The lines hold no control character, so none can end its comment."""
+        """The account as a comment for Python or TOML. It holds no control character that could end one."""
         return "\n".join(f"# {line}".rstrip() for line in explain_ruling(self.story))

@@ -10,7 +10,7 @@ from misdeal.model.judgement import Grade, Result
 
 
 def judge(precedent: Grade | None, now: Grade) -> Result | None:
-    """None for a request that is not wrong now, and was no better or worse before."""
+    """The result of one request. None if it is not wrong now, and was no better or worse before."""
     if precedent is None or (precedent.skipped and not precedent.wrong):
         return "new" if now.wrong else None
     if now.wrong and not precedent.wrong:
@@ -25,9 +25,9 @@ def judge(precedent: Grade | None, now: Grade) -> Result | None:
 def with_changes_judged(
     findings: Iterable[Finding], results: Mapping[str, int], exact: bool
 ) -> list[Finding]:
-    """A changed answer passes only if some request is fixed, as a fix bares other bugs.
+    """The findings, with the changed answers let pass if some request is fixed: a fix bares other bugs.
 
-    So it is the one result that cannot be decided before the whole run is in.
+    That is the one result that cannot be decided before the whole run is in.
     """
     passes = results.get("fixed", 0) > 0 and not exact
     return [replace(each, known=passes) if each.result == "changed" else each for each in findings]

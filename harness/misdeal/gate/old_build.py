@@ -18,7 +18,7 @@ _TIMEOUTS_OF_PATIENCE = 3
 
 
 class OldBuild:
-    """It is asked every request, unless its crashes and hangs would stall the run.
+    """Asks the old build every request, unless its crashes and hangs would stall the run.
 
     Once they have cost a few timeouts and some request is fixed, it is asked only where its answer could
     still fail the run. That leaves the exit status as it would have been, and the count of fixes too low.
@@ -39,7 +39,7 @@ class OldBuild:
         return self._seconds_to_lose <= 0 and self._has_a_fix
 
     def ask_ahead(self, cases: Sequence[Case]) -> None:
-        """Many at once are much quicker than one by one."""
+        """Asks many cases at once, which is much quicker, and keeps the outcomes for `beside`."""
         self._ahead, since = {}, time.monotonic()
         with closing(self.examiner.examine_all(() if self._is_given_up else cases)) as outcomes:
             for outcome in outcomes:
@@ -63,7 +63,7 @@ class OldBuild:
         return old
 
     def refuses_the_legal_part(self, illegal: Case) -> bool:
-        """If it does, its refusal of the whole request says nothing about the rule that is broken."""
+        """Whether it refuses the hand before its illegal move, and so shows nothing about that move."""
         part = legal_part(illegal)
         return part is not None and self.examiner.recall(part).answer.status == "illegal"
 

@@ -23,7 +23,7 @@ _UNEARNED_REFUSAL = Grade(wrong=frozenset(["refused its legal part"]))
 
 
 class Gate:
-    """Its judgement of an answer depends on nothing else that the run has seen."""
+    """Judges each answer by its precedent, and by nothing else that the run has seen."""
 
     def __init__(
         self, examiner: Examiner, settings: Settings, baseline: Baseline, old_build: OldBuild | None
@@ -39,7 +39,7 @@ class Gate:
         return record.get(question_key(case.op, case.request)) if record else None
 
     def judge(self, outcome: Outcome, disputed: Collection[str] = ()) -> Judgement:
-        """The `disputed` fields are left out."""
+        """The judgement of an outcome, leaving out the `disputed` fields."""
         precedent, old = self._precedent(outcome)
         if precedent is None and not disputed:
             return self._without_precedent(outcome)
@@ -67,12 +67,12 @@ class Gate:
         return False
 
     def may_shrink(self, judged: Judgement) -> bool:
-        """A smaller case is not in the record. It might show nothing but an old bug that has no name."""
+        """Whether a smaller case could be judged. Outside the record it might show an unnamed old bug."""
         has_precedents = self.old_build is not None or self._is_updating
         return has_precedents or judged.precedent is None or not self.baseline.has_unnamed_bugs
 
     def _without_precedent(self, outcome: Outcome) -> Judgement:
-        """As `judge` would have it. Most answers of most runs come here, and need no grade."""
+        """A shortcut for `judge` that needs no grade. Most answers of most runs come here."""
         if not outcome.differences:
             return Judgement(outcome)
         names = self._misreadings(outcome, "new")
@@ -98,7 +98,7 @@ class Gate:
 
 
 def _news(outcome: Outcome, now: Grade, precedent: Grade, result: Result) -> list[Difference]:
-    """Only what the precedent lacks, so that a finding never shows an old bug in place of the new one."""
+    """The differences that the precedent lacks, so that a finding never shows an old bug for the new."""
     if result == "silenced":
         how = "unsupported" if now.skipped else ", ".join(sorted(now.lacks(precedent)))
         return [Difference("silenced", how, "protocol")]

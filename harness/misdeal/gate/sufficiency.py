@@ -34,7 +34,7 @@ def shortfall(report: Report) -> str | None:
 
 
 def too_little(report: Report) -> str | None:
-    """What no baseline can accept."""
+    """Why a run has tested too little for any baseline to accept, if it has."""
     if report.cut_short and report.answers < _LEAST_ANSWERS:
         return (
             f"tested too little: --max-requests {report.max_requests} left room for {report.answers} "
@@ -79,7 +79,7 @@ def why_skipped(report: Report) -> str:
 
 
 def features_unanswered(report: Report) -> list[str]:
-    """Those that were sent and never answered. A target may lack them, as if `--without` had named them."""
+    """The features that were sent and never answered. That is allowed, as if `--without` named them."""
     skipped = {feature for features in report.unanswered for feature in features.split()}
     return sorted(skipped.difference(report.answered, ["illegal"]))
 

@@ -164,7 +164,7 @@ class _Replay:
         self._entries.append(entry)
 
     def _decision(self, ruling: Ruling, played: int, more: list[str]) -> tuple[Any, Verdict, str]:
-        """Only fields that were compared with the record when the move was made."""
+        """A decision as a case, with only those fields that were compared with the record."""
         hand = ruling.hand
         assert hand is not None
         names = ["street", "actor", *more, "pot", "stacks", "bets"]

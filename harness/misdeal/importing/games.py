@@ -27,13 +27,13 @@ class Holdings:
         self._most = max(self._most, count_cards(text))
 
     def game(self, named: Variant) -> Variant:
-        """PHH and some sites have one name for Omaha, whatever the number of cards."""
+        """The game, by the number of hole cards: PHH and some sites have one name for every Omaha."""
         if named.name in OMAHA and self._most > named.hole_cards:
             return OMAHA_BY_CARDS.get(self._most, named)
         return named
 
     def whole(self, variant: Variant) -> dict[int, Cards]:
-        """Part of a hand cannot tell who should win, so it counts as unseen. Raises if mentions differ."""
+        """The hands that were shown in full, as a part cannot tell who wins. Raises if mentions differ."""
         held = {seat: cards for seat, cards in self._seen if len(cards) >= variant.hole_cards}
         for seat, cards in self._seen:
             if len(cards) <= variant.hole_cards and not set(cards) <= set(held.get(seat, cards)):
@@ -42,7 +42,7 @@ class Holdings:
 
 
 def played_as(mode: Variant, game: Variant) -> Variant:
-    """A request has bomb pots and all-in-or-fold only in no-limit hold'em."""
+    """The mode, if a request can have it: bomb pots and all-in-or-fold only in no-limit hold'em."""
     if game not in (HOLDEM, mode):
         raise Skip(OTHER_GAME, f"{game.title} played as {mode.title}")
     return mode

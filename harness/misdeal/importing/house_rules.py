@@ -36,7 +36,7 @@ def judge_accepting(op: str, request: Any, rules: Rules) -> tuple[Ruling, Rules]
 
 
 def with_order_of_posting(record: Record, rules: Rules) -> Rules:
-    """A big blind who cannot cover both the blind and the big-blind ante shows which comes first."""
+    """The rules, with `bb_ante_order` as a big blind shows it who cannot cover both bets."""
     table = record.table
     if table.bb_ante_paid(rules) == record.bb_ante_paid:
         return rules
@@ -49,7 +49,7 @@ def with_order_of_posting(record: Record, rules: Rules) -> Rules:
 
 
 def rules_to_try(record: Record, rules: Rules) -> Iterator[Rules]:
-    """Fewest changes first: the fewer rules a case needs, the more targets it is replayed to."""
+    """House rules to try, fewest changes first: a case that needs fewer is replayed to more targets."""
     yield rules
     shown = (
         name for name in house_rules_in(frozenset([record.table.variant.name])) if name in _SHOWN_BY_PLAY
@@ -61,5 +61,5 @@ def rules_to_try(record: Record, rules: Rules) -> Iterator[Rules]:
 
 
 def changed(rules: Rules, before: Rules) -> list[str]:
-    """As `--rule` takes them."""
+    """The changed rules, as `--rule` takes them."""
     return [f"{name}={rules[name]}" for name in HOUSE_RULES if rules[name] != before[name]]

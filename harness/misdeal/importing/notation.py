@@ -44,7 +44,7 @@ def _is_whole(scaled: Decimal, scale: int) -> bool:
 
 
 def count_cards(text: str) -> int:
-    """Hidden ones too."""
+    """How many cards a text has, hidden ones too."""
     return len(_CARD.findall(text))
 
 

@@ -79,7 +79,7 @@ def _total_fits(result: Result, pot: int, uncalled: Mapping[int, int]) -> bool:
 
 
 def _blind_of_a_walk(hand: Hand) -> dict[int, int]:
-    """When everyone folds to the big blind, some converters return all of it, matched or not."""
+    """The big blind of a walk, all of which some converters return, matched or not."""
     walk = len(hand.live) == 1 and all(move.kind == "fold" for move in hand.moves)
     return {seat: hand.bets[seat] for seat in hand.live} if walk else {}
 

@@ -35,7 +35,7 @@ class Disagreement(Exception):
 
 
 def contradiction(what: str, one: object, other: object) -> Disagreement:
-    """Of a record with itself. Whichever half the reference bears out, it is no evidence."""
+    """The skip for a record that contradicts itself. Whichever half is right, it is no evidence."""
     return Disagreement(f"the record gives {what} both as {one} and as {other}")
 
 

@@ -53,7 +53,7 @@ class Logged(NamedTuple):
 
     @property
     def request(self) -> Any:
-        """The solver's echo of one has null for all that was left out, such as the others' hole cards."""
+        """The request, without the nulls that the solver's echo has for all that was left out."""
         bare = {key: value for key, value in self.fields.items() if key not in (*REPLY_KEYS, "op")}
         request = bare if "hand" in bare else bare.get("request", bare)
         with suppress(LookupError, TypeError, AttributeError):

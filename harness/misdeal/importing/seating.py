@@ -15,7 +15,7 @@ _NO_BIG_BLIND = "no big blind"
 
 @dataclass(kw_only=True)
 class ForcedBets:
-    """Each mapping gives what a seat posted, in the order of posting."""
+    """What each seat posted, in the order of posting."""
 
     antes: dict[int, int] = field(default_factory=dict)
     small: dict[int, int] = field(default_factory=dict)
@@ -64,7 +64,7 @@ def seat_table(
     forced: ForcedBets,
     cards: Mapping[int, Cards],
 ) -> Table:
-    """`button` may be an empty seat. If it is None, the blinds tell where it is."""
+    """The table of a record. `button` may be an empty seat. If it is None, the blinds tell where it is."""
     if forced.button_blind and not variant.allows_button_blind:
         raise Skip("a button blind outside short deck")
     # With two players a request has no dead button, and the small blind has the same position.
@@ -124,7 +124,7 @@ def _button_by_blinds(variant: Variant, stacks: Mapping[int, int], forced: Force
 
 
 def _with_empty_blinds(stacks: Mapping[int, int], seats: tuple[int, ...], forced: ForcedBets) -> ForcedBets:
-    """A blind who is all-in for the ante posts nothing, and a history has no line for that."""
+    """Adds the blinds who were all-in for the ante, as a history has no line for posting nothing."""
     spent = {seat for seat, ante in forced.antes.items() if stacks[seat] <= ante}
     sb_seat, bb_seat, _ = blind_seats(seats, button_blind=forced.button_blind)
     if not forced.small and sb_seat not in forced.big and sb_seat in spent:

@@ -16,7 +16,7 @@ _MOST_TRIES = 500
 
 
 def any_cards(variant: Variant, board: Cards) -> Cards:
-    """For a decision, on which the cards have no bearing."""
+    """Hole cards for a decision, on which the cards have no bearing."""
     return variant.holding(variant.spare_cards(board))
 
 

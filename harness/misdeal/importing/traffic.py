@@ -36,7 +36,7 @@ class Sighting(NamedTuple):
 def traffic_in(
     names: Sequence[str], rules: Rules, fail: Callable[[MisdealError], None]
 ) -> Iterator[Sighting]:
-    """`fail` hears of each file that cannot be read to its end. A folder may hold files of other kinds."""
+    """Each request in the files and folders. `fail` hears of each file that cannot be read to its end."""
     for name, was_named in files_under(names):
         try:
             with closing(read_lines(name)) as lines:

@@ -107,10 +107,14 @@ class Finding:
         return self.topic == "format" and self.symptom.what == "accepted"
 
     @property
+    def costs_chips(self) -> bool:
+        return self.symptom.what in _OF_CHIPS
+
+    @property
     def urgency(self) -> tuple[bool, bool, int]:
         """A key to sort by. What loses or misplaces chips comes first."""
         place = TOPICS.index(self.topic) if self.topic in TOPICS else len(TOPICS)
-        return self.symptom.what not in _OF_CHIPS, self.is_laxness, place
+        return not self.costs_chips, self.is_laxness, place
 
     def case(self) -> Case:
         return ruled(Draft(self.op, self.request), self.rules)

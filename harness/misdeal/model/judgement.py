@@ -38,17 +38,19 @@ class Grade(NamedTuple):
         return frozenset() if self.fields is None or not earlier.fields else earlier.fields - self.fields
 
     def without(self, fields: Collection[str]) -> Grade:
-        """As if nothing were wrong in these fields."""
+        """The grade as if nothing were wrong in these fields."""
         return self._replace(wrong=frozenset(value for value in self.wrong if field_of(value) not in fields))
 
 
 def field_of(wrong_value: str) -> str:
-    """The verdict field that holds it. A crash or a broken invariant has none, and goes by its own name."""
+    """The verdict field that holds a wrong value. A crash or a broken invariant goes by its own name."""
     name = re.split(r"\W", wrong_value, maxsplit=1)[0]
     return "status" if name in ("accepted", "refused") else _FIELDS.get(name, name)
 
 
 class Judgement(NamedTuple):
+    """An outcome, with what the gate makes of it."""
+
     outcome: Outcome
     result: Result | None = None
     """None if there is nothing to say: the request is not wrong now, and was no better or worse before."""

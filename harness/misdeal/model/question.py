@@ -31,7 +31,7 @@ def digest(op: Op, request: Any, rules: Rules, after: Sequence[Question] = ()) -
 
 
 def question_key(op: Op, request: Any) -> bytes:
-    """Equal for the same question, under any rules. It is quick enough to take of every request."""
+    """A key that is equal for the same question under any rules, and quick to take of every request."""
     question = op, without_request_id(request)
     try:
         text = orjson.dumps(question, option=orjson.OPT_SORT_KEYS)

@@ -57,7 +57,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _may_opt_in(folder: Path) -> bool:
-    """A table whose name is nearly ours counts, so that it is refused rather than the gate left out."""
+    """Whether a config may turn the plugin on. A nearly right table counts, so that it is refused aloud."""
     pyproject = folder / "pyproject.toml"
     return os.path.isfile(folder / "misdeal.toml") or (
         os.access(pyproject, os.R_OK)

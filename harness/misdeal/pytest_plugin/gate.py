@@ -40,7 +40,7 @@ class Gate:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
-        """The config file is visited whatever paths were named, unless they are all test files."""
+        """Adds the config file to whatever paths were named, unless they are all test files."""
         config = session.config
         if not self._is_left_out and not any(
             self._path.resolve().is_relative_to(place) for place in _places(config)

@@ -13,7 +13,7 @@ _COMMAND_IN_A_HEADER = re.compile(r"\$\(.+?\)(?=' )")
 
 
 def for_a_file(report: Report, settings: Settings) -> Report:
-    """A replay command names an environment variable instead, so that it runs once that is set."""
+    """The report without what could be a key. A replay command names an environment variable instead."""
     target, old = (
         spec if spec and _may_hold_a_key(spec) else None for spec in (settings.target, settings.against)
     )
@@ -47,6 +47,6 @@ def _may_hold_a_key(spec: TargetSpec) -> bool:
 
 
 def _replaced(text: str, others: dict[str, str]) -> str:
-    """In one pass, the longest first, and never inside a word."""
+    """Replaces words in one pass, the longest first, and never inside another word."""
     pattern = "|".join(map(re.escape, sorted(others, key=len, reverse=True)))
     return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", lambda match: others[match[0]], text) if others else text

@@ -28,7 +28,7 @@ def seats_of(story: Story) -> list[JsonObject]:
 
 
 def frames_of(story: Story, disputed_entry: int | None = None) -> list[Frame]:
-    """The dispute is about the last frame, unless an entry is named. A very long hand loses its middle."""
+    """The hand step by step. The last is in dispute, unless an entry is. A long hand loses its middle."""
     steps = story.steps[:_FIRST_FRAMES] + story.steps[_FIRST_FRAMES:][-_LAST_FRAMES:]
     frames = [_frame(step) for step in steps]
     hand, ruling = story.steps[-1].hand, story.ruling
@@ -90,7 +90,7 @@ def _payout(ruling: Ruling, hand: Hand) -> Frame:
 def _layers(
     hand: Hand, pots: Sequence[Pot], shares: Sequence[Mapping[int, int]], label: str, loose: Mapping[int, int]
 ) -> list[JsonObject]:
-    """From the bottom up. The `loose` chips, which are in no pot, lie on top."""
+    """The pots from the bottom up. The `loose` chips, which are in no pot, lie on top."""
 
     def layer(title: str, kind: str, paid: Mapping[int, int], won: Mapping[int, int]) -> JsonObject:
         cells = [

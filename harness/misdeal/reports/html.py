@@ -75,7 +75,7 @@ def render(report: Report) -> str:
 
 
 def _section(section: wording.Section) -> _Section:
-    """Topics take turns, so none is crowded out."""
+    """The findings of a section to draw. Topics take turns, so that none is crowded out."""
     topics = (list(group) for _, group in groupby(section.findings, key=lambda finding: finding.topic))
     in_turn = [finding for row in zip_longest(*topics) for finding in row if finding]
     drawn = set(map(id, in_turn[:_MOST_DRAWN]))
@@ -103,7 +103,7 @@ def _saved(report: Report, result: str, sections: list[_Section]) -> list[tuple[
 
 
 def _rounded(count: int) -> str:
-    """Short enough for a cell of the map."""
+    """A count that is short enough for a cell of the map."""
     return str(count) if count < 10**4 else f"{count // 10**3}k" if count < 10**6 else f"{count // 10**6}M"
 
 

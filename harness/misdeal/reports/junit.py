@@ -59,7 +59,7 @@ def _add_finding(suite: Element, section: Section, finding: Finding) -> None:
 
 
 def _add_saved_cases(suite: Element, report: Report) -> None:
-    """Those without a test case of their own as a finding."""
+    """Adds a test case for each saved case that has none as a finding."""
     shown = {finding.id for finding in report.findings}
     for name, result in (dict.fromkeys(report.fixed, "passed") | report.saved).items():
         if name in shown:

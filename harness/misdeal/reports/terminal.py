@@ -64,7 +64,7 @@ def lines(report: Report) -> Iterator[str]:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    """Only the most pressing section is given in full, and of a long one the findings seen most often."""
+    """Gives in full only the most pressing section, and of a long one what costs chips or is seen most."""
     in_full = 3 if report.command == "replay" else _MOST_IN_FULL
     every = by_kind(report)
     has_new = any(section.kind == "new" for section in every)
@@ -72,7 +72,7 @@ def _findings(report: Report) -> Iterator[str]:
         if kind == "new" or (kind == "changed" and not has_new):
             if remark:
                 yield from (*_wrapped(f"{title}. {remark}"), "")
-            by_count = sorted(findings, key=lambda finding: -finding.count)
+            by_count = sorted(findings, key=lambda finding: (not finding.costs_chips, -finding.count))
             frequent, rare = by_count[:in_full], by_count[in_full:]
             yield from (line for each in findings if each in frequent for line in finding_lines(each))
             yield from _briefly("More findings:", rare)

@@ -23,7 +23,7 @@ _TESTED_BY = {
 
 
 def situations(report: Report) -> dict[str, list[str]]:
-    """By group, those in which this run could have caught this target out."""
+    """The situations in which this run could have caught this target out, by group."""
     without = [*report.without, *features_unanswered(report)]
     left_out = {*report.unseen, *(f"open: {matter}" for matter in _open_matters(report))}
     groups = groups_within(without, report.games, report.rules)
@@ -32,7 +32,7 @@ def situations(report: Report) -> dict[str, list[str]]:
 
 
 def missed(report: Report) -> list[str]:
-    """Only whole situations count as missed: many a situation cannot arise in a given context."""
+    """The situations that no case reached. Contexts are left out, as many pairs cannot arise."""
     wanted = situations(report).values() if report.coverage else ()
     return [name for names in wanted for name in names if not report.coverage[name, ""]]
 
@@ -76,7 +76,7 @@ def untested(report: Report) -> dict[str, list[str]]:
 
 
 def _rules_missed(report: Report, gaps: set[str]) -> list[str]:
-    """With two players at most, or equal stacks, these would be lost in a long list of situations."""
+    """The main rules that no hand tested, which would be lost in a long list of situations."""
     wanted = {name for names in situations(report).values() for name in names}
     shown = (fault for each in report.findings for fault in every_difference(each.case().ruling, each.actual))
     broken = {each.topic for each in report.findings} | {fault.topic for fault in shown}

@@ -54,12 +54,12 @@ def tally(report: Report) -> str:
 
 
 def games_chosen(report: Report) -> str:
-    """Said only where they are not the default."""
+    """The games, if they are not the default."""
     return "" if tuple(report.games) == DEFAULT_GAMES else ", ".join(report.games)
 
 
 def requests_sent(report: Report) -> str:
-    """Said only where requests are dear."""
+    """How many requests were sent and what for, if requests are dear."""
     if not (report.requests and (report.max_requests or report.target.startswith("--url"))):
         return ""
     cap = f" of at most {report.max_requests:,}" if report.max_requests else ""
@@ -135,7 +135,9 @@ def facts(report: Report) -> dict[str, str]:
         "Gate": tally(report),
         "Target": report.target or ("none: the reference against pokerkit" if report.cases else "none"),
         "Old build": report.against,
-        "Cases": f"{report.cases:,}" + (f", {report.skipped:,} skipped" if report.skipped else ""),
+        "Cases": f"{report.cases:,}",
+        "Recorded requests": f"{report.recorded:,}" if report.recorded else "",
+        "Skipped of those": f"{report.skipped:,}" if report.skipped else "",
         "Skipped as": "; ".join(f"{reason} ({count:,})" for reason, count in report.skip_reasons.items()),
         "Findings by topic": ", ".join(f"{topic} {topics[topic]}" for topic in TOPICS if topics[topic]),
         "Games": games_chosen(report),
@@ -147,7 +149,6 @@ def facts(report: Report) -> dict[str, str]:
         "Shard": "" if report.shard == "1/1" else report.shard,
         "House rules": ", ".join(f"{name}={value}" for name, value in report.rules.changes().items()),
         "Saved cases": ", ".join(f"{count:,} {result}" for result, count in saved.most_common()),
-        "Recorded requests": f"{report.recorded:,}" if report.recorded else "",
         "Judged by pokerkit too": f"{report.second_opinions:,}" if report.second_opinions else "",
         "Situations": f"{reached(report)} reached" if report.coverage else "",
         "Compared": ", ".join(report.compared),

@@ -47,7 +47,7 @@ class Row:
 
 
 class Audit:
-    """Which finding a line belongs to is known only at the end, so the rows wait in `spool` until then."""
+    """Asks about each line of a log. The rows wait in `spool` until their findings are known."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class Audit:
                         outcome = replace(outcome, case=_plain(case))
                         log.remember(outcome.case, outcome.answer)
                     judged = runner.judged(outcome, tally, () if log else history)
-                    runner.count(judged, Cells(), tally, is_generated=True)
+                    runner.count(judged, Cells(), tally, is_a_case=True)
                     runner.keep(judged, tally, is_evidence=self._asked < _EVIDENCE)
                     history.append(Draft(case.op, case.request))
                     rows[place].result, rows[place].reason = _result_of(judged)
@@ -136,7 +136,7 @@ class Audit:
             self.skips[f"{first.reason[:200]} (first at {first.file}:{first.line})"] += 1
 
     def _case_for(self, seen: Sighting, row: Row, examiner: Examiner) -> Case | None:
-        """None if it is not to be asked, and then `row` says why."""
+        """The case to ask for a line. None if it is not to be asked, and then `row` says why."""
         scope = examiner.scope
         if seen.problem or (seen.reply is None and isinstance(examiner.target, LoggedTarget)):
             row.reason = seen.problem or "no reply is logged beside it"
@@ -179,7 +179,7 @@ class Audit:
 
 
 def _plain(case: Case) -> Case:
-    """With no target nothing is shrunk, so ids and unknown fields, where a name could be, are left here."""
+    """The case without ids and unknown fields, which may hold names, and which no shrink will remove."""
     op, request, ruling = case
     if ruling.hand is None:
         return case
@@ -212,7 +212,7 @@ def _result_of(judged: Judgement) -> tuple[Result, str]:
 
 
 def _with_games(scope: Scope, names: set[str]) -> Scope:
-    """Shrinking keeps to the scope, so that must take in what the traffic has."""
+    """The scope with the traffic's games too, as shrinking keeps within it."""
     names = names | scope.chosen
     games, options = (tuple(name for name in every if name in names) for every in (GAMES, OPTIONS))
     return replace(scope, games=games, options=options)

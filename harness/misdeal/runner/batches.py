@@ -59,6 +59,8 @@ class Job(NamedTuple):
 
 
 class BatchRunner:
+    """Sends cases to the target, and has the gate judge each answer. Each worker has one."""
+
     def __init__(self, gate: Gate, settings: Settings, glimpse: Callable[[Judgement], None]) -> None:
         """`glimpse` hears at once of the first failure with each symptom, as a batch can take minutes."""
         self._gate, self._examiner, self._settings, self.glimpse = gate, gate.examiner, settings, glimpse
@@ -77,7 +79,7 @@ class BatchRunner:
         seconds: float | None,
         tick: Callable[[], None] = lambda: None,
     ) -> None:
-        """Fills `tally` as it goes, so that an interrupted batch loses nothing."""
+        """Runs batch `number` of a job. It fills `tally` as it goes, so that an interrupt loses nothing."""
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         if seconds is not None:
             end_by(self._gate, deadline)
@@ -104,7 +106,7 @@ class BatchRunner:
         with self._examiner.meter.on(purpose), closing(self.outcomes(cases())) as outcomes:
             for outcome in outcomes:
                 judged = self.judged(outcome, tally, history)
-                self.count(judged, waiting.pop(id(outcome.case)), tally, is_generated=job.generates)
+                self.count(judged, waiting.pop(id(outcome.case)), tally, is_a_case=job.generates)
                 self.keep(judged, tally, is_evidence=number < _BATCHES_OF_EVIDENCE)
                 history.append(Draft(outcome.case.op, outcome.case.request))
                 if is_slow or tally.cases % _CASES_FOR_A_TICK == 0:
@@ -113,7 +115,7 @@ class BatchRunner:
                     break
 
     def outcomes(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
-        """The old build goes first, so that no answer of the target's is left without its precedent."""
+        """The target's answers, in order. Any old build is asked first, so that each has its precedent."""
         old_build, fresh, target = self._gate.old_build, iter(cases), self._examiner.target
         if old_build is None:
             yield from self._examiner.examine_all(fresh, self._gate.foresees)
@@ -123,7 +125,7 @@ class BatchRunner:
             yield from self._examiner.examine_all(some, self._gate.foresees)
 
     def judged(self, outcome: Outcome, tally: Tally, earlier: Sequence[Draft] = ()) -> Judgement:
-        """A result that bears on the exit status must survive a second try, and a look by pokerkit."""
+        """The gate's judgement. The first failure or fix of each kind is checked with pokerkit too."""
         with owing("a wrong answer that had yet to be judged"):
             judged = self._gate.judge(outcome)
             if not self._is_news(judged):
@@ -138,14 +140,17 @@ class BatchRunner:
                 self._borne_out.add(_gist(judged))
         return judged._replace(earlier=list(earlier))
 
-    def count(self, judged: Judgement, cells: Cells, tally: Tally, *, is_generated: bool = False) -> None:
+    def count(self, judged: Judgement, cells: Cells, tally: Tally, *, is_a_case: bool = False) -> None:
+        """Adds an answer to the tally's figures. A run's cases are what it generates, or else replays."""
         outcome, is_recorded = judged.outcome, self._gate.recorded(judged.case) is not None
         if not outcome.answer.was_sent and judged.case.ruling.status != "ok":
             # No bug can hide behind a fault that the target's own format has no way to write.
             cells = Cells()
-        tally.cases += is_generated
+        tally.cases += is_a_case
         tally.recorded += is_recorded
-        tally.skipped += outcome.skipped and (is_generated or is_recorded)
+        if outcome.skipped and (is_a_case or is_recorded):
+            tally.skipped += 1
+            tally.tested.count_skips(" ".join((outcome.answer.reason or "none given")[:80].split()), 1)
         # Features need be looked for only until each has been answered once, in whichever batch.
         tally.tested.answered = self._answered
         tally.tested.add(outcome, cells, has_precedent=judged.precedent is not None)
@@ -159,7 +164,7 @@ class BatchRunner:
             record(outcome, tally)
 
     def keep(self, judged: Judgement, tally: Tally, *, is_evidence: bool = True) -> None:
-        """For the findings to be made of. A right answer that `is_evidence` helps to name a mistake."""
+        """Keeps an answer for the findings. A right one that `is_evidence` helps to name a mistake."""
         if self._entries and (key := question_key(*judged.case[:2])) in self._entries:
             tally.entries[key] = judged
         if is_evidence or judged.outcome.differences:

@@ -29,7 +29,7 @@ class Bench(NamedTuple):
 
 @contextmanager
 def open_gate(settings: Settings, baseline: Baseline) -> Iterator[Gate]:
-    """Each worker has its own, with its own target and old build."""
+    """Opens a target and any old build, with a gate over them. Each worker has its own."""
     with ExitStack() as targets:
         examiner, old = open_examiner(settings), None
         targets.callback(examiner.target.close)
@@ -41,7 +41,7 @@ def open_gate(settings: Settings, baseline: Baseline) -> Iterator[Gate]:
 
 @contextmanager
 def open_bench(plan: Plan) -> Iterator[Bench]:
-    """Raises `MisdealError` if either build does not work."""
+    """Opens the gate and surveys both builds. Raises `MisdealError` if either does not work."""
     with old_build_ready(plan.settings) as settings, open_gate(settings, plan.baseline) as gate:
         if settings.time:
             end_by(gate, time.monotonic() + settings.time)

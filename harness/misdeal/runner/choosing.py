@@ -32,7 +32,7 @@ def _is_under(saved: SavedCase, folder: Path) -> bool:
 
 
 def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[SavedCase], list[str]]:
-    """Other games' cases are no part of a run, and do not count as skipped. The note is of the user's own."""
+    """The saved cases of the run's games, and a note on those of the user's own that are left out."""
     left_out = Counter[str]()
     cases = []
     for saved in every:
@@ -49,7 +49,7 @@ def of_chosen_games(every: Iterable[SavedCase], scope: Scope) -> tuple[list[Save
 
 
 def as_asked(saved: SavedCase, scope: Scope, settings: Settings) -> Case | None:
-    """None if its ruling does not hold under the run's rules, or it cannot be brought into scope."""
+    """A saved case as this run sends it. None if it does not hold under the run's rules, or fit its scope."""
     own, what = saved.checked_ruling(), saved.symptom and saved.symptom.what
     request = saved.request if saved.needs_its_omissions else written_out(saved.request, scope.rules)
     same = saved.rules == scope.rules and not (saved.needs_its_omissions or saved.is_outdated)

@@ -102,13 +102,13 @@ def baseline_of(settings: Settings) -> Baseline:
 
 
 def is_the_record(settings: Settings, baseline: Baseline) -> bool:
-    """On new hands an old bug with no name could not be told from a new one."""
+    """Whether to ask only the baseline's record. On new hands, its unnamed bugs would pass for new ones."""
     is_gated = not (settings.against or settings.update_baseline)
     return is_gated and settings.seed in (None, baseline.seed or 0) and baseline.has_unnamed_bugs
 
 
 def ready_to_fuzz(settings: Settings, baseline: Baseline) -> Settings:
-    """With a seed and a budget. A run of so many cases shrinks by calls alone, so that it can be repeated."""
+    """The settings with a seed and a budget. Without `--time` no shrink is timed, so that a run repeats."""
     has_budget = settings.time or settings.cases or (settings.max_requests and settings.target)
     if not has_budget and settings.update_baseline:
         settings = replace(settings, cases=_CASES_OF_AN_UPDATE)
@@ -123,7 +123,7 @@ def ready_to_fuzz(settings: Settings, baseline: Baseline) -> Settings:
 
 
 def generated(settings: Settings, mix: Mix) -> Generated:
-    """A service, a poker engine and the second oracle are slow, so they get only the most telling cases."""
+    """The source of new cases. A slow target, such as a service, gets only the most telling ones."""
     assert settings.seed is not None
     target = settings.target
     quick = target is not None and (target.kind in ("cmd", "py") or target.value == "reference")
@@ -148,7 +148,7 @@ def fuzz(settings: Settings, listener: Listener | None = None, *, saves: bool = 
 
 
 def plan_to_fuzz(settings: Settings, baseline: Baseline) -> Plan:
-    """A corpus that contradicts the reference is refused here, before a target is started."""
+    """Loads the corpus and plans the run. A corpus that contradicts the reference is refused here."""
     settings = ready_to_fuzz(settings, baseline)
     notes = check_corpus(settings.corpus) if settings.replay else []
     every = corpus.load_all(settings.corpus) if settings.replay else []
@@ -162,7 +162,7 @@ def plan_to_fuzz(settings: Settings, baseline: Baseline) -> Plan:
 
 
 def _update(settings: Settings, writer: CorpusWriter | None, listener: Listener | None) -> Report:
-    """An update keeps to the baseline's seed, so that the file changes only where the answers did."""
+    """Runs `--update-baseline`, on the baseline's seed, so that the file changes only where answers did."""
     if settings.baseline is None:
         raise MisdealError("--update-baseline needs --baseline FILE, or baseline in the config")
     check_writable(settings.baseline)
@@ -174,7 +174,7 @@ def _update(settings: Settings, writer: CorpusWriter | None, listener: Listener 
 
 
 def _with_a_new_corpus(report: Report, settings: Settings) -> Report:
-    """A corpus that does not exist yet is no fault, unless the pass was had by leaving the usual one out."""
+    """Creates a corpus that did not exist, unless the pass was had by leaving the usual one out."""
     if missed := _cases_left_out(settings):
         return replace(report, error=missed)
     with suppress(OSError):
@@ -283,7 +283,7 @@ def audit(
     notation: Notation | None = None,
     saves: bool = False,
 ) -> Report:
-    """`notation` is the log's, if that is not the target's."""
+    """Audits the traffic in `paths`. `notation` is the log's, if that is not the target's."""
     settings = replace(
         settings, baseline=None, against=None, workers=1, shard=(1, 1), time=None, max_findings=None
     )

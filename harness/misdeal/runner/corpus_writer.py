@@ -82,7 +82,7 @@ class CorpusWriter:
             self._written.remove(path)
 
     def _with_replay(self, finding: Finding, origin: Origin) -> Finding:
-        """The flags of a run that is being merged are known only from its own commands."""
+        """The finding with a command that carries its case. In a merge it has one already."""
         if not (self._settings.target and _lacks_a_file(finding, origin)):
             return finding
         word = carried.as_word(_case_of(finding, origin, corpus.REGRESSIONS))
@@ -103,7 +103,7 @@ class CorpusWriter:
 
 
 def _lacks_a_file(finding: Finding, origin: Origin) -> bool:
-    """A known finding is in the baseline instead."""
+    """Whether a finding needs a saved case. A known one is in the baseline instead."""
     return not (finding.known or (origin.command == "replay" and finding.file))
 
 

@@ -30,6 +30,8 @@ _MOST_HANGS = 30
 
 
 class Findings:
+    """Takes a run's tallies, has triage look into the wrong answers, and emits the findings."""
+
     def __init__(self, plan: Plan, bench: Bench, emit: Listener) -> None:
         self._plan, self._bench, self._settings, self._emit = plan, bench, bench.settings, emit
         settings, gate = bench.settings, bench.gate
@@ -60,6 +62,7 @@ class Findings:
         self._told: list[tuple[str, bool, bool]] = []
 
     def glimpse(self, judged: Judgement) -> None:
+        """Reports a wrong answer at once, before its batch has ended."""
         for kind in kinds_of(judged):
             self._glimpses.setdefault(kind, Example(judged))
         self._tell()
@@ -85,14 +88,14 @@ class Findings:
         list(self._disputes.work())
 
     def are_enough(self) -> bool:
-        """Once the run has failed, each further hang would only make it wait."""
+        """Whether to stop early: at `--max-findings`, or because further hangs would only waste time."""
         if sum(each.count for each in self._triage.groups if each.symptom.what == "hang") >= _MOST_HANGS:
             self._emit(Stopped("the target keeps hanging"))
             return True
         return self._has_the_most()
 
     def is_news(self, symptom: Symptom) -> bool:
-        """Unless it is a crash or the like, a further symptom mostly comes of a bug that has its finding."""
+        """Whether a symptom that came up while shrinking needs a finding. Most come of a bug that has one."""
         is_seen = any(kind.symptom == symptom for kind in self._examples)
         return not self._regressions() or (symptom.is_failure and not is_seen)
 
@@ -174,7 +177,7 @@ class Findings:
             self._emit(Found(findings))
 
     def _is_disputed(self, group: Group, tally: Tally) -> bool:
-        """pokerkit judges the case of every finding. No target is blamed for a field that it disputes."""
+        """Whether pokerkit disagrees with the reference on this very point. Then no target is blamed."""
         if self._settings.target is None or group.symptom.is_failure or group.symptom.is_own_check:
             return False
         opinion = self._oracle.opinion_on(group.shown.case)
@@ -220,7 +223,7 @@ def _as_seen(examples: Examples, result: str) -> list[Group]:
 
 
 def _with_ids_apart(findings: Iterable[Finding]) -> list[Finding]:
-    """One request can show two mistakes, and each finding needs an id of its own."""
+    """The findings without repeats, and with a suffix where one request shows two mistakes."""
     by_id: dict[str, Finding] = {}
     for finding in findings:
         other = by_id.setdefault(finding.id, finding)

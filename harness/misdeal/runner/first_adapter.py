@@ -159,7 +159,7 @@ def _giving(name: str, case: Case, body: Any) -> Iterator[str]:
 
 
 def _places(value: Any, place: Place) -> Iterator[tuple[Place, Any]]:
-    """A list is not looked into, as its items' places change from hand to hand."""
+    """Each value in a reply, with its path. Lists are not entered, as their items move from hand to hand."""
     yield place, value
     for key, item in value.items() if isinstance(value, dict) else ():
         yield from _places(item, (*place, key))

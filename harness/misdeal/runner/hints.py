@@ -66,7 +66,7 @@ class Hints:
         return True
 
     def on_limits(self, tally: Tally) -> None:
-        """They are sought once: when a legal hand is first refused, or many have been skipped."""
+        """Looks for the target's limits, once: when a legal hand is first refused, or many are skipped."""
         self._legal += tally.tested.count(["decide"], [LEGAL])
         self._skipped += tally.tested.count(["decide"], [LEGAL], skipped=True)
         refused = any(kind[:2] == ("new", "refused") for kind in tally.examples)
@@ -91,7 +91,7 @@ class Hints:
         self._emit(Noted(f"{said} to {config}:\n[{table}]{lines}"))
 
     def _on_house_rules(self, findings: Sequence[Finding]) -> None:
-        """Those under which findings would vanish, if the target plays them throughout."""
+        """Notes each house rule under which some findings would vanish, if the target always plays it."""
         examiner, played = self._examiner, dict[str, str | None]()
         unnamed = [each for each in findings if not (each.known or each.misreading)]
         names = house_rules_in(examiner.scope.chosen) if self._settings.target else ()

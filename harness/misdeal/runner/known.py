@@ -45,7 +45,7 @@ def fixed_entries(baseline: Baseline, asked: Mapping[bytes, Judgement]) -> list[
 
 
 def _is_fixed(entry: Entry, judged: Judgement) -> bool:
-    """A bug whose case now crashes, is refused or lacks the field has not been fixed: it cannot be seen."""
+    """Whether the entry's bug is gone, and not merely hidden by a crash, a refusal or a missing field."""
     outcome = judged.outcome
     is_hidden = any(each.what in ("refused", *FAILURES) for each in outcome.differences)
     is_silent = outcome.skipped or judged.result == "silenced"

@@ -62,7 +62,7 @@ class Ledger:
                 assert_never(event)
 
     def unfinished(self) -> Report:
-        """What is to be found if the process is killed now."""
+        """The report to leave on disk, in case the process is killed now."""
         return replace(self._figures(), error=UNFINISHED)
 
     def report(self) -> Report:
@@ -71,7 +71,7 @@ class Ledger:
         return replace(report, error=error, notes=[*remarks_on(report, self._total), *report.notes])
 
     def _misuse(self, report: Report) -> str | None:
-        """A sign that the target is not called or read as it should be."""
+        """An error, if the answers suggest that the target is not called or read as it should be."""
         settings, tested = self._plan.settings, self._total.tested
         if self._plan.is_gate:
             if settings.against and report.gate["changed"] and not self._total.old_statuses["ok"]:

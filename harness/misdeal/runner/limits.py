@@ -146,7 +146,7 @@ def discover_limits(examiner: Examiner) -> list[Edge]:
 
 
 def _asks_another_first(examiner: Examiner, table: Table) -> bool:
-    """Then it does serve the table, and has the order of play wrong."""
+    """Whether the target gives the turn to another seat. Then the table is served, in the wrong order."""
     spot = spots_of(opening_case(table, examiner.rules), examiner.rules)[-1]
     others = (ruled(draft, examiner.rules) for _, draft in out_of_turn(spot))
     return any(examiner.recall(other).answer.status == "ok" for other in others)
@@ -173,7 +173,7 @@ def _likely_tables(scope: Scope) -> Iterator[Table]:
 
 
 def _last_served(axis: _Axis, refused: int, is_served: Callable[[Table], bool]) -> int:
-    """Limits tend to be round, so round values are bisected first, and then the step beyond is tried."""
+    """Bisects for the last step that is served. Limits tend to be round, so round values go first."""
     served, direction = axis.start, 1 if refused > axis.start else -1
     rounds = {round(value / axis.per_step) for value in (0.1, 0.2, 0.25, 0.5, *_ROUND)}
     tried_beyond = False

@@ -43,7 +43,7 @@ def merge(
     notes: Iterable[str] = (),
     of_all: bool = True,
 ) -> Report:
-    """The whole is judged afresh. With a `writer`, the findings are saved.
+    """The shards' reports as one, judged afresh. With a `writer`, the findings are saved.
 
     Unless it is `of_all` the shards, one may be missing.
     """
@@ -126,12 +126,12 @@ def _did_start(shard: Report) -> bool:
 
 
 def _has_own_error(shard: Report) -> bool:
-    """Not one that follows from its figures, as those of the whole may say otherwise."""
+    """Whether it has an error other than having tested too little, which the whole may make up for."""
     return shard.error not in (None, shortfall(shard))
 
 
 def _refuse_strangers(reports: Sequence[Report]) -> None:
-    """Shards add up to a run only if each is a different part of that same run."""
+    """Raises unless each report is a different shard of one and the same run."""
     first = reports[0]
     for other in reports:
         pairs = [(plural, getattr(first, name), getattr(other, name)) for name, plural in _ALIKE_IN.items()]
@@ -151,7 +151,7 @@ def _refuse_strangers(reports: Sequence[Report]) -> None:
 
 
 def _missing_shards(reports: Sequence[Report]) -> list[str]:
-    """A shard that never reported must not let the whole pass."""
+    """An error that lists the shards without a report, if there are any."""
     given = {each.shard for each in reports}
     totals = {
         int(total) for shard in given if (total := shard.partition("/")[2]).isdecimal() and len(total) < 7
@@ -180,7 +180,7 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _standing(finding: Finding) -> tuple[bool, bool, bool]:
-    """A regression is never shown by an old bug that a fix bared."""
+    """What two findings must share to be merged, so that an old bug never stands for a regression."""
     return finding.known, finding.result == "changed", finding.flaky
 
 

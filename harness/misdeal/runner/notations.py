@@ -29,7 +29,7 @@ MEANINGS: dict[Notation, str] = {
 
 
 def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
-    """The one in which the target does best, if it accepts the legal hands in it. A tie goes to `assumed`."""
+    """The notation in which the target does best, if it accepts the legal hands. A tie goes to `assumed`."""
     cases = [case for case in _telling_cases(examiner.scope) if case.op == "decide"]
     scores: dict[Notation, tuple[int, int]] = {}
     for notation in dict.fromkeys((assumed, *NOTATIONS)) if cases else ():
@@ -47,7 +47,7 @@ def notation_of(examiner: Examiner, assumed: Notation) -> Notation | None:
 
 
 def _is_borne_out(answers: list[tuple[Ruling, Answer]]) -> bool:
-    """By the price that the target states, or else by what it refuses. With no minimum it accepts much."""
+    """Whether the prices that the target states fit the notation, or else what it accepts and refuses."""
     priced = [(it, said.verdict) for it, said in answers if it.status == "ok" and "to_call" in said.verdict]
     if priced:
         return all(verdict["to_call"] == ruling.field("to_call") for ruling, verdict in priced)
@@ -82,7 +82,7 @@ def _telling_cases(scope: Scope) -> Iterator[Case]:
 
 
 def _doubled(spot: Spot) -> Spot:
-    """A size that is legal under every house rule."""
+    """A raise to twice the bet, which is legal under every house rule."""
     hand = spot.hand
     total = 2 * max(hand.current_bet, hand.increment)
     return _raised(spot, min(total, hand.maximum)) if hand.waiting and hand.raise_is_legal else spot

@@ -44,7 +44,7 @@ class Phases:
         self._examiner.first_wrong.clear()
 
     def outside_the_limits(self) -> Iterator[Tally]:
-        """With `outside = "reject"`, the tables just beyond the limits must not be served."""
+        """Tables just beyond the limits, which `outside = "reject"` forbids the target to serve."""
         settings, runner = self._settings, self._runner
         is_asked = self._plan.command == "fuzz" and settings.target and settings.shard[0] == 1
         if not is_asked or settings.limits.outside != "reject":
@@ -64,6 +64,7 @@ class Phases:
         yield self._pool.end()
 
     def handed_in(self) -> Iterator[Tally]:
+        """The requests that were given to `misdeal shrink`."""
         rules, runner, tally = self._settings.rules, self._runner, self._pool.begin()
         for op, request in self._plan.handed_in:
             # To leave fields out is an open matter, so only a failure would show on the request as it is.
@@ -72,7 +73,7 @@ class Phases:
                 case = ruled(Draft(op, asked), rules)
                 with self._examiner.meter.on("shrinking"):
                     judged = runner.judged(self._examiner.examine(case, Symptom("crash")), tally)
-                runner.count(judged, cells_of(case), tally, is_generated=asked is whole)
+                runner.count(judged, cells_of(case), tally, is_a_case=asked is whole)
                 runner.keep(judged, tally)
                 if judged.faults:
                     break
@@ -94,7 +95,7 @@ class Phases:
             yield self._pool.end()
 
     def recorded(self) -> Iterator[Tally]:
-        """The baseline's record is asked whatever the budget. Shards divide it between them."""
+        """The requests of the baseline's record, whatever the budget. Shards divide them."""
         (place, shards), baseline = self._settings.shard, self._plan.baseline
         if not self._plan.is_gate:
             return
@@ -147,7 +148,7 @@ class Phases:
         return self._pool.close()
 
     def _batches(self, job: Job, numbers: Iterable[int], seconds: float | None) -> Iterator[Tally]:
-        """For `seconds`, not counting the time that is spent on each tally once it is handed on."""
+        """Runs a job's batches for `seconds`, not counting the time that the caller spends on each tally."""
         began, cases = time.monotonic(), 0
 
         def seconds_left() -> float | None:

@@ -84,7 +84,7 @@ def _golden() -> list[SavedCase]:
 
 
 def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedCase, Case]]:
-    """Each as it is asked. It is fitted under its own rules, as those are what it is meant to show."""
+    """Each saved case fitted to the scope under its own rules, and its case under the run's rules."""
     for saved in cases:
         draft = Draft(saved.op, written_out(saved.request, scope.rules))
         if own := fitted(ruled(draft, saved.rules), replace(scope, rules=saved.rules)):
@@ -92,7 +92,7 @@ def _in_scope(cases: Iterable[SavedCase], scope: Scope) -> Iterator[tuple[SavedC
 
 
 def _refuse_an_indifferent_target(examiner: Examiner) -> None:
-    """One answer to everything fits some mix of house rules too, and shows none of them."""
+    """Raises if the target gives one answer to everything, which would fit some house rules by chance."""
     answers = set()
     for _, case in _in_scope(_golden(), examiner.scope):
         outcome = examiner.examine(case)
@@ -109,7 +109,7 @@ def _refuse_an_indifferent_target(examiner: Examiner) -> None:
 
 
 def probe_house_rules(examiner: Examiner) -> list[Evidence]:
-    """Rules bear on each other, so each is weighed with the others as they best fit the answers."""
+    """Which value of each house rule the target plays, with the other rules as they best fit."""
     written_for_one = (saved for saved in _golden() if saved.rules.changes().keys() & HOUSE_RULES)
     asked = list(_in_scope(written_for_one, examiner.scope))
     examiner.expect(case for _, case in asked)
@@ -120,7 +120,7 @@ def probe_house_rules(examiner: Examiner) -> list[Evidence]:
 
 
 def _verdict_on(saved: SavedCase, case: Case, examiner: Examiner) -> Verdict:
-    """In another notation an amount can depend on the rule in question, so it is tried by that rule too."""
+    """The target's verdict. In another notation the request depends on the rule, so both forms are tried."""
     outcome = examiner.examine(case)
     if outcome.answer.sent is None:
         return outcome.answer.verdict
@@ -165,7 +165,7 @@ def _weigh(name: str, rules: Rules, answers: list[tuple[SavedCase, Verdict]]) ->
                 sided[value].insert(
                     0 if saved.rules[name] == value else telling, f"{saved.title} ({saved.id})"
                 )
-        elif any(difference.topic == saved.topic for difference in wrong[values[1]]):
+        elif any(each.topic == saved.topic for value in values for each in wrong[value]):
             telling, neither = telling + 1, neither + 1
     if telling == 0:
         return Evidence(name, None, "its answers do not show this rule")

@@ -18,8 +18,9 @@ _FIRST_WAVE, _LAST_WAVE = 32, 16
 
 
 class Rations:
+    """Shares out what is left of the cap."""
+
     def __init__(self, meter: Meter, *, asks_twice: bool) -> None:
-        """With an old build, every request takes two."""
         assert meter.cap is not None
         self.cap, self._meter, self._cost = meter.cap, meter, 1 + asks_twice
         #: Enough to tell an outage from a finding at the very end.
@@ -30,7 +31,7 @@ class Rations:
         return max(0, int(self._meter.left) - self._spare) // self._cost
 
     def wave(self) -> int:
-        """A quarter of what is left is kept for shrinking, and goes to the next wave if unused."""
+        """How many cases to send next. A quarter is kept for shrinking, or else for the next wave."""
         room = self.room()
         return room if room <= _LAST_WAVE else 3 * room // 4
 
@@ -40,6 +41,7 @@ class Rations:
 
 
 def rations_for(bench: Bench) -> Rations | None:
+    """The rations of a capped run. With an old build, each case takes two requests."""
     is_capped = bench.settings.max_requests and bench.settings.target
     return Rations(bench.gate.examiner.meter, asks_twice=bool(bench.gate.old_build)) if is_capped else None
 

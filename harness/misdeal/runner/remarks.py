@@ -32,7 +32,7 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
         for theirs, ours in sorted(tested.lookalikes.items())[:_MOST_LOOKALIKES]
     ]
     compared = set(report.compared)
-    if report.command not in ("fuzz", "sweep") or not tested.accepted:
+    if not (report.sent and tested.accepted):
         return notes
     if all(name.endswith(".status") for name in compared):
         notes.append(
@@ -48,7 +48,7 @@ def _untested_topics(report: Report, tested: Tested) -> list[str]:
 
 
 def _skipped_share(report: Report) -> list[str]:
-    """This is advice on what to generate. The saved cases that were skipped are listed elsewhere."""
+    """Advice on what not to generate, if the target skips much of it."""
     share = report.skipped / max(1, report.cases + report.recorded)
     if share <= _LARGE_SHARE or report.command not in ("fuzz", "sweep"):
         return []

@@ -43,7 +43,7 @@ _Waiting = dict[bytes, tuple[Case, list[SavedCase]]]
 
 
 class Replayer:
-    """`fuzz` groups the cases that fail, so that a fault is one finding. `replay` shows each as it is."""
+    """Asks the saved cases. `fuzz` hands those that fail to triage, and `replay` shows each as it is."""
 
     def __init__(self, plan: Plan, bench: Bench, runner: BatchRunner, emit: Listener) -> None:
         self._plan, self._bench, self._runner, self._emit = plan, bench, runner, emit
@@ -55,7 +55,9 @@ class Replayer:
         with owing("your saved regressions"), self._examiner.meter.on("saved cases"):
             for files, judged in self._judged(cases, tally):
                 asked.add(question_key(*judged.case[:2]))
-                self._runner.count(judged, cells_of(judged.case), tally)
+                self._runner.count(
+                    judged, cells_of(judged.case), tally, is_a_case=self._plan.command == "replay"
+                )
                 for saved in files:
                     self._tell_of(saved, judged)
                 if self._plan.command != "replay":
@@ -100,7 +102,7 @@ class Replayer:
             self._emit(Replayed(saved.id, "skipped", "--max-requests left no room"))
 
     def _after_others(self, saved: SavedCase, case: Case, tally: Tally) -> Judgement:
-        """A cache may spoil the answer to any request of the run."""
+        """Sends a case after the requests that it was saved with, and judges the last wrong answer."""
         run = [
             *(ruled(Draft(each["op"], each["request"]), self._settings.rules) for each in saved.after),
             case,
@@ -110,7 +112,7 @@ class Replayer:
         return self._runner.judged(shown, tally, [Draft(*each[:2]) for each in run if each is not shown.case])
 
     def _affordable(self, waiting: _Waiting) -> list[Case]:
-        """The user's regressions and what the record has anyway, then the most telling of the others."""
+        """The cases that a cap has room for: the user's regressions, the record's, then the most telling."""
         if (rations := rations_for(self._bench)) is None or not self._plan.is_gate:
             return [case for case, _ in waiting.values()]
         record = self._plan.baseline.record
@@ -126,7 +128,9 @@ class Replayer:
         return [*needed.values(), *rations.telling(others, room, self._bench.survey.mix.fields)]
 
     def _tell_of(self, saved: SavedCase, judged: Judgement) -> None:
-        result, settings = _result_of(saved, judged.outcome), self._settings
+        # A replay makes a finding of each case whose answer has fallen silent.
+        is_silenced = judged.result == "silenced" and judged.faults and self._plan.command == "replay"
+        result, settings = "failed" if is_silenced else _result_of(saved, judged.outcome), self._settings
         self._emit(Replayed(saved.id, result, _WHY_SKIPPED.get(result, "")))
         is_unheard = result in ("skipped", "unchecked") and judged.precedent is None and settings.target
         if is_unheard and is_own_regression(saved, settings) and not settings.update_baseline:
@@ -192,6 +196,6 @@ def _result_of(saved: SavedCase, outcome: Outcome) -> ReplayResult:
 
 
 def _misreading_in(saved: SavedCase, outcome: Outcome) -> str | None:
-    """The one that the case was saved for, if it still gives this very answer."""
+    """The misreading that the case was saved for, if that still gives this very answer."""
     name = (saved.found or {}).get("misreading", "")
     return name if name in MISREADINGS and gives_alone(name, outcome) else None

@@ -14,7 +14,7 @@ from misdeal.runner.plan import Plan
 
 
 def run(plan: Plan, emit: Listener) -> None:
-    """Raises `MisdealError` if it cannot start. After that, whatever stops it, nothing found is lost."""
+    """Asks all that the plan says. Only a failure to start raises: after that, nothing found is lost."""
     with open_bench(plan) as bench:
         hints = Hints(bench, emit)
         findings = Findings(plan, bench, hints.with_notes)

@@ -34,7 +34,7 @@ _MOST_SHARES = 8
 
 
 class SharedRun:
-    """One process's view of it. Every part runs in `folder`, where the config is."""
+    """A fuzz run as one pytest process sees it. Every part runs in `folder`, where the config is."""
 
     def __init__(self, folder: Path, settings: Settings, briefing: str | None = None) -> None:
         """A worker on another machine may have an older corpus, so it takes the controller's `briefing`."""
@@ -68,14 +68,14 @@ class SharedRun:
 
     @cached_property
     def _ready(self) -> Settings:
-        """One copy of an old revision serves all of this process's parts."""
+        """The settings with the old build checked out, once for all of this process's parts."""
         return self._open.enter_context(old_build_ready(self.settings))
 
     def briefing(self) -> str:
         return json.dumps([self.settings.seed, [(str(case.path), case.to_json()) for case in self.cases]])
 
     def replay(self, case: SavedCase) -> tuple[ReplayResult | None, Finding | None]:
-        """The saved cases share one target. If it does not start, it is not tried again for each."""
+        """Runs one saved case. All share one target, which is not started again if it fails to start."""
         events, tally = list[Event](), Tally()
         is_the_record = commands.is_the_record(self.settings, self._baseline)
         with contextlib.chdir(self._folder):
@@ -97,7 +97,7 @@ class SharedRun:
         return next(results, None), next(iter(tally.as_saved), None)
 
     def fuzz(self, share: int) -> Report:
-        """Beside a precedent the first share asks the saved cases too, as they count towards the whole."""
+        """Runs one share. Beside a precedent the first asks the saved cases too, for the gate's count."""
         settings = self.settings
         is_whole = settings.max_requests or (share == 1 and (settings.baseline or settings.against))
         with contextlib.chdir(self._folder):
@@ -109,7 +109,7 @@ class SharedRun:
         return concluded(report) if self.shares == 1 else report
 
     def conclude(self, reports: Sequence[Report], *, interrupted: bool) -> Report | None:
-        """Each share kept its findings where it ran. Those files give way to the controller's."""
+        """Merges the shares' reports. The files that each share saved give way to the merged findings'."""
         self._open.close()
         with contextlib.chdir(self._folder):
             shares = list({report.shard: report for report in reports}.values())

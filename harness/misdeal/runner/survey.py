@@ -37,7 +37,7 @@ class Survey(NamedTuple):
 
 
 def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False) -> Survey:
-    """Raises `MisdealError` if no plain request gets a verdict, or the reply mapping misses a raise limit."""
+    """Asks a few plain hands, to learn what to generate. Raises `MisdealError` if none gets a verdict."""
     spec = settings.against if is_old_build else settings.target
     assert spec
     outcome = _best_answer(
@@ -67,7 +67,7 @@ def survey(examiner: Examiner, settings: Settings, *, is_old_build: bool = False
 
 
 def within_reach(settings: Settings) -> Settings:
-    """Without the kinds of request that the adapter would not get across, so that no case is wasted."""
+    """The settings without the kinds of request that the adapter would not get across."""
     if not (settings.target and (translation := Translation.of(settings, Secrets())).writes):
         return settings
     table, lost = plainest_table(settings.scope.of_game(settings.games[0])), set[str]()

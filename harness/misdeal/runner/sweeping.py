@@ -16,7 +16,7 @@ from misdeal_strategies.sweep import Bounds, Visit, case_of, visits
 
 
 class Swept:
-    """Every worker walks the whole space, which is cheap, and writes only the requests of its own batches."""
+    """The sweep's cases. Each worker walks the whole space, which is cheap, and writes only its own."""
 
     def __init__(self, bounds: Bounds, mix: Mix) -> None:
         self._bounds, self._mix = bounds, mix

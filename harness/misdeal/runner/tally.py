@@ -31,7 +31,7 @@ class Example(NamedTuple):
 
 
 def _length(judged: Judgement) -> tuple[bool, bool, int]:
-    """A legal hand is the easiest to follow."""
+    """A key by which the least answer is the easiest to follow: confirmed, legal and short."""
     return (
         judged.outcome.answer.unconfirmed,
         judged.case.ruling.status != "ok",

@@ -27,6 +27,8 @@ _NOT_ALL = (
 
 
 class Updater:
+    """Collects a run's answers from its events, and then writes the baseline."""
+
     def __init__(self, path: Path) -> None:
         self._path, self._stamp = path, stamp_of(path)
         self.old = read_baseline(path) if self._stamp else Baseline()
@@ -67,7 +69,7 @@ class Updater:
         return replace(report, findings=findings, fixed=[], notes=notes)
 
     def _updated(self, old: Baseline, report: Report) -> Baseline:
-        """Requests that this run did not ask stay as they were."""
+        """The old baseline with this run's findings and answers. Requests that it did not ask stay."""
         kept = [entry for entry in old.entries if entry.id not in report.fixed]
         new = Baseline(entries=_with_findings(kept, report.findings))
         record = dict(old.record)
@@ -96,7 +98,7 @@ class Updater:
 
 
 def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[Entry, ...]:
-    """An entry keeps its id and what a team added. It may gain a name."""
+    """The entries, and one for each new finding. An old one keeps its id and what a team added."""
     entries = list(kept)
     for entry in map(_entry, filterfalse(_varies, findings)):
         same = (

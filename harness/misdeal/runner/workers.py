@@ -34,6 +34,8 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class Briefing(NamedTuple):
+    """What a worker needs to open a target of its own."""
+
     settings: Settings
     baseline: Baseline
     canaries: list[tuple[Case, bool] | None]
@@ -83,7 +85,7 @@ class Pool:
         next_look = 0.0
 
         def tick_and_look() -> None:
-            """What another worker has found is saved without waiting for our own batch to end."""
+            """Collects what other workers have found, so that it is saved before our own batch ends."""
             nonlocal next_look
             if self._workers and time.monotonic() > next_look:
                 next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
@@ -151,7 +153,7 @@ class Pool:
 
 
 def _deadline(seconds: float | None) -> float | None:
-    """A batch may wait in a worker's queue, so it is told when to stop by the clock that all share."""
+    """When a batch must stop, by the clock that all share, as it may first wait in a worker's queue."""
     return None if seconds is None else time.monotonic() + seconds
 
 

@@ -27,7 +27,7 @@ def renumbered(players: Sequence[Player], button: int = 0) -> tuple[Player, ...]
 
 
 def with_players(sketch: Sketch, players: Sequence[Player]) -> Sketch:
-    """Seats that had no gaps get none."""
+    """The sketch with only these players. Seats that had no gaps get none."""
     names = {player.name for player in players}
     if players and max(player.seat for player in sketch.players) < len(sketch.players):
         rank = sorted(player.seat for player in players).index(players[-1].seat)

@@ -33,7 +33,7 @@ _GONE = object()
 
 
 def json_edits(case: Case, *, sketched: bool) -> Iterator[Draft]:
-    """When the request was `sketched`, the edits that need no guess at who is to act are enough."""
+    """Smaller requests, made by editing the JSON. Fewer kinds are tried if the request was `sketched`."""
     op, request, ruling = case
     if not sketched:
         for plain in _on_a_plain_table(request, ruling.path):

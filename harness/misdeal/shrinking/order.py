@@ -32,7 +32,7 @@ class Size(NamedTuple):
 
 
 def size_of(case: Case) -> Size:
-    """A request may be malformed in any way."""
+    """The size of any request, however malformed."""
     hand = _part(case.request, "hand")
     players, entries = _items(_part(hand, "players")), _items(_part(_part(hand, "actions"), "entries"))
     traits, text = traits_of(case), to_bytes(case.request)
@@ -50,7 +50,7 @@ def _items(value: Any) -> list[Any]:
 
 
 def _awkwardnesses(hand: Any, items: list[Any]) -> Iterator[int]:
-    """Every number is read against the big blind, so that counts for most."""
+    """Scores for what is hard to read. The big blind counts most, as every number is read against it."""
     stated = _part(hand, "big_blind")
     big_blind = stated if type(stated) is int and stated > 1 else BIG_BLINDS[0]
     yield 1000 * (BIG_BLINDS.index(big_blind) if big_blind in BIG_BLINDS else len(BIG_BLINDS) + big_blind)
@@ -68,7 +68,7 @@ def _awkwardnesses(hand: Any, items: list[Any]) -> Iterator[int]:
 
 
 def _digits_to_keep(number: int, big_blind: int) -> int:
-    """In one's head, and more if they are no whole count of small blinds."""
+    """How hard a number is to keep in one's head. It is harder if it is no multiple of the small blind."""
     digits = len(str(number).rstrip("0"))
     size = len(str(number // (11 * big_blind))) + (number >= 11 * big_blind)
     return 2 * digits + size + (2 if number % max(1, big_blind // 2) else 0)

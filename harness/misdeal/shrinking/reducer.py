@@ -52,7 +52,7 @@ def _to_a_fixed_point(search: Search) -> None:
 
 
 def _from_pass(first: int, case: Case, rules: Rules) -> Iterator[tuple[int, Draft]]:
-    """One stream, so that a service that takes many requests at once is not held up at each pass's end."""
+    """The drafts of all passes from `first` on, as one stream, so that a concurrent service stays busy."""
     sketch, hand = sketch_of(case, rules), judge(case.op, case.request, reading_rules(rules)).hand
     if sketch and hand:
         for place in range(first, len(PASSES)):

@@ -53,6 +53,9 @@ def drafts_of(sketch: Sketch, mode: Mode, rules: Rules) -> Iterator[Draft]:
         else []
     )
     yield from (replay.concluded(after) for after in wrong[:3])
+    # A parser that passes over the wrong move asks the same player again.
+    if [player.name for player in sketch.players if player.cards] == [sketch.hero]:
+        yield from (replay.concluded(spot._replace(entries=after.entries)) for after in wrong[:3])
     if not wrong:
         yield from replay.with_tail(spot)
 

@@ -111,7 +111,7 @@ class Search:
             raise OutOfBudget
 
     def _could_fail(self, case: Case) -> bool:
-        """The reference is cheap and the predicate is not, so a candidate that cannot fail is never tried."""
+        """Whether a candidate is ruled on as the best is. If not, the dear predicate need not be asked."""
         ruling, best = case.ruling, self.best.ruling
         if self._terms.may_become_legal and ruling.status == "ok":
             return True

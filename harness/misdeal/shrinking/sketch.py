@@ -129,7 +129,7 @@ class Sketch:
 
 
 def sketch_of(case: Case, rules: Rules) -> Sketch | None:
-    """None if the table cannot be read."""
+    """A request as a sketch. None if its table cannot be read."""
     rules = reading_rules(rules)
     if (trace := trace_of(case.request, rules)) is None:
         return None

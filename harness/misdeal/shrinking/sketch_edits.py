@@ -50,7 +50,7 @@ def _paired(sketch: Sketch) -> Iterator[tuple[Player, Player]]:
 
 
 def plainer_game(sketch: Sketch, hand: Hand) -> Edits:
-    """A bug that hold'em has too is best shown there, if the run plays it."""
+    """The hand as hold'em, if the run plays that: a bug that it has too is best shown there."""
     if sketch.variant is not HOLDEM and not sketch.button_blind:
         players = tuple(player._replace(cards=player.cards[:2]) for player in sketch.players)
         yield from in_modes(replace(sketch, variant=HOLDEM, players=players), (AS_IS, BY_SIZE))

@@ -83,7 +83,7 @@ def _as_text(request: Any) -> str:
 
 @lru_cache(maxsize=256)
 def _shared(grade: Grade) -> Grade:
-    """Most lines of a record have one of a few grades."""
+    """One object for equal grades, as most lines of a record have one of a few."""
     return grade
 
 
@@ -131,7 +131,7 @@ class Baseline:
         return {**blank, **self.record}
 
     def digest(self) -> str:
-        """Equal for baselines that judge alike, however their files were saved."""
+        """A digest that is equal for baselines that judge alike, however their files were saved."""
         whole = hashlib.sha256(repr((sorted(self.names), self.seed)).encode())
         for key in sorted(self.record):
             whole.update(key + flat(_answer_json(self.record[key])).encode())
@@ -179,7 +179,7 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
 
 
 def _packed(line: Any) -> Any:
-    """With its key and its text in place of the request."""
+    """A line with its key and its text in place of the request."""
     if not (isinstance(line, dict) and "op" in line and "request" in line):
         return line
     return line | {"request": (question_key(line["op"], line["request"]), _as_text(line["request"]))}
@@ -195,7 +195,7 @@ def _recorded(line: Line) -> tuple[bytes, Recorded]:
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
-    """A request has one line, in a place that no other request affects: a diff shows only what changed."""
+    """Writes each request on a line whose place no other affects, so that a diff shows only what changed."""
     known = [_entry_json(entry) for entry in baseline.entries]
     head = {"format": FORMAT, **baseline.extra, "seed": baseline.seed, "known": known}
     fields = [f"  {flat(key)}: {pretty(value, 2, len(key) + 4)},\n" for key, value in head.items()]

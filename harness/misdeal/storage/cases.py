@@ -92,7 +92,7 @@ class SavedCase:
 
     @property
     def is_of_the_suite(self) -> bool:
-        """Then it shares its file with the other cases of its game."""
+        """Whether it is of the bundled suite, and so shares a file with the other cases of its game."""
         return "id" in self.extra and str(self.path).endswith(".jsonl")
 
     @property
@@ -123,7 +123,7 @@ class SavedCase:
 
     @property
     def needs_its_omissions(self) -> bool:
-        """A failure on a request with fields left out is a finding, whichever way that matter is decided."""
+        """Whether it was saved for a failure on a request with fields left out, which must stay so."""
         failed = self.symptom is not None and self.symptom.is_failure
         omits = written_out(self.request, DEFAULT_RULES) is not self.request
         return self.is_about_omitted_fields or (failed and omits)
@@ -173,7 +173,7 @@ class SavedCase:
 
     @classmethod
     def from_json(cls, data: Any, where: str, path: Path | None = None) -> SavedCase:
-        """A slip in what is said about a case does not keep it from running. `corpus verify` tells of it."""
+        """Reads a case. A slip in its description is let pass, and left to `corpus verify`."""
         format_of(data, where, "case", FORMAT)
         read_saved(data, _Essentials, where, "case")
         check_length(data["request"], where)

@@ -51,7 +51,7 @@ def load_case(path: Path) -> SavedCase:
 
 @cache
 def suite_cases() -> tuple[SavedCase, ...]:
-    """Hold'em's first. Every run reads them, and they are our own, so they are not checked as files are."""
+    """The bundled suite, hold'em first. Every run reads it, and it is our own, so it is not checked."""
     paths = sorted(
         (bundled_root() / SUITE).glob("*.jsonl"), key=lambda path: (path.stem != HOLDEM.name, path)
     )
@@ -70,7 +70,7 @@ def bundled_files() -> tuple[SavedCase, ...]:
 
 
 def bundled_cases() -> list[SavedCase]:
-    """Each once. The suite may have the very case that a file holds, and its order would suffer without."""
+    """The suite, and then the bundled files that it does not repeat."""
     in_suite = {each.id for each in suite_cases()}
     return [*(each for each in bundled_files() if each.id not in in_suite), *suite_cases()]
 

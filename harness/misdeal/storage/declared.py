@@ -23,7 +23,7 @@ _MISSING = re.compile(r"Object missing required field `(\w+)`")
 
 
 class Misfit(ValueError):
-    """`place`, such as `known[0].op`, is empty for the whole. `problem` starts with its verb."""
+    """Data that does not fit its type. `place` is like `known[0].op`, and `problem` starts with its verb."""
 
     def __init__(self, place: str, problem: str) -> None:
         super().__init__(f"{place or 'it'} {problem}")
@@ -31,7 +31,7 @@ class Misfit(ValueError):
 
 
 def must_be(words: str, **constraints: Any) -> msgspec.Meta:
-    """For a type that its own name does not describe well enough."""
+    """Says in words what a type must be, where its own name does not."""
     return msgspec.Meta(extra={"must_be": words}, **constraints)
 
 
@@ -61,7 +61,7 @@ def read_saved(data: Any, kind: type[T], where: str, name: str, **options: Any) 
 
 
 def format_of(data: Any, where: str, name: str, newest: int) -> int:
-    """This is read first, so that a later format is named as such, and not as a broken file."""
+    """A file's format. It is read first, so that a later one is named as such, and not as a broken file."""
     if not isinstance(data, dict) or "format" not in data:
         raise MisdealError(f'{where} is not a saved {name}: it has no "format" number')
     if type(number := data["format"]) is not int or number < 1:

@@ -21,7 +21,7 @@ class Answered(TypedDict, total=False):
 
 
 def line_of_format_2(wrong: Sequence[str], names: Collection[str | None]) -> Answered:
-    """`names` has each entry's misreading. Of the fields that were given, only the wrong ones are known."""
+    """Migrates one line. `names` has each entry's misreading. Only the wrong fields are known to be given."""
     line: Answered = {"wrong": [_UNSIZED.sub("*", value) for value in wrong]}
     if fields := _FIELDS.intersection(map(field_of, wrong)):
         line["fields"] = " ".join(fields)

@@ -36,7 +36,7 @@ def was_ruled_otherwise(request: Any, ruling: Ruling, expected: JsonObject) -> b
 
 
 def as_it_was_read(request: Any) -> Any:
-    """Without the fields that were once unknown, and so changed nothing."""
+    """The request without the fields that were once unknown, and so changed nothing."""
     if not isinstance(request, dict) or not isinstance(hand := request.get("hand"), dict):
         return request
     hand = {key: value for key, value in hand.items() if key not in ("game_type", BB_ANTE)}

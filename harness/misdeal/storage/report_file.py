@@ -24,8 +24,9 @@ CoverageOnFile = dict[str, dict[str, Count]]
 _TOTAL = "total"
 
 
-def render(report: Report) -> str:
-    data = {"format": FORMAT, **_plain(report), "exit_code": report.exit_code}
+def render(report: Report, **derived: Any) -> str:
+    """The file's text. What is `derived` from the report is there for scripts, and is not read back."""
+    data = {"format": FORMAT, **_plain(report), "exit_code": report.exit_code, **derived}
     data["seconds"] = round(report.seconds, 2)
     data |= {name: [_plain(finding) for finding in getattr(report, name)] for name in FINDING_LISTS}
     coverage: CoverageOnFile = {

@@ -27,7 +27,7 @@ class RequestItem:
     saved: SavedCase | None = None
 
     def by_itself(self) -> RequestItem:
-        """For whoever would send it with no other request before it."""
+        """The item, for whoever would send it with no other request before it."""
         if self.saved and self.saved.after:
             raise MisdealError(f"{self.where} fails only after other requests: use misdeal replay")
         return self

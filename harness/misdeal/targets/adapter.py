@@ -40,7 +40,7 @@ class Adapter:
             raise AdapterError(f"the adapter {spec.value} defines neither to_request nor to_verdict")
 
     def request_for(self, case: Case, notation: Notation) -> Any:
-        """Raises `Unsupported`, also where the fault of an illegal request would not get through."""
+        """What to send. Raises `Unsupported`, also where an illegal request's fault would not get through."""
         view = CaseView(case, notation)
         # Made now, so that the notation can refuse the case even if the adapter never looks at the request.
         request = view.request

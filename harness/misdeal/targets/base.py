@@ -65,7 +65,7 @@ class Wire:
         return self.completed(request)
 
     def completed(self, request: Any) -> Any:
-        """With what the config adds to it."""
+        """The request with what the config adds to it."""
         if self.game_types and isinstance(request, dict) and isinstance(hand := request.get("hand"), dict):
             mode = str(hand.get("game_mode_code"))
             if mode in self.game_types:
@@ -111,13 +111,13 @@ class Target:
         return False
 
     def expect(self, case: Case) -> None:
-        """`answer` may soon be called for this case. It changes no answer, only how long that takes."""
+        """Says that `answer` may soon be called for this case. That changes only how long it takes."""
 
     def forget(self) -> None:
-        """What was expected will not be asked for after all."""
+        """Drops the requests that were expected, as they will not be asked for after all."""
 
     def restart(self) -> None:
-        """The next request is its first, if it `can_restart`."""
+        """Makes the next request the target's first, if it `can_restart`."""
 
     def answer(self, case: Case, care: Care = PLAINLY) -> Answer:
         """The verdict on one case, with nothing else in flight."""
@@ -162,7 +162,7 @@ def skip(reason: str) -> Answer:
 
 
 def json_in(reply: bytes) -> Any:
-    """Raises `ValueError`. A whole number of any size stays exact."""
+    """The JSON in a reply, with whole numbers of any size exact. Raises `ValueError`."""
     try:
         return msgspec.json.decode(reply)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -170,7 +170,7 @@ def json_in(reply: bytes) -> Any:
 
 
 def with_additions(value: Any, additions: JsonObject) -> Any:
-    """The request's own values stay. A table that meets a list goes into each of its items."""
+    """A value with the additions merged in beneath its own. A table that meets a list goes into each item."""
     if isinstance(value, list):
         return [with_additions(item, additions) for item in value]
     if not isinstance(value, dict):

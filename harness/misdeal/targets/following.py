@@ -47,7 +47,7 @@ def end_of(request: Any, rules: Rules) -> Hand | None:
 
 
 def word_of(entry: Any) -> str:
-    """In lower case. An unknown word with an amount is taken for a raise."""
+    """An entry's word, in lower case. An unknown word with an amount is taken for a raise."""
     if not isinstance(entry, dict):
         return ""
     word = str(entry.get("action", "")).lower()
@@ -86,7 +86,7 @@ def follow(hand: Hand, entry: Any) -> None:
 
 
 def _table_as_meant(hand: Any, rules: Rules) -> Table:
-    """With fractions cut off, and no regard for cards or for where the blinds belong."""
+    """The table with fractions cut off, and no regard for cards or for where the blinds belong."""
 
     def number(owner: Any, key: str, default: int = 0) -> int:
         found = loose_number(owner.get(key))

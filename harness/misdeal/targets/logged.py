@@ -39,7 +39,7 @@ class LoggedTarget(Target):
         self._remembered: dict[bytes, Answer] = {}
 
     def remember(self, case: Case, answer: Answer) -> None:
-        """A wrong answer is asked for again, to see that it repeats."""
+        """Keeps a wrong answer, as triage will ask for it again to see that it repeats."""
         self._remembered[question_key(case.op, case.request)] = answer
         if len(self._remembered) > _MOST_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]

@@ -15,7 +15,7 @@ _OFFER_FIELDS = ("action", "amount", "pot_size")
 
 
 def lookalikes_in(op: Op, verdict: Mapping[str, Any]) -> dict[str, str]:
-    """Each such field, to ours."""
+    """The verdict's unknown fields that look like one of ours, each with ours."""
     found = _among(verdict, FIELDS[op])
     offers = verdict.get("offers")
     for offer in offers[:10] if isinstance(offers, list) else ():

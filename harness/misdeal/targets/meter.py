@@ -37,7 +37,7 @@ class Meter:
         self._lock = threading.Lock()
 
     def spend(self, count: int = 1, purpose: Purpose | None = None) -> None:
-        """Called before sending. Raises `OutOfRequests`, and then nothing is spent."""
+        """Counts requests before they are sent. Raises `OutOfRequests`, and then nothing is spent."""
         with self._lock:
             if count > self.left:
                 raise OutOfRequests(f"--max-requests {self.cap} ran out")

@@ -26,7 +26,7 @@ OFFSETS: Mapping[Notation, Callable[[Hand], int]] = {
 
 
 def written_in(notation: Notation, request: Any, ruling: Ruling) -> Any:
-    """Raises `Unsupported` if the notation has no way to write the request's fault."""
+    """A request in the notation. Raises `Unsupported` if that has no way to write the request's fault."""
     if notation == STREET_TOTAL or not (start := start_of(request, ruling.rules)):
         return request
     (hand, entries), written = start, []
@@ -55,7 +55,10 @@ def read_from(notation: Notation, request: Any, rules: Rules) -> Any:
 
 
 def in_street_totals(notation: Notation, verdict: Verdict, request: Any, ruling: Ruling) -> Verdict:
-    """A value of the wrong type is left for the comparison to find. Past moves' amounts are not compared."""
+    """A verdict's amounts as street totals, but for past moves', which are not compared.
+
+    A value of the wrong type is left for the comparison to find.
+    """
     if notation == STREET_TOTAL or verdict.get("status") != "ok":
         return verdict
     # What a parser says of a request that it should have refused helps to name its mistake.
@@ -81,7 +84,7 @@ def in_street_totals(notation: Notation, verdict: Verdict, request: Any, ruling:
 
 
 def _is_in_the_notation(hand: Hand, entry: Any) -> bool:
-    """The house rule `allin_amount=chips_behind` has the last word on an all-in."""
+    """Whether an entry's amount follows the notation. For an all-in, `chips_behind` has the last word."""
     if not (isinstance(entry, dict) and hand.waiting and loose_number(entry.get("amount")) is not None):
         return False
     word = word_of(entry)
@@ -89,7 +92,7 @@ def _is_in_the_notation(hand: Hand, entry: Any) -> bool:
 
 
 def _entry_in(notation: Notation, hand: Hand, entry: Any, *, is_at_fault: bool) -> Any:
-    """None if that would mend the entry, or give it a second fault."""
+    """One entry in the notation. None if that would mend the entry, or give it a second fault."""
     offset, total = OFFSETS[notation](hand), loose_number(entry["amount"]) or 0
     if total < 0:
         # A parser that drops the sign is to find the rest right.
@@ -103,7 +106,7 @@ def _entry_in(notation: Notation, hand: Hand, entry: Any, *, is_at_fault: bool) 
 
 
 def _shifted(amount: Any, chips: int) -> Any:
-    """Of the same type, since a string or a float may be the very thing that is being tried."""
+    """An amount moved by some chips. It keeps its type, as a string or float may be what is being tried."""
     if isinstance(amount, bool):
         return amount
     return str((loose_number(amount) or 0) + chips) if isinstance(amount, str) else amount + chips

@@ -44,7 +44,7 @@ def old_build_ready(settings: Settings) -> Iterator[Settings]:
 
 
 def _identity(spec: TargetSpec) -> object:
-    """Equal for two spellings of one build."""
+    """A key that is equal for two spellings of one build."""
     folder = (spec.folder or Path()).resolve()
     if spec.function:
         return spec.function
@@ -59,13 +59,13 @@ def _identity(spec: TargetSpec) -> object:
 
 
 def _module_path(spec: TargetSpec) -> Path:
-    """Without `.py`."""
+    """The path of a module, without `.py`."""
     folder, module = os.path.split(spec.value.partition(":")[0].removesuffix(".py"))
     return Path(spec.folder or "", folder, *module.split(".")).resolve()
 
 
 def _with_its_own_modules(old: TargetSpec, target: TargetSpec) -> TargetSpec:
-    """`base.api` may well `import rules`, and mean `base/rules.py`."""
+    """The old build, set to import its own modules: in `base.api`, `import rules` may mean `base.rules`."""
     here = (old.folder or Path()).resolve()
     shared = {here, *here.parents, *(_module_path(target).parents if target.kind == "py" else ())}
     own = [str(folder) for folder in reversed(_module_path(old).parents) if folder not in shared]
@@ -73,7 +73,7 @@ def _with_its_own_modules(old: TargetSpec, target: TargetSpec) -> TargetSpec:
 
 
 def with_paths_moved(word: str, root: Path, copy: Path) -> str:
-    """A word may be a whole script for `sh -c`, and a full path in it may reach `root` through a link."""
+    """A word with its paths into `root` moved. It may be a whole script, and reach `root` by a link."""
     moved, done = "", 0
     for start in (each.start() for each in _START_OF_A_PATH.finditer(word)):
         for end in (each.start() for each in _END_OF_A_FOLDER.finditer(word, start + 1) if start >= done):

@@ -49,7 +49,7 @@ def open_target(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
 
 
 def open_bare(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
-    """With no notation and no adapter."""
+    """Opens a target with no notation and no adapter."""
     if settings.in_process and spec.kind != "py":
         raise MisdealError("--in-process needs a --py target")
     if spec.kind == "url":
@@ -74,7 +74,7 @@ def open_bare(spec: TargetSpec, settings: Settings, wire: Wire) -> Target:
 
 
 def _interpreter(settings: Settings, spec: TargetSpec) -> str:
-    """A copy of the repository has no virtual environment, unless its build made one."""
+    """The Python to run a function in. A copy of the repository may have no virtual environment."""
     python = settings.python or os.environ.get("MISDEAL_PYTHON") or sys.executable
     is_missing = os.sep in python and not Path(spec.folder or "", python).exists()
     if spec.revision and settings.target and is_missing:
@@ -90,7 +90,7 @@ def words_of(command: str) -> list[str]:
 
 
 def _possible_keys(argv: list[str], folder: Path) -> Iterator[str]:
-    """The arguments, but for flags and the names of files and modules, which a stack trace needs."""
+    """The arguments that could be secrets: not flags, files or modules, which a stack trace needs."""
     for before, word in pairwise(word for argument in argv for word in argument.split()):
         value = word.partition("=")[2] or word
         is_flag = re.fullmatch(r"-\w|--[a-z-]+", value)
@@ -105,7 +105,7 @@ def function_of(spec: TargetSpec) -> Callable[..., Any]:
 
 @contextlib.contextmanager
 def _importing() -> Iterator[None]:
-    """`serve` runs without misdeal too, and so raises no error of ours."""
+    """Turns an `ImportError` into our own error. `serve` cannot, as it runs without misdeal too."""
     try:
         yield
     except ImportError as error:

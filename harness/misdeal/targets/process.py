@@ -95,9 +95,10 @@ class ProcessTarget(Target):
         return answer
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
-        """A target may fail just after replying, even once it has answered all that it had read by then.
+        """The answers, in order, with many requests sent ahead.
 
-        So a reply is held back until there is one to a request that was sent after it came.
+        A target may fail just after replying, even once it has answered all that it had read by then. So a
+        reply is held back until there is one to a request that was sent after it came.
         """
         fresh, is_dry = iter(cases), False
         again: deque[Case] = deque()
@@ -145,10 +146,10 @@ class ProcessTarget(Target):
         self._stop(grace=0.5)
 
     def _find_culprit(self, ending: NoVerdict, suspects: deque[Case]) -> Iterator[tuple[Case, Answer]]:
-        """A target may buffer its replies, so any case in flight could be to blame. Try them one by one.
+        """Tries the cases in flight one by one, as any could be to blame if the target buffers its replies.
 
-        If all others pass, the first that went unanswered need not bring the process down a second time.
-        But a crash goes by what stderr says, so that must hold nothing that was logged for the others.
+        If all others pass, the first that went unanswered need not bring the process down a second time. But
+        a crash goes by what stderr says, so that must hold nothing that was logged for the others.
         """
         likeliest = self._flight[0][1] if self._flight else suspects[-1]
         spared = None if ending.answer.status == "crash" and self._window > 1 else likeliest

@@ -18,7 +18,7 @@ def root_of(folder: Path) -> Path:
 
 
 def export(root: Path, revision: str, copy: Path) -> None:
-    """Every tracked file, and those of the submodules that are checked out."""
+    """Copies out every tracked file, and those of the submodules that are checked out."""
     problem = (
         f"--against git:{revision} is no commit that {root.name} has. In a shallow clone, fetch it first"
     )

@@ -47,7 +47,7 @@ class Secrets:
         self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if patterns else None
 
     def add_values(self, value: Any) -> None:
-        """Each string and number in a JSON value."""
+        """Takes each string and number in a JSON value for a secret."""
         if isinstance(value, dict | list):
             for item in value.values() if isinstance(value, dict) else value:
                 self.add_values(item)
@@ -55,9 +55,10 @@ class Secrets:
             self.add(str(value))
 
     def hide(self, text: str) -> str:
-        """Escapings mix and nest without end, so they are undone rather than listed.
+        """The text with its secrets hidden, however they are escaped.
 
-        Text in which a secret shows only then is returned unescaped that far.
+        Escapings mix and nest without end, so they are undone rather than listed. Text in which a secret
+        shows only then is returned unescaped that far.
         """
         if self._pattern is None:
             return text
@@ -94,7 +95,7 @@ def _without_backslashes(text: str) -> str:
 
 
 def _without_nuls(text: str) -> str:
-    """UTF-16 that was read as UTF-8."""
+    """The text as meant, if it is UTF-16 that was read as UTF-8."""
     return text.replace("\0", "")
 
 

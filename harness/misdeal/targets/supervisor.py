@@ -67,7 +67,7 @@ def _killed(pid: int) -> bool:
 
 
 def _kill_all(target: int) -> None:
-    """On Linux, whatever left the target's process group becomes our child once its own parent is dead."""
+    """Kills all that the target started. On Linux, even what left its group becomes our child to kill."""
     _killed(-target)
     with contextlib.suppress(ChildProcessError):
         while True:

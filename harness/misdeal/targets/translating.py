@@ -27,7 +27,7 @@ _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL", re.IGNORECASE
 
 @dataclass(frozen=True)
 class Translation:
-    """On the way out the notation comes first and then the adapter, and on the way back the reverse."""
+    """A notation and an adapter. Requests go through them in that order, and replies in reverse."""
 
     notation: Notation = STREET_TOTAL
     adapter: Adapter | None = None
@@ -54,13 +54,13 @@ class Translation:
         return bool(self.adapter and self.adapter.reads)
 
     def request_for(self, case: Case) -> Any:
-        """Raises `Unsupported`."""
+        """What to send for a case. Raises `Unsupported`."""
         if self.adapter and self.adapter.writes:
             return self.adapter.request_for(case, self.notation)
         return written_in(self.notation, case.request, case.ruling)
 
     def read(self, answer: Answer, case: Case, *, is_wrapped: bool) -> Answer:
-        """If the reply `is_wrapped`, an answer that holds none is the harness's own, such as a skip."""
+        """The answer in our terms. If replies are wrapped, one that is not is our own, such as a skip."""
         verdict = answer.verdict
         if self.adapter and self.reads and not answer.failed and (RAW_REPLY in verdict or not is_wrapped):
             reply = verdict[RAW_REPLY] if is_wrapped else verdict
@@ -84,7 +84,7 @@ class Translated(Target):
         return sent if isinstance(sent, Answer) else self._read(case, sent, self._inner.answer(sent, care))
 
     def answer_all(self, cases: Iterable[Case]) -> Generator[tuple[Case, Answer], None, None]:
-        """A case that is not sent keeps its place, so that the order is the same for any concurrency."""
+        """The answers in order. A case that is not sent keeps its place, whatever the concurrency."""
         skipped: deque[tuple[Case, Answer]] = deque()
         flight: dict[int, tuple[Case, list[tuple[Case, Answer]]]] = {}
 

@@ -50,7 +50,7 @@ class CaseView:
 
     @cached_property
     def request(self) -> Any:
-        """In the run's notation."""
+        """The request, in the run's notation."""
         request = json.loads(to_bytes(written_in(self._notation, self._case.request, self.ruling)))
         has_id = isinstance(request, dict) and request.get("request_id", "") is not None
         return {**request, "request_id": self.request_id} if has_id else request
@@ -61,7 +61,7 @@ class CaseView:
 
     @cached_property
     def entries(self) -> list[EntryView]:
-        """After an illegal move, they go on as they would for a parser that allowed it."""
+        """Each entry. After an illegal move, they go on as they would for a parser that allowed it."""
         (hand, entries), views = self._start(), []
         for entry in entries:
             views.append(self._view_of(hand, entry))

@@ -87,7 +87,7 @@ def write_text(path: Path, text: str | Iterable[str]) -> None:
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
-    """It changes when the file is written. None if there is no such file."""
+    """A value that changes when the file is written. None if there is no such file."""
     return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 

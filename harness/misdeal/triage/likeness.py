@@ -29,6 +29,9 @@ def are_alike(old: Group, new: Group, usual_wordings: set[str]) -> bool:
     is_one_matter = first.is_of_pots == second.is_of_pots or (first.is_of_chips and second.is_of_chips)
     if may_join and is_one_matter and first.rarities == second.rarities != set():
         return True
+    # Asking a folded seat to act refuses whatever comes next, be it a move or a board.
+    if all("folded" in each.diagnosis.instead for each in (old, new)):
+        return True
     # The target's reasons tell, unless it has only a few, or it gives this one for right refusals too.
     reasons = {first.reason, second.reason}
     reasons_tell = all(reasons) and len(reasons | usual_wordings) > 3 and not old.misreading

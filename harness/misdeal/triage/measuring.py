@@ -48,15 +48,20 @@ def measure_raise(examiner: Examiner, case: Case, topic: Topic) -> Measured:
     if examiner.meter.left < len(totals).bit_length():
         return Measured("", answers)
 
+    reasons: dict[int, str] = {}
+
     def is_accepted(total: int) -> bool:
         other = raise_at(spot, total, examiner.rules)
-        status = examiner.recall(other).answer.status if examiner.may_ask(other) else "unsupported"
-        if status in ("ok", "illegal"):
-            answers.append((other, Answer.of({"status": status})))
-        return status == "ok"
+        answer = examiner.shown(examiner.recall(other)).answer if examiner.may_ask(other) else None
+        if answer and answer.status in ("ok", "illegal"):
+            answers.append((other, Answer.of({"status": answer.status})))
+            reasons[total] = answer.reason
+        return bool(answer and answer.status == "ok")
 
     edge = totals.start + totals.step * bisect_left(totals, True, key=is_accepted)
     refused = edge - totals.step
-    beyond = f", but not {refused}" if refused > spot.hand.current_bet else ", so it has no minimum there"
+    # That need not be for its size, as with a parser that takes only round amounts.
+    why = f' ("{reasons[refused][:100]}")' if reasons.get(refused) else ""
+    beyond = f", but not {refused}{why}" if refused > spot.hand.current_bet else ", the smallest there is"
     note = f"At entry {len(spot.entries)}, the parser accepts {wager_in_words(spot.hand, edge)}{beyond}."
     return Measured(note if edge in totals else "", answers)

@@ -45,7 +45,7 @@ class Namer:
         self._alike: dict[str, list[str]] = {}
 
     def receive(self, seen: Outcome) -> None:
-        self.questioner.answers += not seen.skipped
+        self.questioner.answers += 1
         self.wrong_answers += bool(seen.differences)
         self._trials.note(seen)
         self.evidence.add(seen)

@@ -48,7 +48,7 @@ def diagnose_refusal(examiner: Examiner, case: Case) -> Diagnosis:
     spot = refused or spots[-1]
     before = next((each for each in reversed(decisions) if len(each.entries) < len(spot.entries)), None)
     since = spots[len(before.entries) + 1 if before else 0 : len(spot.entries) + 1]
-    alternatives = chain(_other_actors(since), _alternatives(spot, before))
+    alternatives = chain(_other_actors(since, len(spots[-1].entries)), _alternatives(spot, before))
     found = (diagnosis for draft, diagnosis in alternatives if accepts(draft))
     how_far = before and f"The parser accepts the hand as it stands before entry {len(before.entries)}."
     entry = len(before.entries) if before and len(since) == 1 else None
@@ -64,16 +64,17 @@ def _with_plain_cards(case: Case, rules: Rules) -> list[Draft]:
     return [plain] if plain.request != case.request else []
 
 
-def _other_actors(spots: list[Spot]) -> Iterator[tuple[Draft, Diagnosis]]:
+def _other_actors(spots: list[Spot], entries: int) -> Iterator[tuple[Draft, Diagnosis]]:
     """Each other seat's turn at these points. A parser that waits for a move refuses the next board."""
     for spot in reversed(spots):
-        hand, board = spot.hand, None if spot is spots[-1] else len(spot.entries)
-        where = "" if board is None else f" where the {STREETS[hand.street + 1]} should be dealt"
+        hand, entry = spot.hand, len(spot.entries) if len(spot.entries) < entries else None
+        where = "" if entry is None else f" before entry {entry}"
+        where = where if spot is spots[-1] else f" where the {STREETS[hand.street + 1]} should be dealt"
         for seat, draft in out_of_turn(spot):
             state = "folded " if seat not in hand.live else "" if hand.stacks[seat] else "all-in "
             does = f"waits for {state}seat {seat} to act"
             note = f"The parser {does}{where}."
-            yield draft, Diagnosis("order", note, closes_early=False, entry=board, instead=does)
+            yield draft, Diagnosis("order", note, closes_early=False, entry=entry, instead=does)
 
 
 def _as_if_closed(choices: Choices, spot: Spot) -> Iterator[Draft]:

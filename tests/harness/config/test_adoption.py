@@ -12,8 +12,10 @@ import misdeal
 import zoo
 from misdeal.config.loading import load_settings
 from misdeal.config.writing import Learned, write_config
+from misdeal.runner.probing import probe_house_rules
+from misdeal_oracles.misreadings import misread
 from misdeal_oracles.rules import OPEN_MATTERS, house_rules_in
-from shorthand import zoo_command
+from shorthand import examiner_of, zoo_command
 
 QUICK = ("--cases", 25, "--no-replay", "--pokerkit-share", 0)
 
@@ -110,6 +112,13 @@ def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
     done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
     assert "min_raise" not in config_in(tmp_path)["rules"]
     assert "that is a bug, not a house rule" in " ".join(done.stdout.split())
+
+
+def test_a_house_rule_is_not_played_by_a_parser_that_keeps_to_only_half_of_it():
+    """The half rule makes a call of under half a raise, as this parser does of any that is too small."""
+    reading = misread(frozenset(["underraise_is_a_call"]))
+    examiner = examiner_of(lambda case: reading.judge(case.op, case.request).verdict())
+    assert {each.name: each.value for each in probe_house_rules(examiner)}["underraise"] is None
 
 
 def test_init_asks_at_a_terminal_and_keeps_the_rest_of_pyproject(tmp_path):

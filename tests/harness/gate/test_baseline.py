@@ -148,6 +148,15 @@ def test_the_skips_of_recorded_requests_are_counted(recorded):
     assert (report.exit_code, report.skipped >= report.gate["silenced"] > 150) == (1, True)
 
 
+def test_a_replayed_case_that_has_fallen_silent_has_failed():
+    def without_the_pot(op, request):
+        return {name: value for name, value in zoo.parser()(op, request).items() if name != "pot"}
+
+    name = "two-short-all-ins-add-up-to-a-full-raise"
+    report = misdeal.replay(name, py=without_the_pot, against=zoo.parser())
+    assert (report.exit_code, report.saved) == (1, {name: "failed"})
+
+
 def test_two_updates_at_once_keep_both_records():
     both_began, parse = threading.Barrier(2), zoo.parser()
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from harness.explaining.hands import SHORT_ALL_IN, cases, damaged, finding, request, seeded
+from harness.explaining.hands import ODD_CHIP, SHORT_ALL_IN, cases, damaged, finding, request, seeded
 from harness.reports.runs import MISSED, full, hostile, passing
 from misdeal.reports import html, junit, markdown, terminal
 
@@ -119,3 +119,10 @@ def test_in_junit_a_saved_case_that_fails_for_a_known_cause_is_no_failure_beside
         junit.render(passing(findings=findings, saved={"old": "failed", "fresh": "failed"}))
     )
     assert [case.get("name") for case in root.findall(".//failure/..")] == ["new", "fresh"]
+
+
+def test_what_costs_chips_is_given_in_full_however_seldom_it_was_seen():
+    minimum, payout = {"status": "ok", "min_raise_to": 550}, {"status": "ok", "stacks": {"1": 151, "2": 1250}}
+    common = [finding(SHORT_ALL_IN, minimum, id=f"min_raise-{place}", count=9) for place in range(12)]
+    rare = finding(ODD_CHIP, payout, "settle", id="side_pots-rare", symptom="payout:total")
+    assert any("FINDING side_pots-rare" in line for line in terminal.lines(passing(findings=[rare, *common])))

@@ -8,7 +8,7 @@ import pytest
 
 import misdeal
 import zoo
-from misdeal.reports import html, junit, markdown, terminal
+from misdeal.reports import html, json, junit, markdown, terminal
 from misdeal.reports.untested import missed, untested
 from misdeal_strategies.limits import Limits
 from shorthand import fuzz_function, fuzz_zoo
@@ -31,6 +31,7 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     # Most of the bundled payouts are skipped, and that calls for no advice on what to generate.
     assert not any("The target skipped" in note for note in report.notes)
 
+    assert sum(report.skip_reasons.values()) == report.skipped
     assert f"{len(report.saved)} of them come with misdeal." in " ".join(terminal.lines(report))
     skipped = {name for name, result in report.saved.items() if result == "skipped"}
     assert skipped == report.saved_skipped.keys() and all(report.saved_skipped.values())
@@ -39,14 +40,16 @@ def test_every_report_of_a_pass_lists_the_gaps_and_the_saved_cases_add_up():
     )
     for text in (
         "\n".join(terminal.lines(report)),
-        *(each.render(report) for each in (html, junit, markdown)),
+        *(each.render(report) for each in (html, json, junit, markdown)),
     ):
         assert all(title in text for title in gaps)
 
 
 def test_a_replay_of_chosen_cases_lists_no_gaps_as_if_all_else_were_tested():
     assert untested(misdeal.replay("the-limper-may-not-raise-a-short-all-in", py=without_pots)) == {}
-    assert "Games that were not sent" in untested(misdeal.replay(py=without_pots))
+    whole = misdeal.replay(py=without_pots)
+    assert "Games that were not sent" in untested(whole)
+    assert any(note.startswith("Side pots were not tested") for note in whole.notes)
 
 
 @pytest.mark.parametrize(("status", "is_said"), [("illegal", False), ("ok", True)])

@@ -6,6 +6,7 @@ from misdeal.shrinking.order import size_of
 from misdeal.shrinking.reducer import shrink
 from misdeal.shrinking.search import Terms
 from misdeal_oracles import Rules
+from misdeal_oracles.misreadings import misread
 from misdeal_strategies.hands import ruled
 from misdeal_strategies.scope import Scope
 from misdeal_strategies.writing import Draft
@@ -53,3 +54,16 @@ def test_it_keeps_to_its_calls_and_gives_the_best_so_far():
     start, tried = ruled(Draft("settle", NINE_ALL_IN), Rules()), []
     small, is_least = shrink(start, lambda case: not tried.append(case), Terms(scope=Scope(), calls=3))
     assert (len(tried), is_least, size_of(small) < size_of(start)) == (3, False, True)
+
+
+def test_a_wrong_move_that_the_parser_passes_over_is_shrunk_with_the_same_players_cards():
+    passing_over = misread(frozenset(["illegal_move_ignored"]))
+    moves = "call call fold call call check 2c7d9h bet:300 call raise:450"
+    start = ruled(Draft("decide", hand([9000] * 6, moves, 3, ante=10)), Rules())
+
+    def still_fails(case):
+        return passing_over.judge(case.op, case.request).status == "ok"
+
+    assert start.ruling.reason == "below_minimum" and still_fails(start)
+    size = size_of(shrink(start, still_fails, Terms(scope=Scope(), calls=1000)).case)
+    assert (size.players, size.entries) == (2, 1)

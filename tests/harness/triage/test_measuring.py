@@ -54,7 +54,7 @@ def test_any_greatest_raise_is_found_in_ten_requests(most):
             lambda _: 0,
             "raise:199",
             1,
-            "At entry 0, the parser accepts a raise to 101, so it has no minimum there.",
+            "At entry 0, the parser accepts a raise to 101, the smallest there is.",
         ),
         (lambda _: DEEP, "raise:200", 1, ""),
         (
@@ -88,3 +88,12 @@ def test_a_name_must_put_the_minimum_where_the_parser_has_it(chips, name):
     report = shrink_function(with_minimum(lambda right: right - chips), hand([DEEP] * 3, "raise:199", 1))
     assert [each.misreading for each in report.findings] == [name]
     assert name or report.findings[0].note == "At entry 0, the parser accepts a raise to 18, but not 17."
+
+
+def test_the_reason_for_the_nearest_refusal_is_quoted_as_it_need_not_be_the_size():
+    def parser(op, request):
+        is_round = request["hand"]["actions"]["entries"][0]["amount"] % 50 == 0
+        return {"status": "ok"} if is_round else {"status": "illegal", "reason": "use chips of 50"}
+
+    note = measured(parser, "raise:202", 1, topic="amounts").note
+    assert note == 'At entry 0, the parser accepts a raise to 200, but not 201 ("use chips of 50").'

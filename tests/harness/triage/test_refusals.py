@@ -1,11 +1,15 @@
 """Refusals that no misreading explains, and that share something other than the traits of their hands."""
 
+from harness.triage.answers import answered, case_of, group_for
 from misdeal.config.settings import Settings, TargetSpec
 from misdeal.explaining import explain
 from misdeal.runner import commands
+from misdeal.triage import diagnose_refusal
+from misdeal.triage.filing import Groups
 from misdeal_oracles import judge
+from misdeal_oracles.misreadings import misread
 from misdeal_strategies.writing import Draft
-from shorthand import DEEP, hand
+from shorthand import DEEP, examiner_of, hand
 
 
 def findings_of(is_refused, *requests):
@@ -52,3 +56,27 @@ def test_a_raise_that_is_refused_as_too_large_is_not_held_against_the_minimum():
     (finding,) = findings_of(is_refused, hand([DEEP] * 2, "raise:5000", 1))
     assert finding.note == "At entry 0, the parser accepts a raise to 70, but not 71."
     assert "minimum" not in " ".join(explain(finding))
+
+
+def asking_folded_seats(op, request):
+    return {"status": misread(frozenset(["turn_skips_nobody"])).judge(op, request).status}
+
+
+def test_the_entry_before_which_a_parser_waits_for_another_seat_is_marked():
+    """The button has folded, and is asked again once the big blind has raised."""
+    case = case_of([DEEP] * 3, "fold call raise:200 raise:300", 2)
+    found = diagnose_refusal(examiner_of(lambda each: asking_folded_seats(each.op, each.request)), case)
+    assert (found.entry, found.note) == (3, "The parser waits for folded seat 0 to act before entry 3.")
+
+
+def test_waiting_for_a_folded_seat_is_one_bug_whether_a_move_or_a_board_is_refused():
+    examiner, groups = examiner_of(lambda each: asking_folded_seats(each.op, each.request)), Groups()
+    for moves, reason in (
+        ("fold call raise:200", "not your turn"),
+        ("fold raise:200 call 2c7d9h", "no flop yet"),
+    ):
+        case = case_of([DEEP] * 3, moves, 1)
+        group = group_for(answered(case, {"status": "illegal", "reason": reason}))
+        group.diagnosis = diagnose_refusal(examiner, case)
+        groups.join(group)
+    assert len(groups) == 1

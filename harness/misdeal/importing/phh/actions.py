@@ -65,7 +65,7 @@ class Play:
                     raise Skip(UNREADABLE, f"no such player or action: {brief(' '.join(step))}")
 
     def _deal_board(self, text: str, later: Sequence[Step]) -> None:
-        """Cards may come one at a time or all at once, so the streets are counted out here."""
+        """Deals board cards, which may come one at a time or all at once, street by street."""
         if (cards := read_cards(text)) is None:
             raise Skip("unknown board cards")
         for card in cards:

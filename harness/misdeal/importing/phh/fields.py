@@ -57,7 +57,7 @@ def numbers(fields: Mapping[str, Any], key: str, count: int | None = None) -> li
 
 
 def forced_amounts(fields: Mapping[str, Any], key: str, count: int) -> list[Decimal]:
-    """In the order of the players. Heads-up the format lists the button first, and only here."""
+    """Forced bets in the order of the players. Heads-up the format lists the button first, and only here."""
     value = required(fields, key)
     # pokerkit also takes one number for everyone, and a list without its last zeros.
     values = value + [0] * (count - len(value)) if isinstance(value, list) else [value] * count

@@ -181,7 +181,10 @@ def _house_rules(table: Table, min_bet: int) -> dict[str, str]:
 
 
 def _foreign_rule(table: Table, result: Result, *, trimmed: bool) -> str:
-    """Trimmed antes must be matched like bets, and the others are dead money. A request has each way once."""
+    """A rule on antes that the record needs and no request can express, or else "".
+
+    Trimmed antes must be matched like bets, and the others are dead money. A request has each way once.
+    """
     paid = result.stacks or result.won
     if trimmed and table.bb_ante:
         # Real records say this of an ante that stayed in the pot, so only the result can tell.

@@ -16,7 +16,7 @@ _LONGEST_NAME = 60
 
 
 class Stakes(NamedTuple):
-    """Each is zero if the header leaves it out."""
+    """The forced bets that a header states. Each is zero if it is left out."""
 
     small: Decimal
     big: Decimal

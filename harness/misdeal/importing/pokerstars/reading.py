@@ -50,7 +50,7 @@ def read(block: Block) -> Record:
 
 
 def _refuse_a_second_board(play: Sequence[str]) -> None:
-    """Betting goes on after a double board is dealt, but is over when a board is run twice."""
+    """Skips a hand with two boards: a double board if betting goes on, or else one run twice."""
     for at, line in enumerate(play):
         if syntax.SECOND_BOARD.match(line):
             betting = any(map(syntax.BETTING.search, play[at:]))
@@ -106,7 +106,7 @@ class _Reader:
         )
 
     def _check_the_board(self) -> None:
-        """Each street's heading repeats the board so far, and the summary all of it."""
+        """Checks the board against its repeats, in each street's heading and in the summary."""
         dealt = [card for event in self._events if not isinstance(event, Action) for card in event]
         headings = (
             each for each in map(syntax.SECTION.match, self._play) if each and each[1].upper() in _DEALT_ON
@@ -120,7 +120,7 @@ class _Reader:
                 raise contradiction("the board", " ".join(dealt[:common]), " ".join(cards[:common]))
 
     def _game_without_blinds(self, game: Variant) -> Variant:
-        """No history names a bomb pot. It has antes alone, although there were chips to post a blind."""
+        """Tells a bomb pot, which no history names: antes alone, although there were chips for a blind."""
         forced, button = self._forced, self._players.button
         with_chips = {seat for seat, stack in self._stacks.items() if stack > forced.antes.get(seat, 0)}
         if game is SHORT_DECK and button not in with_chips and not forced.stakes[0]:

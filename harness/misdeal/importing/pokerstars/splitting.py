@@ -31,12 +31,12 @@ def split(lines: Iterable[Line]) -> Iterator[Block]:
 
 
 def _is_header(line: str) -> bool:
-    """A tracking program's export may mix sites."""
+    """Whether a line starts a hand of any site, as a tracking program's export may mix them."""
     return bool(HEADER.match(line) or other_site(line))
 
 
 def _tidied(lines: Iterable[Line]) -> Iterator[Line]:
-    """Without chat, and with each header on its own line: after a crash the client writes on in mid-line."""
+    """The lines without chat, and each header on its own: after a crash the client writes on in mid-line."""
     for number, line in lines:
         line = " ".join(line[:_LONGEST_LINE].split())
         if not line or (_CHAT in line and line.endswith('"')):

@@ -30,7 +30,7 @@ class Payouts:
         self._returned[seat] += self._chips(amount)
 
     def result(self, summary: list[str], outcomes: Mapping[int, str], *, lists_everyone: bool) -> Result:
-        """`outcomes` is what the summary says of each seat."""
+        """How the hand ended. `outcomes` is what the summary says of each seat."""
         total = next(filter(None, map(syntax.TOTAL.match, summary)))
         fees = syntax.FEE.findall(total.string)
         # Only the summary tells who won a pot that the house kept after a cash-out. Some converters

@@ -17,7 +17,7 @@ _MONEY = r"(?:Rs\. ?|[^\d\s(),./-]{{0,3}})({}\d[\d,]{{0,20}}(?:\.\d{{1,9}})?)(?:
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    """`MONEY` is an amount in a group, and `MONEY<name>` one in a named group."""
+    """Compiles a pattern in which `MONEY` is an amount in a group, and `MONEY<name>` one in a named group."""
     text = re.sub(r"MONEY(<\w+>)?", lambda word: _MONEY.format(f"?P{word[1]}" if word[1] else ""), text)
     return re.compile(text, re.ASCII | re.IGNORECASE)
 
@@ -81,7 +81,7 @@ WON = _pattern(r" (?:won|collected) \(MONEY\)")
 
 
 def amount(text: str) -> Decimal:
-    """A comma before the last one or two digits is a decimal comma. Any other groups thousands."""
+    """Reads an amount. A comma is a decimal one before the last one or two digits, and only there."""
     text = text.rstrip(",")
     if "," in text[-3:] and "." not in text:
         whole, _, cents = text.rpartition(",")

@@ -38,7 +38,7 @@ class Access:
         self._cookies = CookieJar()
 
     def new_client(self) -> httpx.AsyncClient:
-        """Redirects are not followed: they would carry the credentials elsewhere, and hide a wrong URL."""
+        """A client that follows no redirect, which could leak the credentials and hide a wrong URL."""
         try:
             return httpx.AsyncClient(
                 verify=self._tls, trust_env=self._trusts_env, cookies=self._cookies, timeout=None
@@ -81,7 +81,7 @@ class Access:
         return url
 
     def _filled(self, template: str, where: str) -> str:
-        """With each `${NAME}` and `$(COMMAND)` replaced by its value, which is a secret from now on."""
+        """The text with each `${NAME}` and `$(COMMAND)` replaced by its value, which becomes a secret."""
 
         def value_of(match: re.Match[str]) -> str:
             if match[3]:

@@ -38,7 +38,7 @@ class Dropped(NoVerdict):
 async def exchange(
     client: httpx.AsyncClient, request: httpx.Request, patience: Patience, *, full: bool
 ) -> Reply:
-    """The timeout bounds all from the first byte sent to the last one read, however slowly they come."""
+    """Sends one request. The timeout bounds all from the first byte sent to the last one read."""
     seconds, began, is_fresh, content = patience.seconds(full=full), math.inf, False, bytearray()
 
     async def trace(event: str, details: dict[str, Any]) -> None:
@@ -87,7 +87,7 @@ def _causes(error: BaseException | None) -> list[BaseException]:
 
 
 def _in_words(error: BaseException) -> str:
-    """httpx's own message is often empty, and the system's has the cause."""
+    """The system's message for a failed connection, as httpx's own is often empty."""
     if isinstance(error, TimeoutError):
         return "timed out"
     for each in _causes(error):

@@ -12,7 +12,7 @@ from aiolimiter import AsyncLimiter
 
 
 class Lanes:
-    """Each lane has a connection of its own. All of this runs on the event loop."""
+    """Limits the requests in flight and their rate, on the event loop. Each lane has a connection."""
 
     def __init__(self, width: int, rate: float | None) -> None:
         #: It drops for good if the service fails under load, and `_eased` for a while after a 429.
@@ -28,7 +28,7 @@ class Lanes:
 
     @asynccontextmanager
     async def lane(self, *, urgent: bool, alone: bool) -> AsyncIterator[int]:
-        """An `urgent` request goes first, and one that is `alone` waits until no other is in flight."""
+        """Holds a lane. An `urgent` request goes first, and one that is `alone` waits for the others."""
         ticket: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         (self._waiting.appendleft if urgent else self._waiting.append)((ticket, alone))
         self._admit()

@@ -72,7 +72,7 @@ class Mapper:
         self._unproven = set(mapping.fields) - mapping.of_preset
 
     def verdict_in(self, code: int, body: Any, said: str, case: Case) -> Verdict:
-        """Of a 2xx, or a status that is mapped. `body` is None if it is not JSON; `said` is it in brief."""
+        """The verdict in a 2xx or a mapped status. `body` is its JSON or None, and `said` it in brief."""
         self._functions.status, self._functions.case = code, case
         if code in self._mapping.unsupported_status:
             return {"status": "unsupported", "reason": said}
@@ -126,7 +126,7 @@ class Mapper:
         return stated if stated in ("illegal", "unsupported") else None
 
     def _has_null(self, name: str, body: Any) -> bool:
-        """JMESPath gives null both for a null and for a path that leads nowhere."""
+        """Whether a path leads to a null. JMESPath also gives null for a path that leads nowhere."""
         try:
             return self._fields[name].search(_without_nulls(body), self._options) is not None
         except (JMESPathError, TypeError):

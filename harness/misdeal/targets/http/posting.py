@@ -69,7 +69,7 @@ class Poster:
         self._try_again = _TRY_AGAIN - {*settings.reply.illegal_status, *settings.reply.unsupported_status}
 
     async def post(self, body: bytes, care: Care, *, urgent: bool) -> Reply:
-        """Raises `NoVerdict`, or a `MisdealError` if the service cannot be used."""
+        """Gets a reply to a request. Raises `NoVerdict`, or `MisdealError` if the service is unusable."""
         async with self.lanes.lane(urgent=urgent, alone=care.afresh) as lane:
             post = _Post(self._clients[lane], body, care, self._access.headers)
             try:
@@ -91,7 +91,7 @@ class Poster:
         return MisdealError(f"{self._name}: {self._access.secrets.hide(why)}")
 
     async def _patiently(self, post: _Post) -> Reply:
-        """Up to `retries` more tries, if the service is busy or has gone away."""
+        """Tries up to `retries` more times, if the service is busy or has gone away."""
 
         def pause(state: RetryCallState) -> float:
             error, seconds = _error_in(state), 0.1 * 2.0 ** (state.attempt_number - post.crowded_out - 1)
@@ -114,7 +114,7 @@ class Poster:
         return await retrying(self._authorised, post)
 
     async def _authorised(self, post: _Post) -> Reply:
-        """After a 401, with the credentials that a command gives now."""
+        """Tries again after a 401, with the credentials that a command gives now."""
         reply = await self._reconnecting(post)
         for _ in range(self._settings.retries + 1):
             if reply.status != 401 or not await self._renewed(post.headers):
@@ -123,7 +123,7 @@ class Poster:
         return reply
 
     async def _reconnecting(self, post: _Post) -> Reply:
-        """A connection that was kept alive may have gone stale. A fresh one has no such excuse."""
+        """Tries again if a connection that was kept alive has gone stale."""
         try:
             return await self._once_up(post)
         except Dropped as drop:
@@ -135,7 +135,7 @@ class Poster:
         return await self._once_up(post)
 
     async def _once_up(self, post: _Post) -> Reply:
-        """For as long as `--wait` allows, while the service has yet to answer."""
+        """Tries for as long as `--wait` allows, while the service has yet to answer."""
 
         def is_starting(error: BaseException) -> bool:
             is_busy = isinstance(error, _Busy) and error.status in UNAVAILABLE
@@ -201,7 +201,7 @@ def _error_in(state: RetryCallState) -> BaseException | None:
 
 
 def retry_after(headers: httpx.Headers, otherwise: float) -> float:
-    """It is seconds, or a date by the service's own clock."""
+    """The wait that a Retry-After header asks for, in seconds or as a date by the service's own clock."""
     with contextlib.suppress(ValueError):
         if not math.isnan(seconds := float(headers.get("Retry-After", ""))):
             return max(0.0, seconds)
@@ -211,7 +211,7 @@ def retry_after(headers: httpx.Headers, otherwise: float) -> float:
 
 
 def _date_in(text: str) -> datetime | None:
-    """Of HTTP's three forms, asctime's names no zone. All are in GMT."""
+    """A date in any of HTTP's three forms. All are in GMT, though asctime's does not say so."""
     with contextlib.suppress(ValueError, OverflowError):
         date = parsedate_to_datetime(text)
         return date if date.tzinfo else date.replace(tzinfo=UTC)

@@ -139,7 +139,7 @@ class HttpTarget(Target):
         ]
 
     def _start(self, case: Case, care: Care = PLAINLY, *, urgent: bool = False) -> _Pending:
-        """A request is `urgent` if the run is waiting for this very answer."""
+        """Starts a request. It is `urgent` if the run is waiting for this very answer."""
         if case.op != "decide":
             (unsent := _Pending()).set_result(None)
             return unsent
