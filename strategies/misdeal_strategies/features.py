@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
 from misdeal_oracles import Ruling
-from misdeal_strategies.facts import BIG_CHIPS, BIG_STACK, facts
+from misdeal_strategies.facts import facts
 
-FEATURES: Mapping[str, str] = {
-    "ante": "an ante",
-    "straddle": "a straddle",
-    "short_blind": "a player who is all-in from the ante or a blind",
-    "heads_up": "two players",
-    "seat_gaps": "seats that are not numbered from 0 without gaps",
-    "listing_order": "players listed out of seat order",
-    "extra_fields": "harmless or unknown fields",
-    "big_chips": f"a big blind above {BIG_CHIPS:,}",
-    "big_stacks": f"a stack above {BIG_STACK:,}",
-    "settle": "finished hands",
-    "illegal": "illegal requests of any kind",
-    "format": "requests that are illegal by their format",
-    "open": "open matters",
-}
+OF_A_HAND = (
+    "ante",
+    "straddle",
+    "short_blind",
+    "heads_up",
+    "seat_gaps",
+    "listing_order",
+    "extra_fields",
+    "big_chips",
+    "big_stacks",
+    "settle",
+)
+FEATURES = (*OF_A_HAND, "illegal", "format", "open")
+"""docs/strategies.md says what each means."""
 
 HOLE_CARDS = "hole_cards"
 """Nearly every request has them. What is left out are those whose ruling turns on them."""

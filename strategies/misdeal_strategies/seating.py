@@ -124,7 +124,7 @@ def plainest_table(scope: Scope, size: int = 3) -> Table:
     limits = scope.limits
     big_blind = limits.nearest_big_blind(100)
     table = plain_table(clamped(size, (scope.sizes[0], scope.sizes[-1])), big_blind, 1, scope.variant)
-    return with_deep_stacks(replace(table, ante=clamped(table.ante, limits.antes(big_blind))), limits)
+    return with_deep_stacks(replace(table, ante=limits.nearest_ante(table.ante, big_blind)), limits)
 
 
 def with_deep_stacks(table: Table, limits: Limits) -> Table:

@@ -15,9 +15,11 @@ from misdeal_oracles.cards import CATEGORIES, strength
 from misdeal_oracles.comparing import differences
 from misdeal_strategies.facts import deepest_opponent
 from misdeal_strategies.hands import first_spot, ruled
+from misdeal_strategies.limits import Limits
 from misdeal_strategies.lines import lines_of
 from misdeal_strategies.marks import marks_of
-from misdeal_strategies.seating import plain_table
+from misdeal_strategies.scope import Scope
+from misdeal_strategies.seating import plain_table, plainest_table
 from misdeal_strategies.stream import Mix, Stream, cells_of
 from misdeal_strategies.writing import Draft
 from misdeal_strategies.wrong_moves import illegal_neighbours
@@ -176,3 +178,9 @@ def test_some_undersized_raise_is_a_round_amount():
         after.entries[-1]["amount"] for name, after in illegal_neighbours(spot) if name == "below_minimum"
     ]
     assert small == [199, 101, 150]
+
+
+@pytest.mark.parametrize("antes", [(2, 8), (1, 3), (10,)])
+def test_the_plainest_bomb_pot_has_an_ante_that_is_served(antes):
+    table = plainest_table(Scope(games=("bomb",), limits=Limits(antes_bb=antes)))
+    assert table.ante / table.big_blind in antes

@@ -13,17 +13,16 @@ from misdeal.model.report import ILLEGAL_MOVES
 from misdeal.targets.lookalikes import lookalikes_in
 from misdeal_oracles.names import BB_ANTE, OPS
 from misdeal_oracles.objections import REASONS
-from misdeal_strategies.features import FEATURES, features_of
+from misdeal_strategies.features import OF_A_HAND, features_of
 from misdeal_strategies.stream import Cells
 
 LEGAL = "ok"
 TOPICS_OF_MOVES = ("min_raise", "reopening", "order", "amounts")
 _MOST_REASONS = 50
 # A parser that has no antes may well refuse a broken request before it sees the ante.
-_OF_A_HAND = FEATURES.keys() - {"illegal", "format", "open"}
 _FEATURES_SHOWN: dict[tuple[str, str], set[str]] = {
-    ("ok", "decide"): _OF_A_HAND - {"settle"},
-    ("ok", "settle"): _OF_A_HAND,
+    ("ok", "decide"): set(OF_A_HAND) - {"settle"},
+    ("ok", "settle"): set(OF_A_HAND),
     **{("illegal", op): {"illegal", "format"} for op in OPS},
     **{("open", op): {"open"} for op in OPS},
 }

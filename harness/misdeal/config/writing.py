@@ -92,9 +92,10 @@ def _flags_as_keys(settings: Settings, folder: Path) -> dict[str, Any]:
     keys = {
         key: getattr(settings, key) for key in numbers if getattr(settings, key) != getattr(Settings, key)
     }
-    for key in ("ca_cert", "client_cert", "client_key"):
+    for key in ("ca_cert", "client_cert", "client_key", "python"):
         if file := getattr(settings, key):
-            keys[key] = str(file) if file.is_absolute() else os.path.relpath(file, folder)
+            is_on_the_path = key == "python" and os.sep not in file
+            keys[key] = str(file) if os.path.isabs(file) or is_on_the_path else os.path.relpath(file, folder)
     adapter = settings.adapter.value if settings.adapter else ""
     keys |= {
         "notation": settings.notation,

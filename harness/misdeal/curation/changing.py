@@ -14,7 +14,8 @@ from misdeal.storage.corpus import GOLDEN, REGRESSIONS, load_case, write_case
 
 def promote(root: Path, case: SavedCase, note: str) -> SavedCase:
     """Move a regression to `golden/`. It keeps its id, so whatever names it still finds it."""
-    assert case.path is not None
+    if case.path is None:
+        raise MisdealError(f"{case.id} has no file: only a case in {root / REGRESSIONS} can be promoted")
     if (folder := folder_of(root, case)) != REGRESSIONS:
         where = "is golden already" if folder == GOLDEN else f"is not in {root / REGRESSIONS}"
         raise MisdealError(f"{case.id} {where}")

@@ -48,9 +48,7 @@ class Filter:
             and self.status in (None, case.expected["status"])
             and (self.text is None or self.text.casefold() in words.casefold())
             and (self.folder is None or self.folder == folder_of(root, case))
-            and (
-                self.situation is None or any(self.situation.lower() in name for name in situations_in(case))
-            )
+            and (self.situation is None or self.situation.lower() in "\n".join(situations_in(case)).lower())
         )
 
 

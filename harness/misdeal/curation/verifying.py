@@ -23,14 +23,10 @@ class Unverifiable(MisdealError):
 
 
 def to_verify(root: Path, names: Sequence[str], *, bundled: bool) -> list[Path | SavedCase]:
-    """The files of the cases named, or else of all. A case of the suite has no file of its own."""
-    named = select(root, names)
-    paths = (
-        [case.path for case in named if case.path and not case.is_of_the_suite] if names else case_files(root)
-    )
-    if bundled and bundled_root().resolve() != root.resolve():
-        paths += case_files(bundled_root())
-    return [*paths, *(suite_cases() if bundled else (case for case in named if case.is_of_the_suite))]
+    """The cases named, or else all: each as its file, unless it is of the suite or carried in a word."""
+    named = [case.path if case.path and not case.is_of_the_suite else case for case in select(root, names)]
+    others = case_files(bundled_root()) if bundled and bundled_root().resolve() != root.resolve() else []
+    return [*(named if names else case_files(root)), *others, *(suite_cases() if bundled else ())]
 
 
 def verify(given: Path | SavedCase) -> str:
@@ -42,7 +38,7 @@ def verify(given: Path | SavedCase) -> str:
     from misdeal_oracles.second_opinion import second_opinion
 
     case = given if isinstance(given, SavedCase) else _read_strictly(given)
-    path = case.id if case.is_of_the_suite else case.path
+    path = case.id if case.is_of_the_suite else case.path or case.id
     _check_expected_names(case)
     ruling = case.checked_ruling()
     if case.is_outdated:

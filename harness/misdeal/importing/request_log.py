@@ -14,6 +14,7 @@ from misdeal.explaining.hints import hint_for
 from misdeal.importing.house_rules import judge_accepting
 from misdeal.importing.lines import Line, blocks
 from misdeal.importing.records import (
+    MOST_CHARACTERS,
     MOST_EVENTS,
     OTHER_GAME,
     UNREADABLE,
@@ -22,8 +23,10 @@ from misdeal.importing.records import (
     Question,
     Skip,
 )
+from misdeal.targets.logged import LoggedReply
 from misdeal.text.files import MOST_BYTES
 from misdeal.text.json_reading import MOST_NESTING, documents
+from misdeal.text.pasted_json import plain_json
 from misdeal_oracles import Rules, Ruling, judge
 from misdeal_oracles.comparing import differences
 from misdeal_oracles.fields import JsonObject
@@ -34,7 +37,8 @@ from misdeal_strategies.writing import plain_entry, write_request
 
 FIELD = re.compile(r'"(?:big_blind|dealer_seat)"\s*:|"hand"\s*:\s*\{')
 
-REPLY_KEYS = ("verdict", "response", "reply", "expected")
+_REPLY_KEYS = ("verdict", "response", "reply", "expected")
+_STATUS_KEYS = ("status", "status_code", "http_status")
 
 _LONG_NUMBER = re.compile(r"\d{19}|\d[eE]\+?\d{3}[,}\]\s]")
 
@@ -54,12 +58,34 @@ class Logged(NamedTuple):
     @property
     def request(self) -> Any:
         """The request, without the nulls that the solver's echo has for all that was left out."""
-        bare = {key: value for key, value in self.fields.items() if key not in (*REPLY_KEYS, "op")}
+        bare = {key: value for key, value in self.fields.items() if key not in (*_REPLY_KEYS, "op")}
         request = bare if "hand" in bare else bare.get("request", bare)
         with suppress(LookupError, TypeError, AttributeError):
             if any(player.get("hole_cards", "") is None for player in request["hand"]["players"]):
                 return _without_nulls(request)
         return request
+
+    @property
+    def is_a_saved_case(self) -> bool:
+        return "format" in self.fields and "expected" in self.fields
+
+    @property
+    def reply(self) -> LoggedReply | None:
+        """What is logged beside the request. A saved case has a ruling there, under rules of its own."""
+        value = self.fields
+        code, body = (
+            _status_in(value),
+            next((value[it] for it in _REPLY_KEYS if value.get(it) is not None), None),
+        )
+        if isinstance(body, dict) and "body" in body and (inner := _status_in(body)) is not None:
+            code, body = inner, body["body"]
+        # The solver's reply holds an echo of the request, so a log may have nothing else.
+        body = value if body is None and "strategy" in value else body
+        return None if self.is_a_saved_case or (code is None and body is None) else LoggedReply(code, body)
+
+
+def _status_in(value: JsonObject) -> int | None:
+    return next((value[key] for key in _STATUS_KEYS if type(value.get(key)) is int), None)
 
 
 def _without_nulls(value: Any) -> Any:
@@ -119,12 +145,15 @@ def _at_a_glance(line: str) -> Any:
 
 def _values(lines: Sequence[str], first_line: int) -> Iterator[Logged]:
     text = "\n".join(lines).rstrip()
+    ends_in_a_comma = text.endswith(",")
+    # A comment may stand beside a bracket. Taking it out is slow, so a long text is left to `documents`.
+    text = plain_json(text, MOST_CHARACTERS).rstrip() if len(text) < MOST_CHARACTERS else text
     # What is left of an array whose items are read one by one.
     if text.lstrip() in ("", "[", "]"):
         return
     if not text.lstrip().startswith("["):
         text = text.removesuffix("]")
-    elif text.endswith(","):
+    elif ends_in_a_comma:
         text = text.replace("[", " ", 1)
     try:
         for value, line in documents(text, "", unpack=True):
@@ -149,7 +178,7 @@ def check_logged(logged: Logged, rules: Rules) -> Checked:
     if ruling.status == "unsupported":
         raise Skip(OTHER_GAME, ruling.message)
 
-    reply = _reply(logged.fields, ruling.op)
+    reply = _verdict_in(logged.reply, ruling.op)
     # A solver may refuse an open matter, so its reply is held to the rules as they stand.
     if reply and (wrong := differences(judge(ruling.op, request, rules), reply)):
         what = wrong[0]
@@ -171,15 +200,17 @@ def check_logged(logged: Logged, rules: Rules) -> Checked:
     return Checked([Question(ruling, rules, write)], bool(reply))
 
 
-def _reply(value: JsonObject, op: Op) -> Verdict | None:
+def _verdict_in(reply: LoggedReply | None, op: Op) -> Verdict | None:
     """The logged reply, if it is a verdict."""
-    for key in REPLY_KEYS:
-        if isinstance(reply := value.get(key), dict):
-            if reply.get("status") in ("ok", "illegal"):
-                return reply
-            if "status" not in reply and not reply.keys().isdisjoint(FIELDS[op]):
-                return {"status": "ok", **reply}
-    return None
+    if not (reply and isinstance(body := reply.body, dict)):
+        return None
+    if "status" in body:
+        return body if body["status"] in ("ok", "illegal") else None
+    return (
+        None
+        if body.keys().isdisjoint(FIELDS[op]) or (reply.status or 200) >= 300
+        else {"status": "ok", **body}
+    )
 
 
 def _plain(request: Any, ruling: Ruling) -> Any:

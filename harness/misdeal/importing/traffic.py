@@ -13,10 +13,7 @@ from misdeal.importing.lines import files_under, read_lines
 from misdeal.importing.records import Disagreement, Skip
 from misdeal.targets.logged import LoggedReply
 from misdeal_oracles import Rules
-from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.names import Op
-
-_STATUS_KEYS = ("status", "status_code", "http_status")
 
 
 class Sighting(NamedTuple):
@@ -64,18 +61,4 @@ def _in_a_log(name: str, logged: request_log.Logged) -> Sighting:
     request_id = fields.get("request_id", fields.get("id")) if own_id is None else own_id
     if problem or fields.keys().isdisjoint(("hand", "request")):
         return Sighting(name, line, request_id, problem=problem or "it holds no request")
-    is_saved = "format" in fields and "expected" in fields
-    return Sighting(
-        name, line, request_id, request, logged.op, None if is_saved else _reply_in(fields), is_saved
-    )
-
-
-def _reply_in(value: JsonObject) -> LoggedReply | None:
-    code = next((value[key] for key in _STATUS_KEYS if type(value.get(key)) is int), None)
-    body = next((value[key] for key in request_log.REPLY_KEYS if value.get(key) is not None), None)
-    if isinstance(body, dict) and "body" in body:
-        inner = next((body[key] for key in _STATUS_KEYS if type(body.get(key)) is int), None)
-        code, body = (code, body) if inner is None else (inner, body["body"])
-    # The solver's reply holds an echo of the request, so a log may have nothing else.
-    body = value if body is None and "strategy" in value else body
-    return None if code is None and body is None else LoggedReply(code, body)
+    return Sighting(name, line, request_id, request, logged.op, logged.reply, logged.is_a_saved_case)

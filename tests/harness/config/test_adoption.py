@@ -108,6 +108,16 @@ def test_the_cap_on_init_becomes_the_configs_only_if_that_has_none(tmp_path, bef
     assert config_in(tmp_path)["max_requests"] == cap
 
 
+@pytest.mark.parametrize(
+    ("given", "written"), [("python3", "python3"), ("env/bin/python", "../env/bin/python")]
+)
+def test_the_interpreter_of_a_function_goes_into_the_config(tmp_path, given, written):
+    (tmp_path / "ci").mkdir()
+    settings = load_settings(None, {"py": "mine:parse", "python": given})
+    write_config(tmp_path / "ci" / "misdeal.toml", settings, Learned(), Learned())
+    assert config_in(tmp_path / "ci")["python"] == written
+
+
 def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
     done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
     assert "min_raise" not in config_in(tmp_path)["rules"]

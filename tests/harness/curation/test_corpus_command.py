@@ -5,6 +5,8 @@ import pokerkit
 import pytest
 
 from misdeal.errors import MisdealError
+from misdeal.storage import carried
+from misdeal.storage.corpus import load_case
 
 FOUND = {"target": "--py parser:parse", "symptom": "min_raise_to:low", "actual": {"status": "ok"}}
 
@@ -114,6 +116,20 @@ def test_only_a_sound_regression_is_promoted(corpus, saved, name, note, message)
     with pytest.raises(MisdealError, match=message):
         corpus("promote", name, "--note", note)
     assert len(_ids()) == 5
+
+
+def test_a_case_that_is_carried_in_a_word_is_verified_but_not_promoted(corpus, saved):
+    word = carried.as_word(load_case(saved("regressions/a")))
+    assert corpus("verify", word).return_value == 0
+    with pytest.raises(MisdealError, match="has no file"):
+        corpus("promote", word, "--note", "n")
+
+
+def test_a_situation_is_found_in_any_letter_case(corpus):
+    lower, upper = (
+        corpus("list", "--bundled", "--situation", each).stdout for each in ("6-7-8-9", "A-6-7-8-9")
+    )
+    assert "short" in upper and upper == lower
 
 
 def test_redundant_cases_are_removed_only_on_request_and_rulings_never(corpus, saved):

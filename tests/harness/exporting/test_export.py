@@ -94,6 +94,7 @@ def test_exported_tests_pass_and_fail_with_each_kind_of_target(export, service):
     Path("bad.py").write_text(
         "import time\nwrong = lambda *_: {'status': 'ok', 'pot': 1}\nslow = lambda *_: time.sleep(9)\n"
         "mute, bare, no = lambda *_: None, lambda *_: {}, lambda request: False\n"
+        "optional = lambda op, request=None: {'status': 'ok' if request else 'unsupported', 'pot': 1}\n"
         "flag = lambda *_: {'status': 'ok', 'stacks': {'0': 4700, '1': False, '2': 4900}}\n"
         'once = lambda: print(\'{"id": 1, "status": "ok"}\')'
     )
@@ -107,7 +108,7 @@ def test_exported_tests_pass_and_fail_with_each_kind_of_target(export, service):
         "passed_py": ["--py", "good:parse"],
         "failed_py": ["--py", "bad:wrong"],
         "passed_file": ["--py", "lib/api.py:parse"],
-        **{f"failed_{name}": ["--py", f"bad:{name}"] for name in ("mute", "bare", "no", "flag")},
+        **{f"failed_{name}": ["--py", f"bad:{name}"] for name in ("mute", "bare", "no", "flag", "optional")},
         "failed_late": ["--cmd", f"{python} -c 'import bad; input(); bad.once()'"],
         "failed_hang": ["--config", "unconfirmed.toml"],
         "passed_cmd": ["--cmd", f"{python} good.py"],

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from misdeal.importing.request_log import split
+
 from .histories import log, request
 
 OPEN = {"action": "raise", "amount": 300}
@@ -90,3 +92,22 @@ def test_a_bad_line_costs_no_other(imported, line, reason):
     result = imported(log(TWO[0]) + line + log(TWO[1]))
     assert (result.code, len(result.cases)) == (0, 2)
     assert f"1 skipped 1 {reason}" in result.output
+
+
+def test_a_wrong_reply_is_caught_in_the_envelope_that_audit_reads(imported):
+    reply = {"status": 200, "body": {"min_raise_to": 999}}
+    done = imported(log({"request": request(OPEN, shown=1), "response": reply}))
+    assert (done.code, "the reply has 999, the reference 500" in done.output) == (1, True)
+
+
+def test_a_saved_case_of_another_house_rule_is_no_disagreement(imported):
+    saved = {"format": 1, "op": "decide", "request": request(OPEN, shown=1), "rules": {"min_raise": "double"}}
+    assert imported(log(saved | {"expected": {"status": "ok", "min_raise_to": 600}})).code == 0
+
+
+@pytest.mark.parametrize(
+    "form", ["// c\n[\n  {},\n  {}\n] // end\n", "[ // c\n  {}, // one\n  {},\n]\n", "[{},\n{}] /* c */"]
+)
+def test_a_comment_beside_an_arrays_bracket_is_no_broken_line(form):
+    text = form.format(*[json.dumps(request(OPEN, shown=1))] * 2)
+    assert [each.problem for each in split(enumerate(text.splitlines(), start=1))] == ["", ""]
