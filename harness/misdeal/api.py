@@ -1,7 +1,5 @@
 """The gate as Python functions. They read the same config as the command line, and arguments win."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path

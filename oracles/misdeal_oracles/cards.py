@@ -1,7 +1,5 @@
 """Cards, and the hands that they make."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import lru_cache
 

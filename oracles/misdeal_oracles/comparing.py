@@ -1,7 +1,5 @@
 """Where a verdict differs from the ruling, allowing for every value that the rules leave open."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from reprlib import repr as brief

@@ -5,8 +5,6 @@ correction puts pokerkit back on the rules and the hand goes on. The corrected v
 reference's in every field, so a departure cannot excuse a mistake in the reference.
 """
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Callable, Iterable

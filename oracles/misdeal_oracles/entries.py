@@ -1,7 +1,5 @@
 """The form of one entry, read without regard to the state of the hand."""
 
-from __future__ import annotations
-
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 

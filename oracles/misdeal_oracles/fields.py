@@ -1,7 +1,5 @@
 """Reading single JSON values of a request: objects, lists, whole numbers and cards."""
 
-from __future__ import annotations
-
 import math
 from reprlib import repr as brief
 from typing import Any

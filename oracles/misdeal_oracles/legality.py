@@ -1,7 +1,5 @@
 """Playing one entry: each way in which the rules refuse it, or else its effect on the hand."""
 
-from __future__ import annotations
-
 from misdeal_oracles.betting import Hand
 from misdeal_oracles.entries import BOARD, WAGERS, Entry
 from misdeal_oracles.names import STREETS

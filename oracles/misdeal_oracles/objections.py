@@ -1,7 +1,5 @@
 """Why a request is not simply `ok`: one stable name for each way to break the rules."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from misdeal_oracles.names import Status, Topic

@@ -1,7 +1,5 @@
 """Cutting the chips into pots, and paying them out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

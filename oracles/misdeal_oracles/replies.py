@@ -1,7 +1,5 @@
 """Putting a target's verdict into the one form in which verdicts are compared."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from reprlib import repr as brief
 from typing import Any

@@ -1,7 +1,5 @@
 """The pokerkit oracle: an independent check on one ruling of the reference."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """A hand entry by entry. The terminal story, the HTML table, PHH and the shrinker are all views of this."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple

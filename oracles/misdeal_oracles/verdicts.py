@@ -1,7 +1,5 @@
 """The reference's answers, in the shape that a target gives them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Holding a strategy to named situations."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable
 from difflib import get_close_matches

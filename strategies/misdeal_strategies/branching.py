@@ -1,7 +1,5 @@
 """More cases from each decision, for a target so quick that playing hands is the larger cost."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from misdeal_oracles import Ruling

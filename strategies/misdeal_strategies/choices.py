@@ -4,8 +4,6 @@ Hypothesis drives it for real strategies, and `random.Random` for volume. The fi
 simplest, because that is the way Hypothesis shrinks.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar

@@ -1,7 +1,5 @@
 """Drawing cards so that showdowns are close: ties, kickers, and hands that are easy to misrank."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from misdeal_oracles.betting import Hand

@@ -1,7 +1,5 @@
 """Showdowns that chance seldom deals: neighbouring kinds of hand, and the closest calls within one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from itertools import permutations

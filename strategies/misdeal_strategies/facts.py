@@ -5,8 +5,6 @@ the marks of a telling case are all selections of these. `situations` adds the f
 Most facts are stored in findings as traits, so none may be reworded.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 

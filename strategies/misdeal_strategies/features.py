@@ -1,7 +1,5 @@
 """Features: the facts that a run can do without, because its target cannot express them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any

@@ -1,7 +1,5 @@
 """Making a case that came from elsewhere into one that the target may be asked."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Hashable, Iterator
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Each way to break the format of a request, for each field. They only propose: the reference rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import copy
 from functools import partial

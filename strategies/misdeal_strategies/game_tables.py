@@ -1,7 +1,5 @@
 """What the other games change at a drawn table. Plain hold'em takes no choice from here."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from misdeal_oracles.names import BB_ANTE, OMAHA

@@ -1,7 +1,5 @@
 """The games that a run has chosen, and the corners of them that no target is asked about."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any

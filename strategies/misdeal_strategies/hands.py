@@ -1,7 +1,5 @@
 """Starting a hand to play, with or without an open matter in it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from misdeal_oracles import Rules

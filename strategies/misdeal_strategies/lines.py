@@ -1,7 +1,5 @@
 """The line of play in a player's words. A solver's parser goes by these, and can slip on any of them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from itertools import pairwise, product
 

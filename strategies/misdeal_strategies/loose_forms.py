@@ -1,7 +1,5 @@
 """Requests written in one of the loose ways that are open matters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from misdeal_oracles import Rules

@@ -3,8 +3,6 @@
 A legal case tests every step of its hand. An illegal one tests only the check that must refuse it.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress

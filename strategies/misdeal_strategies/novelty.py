@@ -1,7 +1,5 @@
 """Putting first what adds most."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """The first cases of a run. Asking is dear, so many are drawn and the most telling go first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The cards that a shrunk case is given when its own do not matter."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from misdeal_oracles import Rules

@@ -1,7 +1,5 @@
 """What a target may be asked."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self

@@ -4,8 +4,6 @@ Each player has a script of their own, with one number for each move. Deleting a
 everyone else's moves as they were, and lowering the street in focus moves all the action to an earlier one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Drawing a table: its size, seats, stakes and stacks."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from misdeal_oracles.table import (

@@ -1,7 +1,5 @@
 """Ways to play a hand. Each leans toward one family of situations."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from misdeal_strategies.choices import weighted

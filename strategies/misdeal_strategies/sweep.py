@@ -1,7 +1,5 @@
 """Every stack assignment and every betting sequence on small tables."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product

@@ -1,7 +1,5 @@
 """Requests that differ in one field. A parser that caches under too small a key takes one for the other."""
 
-from __future__ import annotations
-
 import copy
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Requests that break the format in one place. They only propose: the reference says what is illegal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

@@ -4,8 +4,6 @@ After the wrong move the hand goes on as it would for a parser that allowed it, 
 other reason to refuse. These functions only propose: the reference says what is illegal.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """What a crash's last words say of it."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """Asking for verdicts and saying what is wrong with them: a target's, or pokerkit's as second oracle."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Turning a failing case into a finding."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from misdeal.checking.traits import traits_bearing_on

@@ -3,8 +3,6 @@
 Baselines store the wrong values. A change to their spelling needs a new baseline format.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The outage check: telling a target that is down from one that is wrong, by a request that passed before."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 

@@ -1,7 +1,5 @@
 """An outcome fit to be shown: only the verdict's own fields, and no echo of a secret."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """What a user asks of the answers beyond the rules: invariants, and refusing what is outside the limits."""
 
-from __future__ import annotations
-
 import copy
 import traceback
 import zlib

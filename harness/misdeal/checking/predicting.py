@@ -1,7 +1,5 @@
 """What a parser with given misreadings would answer, held against what the target did answer."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The decisions on the way to a request, each as a request of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cache
 

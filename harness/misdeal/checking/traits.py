@@ -1,7 +1,5 @@
 """The traits of a case: the facts that complicate it, and which of them could bear on a symptom."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from misdeal_oracles.betting import Hand

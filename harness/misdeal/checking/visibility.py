@@ -1,7 +1,5 @@
 """Which saved cases and situations a target's fields can check at all."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 
 from misdeal.storage.cases import SavedCase

@@ -1,7 +1,5 @@
 """The `misdeal` command. A subcommand's module is imported only when it is used."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import io

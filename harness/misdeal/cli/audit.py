@@ -1,7 +1,5 @@
 """`misdeal audit`"""
 
-from __future__ import annotations
-
 import sys
 from contextlib import nullcontext, redirect_stdout
 from functools import partial

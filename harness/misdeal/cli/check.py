@@ -1,7 +1,5 @@
 """`misdeal check`: the reference's ruling on requests."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """`misdeal corpus`"""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """`misdeal export`: one case in a form that needs no misdeal."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -1,7 +1,5 @@
 """`misdeal import`"""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial

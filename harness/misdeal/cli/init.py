@@ -1,7 +1,5 @@
 """`misdeal init`"""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from dataclasses import replace

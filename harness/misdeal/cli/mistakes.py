@@ -1,7 +1,5 @@
 """`misdeal mistakes`"""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """The report files of a command. However it ends, none is left saying what an earlier run found."""
 
-from __future__ import annotations
-
 import os
 import pkgutil
 import re

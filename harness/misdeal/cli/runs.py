@@ -1,7 +1,5 @@
 """The commands that do a run, and `merge`, which makes one run of its shards."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The keys of the config file. Flags and the Python API's arguments are held to the same."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypedDict

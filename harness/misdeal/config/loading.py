@@ -1,7 +1,5 @@
 """Settings from `misdeal.toml`, or `[tool.misdeal]` in `pyproject.toml`, with flags on top."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Where the config is: in the working directory or above it, and not under a name that is nearly right."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

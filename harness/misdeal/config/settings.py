@@ -1,7 +1,5 @@
 """Everything that shapes a run."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

@@ -1,7 +1,5 @@
 """Writing what `misdeal init` learned into a config file, leaving the rest of the file as it was."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The two changes that are made to saved cases, each only on request."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What a set of cases covers. It decides both what an import adds and what is redundant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Finding saved cases by what they are about."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Which of the catalogue's mistakes some cases would catch, and the smallest case that catches one."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Cases that add nothing to the rest of the corpus."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Saved cases as one file that needs no misdeal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version

@@ -1,7 +1,5 @@
 """Holding a saved case to the schema and to both oracles. Nothing is ever rewritten to make it pass."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

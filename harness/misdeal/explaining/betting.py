@@ -1,7 +1,5 @@
 """The betting in words: why the turn, the price and the minimum are what the `Hand` says they are."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 
 from misdeal.explaining.layout import listed

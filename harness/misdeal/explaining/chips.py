@@ -1,7 +1,5 @@
 """Where the chips are, in words: each stack, each layer of the pot, and who is paid."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import combinations, zip_longest
 

@@ -1,7 +1,5 @@
 """How a known mistake leads to a wrong accept or refuse, which by itself shows nothing of the way there."""
 
-from __future__ import annotations
-
 from misdeal.explaining.mismatches import point_on_a_field
 from misdeal.explaining.story import Story, name
 from misdeal_oracles import Ruling

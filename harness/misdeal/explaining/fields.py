@@ -1,7 +1,5 @@
 """The values in which a verdict really differs from the ruling, each by its path."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """A finding in words: its headline, and the account that bears it out."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from misdeal.checking.crashes import crash_in

@@ -1,7 +1,5 @@
 """The likely fix for a request that was typed by hand. A hint never changes a ruling."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping

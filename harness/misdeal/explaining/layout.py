@@ -1,7 +1,5 @@
 """Fitting words, and whatever a target or a file says, into lines that are safe to print."""
 
-from __future__ import annotations
-
 import json
 import re
 import textwrap

@@ -1,7 +1,5 @@
 """The point of dispute: for each way in which a verdict can be wrong, a headline and the arithmetic."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Why a request is not `ok`: the place, the reason, and what would have been legal."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

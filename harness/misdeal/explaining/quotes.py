@@ -1,7 +1,5 @@
 """The rules as an explanation quotes them. They are numbered as in docs/rules.md."""
 
-from __future__ import annotations
-
 from misdeal_oracles.names import OMAHA
 from misdeal_oracles.variants import Variant
 

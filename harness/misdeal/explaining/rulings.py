@@ -1,7 +1,5 @@
 """The account of one request by itself, with no target to dispute it."""
 
-from __future__ import annotations
-
 from misdeal.explaining import betting, chips
 from misdeal.explaining.layout import fitted
 from misdeal.explaining.objections import fault_of

@@ -1,7 +1,5 @@
 """A request told step by step: who sits where, and what each entry did."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """A case as a curl command for a POSIX shell."""
 
-from __future__ import annotations
-
 import re
 import shlex
 

@@ -1,7 +1,5 @@
 """A URL and headers fit to be shared: whatever may be a secret is a reference to an environment variable."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

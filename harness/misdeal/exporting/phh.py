@@ -1,7 +1,5 @@
 """A case as a PHH hand history. It is replayed in pokerkit before it is handed over."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pokerkit

@@ -1,7 +1,5 @@
 """Playing a PHH hand history in pokerkit, to be sure that it loads as the hand that was meant."""
 
-from __future__ import annotations
-
 import warnings
 
 import pokerkit

@@ -1,7 +1,5 @@
 """A case as a pytest test that needs nothing of misdeal."""
 
-from __future__ import annotations
-
 import os
 import pprint
 import shlex

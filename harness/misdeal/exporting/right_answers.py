@@ -1,7 +1,5 @@
 """All the answers that pass, written out for a test that cannot ask the reference."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from misdeal_oracles import Ruling

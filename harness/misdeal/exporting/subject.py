@@ -1,7 +1,5 @@
 """The case that is exported."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from misdeal.config.settings import Settings

@@ -1,7 +1,5 @@
 """The ratchet: one of six results for each request, and which of them fail a run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 

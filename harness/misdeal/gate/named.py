@@ -1,7 +1,5 @@
 """Whether the misreadings that a baseline names give an answer."""
 
-from __future__ import annotations
-
 from misdeal.checking.predicting import Names, misses
 from misdeal.model.answer import Answer
 from misdeal_oracles import Rules

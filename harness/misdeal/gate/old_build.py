@@ -1,7 +1,5 @@
 """The old build of `--against`, as a source of precedents."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Sequence

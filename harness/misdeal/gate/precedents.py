@@ -1,7 +1,5 @@
 """Finding each request's precedent, and holding the answer against it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from contextlib import suppress
 

@@ -3,8 +3,6 @@
 It all follows from a report's figures, so that `merge` can judge the whole as a shard judged its part.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 

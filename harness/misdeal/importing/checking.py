@@ -1,7 +1,5 @@
 """Playing a record through the reference, move by move. Nothing is repaired: a difference is reported."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial

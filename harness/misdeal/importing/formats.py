@@ -1,7 +1,5 @@
 """Telling the kinds of file apart by their content, and reading any of them as a stream of hands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain

@@ -1,7 +1,5 @@
 """What a hand's cards and forced bets tell of its game, beyond the name that its history gives it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import takewhile
 

@@ -3,8 +3,6 @@
 Real hands meet open matters all the time. Each is accepted at the point where a hand first needs it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Saving the questions of imported hands that the corpus lacks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

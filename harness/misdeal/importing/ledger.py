@@ -1,7 +1,5 @@
 """The chips of a hand, added up from its record alone. It knows no betting rule, so it can check one."""
 
-from __future__ import annotations
-
 from misdeal.importing.records import Action, Record
 
 

@@ -1,7 +1,5 @@
 """A file of any size as numbered lines, and those lines as blocks of one hand each."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Money and cards as histories write them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from decimal import Decimal

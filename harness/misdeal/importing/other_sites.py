@@ -1,7 +1,5 @@
 """Histories that are not read, known by their headers so that the user is told what they have."""
 
-from __future__ import annotations
-
 import re
 
 ADVICE = "convert the hands to PokerStars format or PHH"

@@ -1,7 +1,5 @@
 """Holding the reference's settlement to the result that a record states."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping

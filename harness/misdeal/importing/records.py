@@ -1,7 +1,5 @@
 """What a history says of one hand, in whole chips and with no names, and how a hand can fail to import."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Logs of solver requests: JSON Lines, or JSON values one after another, each with or without its reply."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

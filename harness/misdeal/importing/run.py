@@ -1,7 +1,5 @@
 """One import: every hand of every file is checked, counted and perhaps saved, and then forgotten."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing

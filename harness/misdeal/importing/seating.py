@@ -1,7 +1,5 @@
 """From the forced bets that a history lists to the table of a request, where one can express them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """Hole cards for players whose cards the record does not show, since a request cannot do without."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice

@@ -1,7 +1,5 @@
 """The requests in files and folders of any size, each with its place, its id and any logged reply."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple

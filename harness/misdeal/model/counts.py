@@ -1,7 +1,5 @@
 """Kinds of count."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """One cause of mismatches, as every report shows it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """When two requests ask the same, and the names by which a question is known."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Sequence

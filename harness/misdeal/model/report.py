@@ -1,7 +1,5 @@
 """What a run found and reached. The terminal and every report are views of a `Report`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 

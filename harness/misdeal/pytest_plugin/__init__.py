@@ -1,7 +1,5 @@
 """The gate as pytest tests. pytest loads this in every project, so it does next to nothing until asked."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The hooks: the controller hands each worker the same seed and cases, and saves what comes back."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Generator
 from pathlib import Path

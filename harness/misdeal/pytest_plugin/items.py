@@ -1,7 +1,5 @@
 """The tests themselves: one for each saved case, and one for each share of the fuzzing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any

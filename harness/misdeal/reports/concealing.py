@@ -1,7 +1,5 @@
 """A report as a file may hold it: with no command line, and no path or query of a URL."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from dataclasses import replace

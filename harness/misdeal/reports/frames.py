@@ -1,7 +1,5 @@
 """A hand as the HTML report's table shows it: one frame for each step, ready to be drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from misdeal.explaining import Story

@@ -1,7 +1,5 @@
 """The JUnit XML report. It has a failure or an error exactly when the run does not pass."""
 
-from __future__ import annotations
-
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from misdeal.explaining import explain, headline

@@ -1,7 +1,5 @@
 """The Markdown summary, for a CI job page. Other people's text appears only as code, never as markup."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

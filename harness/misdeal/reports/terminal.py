@@ -1,7 +1,5 @@
 """A run's report as plain lines of at most 80 columns, for a terminal or a CI log."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

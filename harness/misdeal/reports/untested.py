@@ -1,7 +1,5 @@
 """What a run did not test, and so what a pass says nothing about."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from misdeal.gate.sufficiency import features_unanswered

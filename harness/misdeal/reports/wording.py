@@ -1,7 +1,5 @@
 """What every report says of a run, so that they cannot disagree."""
 
-from __future__ import annotations
-
 from collections import Counter
 from operator import attrgetter
 from typing import NamedTuple

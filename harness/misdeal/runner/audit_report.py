@@ -1,7 +1,5 @@
 """An audit's report: the run's own, with each finding's share of the traffic."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

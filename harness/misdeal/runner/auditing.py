@@ -1,7 +1,5 @@
 """Asking about real traffic, and saying what came of each line."""
 
-from __future__ import annotations
-
 import pickle
 import re
 from collections import Counter

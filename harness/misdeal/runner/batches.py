@@ -1,7 +1,5 @@
 """The unit of work: a run of cases is sent, and each answer is judged and tallied."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The target, started and surveyed, with the gate that judges its answers."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,7 +1,5 @@
 """Which saved cases a run asks, and in what form."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The kinds of run, as the command line, the Python API and the pytest plugin all start them."""
 
-from __future__ import annotations
-
 import math
 import os
 import secrets

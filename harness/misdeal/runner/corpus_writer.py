@@ -1,7 +1,5 @@
 """Keeping a run's findings on disk from the moment that they are found."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

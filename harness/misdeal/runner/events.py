@@ -1,7 +1,5 @@
 """All that a run says of itself. Its report, and whatever is shown as it goes, is made from these."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 

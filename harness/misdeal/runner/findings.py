@@ -4,8 +4,6 @@ The gate has decided by then. Grouping and shrinking only choose how to show it:
 groups, each kind of answer that fails has a finding.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace

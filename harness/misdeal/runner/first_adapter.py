@@ -1,7 +1,5 @@
 """A first adapter, guessed from where a target's own replies hold the values that the rules call for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace

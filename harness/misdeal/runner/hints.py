@@ -1,7 +1,5 @@
 """Further requests that tell whether a limit, a notation or a house rule would explain the findings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The wrong answers that the gate let pass, as findings that do not fail the run."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

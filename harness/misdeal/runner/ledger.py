@@ -1,7 +1,5 @@
 """A run's events added up, and the one place where they become a report."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Mapping

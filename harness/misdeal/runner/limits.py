@@ -1,7 +1,5 @@
 """Plain tables at the edges of what a target serves: to find its limits, and to step over them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """One report from the reports of several shards."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Telling in which notation a target reads the size of a bet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from misdeal.checking.examiner import Examiner

@@ -1,7 +1,5 @@
 """Where a run's requests come from. Each phase asks its own, and yields a tally for each batch."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Working out which house rules a target plays, and how it decides the open matters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace

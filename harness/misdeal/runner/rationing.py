@@ -1,7 +1,5 @@
 """Spending `--max-requests` well. What is asked depends on what is left, and never on timing."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 

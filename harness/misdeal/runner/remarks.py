@@ -1,7 +1,5 @@
 """What a reader should know beside the findings."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from misdeal.checking.tested import TOPICS_OF_MOVES, Tested

@@ -1,7 +1,5 @@
 """Asking the saved cases."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

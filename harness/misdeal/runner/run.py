@@ -1,7 +1,5 @@
 """One run against one target, phase by phase. All that comes of it leaves as events."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 from misdeal.errors import AdapterError, Outage, OutOfRequests, cause_in_words

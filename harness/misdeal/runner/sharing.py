@@ -1,7 +1,5 @@
 """A fuzz run cut into parts that a test runner hands out: each saved case, and shares of the generating."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The first few requests: does the target work at all, and how much does it reveal?"""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

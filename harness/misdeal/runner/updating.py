@@ -1,7 +1,5 @@
 """`--update-baseline`: a run's findings become known, and its answers the record."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse

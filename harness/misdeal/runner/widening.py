@@ -1,7 +1,5 @@
 """Letting a run send requests that were handed to it, whichever games it chose."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

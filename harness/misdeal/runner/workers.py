@@ -3,8 +3,6 @@
 The controller is the first worker. Each further one is a process with a target of its own.
 """
 
-from __future__ import annotations
-
 import contextlib
 import signal
 import socket

@@ -1,7 +1,5 @@
 """What the edits of a sketch are made of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

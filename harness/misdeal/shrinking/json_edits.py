@@ -1,7 +1,5 @@
 """Edits to the JSON itself, for requests that are too broken to sketch, and for whatever a sketch kept."""
 
-from __future__ import annotations
-
 import copy
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Edits that keep a hand's pots and who wins them, and find a shorter way there."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import islice, product
 

@@ -1,7 +1,5 @@
 """The poker-aware reducer: passes over a failing request until none of them helps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

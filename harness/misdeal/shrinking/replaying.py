@@ -1,7 +1,5 @@
 """Playing an edited sketch into requests again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Trying candidates within a budget, and keeping the smallest that still fails."""
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from collections.abc import Callable, Iterable

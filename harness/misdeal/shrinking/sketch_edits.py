@@ -1,7 +1,5 @@
 """Edits that make a sketch smaller or plainer, in passes that go from the boldest to the finest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations

@@ -1,7 +1,5 @@
 """A case as one shell word, so that the command which replays it needs no file."""
 
-from __future__ import annotations
-
 import base64
 import json
 import os

@@ -1,7 +1,5 @@
 """A folder of saved cases: `golden/` rulings with a source, and `regressions/` found by fuzzing."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

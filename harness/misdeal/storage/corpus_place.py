@@ -1,7 +1,5 @@
 """Noticing a corpus path that would leave the user's cases out, while the bundled ones pass."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

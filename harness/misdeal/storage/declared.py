@@ -1,7 +1,5 @@
 """Holding data to the type that declares its format, and saying in words where it falls short."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from reprlib import repr as brief

@@ -1,7 +1,5 @@
 """A record line of baseline format 2, as format 3 has it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from typing import TypedDict

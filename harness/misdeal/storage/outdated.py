@@ -1,7 +1,5 @@
 """Cases that an earlier release ruled on otherwise. They still open, and a run skips them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from misdeal.text.request_paths import nearest_object

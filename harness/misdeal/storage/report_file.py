@@ -1,7 +1,5 @@
 """The JSON report. `Report` and `Finding` declare its keys."""
 
-from __future__ import annotations
-
 from dataclasses import fields
 from pathlib import Path
 from typing import Any

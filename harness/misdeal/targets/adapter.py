@@ -1,7 +1,5 @@
 """A user's `to_request` and `to_verdict`. Whatever goes wrong in them is theirs, and never the parser's."""
 
-from __future__ import annotations
-
 import contextlib
 import copy
 import importlib.util

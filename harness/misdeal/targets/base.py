@@ -1,7 +1,5 @@
 """What every way of reaching a parser has in common."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field

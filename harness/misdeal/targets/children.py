@@ -1,7 +1,5 @@
 """Starting child processes that do not outlive misdeal."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import os

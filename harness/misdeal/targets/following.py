@@ -4,8 +4,6 @@ An amount can be put in another notation only if the actor and the bets are know
 first fault, and the entries after it must be right too, or the request would be wrong in two ways.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A function called in this process: a bundled oracle, or a parser under a debugger."""
 
-from __future__ import annotations
-
 import json
 
 from misdeal import serve

@@ -1,7 +1,5 @@
 """The replies in a log, standing in for the target that gave them. It can be asked nothing else."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import Any, NamedTuple
 

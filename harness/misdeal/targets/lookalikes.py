@@ -1,7 +1,5 @@
 """Fields that a target surely means as ours, and that are not compared because of their spelling."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """Counting all that a command sends, and holding it to `--max-requests`."""
 
-from __future__ import annotations
-
 import math
 import threading
 from collections import Counter

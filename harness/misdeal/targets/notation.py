@@ -1,7 +1,5 @@
 """The four ways to write the size of a bet. Inside misdeal it is always the street total."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

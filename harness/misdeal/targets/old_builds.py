@@ -1,7 +1,5 @@
 """Making sure that the old build of `--against` is another build than the target, and runs its own code."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """From a target's name to a way of reaching it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """Lines to and from one child process, without ever blocking on it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import select

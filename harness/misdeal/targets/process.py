@@ -1,7 +1,5 @@
 """A long-lived process on the line protocol, kept busy by sending ahead."""
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A clean copy of a git revision, made without writing to the user's repository."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 from pathlib import Path

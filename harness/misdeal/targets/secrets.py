@@ -1,7 +1,5 @@
 """The values that we give a target, and must not write down when it echoes them."""
 
-from __future__ import annotations
-
 import base64
 import html
 import re

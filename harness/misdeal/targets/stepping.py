@@ -1,7 +1,5 @@
 """Makes a target of an engine that is played move by move. It knows the request, and no betting rule."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass

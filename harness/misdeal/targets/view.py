@@ -1,7 +1,5 @@
 """A case as an adapter is shown it."""
 
-from __future__ import annotations
-
 import json
 from functools import cached_property
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Reading text as people save it, and writing files that are never seen half-written."""
 
-from __future__ import annotations
-
 import contextlib
 import fcntl
 import gzip

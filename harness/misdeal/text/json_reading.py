@@ -1,7 +1,5 @@
 """Reading one JSON value or several in a row, within limits, with errors that give the place and a hint."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Making plain JSON of what people paste, with every value left at its line and column."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Following a path such as `hand.players[1].stack` into a request that may be malformed."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Text from users and targets stays text."""
 
-from __future__ import annotations
-
 import re
 
 # GitHub Actions obeys a line that starts with "::". It, Azure Pipelines and TeamCity obey "##[", "##vso[" and

@@ -1,7 +1,5 @@
 """A parser may have room for only so many entries or raises. Its refusals then share a count and no trait."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from misdeal.model.outcome import Outcome

@@ -3,8 +3,6 @@
 Throughout, `others` are the misreadings that other findings are about: the target is taken to have them too.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The case that a finding shows: shrunk against the target, and confirmed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

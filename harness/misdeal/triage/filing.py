@@ -1,7 +1,5 @@
 """The groups of a run, and which of them a mistake or a new group belongs to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import combinations
 

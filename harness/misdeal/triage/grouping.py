@@ -4,8 +4,6 @@ The smallest answer that no group holds yet is named, or else shrunk. Unless it 
 that is known already, it starts a group, which takes all the answers that are like it.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Looking into wrong answers that no group holds: naming one, shrinking it, and tracing it back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain

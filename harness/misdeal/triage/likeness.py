@@ -3,8 +3,6 @@
 These are rules of thumb from real engines. In doubt they say no, as a duplicate costs less than a hidden bug.
 """
 
-from __future__ import annotations
-
 from misdeal.shrinking.order import size_of
 from misdeal.triage.groups import Group
 from misdeal.triage.mistake import HEADS_UP, plain_key

@@ -1,7 +1,5 @@
 """Finding the target's own least or greatest raise by bisection, as accept or refuse does not state it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 Throughout, `others` are the misreadings that other findings are about: the target is taken to have them too.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product

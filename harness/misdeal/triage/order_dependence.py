@@ -1,7 +1,5 @@
 """Targets that remember: finding the earlier requests that bring a wrong answer back, and shrinking them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The requests that naming sends: their budget, and the checks of what a refusal really shows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Finding out why a target refuses a legal hand, by asking what it accepts instead."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 

@@ -1,7 +1,5 @@
 """Asking the target about further cases, once it has got one wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Tracing a wrong answer back to an earlier mistake, by asking about each decision on the way to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 

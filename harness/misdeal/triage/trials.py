@@ -1,7 +1,5 @@
 """Requests that are made to put a misreading to the test, and its smallest hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Misreadings of amounts, stacks and the size of the pot."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

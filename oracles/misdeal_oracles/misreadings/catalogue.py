@@ -1,7 +1,5 @@
 """What a misreading is, and how several make one misread reference."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, TypeVar

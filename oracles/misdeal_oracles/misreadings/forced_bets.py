@@ -1,7 +1,5 @@
 """Misreadings of antes, blinds, straddles and posts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from misdeal_oracles.betting import Hand

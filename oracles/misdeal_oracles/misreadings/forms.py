@@ -1,7 +1,5 @@
 """Misreadings of the request's form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

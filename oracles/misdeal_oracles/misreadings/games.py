@@ -1,7 +1,5 @@
 """Misreadings of bomb pots, all-in-or-fold, short deck and the big-blind ante."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

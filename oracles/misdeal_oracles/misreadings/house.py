@@ -1,7 +1,5 @@
 """A house rule that the run was not told of is a misreading too."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Misreadings that make something of an entry which should be refused."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from misdeal_oracles.betting import Hand

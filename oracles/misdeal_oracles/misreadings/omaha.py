@@ -1,7 +1,5 @@
 """Misreadings of the pot limit, and of which cards play in Omaha."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import combinations
 

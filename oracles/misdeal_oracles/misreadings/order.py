@@ -1,7 +1,5 @@
 """Misreadings of whose turn it is, and of when the betting closes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Misreadings of how pots are cut and paid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any

@@ -1,7 +1,5 @@
 """Misreadings of which hand is the better."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
 

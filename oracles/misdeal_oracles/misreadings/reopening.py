@@ -1,7 +1,5 @@
 """Misreadings of who may raise."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Whether a request tells a parser with a misreading from a sound one."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Misreadings of the minimum raise."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from misdeal_oracles.betting import Hand, Move

@@ -1,7 +1,5 @@
 """The situations that the rules tell apart, and the contexts in which they arise."""
 
-from __future__ import annotations
-
 from misdeal_oracles import Ruling
 from misdeal_oracles.names import BB_ANTE, STREETS
 from misdeal_oracles.rules import OPEN_MATTERS

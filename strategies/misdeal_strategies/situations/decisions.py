@@ -1,7 +1,5 @@
 """Which situations a decision is in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from misdeal_oracles.betting import Hand, Move

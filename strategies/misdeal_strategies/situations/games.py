@@ -1,7 +1,5 @@
 """The situations that only the other games, and the big-blind ante, have."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations
 

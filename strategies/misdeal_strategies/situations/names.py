@@ -1,7 +1,5 @@
 """The names of the situations and contexts, by group."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Which situations a run could reach, given its games and what it does without."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 
 from misdeal_oracles.names import OMAHA

@@ -1,7 +1,5 @@
 """The moves and cards in a hand's `actions`."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Cutting a file into hands, and reading a hand's TOML values as what they must be."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping

@@ -4,8 +4,6 @@
 `_dead_small_blind`, `_small_blind`, `_big_blind` and `_bb_ante`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

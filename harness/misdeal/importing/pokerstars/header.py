@@ -1,7 +1,5 @@
 """The first lines of a hand: the site, the game and the stakes."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 from typing import NamedTuple

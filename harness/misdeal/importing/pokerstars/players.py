@@ -1,7 +1,5 @@
 """Who a hand's lines are about. A name may hold anything, so lines are matched against the seated names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from reprlib import repr as brief
 

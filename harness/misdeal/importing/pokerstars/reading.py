@@ -1,7 +1,5 @@
 """One hand's lines as a `Record`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from reprlib import repr as brief

@@ -1,7 +1,5 @@
 """Cutting a history into hands, even where one breaks off or has lost its header."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from misdeal.importing.lines import Block, Line, blocks

@@ -1,7 +1,5 @@
 """Who was paid what, from a hand's payout lines and its summary."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The lines of a history, as patterns. Runs of white space have become single spaces by then."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 

@@ -4,8 +4,6 @@ An adapter only translates: it holds no betting rule and repairs no answer. Each
 because native code can take its interpreter down with it.
 """
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import sys

@@ -4,8 +4,6 @@ A stack below its blind is passed on like any other, and the engine dies of a se
 the engine's answer, so nothing here prevents it.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import pyspiel

@@ -1,7 +1,5 @@
 """PyPokerEngine as a target."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from pypokerengine.engine.action_checker import ActionChecker

@@ -1,7 +1,5 @@
 """texasholdem as a target."""
 
-from __future__ import annotations
-
 from typing import Any
 from unittest.mock import patch
 

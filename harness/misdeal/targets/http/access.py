@@ -1,7 +1,5 @@
 """What it takes to be let in: the URL, headers with their credentials, certificates and proxies."""
 
-from __future__ import annotations
-
 import base64
 import contextlib
 import ipaddress

@@ -1,7 +1,5 @@
 """One POST and its reply, and the ways in which that can fail. It runs on the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import math
 import os

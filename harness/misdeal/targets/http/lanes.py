@@ -1,7 +1,5 @@
 """Who may send now: so many requests at once, and no more than so many a second."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections import deque

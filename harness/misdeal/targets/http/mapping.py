@@ -1,7 +1,5 @@
 """Turning the body of an HTTP reply into a verdict."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Posting to a service, with more tries for trouble that tends to pass. It runs on the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import math

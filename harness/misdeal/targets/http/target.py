@@ -1,7 +1,5 @@
 """Asking a service, several requests at a time. The answers come in the order of the questions."""
 
-from __future__ import annotations
-
 import asyncio
 import math
 import secrets
