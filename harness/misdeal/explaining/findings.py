@@ -238,6 +238,11 @@ class Account:
             entry = self._place_of_refusal()[1] if self.kind == "refused" else self.story.ruling.entry
             reading = misread(frozenset([self.misreading.name]))
             remarks += filter(None, [consequence(reading, self.story, entry)])
+        rivals = [MISREADINGS[each].does for each in self.finding.fits_as_well if each in MISREADINGS]
+        if self.misreading and rivals:
+            remarks.append(
+                f"These answers would fit just as well a parser that {', or one that '.join(rivals[:2])}."
+            )
         if not self.failed and self.reply.get("reason"):
             remarks.append(f"{self.who}'s reason: {in_one_line(self.reply['reason'])}")
         if self.kind == "departure":

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.grading import grade_of
@@ -92,7 +93,14 @@ class Gate:
             return recorded.misreadings & self.baseline.names
         if result != "new" or any(each.symptom.is_own_check for each in outcome.differences):
             return frozenset()
-        return misreadings_giving(outcome.answer, outcome.case, self.names, self._rules)
+        giving = partial(misreadings_giving, outcome.answer, outcome.case, rules=self._rules)
+        if (found := giving(self.names)) or not self.names:
+            return found
+        # On a new hand, a bug may turn out to be one that the record could not tell from its name.
+        for name, other in self.baseline.stand_ins:
+            if other in (found := giving(self.names - {name} | {other})):
+                return found - {other} | {name}
+        return frozenset()
 
 
 def _news(outcome: Outcome, now: Grade, precedent: Grade, result: Result) -> list[Difference]:

@@ -80,6 +80,8 @@ class Finding:
     """The name of a known misreading of the rules that, by itself, gives this very answer."""
     suspected: str | None = None
     """One that fits only beside other bugs, or under half of its answers. A baseline keeps it."""
+    fits_as_well: list[str] = field(default_factory=list)
+    """Other misreadings that no answer of the run told from that one."""
     right_answers: Count = 0
     """How many of the target's right answers were kept to hold the misreading against."""
     exceptions: Count = 0

@@ -192,8 +192,7 @@ class Findings:
 
     def _finding(self, group: Group) -> Finding:
         namer, name = self._namer if group.shown.is_regression else None, group.misreading
-        note = self._namer.note_on_rivals(name) if self._namer and name else group.diagnosis.note
-        diagnosis = group.diagnosis._replace(topic=group.topic, note=note)
+        diagnosis = group.diagnosis._replace(topic=group.topic, note="" if name else group.diagnosis.note)
         return replace(
             finding_of(group.shown, group.symptom, diagnosis, group.after),
             known=False,
@@ -205,6 +204,7 @@ class Findings:
             shrunk=group.shrunk,
             misreading=name,
             suspected=None if name else group.suspect,
+            fits_as_well=list(group.equals) if group.suspect else [],
             right_answers=namer.evidence.right_answers if namer and name else 0,
             exceptions=group.exceptions if name else 0,
             wrong_answers=namer.wrong_answers if namer else 0,

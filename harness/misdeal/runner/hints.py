@@ -6,6 +6,7 @@ from pathlib import Path
 
 from misdeal.checking.tested import LEGAL
 from misdeal.config.locating import CONFIG_NAME, PYPROJECT
+from misdeal.explaining.layout import listed
 from misdeal.model.finding import Finding
 from misdeal.runner.bench import Bench
 from misdeal.runner.events import Concluded, Event, Listener, Noted
@@ -95,13 +96,13 @@ class Hints:
         names = house_rules_in(examiner.scope.chosen) if self._settings.target else ()
         for name, other in other_values(examiner.rules, names):
             rules = examiner.rules.updated({name: other})
-            explained = sum(
-                not differences(judge(each.op, each.request, rules), each.actual) for each in unnamed
-            )
+            explained = [
+                it.id for it in unnamed if not differences(judge(it.op, it.request, rules), it.actual)
+            ]
             if explained and not played:
                 played = {each.name: each.value for each in probe_house_rules(examiner)}
             if explained and played[name] == other:
-                which = "every finding" if explained == len(findings) else f"{explained} of the findings"
+                which = "every finding" if len(explained) == len(findings) else listed(explained)
                 self._emit(
                     Noted(
                         f"The house rule {name}={other} would explain {which}. "

@@ -109,7 +109,12 @@ def _with_findings(kept: Sequence[Entry], findings: Sequence[Finding]) -> tuple[
         if (place := next(same, None)) is None:
             entries.append(entry)
         elif entry.misreading not in (None, *(it.misreading for it in entries if it is not entries[place])):
-            entries[place] = replace(entries[place], misreading=entry.misreading, suspected=entry.suspected)
+            entries[place] = replace(
+                entries[place],
+                misreading=entry.misreading,
+                suspected=entry.suspected,
+                fits_as_well=entry.fits_as_well,
+            )
     return tuple(entries)
 
 
@@ -125,5 +130,6 @@ def _entry(finding: Finding) -> Entry:
         symptom=finding.symptom,
         misreading=finding.misreading or finding.suspected,
         suspected=bool(finding.suspected),
+        fits_as_well=tuple(finding.fits_as_well),
         extra={"title": headline(finding), "topic": finding.topic},
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -39,6 +39,8 @@ class Known(Question):
     """If it has one, a request outside the record passes where this gives the target's very answer."""
     misreading_suspected: NotRequired[bool]
     """Whether the misreading fits only a part of the bug, and so is not its name."""
+    fits_as_well: NotRequired[list[str]]
+    """Misreadings that the run could not tell from that one. Any of them may stand in for it."""
 
 
 class Line(Question, total=False):
@@ -97,6 +99,7 @@ class Entry:
     symptom: Symptom
     misreading: str | None = None
     suspected: bool = False
+    fits_as_well: Sequence[str] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
     """The title, the topic, and whatever a team added."""
 
@@ -120,6 +123,11 @@ class Baseline:
         return frozenset(entry.misreading for entry in self.entries if entry.misreading)
 
     @cached_property
+    def stand_ins(self) -> list[tuple[str, str]]:
+        """Each name, with each misreading that the bug might just as well be."""
+        return [(it.misreading, other) for it in self.entries if it.misreading for other in it.fits_as_well]
+
+    @cached_property
     def has_unnamed_bugs(self) -> bool:
         """Whether it holds a wrong answer that its names do not explain."""
         wrong = (line for line in self.record.values() if line.grade.wrong)
@@ -132,7 +140,7 @@ class Baseline:
 
     def digest(self) -> str:
         """A digest that is equal for baselines that judge alike, however their files were saved."""
-        whole = hashlib.sha256(repr((sorted(self.names), self.seed)).encode())
+        whole = hashlib.sha256(repr((sorted(self.names), sorted(self.stand_ins), self.seed)).encode())
         for key in sorted(self.record):
             whole.update(key + flat(_answer_json(self.record[key])).encode())
         return whole.hexdigest()[:12]
@@ -174,6 +182,7 @@ def _entry(known: Known, whole: Mapping[str, Any]) -> Entry:
         symptom=Symptom.named(known["symptom"]),
         misreading=known.get("misreading"),
         suspected=known.get("misreading_suspected", False),
+        fits_as_well=tuple(known.get("fits_as_well", ())),
         extra={key: value for key, value in whole.items() if key not in known},
     )
 
@@ -206,7 +215,8 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
 
 def _entry_json(entry: Entry) -> dict[str, object]:
     question = {"op": entry.op, "request": entry.request}
-    said = {"misreading": entry.misreading, "misreading_suspected": entry.suspected}
+    said: dict[str, object] = {"misreading": entry.misreading, "misreading_suspected": entry.suspected}
+    said |= {"fits_as_well": list(entry.fits_as_well)}
     named = {key: value for key, value in said.items() if value}
     return {"id": entry.id, **named, **entry.extra, "symptom": entry.symptom, **question}
 

@@ -94,11 +94,6 @@ class Evidence:
         refused = (seen for seen in against if seen.answer.status == "illegal")
         return [seen for seen in refused if effect_of(others | {name}, seen).is_refuted]
 
-    def tells_apart(self, name: str, rival: str) -> bool:
-        one, other = frozenset([name]), frozenset([rival])
-        pairs = ((effect_of(one, seen), effect_of(other, seen)) for seen in (*self._sample, *self._rest))
-        return any(ours.is_refuted != its.is_refuted or ours.is_exact != its.is_exact for ours, its in pairs)
-
     def standings(self, names: list[str], others: Names, what: What) -> dict[str, Standing]:
         """Ranks the rivals for a wrong `what`, without those that fall far behind an unrefuted one."""
         like = (seen for seen in self._sample if any(each.what == what for each in seen.differences))

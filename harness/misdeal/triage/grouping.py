@@ -82,6 +82,7 @@ class Triage:
             if self._namer and group.suspect:
                 standing = self._namer.evidence.standing(group.suspect, self._others(group), in_full=True)
                 group.exceptions = standing.exceptions
+                group.equals = self._namer.equals_of(group.suspect, self._others(group))
                 group.lookalikes = sum(not self._groups.explaining(each) for each in group.members)
                 if standing.exceptions and not standing.is_credible:
                     group.suspect = None

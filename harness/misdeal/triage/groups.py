@@ -36,6 +36,8 @@ class Group:
     """How many members no misreading explains."""
     exceptions: int = 0
     """How many answers were right where the suspect would be wrong."""
+    equals: Sequence[str] = ()
+    """The misreadings that fit as well as the suspect."""
     after: Sequence[Draft] = ()
     """The requests that must come first, for a target that remembers."""
     second_answer: Verdict | None = None

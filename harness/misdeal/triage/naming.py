@@ -5,7 +5,7 @@ Throughout, `others` are the misreadings that other findings are about: the targ
 
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import chain, product
 from math import inf
 
 from misdeal.checking.predicting import Names, effect_of, gives_alone
@@ -62,6 +62,7 @@ class Namer:
             best = standings[name := max(standings, key=standings.__getitem__)]
             if self._clears_a_rival(name, standings, others):
                 continue
+            equals = {each for each in standings if each != name and standings[each] == best}
             is_too_rare = all(each.explained < LEAST_BORNE_OUT for each in standings.values())
             if best.score <= 0 or (is_too_rare and not questioner.can_ask):
                 return None
@@ -77,23 +78,22 @@ class Namer:
                 # The target still errs in the answers that it explains, so a far narrower name would mislead.
                 rivals.remove(name)
                 rivals = [it for it in rivals if 2 * len(evidence.explained_by(it, others)) > best.explained]
-            elif {it for it in standings if standings[it] == best} - {name, *self._alike.get(name, ())}:
+            elif equals.difference(self._alike.get(name, ())):
                 # It ties with a rival that it has not been tried against.
                 return None
             elif (in_full := evidence.standing(name, others, in_full=True)).is_credible:
                 return name
-            elif in_full.is_unrefuted:
-                # It is not ruled out, so no narrower one can be named either.
+            elif in_full.is_unrefuted or (equals and not in_full.exceptions):
+                # It is not ruled out, so neither a narrower one nor its equal can be named.
                 return None
             else:
                 rivals.remove(name)
         return None
 
-    def note_on_rivals(self, name: str) -> str:
-        """A sentence on the misreadings that no answer tells from this one. Empty if there are none."""
-        rivals = (each for each in self._alike.get(name, ()) if not self.evidence.tells_apart(name, each))
-        alike = ", or one that ".join(MISREADINGS[each].does for each in islice(rivals, 2))
-        return alike and f"These answers would fit just as well a parser that {alike}."
+    def equals_of(self, name: str, others: Names) -> list[str]:
+        """The rivals that no answer tells from a misreading."""
+        standing = partial(self.evidence.standing, others=others, in_full=True)
+        return [each for each in self._alike.get(name, ()) if standing(each) >= standing(name)]
 
     def smallest(self, name: str, others: Names) -> Group | None:
         """A group that shows the misreading's smallest hand, which takes one request for each that is tried.
@@ -180,11 +180,12 @@ class Namer:
         return True
 
     def _try_against_the_rules(self, name: str, others: Names, mistake: Mistake) -> None:
-        """Asks about hands on which it should show. For a rare one, they are cut from the mistake's own."""
+        """Asks about hands on which it should show. For a rare one, they are made from the mistake's own."""
         case, trials, questioner = mistake.judged.case, self._trials, self.questioner
         if questioner.can_ask:
             # Two narrow bugs can pass for a wide one on a handful of hands.
             questioner.ask(trials.telling(name, others, case.op), questioner.most_trials)
         if questioner.can_ask and len(self.evidence.explained_by(name, others)) < TRIALS:
             path = trials.ever_smaller(name, others, case, mistake.fault.symptom)
-            questioner.ask(path[:: -1 - len(path) // TRIALS])
+            twins = trials.like(name, others, case, mistake.fault.symptom)
+            questioner.ask(chain(path[:: -1 - len(path) // TRIALS], twins))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +17,10 @@ from misdeal_oracles.misreadings.showing import verdict_with
 from misdeal_oracles.names import Op
 from misdeal_oracles.symptoms import Symptom
 from misdeal_strategies import Case
+from misdeal_strategies.facts import facts
+from misdeal_strategies.features import OF_A_HAND
 from misdeal_strategies.stream import Mix, Stream
+from misdeal_strategies.twins import KINDS, twins_of
 
 _CANDIDATES = 1000
 _OFFLINE_CALLS = 1000
@@ -42,8 +45,16 @@ class Trials:
     def __init__(self, mix: Mix) -> None:
         self._mix, self._rules = mix, mix.rules
         self._given: dict[Op, frozenset[str]] = {}
+        #: Features of a hand, such as an ante: those that no answered hand had, and those of skipped ones.
+        self._unanswered, self._skipped = set(OF_A_HAND) - {"settle"}, set[str]()
 
     def note(self, seen: Outcome) -> None:
+        _, request, ruling = seen.case
+        if ruling.status == "ok" and (features := facts(request, ruling, self._unanswered)):
+            if seen.skipped:
+                self._skipped.update(features)
+            else:
+                self._unanswered = self._unanswered.difference(features)
         if seen.answer.status == "ok":
             self._given[seen.case.op] = self._given.get(seen.case.op, frozenset()).union(seen.answer.verdict)
 
@@ -69,7 +80,8 @@ class Trials:
             differs = answer and misses(other, case, answer, rules) and self.answer(other, case)
             return answer if differs else None
 
-        candidates = _candidates(replace(self._mix, without=self._mix.without | {"open"}, fields=frozenset()))
+        without = self._mix.without | {"open"} | self._skipped & self._unanswered
+        candidates = _candidates(replace(self._mix, without=without, fields=frozenset()))
         # Another bug's refusal would decide for the wrong one of two, and short hands give it least room.
         for candidate in sorted(candidates, key=lambda each: each.moves) if rival else candidates:
             case = candidate.case
@@ -86,16 +98,22 @@ class Trials:
 
     def ever_smaller(self, name: str, others: Names, case: Case, symptom: Symptom) -> list[Case]:
         """Ever smaller cases that should show the misreading, and no other. Empty if `case` should not."""
-        own = frozenset([name])
-
-        def shows(each: Case) -> bool:
-            answer = self.answer(own, each)
-            found = differences(each.ruling, answer.verdict) if answer else []
-            if answer is None or symptom not in [one.symptom for one in found]:
-                return False
-            is_alone = others <= own or not misses(others | own, each, answer, self._rules)
-            return is_alone and bool(misses(others - own, each, answer, self._rules))
-
+        shows = partial(self._shows_alone, name, others, symptom)
         if path := [case] if shows(case) else []:
             shrink(case, shows, Terms(scope=self._mix, calls=_OFFLINE_CALLS), path.append)
         return path
+
+    def like(self, name: str, others: Names, case: Case, symptom: Symptom) -> Iterator[Case]:
+        """Cases that differ from this one in one field, and should show the misreading too."""
+        twins = (twin for kind in KINDS for twin in twins_of(case, kind, self._mix))
+        return filter(partial(self._shows_alone, name, others, symptom), twins)
+
+    def _shows_alone(self, name: str, others: Names, symptom: Symptom, case: Case) -> bool:
+        own = frozenset([name])
+        answer = self.answer(own, case)
+        if answer is None or all(
+            each.symptom != symptom for each in differences(case.ruling, answer.verdict)
+        ):
+            return False
+        is_alone = others <= own or not misses(others | own, case, answer, self._rules)
+        return is_alone and bool(misses(others - own, case, answer, self._rules))

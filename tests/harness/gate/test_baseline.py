@@ -10,9 +10,12 @@ import pytest
 
 import misdeal
 import zoo
+from harness.triage.answers import case_of
+from misdeal.config.settings import Settings
+from misdeal.gate.precedents import Gate
 from misdeal.model.question import question_key
 from misdeal.storage.baseline import read_baseline
-from shorthand import fuzz_function, fuzz_zoo, miscounting_the_river, off_by
+from shorthand import DEEP, examiner_of, fuzz_function, fuzz_zoo, miscounting_the_river, off_by
 
 HALF, ANY = "half_raise_reopens", "any_allin_reopens"
 # Enough to decide the outcome, which no shrinking has a say in.
@@ -155,6 +158,21 @@ def test_a_replayed_case_that_has_fallen_silent_has_failed():
     name = "two-short-all-ins-add-up-to-a-full-raise"
     report = misdeal.replay(name, py=without_the_pot, against=zoo.parser())
     assert (report.exit_code, report.saved) == (1, {name: "failed"})
+
+
+@pytest.mark.parametrize(("keeps_the_rivals", "faults"), [(True, 0), (False, 1)])
+def test_a_bug_is_known_on_a_hand_that_first_tells_it_from_its_name(recorded, keeps_the_rivals, faults):
+    """The button bets 1,001 of 1,000. Cut to the stack, that may be raised to 1,900. Left, it takes 1,902."""
+    data = json.loads(recorded("overbet_cut_to_stack", status_only=True).read_text())
+    (entry,) = data["known"]
+    assert "overbet_cut_to_stack" in (entry["misreading"], *entry.get("fits_as_well", ()))
+    entry |= {"misreading": "overbet_accepted", "fits_as_well": ["overbet_cut_to_stack"] * keeps_the_rivals}
+    Path("b.json").write_text(json.dumps(data))
+    parser = zoo.parser(["overbet_cut_to_stack"], status_only=True)
+    examiner = examiner_of(lambda case: parser(case.op, case.request))
+    gate = Gate(examiner, Settings(), read_baseline(Path("b.json")), None)
+    judged = gate.judge(examiner.examine(case_of([1000, DEEP, DEEP], "raise:1001 raise:1900", 2)))
+    assert len(judged.faults) == faults
 
 
 def test_two_updates_at_once_keep_both_records():

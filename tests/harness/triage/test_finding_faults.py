@@ -350,7 +350,7 @@ def test_a_crash_on_any_kind_of_request_is_shrunk_and_stays_that_kind():
         assert size_of(ruled(Draft(finding.op, finding.request), rules))[:3] <= size_of(case)[:3]
 
 
-@pytest.mark.parametrize(("chips", "explained"), [(0, "every finding"), (7, "1 of the findings")])
+@pytest.mark.parametrize(("chips", "explained"), [(0, "every finding"), (7, "{}")])
 def test_a_house_rule_is_said_to_explain_only_the_findings_that_it_does(chips, explained):
     def parser(op, request):
         verdict = judge(op, request, Rules(min_raise="double")).verdict()
@@ -359,5 +359,6 @@ def test_a_house_rule_is_said_to_explain_only_the_findings_that_it_does(chips, e
     river = "call check 2c7d9h check check Js check check 3d"
     drafts = [Draft("decide", hand([DEEP] * 3, "raise:300", 1)), Draft("decide", hand([DEEP] * 2, river, 1))]
     target = TargetSpec(kind="py", value="parser", function=parser)
-    (note,) = commands.shrink(Settings(target=target, shrink_calls=0), drafts).notes
-    assert f"min_raise=double would explain {explained}." in note
+    report = commands.shrink(Settings(target=target, shrink_calls=0), drafts)
+    (note,), (its_own,) = report.notes, (each.id for each in report.findings if each.topic == "min_raise")
+    assert f"min_raise=double would explain {explained.format(its_own)}." in note

@@ -526,13 +526,34 @@ def test_two_that_only_their_names_kept_apart_are_one_once_those_fall():
     assert [(each.count, each.shown) for each in groups] == [(4, smaller)]
 
 
+def test_trials_leave_out_what_the_target_has_only_ever_skipped():
+    trials = Trials(Mix())
+    trials.note(answered(case_of([DEEP] * 3, "", 0), {"status": "ok"}))
+    trials.note(answered(case_of([DEEP] * 3, "", 0, ante=10), {"status": "unsupported"}))
+    cases = list(islice(trials.telling("no_minimum", frozenset(), "decide"), 20))
+    assert [case.ruling.hand.table.ante for case in cases] == [0] * 20
+
+
+def test_a_rare_payout_is_tried_on_hands_that_differ_in_one_field():
+    """Three share a pot with two folded blinds in it, which no smaller hand has."""
+    name, cards = "pots_split_layer_by_layer", {0: "AhKh", 3: "AcKc", 4: "AdKd"}
+    request = hand([25, 100, 100, 25, 25], f"allin:25 call call fold fold {RUN_OUT}", cards, big_blind=10)
+    seen = misread_by([name], ruled(Draft("settle", request), Rules()))
+    (trials := Trials(Mix())).note(seen)
+    others = list(trials.like(name, frozenset(), seen.case, seen.differences[0].symptom))
+    assert len(others) >= 2 and all(misread_by([name], each).differences for each in others)
+
+
 def test_a_rival_is_not_said_to_be_alike_once_an_answer_tells_it_apart():
-    """With accept or refuse the two agree on who may raise, and differ on the minimum after an all-in."""
-    name, rival, evidence = "any_all_in_reopens", "short_all_in_shrinks_increment", Evidence()
-    evidence.add(answered(case_of([DEEP, 150, DEEP], "call allin:150 call raise:900", 2), {"status": "ok"}))
-    assert not evidence.tells_apart(name, rival)
-    evidence.add(answered(case_of([150, DEEP, DEEP], "allin:150 raise:200", 2), {"status": "illegal"}))
-    assert evidence.tells_apart(name, rival)
+    """The two differ only in what may follow: 1,900 is a full raise over 1,000, and none over 1,001."""
+    name, rival = "overbet_accepted", "overbet_cut_to_stack"
+    namer = namer_asking(lambda case: answered(case, {"status": "ok"}), spare=20)
+    namer.refuted.update(MISREADINGS.keys() - {name, rival})
+    namer.receive(seen := answered(case_of([1000, DEEP, DEEP], "raise:1001", 1), {"status": "ok"}))
+    named = namer.name_for(group_for(seen).mistake, frozenset())
+    assert (named, namer.equals_of(name, frozenset())) == (name, [rival])
+    namer.receive(answered(case_of([1000, DEEP, DEEP], "raise:1001 raise:1900", 2), {"status": "illegal"}))
+    assert namer.equals_of(name, frozenset()) == []
 
 
 def test_a_raise_with_nobody_to_answer_it_is_given_by_the_misreading_that_allows_it():
