@@ -2,18 +2,24 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
 import click
 
+from misdeal.checking.findings import finding_of
 from misdeal.curation.mistakes import by_topic, smallest_hand
 from misdeal.errors import MisdealError
-from misdeal.explaining import Story, explain_ruling
-from misdeal.explaining.mismatches import point_of
+from misdeal.explaining import explain
+from misdeal.model.answer import Answer
+from misdeal.model.finding import Diagnosis
+from misdeal.model.judgement import Judgement
+from misdeal.model.outcome import Outcome
 from misdeal.text.json_writing import flat
+from misdeal_oracles.comparing import differences
 from misdeal_oracles.fields import JsonObject
 from misdeal_oracles.misreadings import MISREADINGS, Misreading
-from misdeal_oracles.misreadings.showing import wrong_with
+from misdeal_oracles.misreadings.showing import EVERY_FIELD, verdict_with
 from misdeal_oracles.reference import expectation
 
 
@@ -64,16 +70,14 @@ def _explain(mistake: Misreading, as_json: bool) -> None:
         asked = {"rules": ruling.rules.changes(), "op": op, "request": request}
         click.echo(flat({**_about(mistake), **asked, "expected": expectation(ruling)}))
         return
-    said = f"The parser {mistake.does}. {mistake.rule.right} ({mistake.rule.source})."
-    if mistake.house_rule:
-        said += f" If that is the house rule, run with --rule {mistake.house_rule}."
-    story, wrong = Story(op, request, ruling.rules), wrong_with(mistake.name, request, ruling)
-    does = ", and ".join(point_of(story, each, each.topic, "The parser", None).headline for each in wrong)
+    answer = Answer.of(verdict_with(frozenset([mistake.name]), request, ruling, EVERY_FIELD) or {})
+    wrong = differences(ruling, answer.verdict)
+    finding = finding_of(
+        Judgement(Outcome(case, answer, wrong)), wrong[0].symptom, Diagnosis(mistake.rule.topic)
+    )
     blocks = [
-        f"{mistake.name} ({mistake.rule.topic})",
-        textwrap.fill(said, 79),
-        "\n".join(explain_ruling(story)),
-        textwrap.fill(f"A parser with this mistake {does}.", 79),
+        textwrap.fill(f"{mistake.name} ({mistake.rule.topic}): a parser that {mistake.does}", 79),
+        "\n".join(explain(replace(finding, misreading=mistake.name))),
         f"The request, to {op}:\n{flat(request)}",
     ]
     click.echo("\n\n".join(blocks))

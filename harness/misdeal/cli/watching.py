@@ -13,6 +13,7 @@ import click
 
 from misdeal.cli.outputs import Outputs
 from misdeal.config.settings import Settings
+from misdeal.explaining.layout import counted
 from misdeal.model.finding import Finding
 from misdeal.model.report import Report
 from misdeal.reports import terminal
@@ -71,7 +72,7 @@ class _Watcher:
         if time.monotonic() - self._last_progress < (0.1 if self._bar else _SECONDS_BETWEEN_LOG_LINES):
             return
         self._last_progress = time.monotonic()
-        text = f"{cases:,} cases, {cases / max(seconds, 0.001):,.0f} a second, {self._found} found"
+        text = f"{counted(cases, 'case')}, {cases / max(seconds, 0.001):,.0f} a second, {self._found} found"
         if self._bar:
             done = max(
                 cases / self._cases if self._cases else 0, seconds / self._seconds if self._seconds else 0

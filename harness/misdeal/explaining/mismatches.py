@@ -127,9 +127,17 @@ def _chips_rule(hand: Hand) -> str:
 def _pots(it: _Mismatch) -> Point:
     expected, actual = (normal("pots", pots) for pots in (it.difference.expected, it.difference.actual))
     right, wrong = (" + ".join(str(pot["amount"]) for pot in pots) or "0" for pots in (expected, actual))
-    headline = f"makes the pots {wrong}, not {right}" if right != wrong else "has the wrong players in a pot"
+    pairs = zip(expected, actual, strict=False)
+    left_out = [seat for ours, theirs in pairs for seat in ours["seats"] if seat not in theirs["seats"]]
     if it.difference.how == "folded":
         headline = "leaves a player who has folded in a pot"
+    elif right != wrong:
+        headline = f"makes the pots {wrong}, not {right}"
+    elif left_out:
+        all_in = ", who is all-in," * (not it.hand.stacks[left_out[0]])
+        headline = f"leaves {name(it.hand, left_out[0])}{all_in} out of a pot"
+    else:
+        headline = "has a player too many in a pot"
     return Point(headline, chips.layers(it.hand, it.ruling), quotes.POTS)
 
 

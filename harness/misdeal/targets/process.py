@@ -1,9 +1,10 @@
 """A long-lived process on the line protocol, kept busy by sending ahead."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from misdeal.config.settings import Settings
@@ -23,6 +24,8 @@ _BURST = 16
 _SECONDS_AHEAD = 0.25
 # After a failure, so many go one at a time. That takes less long than the restart which it saves at the next.
 _SINGLY = 200
+# Times, ports and process ids differ from one start to the next.
+_STAMPS = re.compile(r"\w*\d\w*")
 
 
 class ProcessTarget(Target):
@@ -43,6 +46,8 @@ class ProcessTarget(Target):
         #: Starting is not answering, so the first reply of each process is given this much longer.
         self._start_allowance = max(_FIRST_START_SECONDS, settings.wait)
         self._starting = False
+        #: What the first process to reply had written to stderr by then. No crash is named after that.
+        self._start_up_log: str | None = None
         #: A case that the target has answered properly. Sent after another, it shows whether that did harm.
         self._canary: Case | None = None
         self._last_sent: Case | None = None
@@ -200,6 +205,8 @@ class ProcessTarget(Target):
             self._starting = False
             if line is not None:
                 self._start_allowance = 2 * waited
+                if self._start_up_log is None:
+                    self._start_up_log = _STAMPS.sub("", self._pipes.stderr())
             elif self._canary is None:
                 self._start_allowance = 0
         elif line is not None:
@@ -215,6 +222,9 @@ class ProcessTarget(Target):
 
     def _ended_by(self, failure: NoVerdict) -> Answer:
         stderr = self._pipes.stderr() if self._pipes else ""
+        if self._starting and (usual := self._start_up_log):
+            lines = stderr.splitlines(keepends=True)
+            stderr = "".join(dropwhile(lambda line: _STAMPS.sub("", line) in usual, lines))
         self._stop()
         self._window, self._singly = 1, _SINGLY
         return failure.answer._replace(stderr=stderr)

@@ -90,6 +90,7 @@ def test_a_mistake_is_explained_with_its_smallest_hand():
     table = told["request"]["hand"]
     assert (len(table["players"]), len(table["actions"]["entries"])) == (2, 1)
     assert zoo.parser(["minimum_twice_the_bet"])("decide", told["request"])["min_raise_to"] == 40
-    assert "says the minimum raise is 40, not 30" in " ".join(run("minimum_is_twice_the_bet").split())
+    assert "is 20 + 10 = 30. The parser said 40." in " ".join(run("minimum_is_twice_the_bet").split())
+    assert "has 100 - 10 on this street = 90." in run("blind_charged_twice")
     with pytest.raises(MisdealError, match="did you mean any_all_in_reopens"):
         run("any_allin_reopens")

@@ -320,6 +320,20 @@ def test_the_entry_that_a_refusal_is_answered_on_is_the_one_that_is_marked():
     assert (text.count(">"), "> 1 SB raises to 425" in text, "At entry 1" in text) == (1, True, True)
 
 
+@pytest.mark.parametrize(
+    ("main", "side", "title"),
+    [
+        ([0, 2], [0, 1, 2], "leaves SB, who is all-in, out of a pot"),
+        ([0, 1, 2], [0], "leaves BB out of a pot"),
+        ([0, 1, 2], [0, 2, 7], "has a player too many in a pot"),
+    ],
+)
+def test_a_title_says_who_is_missing_from_a_pot(main, side, title):
+    asked = request([900, 200, 900], "raise 300, call, call, 2c7d9h", cards=2)
+    pots = [{"amount": 600, "seats": main}, {"amount": 200, "seats": side}]
+    assert headline(finding(asked, OK | {"pots": pots})) == title
+
+
 def test_chips_that_go_astray_with_no_tie_are_held_to_the_rule_on_pots():
     """The button's aces win only 3 x 100. The other 2 x 200 are the small blind's, who has kings."""
     cards = {0: "AcAd", 1: "KcKd", 2: "5c4s"}

@@ -64,6 +64,8 @@ def serve(how):
     with open("pids", "a") as pids:
         helper = os.posix_spawnp("sleep", ["sleep", "300"], os.environ) if how == "spawns" else ""
         print(os.getpid(), helper, file=pids)
+    if how == "logs_then_crashes":
+        print(f"[{os.getpid()}] ImportError: starting without the fast reader", file=sys.stderr, flush=True)
     for number, line in enumerate(sys.stdin):
         asked = json.loads(line)
         wrong = how if triggers(asked["request"]) else ""

@@ -86,6 +86,8 @@ def test_a_crash_is_not_named_after_what_was_logged_for_other_requests(cap):
     with asking(cmd=program("logs_then_crashes", "--accepting"), is_up=True, **cap) as examiner:
         for batch in (cases[:21], cases[21:]):
             assert symptoms(list(examiner.examine_all(batch))[-1]) == {"crash"}
+        # The first request of a new process, whose start-up log is still on stderr.
+        assert examiner.examine(WITH_ANTE, afresh=True).answer.stderr == "the ante broke me\n"
 
 
 def test_a_request_is_not_blamed_for_a_death_that_the_one_before_it_caused():
