@@ -14,8 +14,9 @@ from misdeal.config.settings import TARGET_KINDS, Notation, Settings, TargetSpec
 from misdeal.config.writing import Learned, refuse_secrets, write_config
 from misdeal.errors import MisdealError, owing
 from misdeal.runner.first_adapter import first_adapter
+from misdeal.runner.house_rules import Evidence
 from misdeal.runner.limits import tidy
-from misdeal.runner.probing import Evidence, probe
+from misdeal.runner.probing import probe
 from misdeal.targets.engines import JS_DRIVER
 from misdeal.targets.meter import Meter
 from misdeal.text.files import read_text, write_text

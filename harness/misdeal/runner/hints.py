@@ -10,9 +10,9 @@ from misdeal.explaining.layout import listed
 from misdeal.model.finding import Finding
 from misdeal.runner.bench import Bench
 from misdeal.runner.events import Concluded, Event, Listener, Noted
+from misdeal.runner.house_rules import probe_house_rules
 from misdeal.runner.limits import discover_limits
 from misdeal.runner.notations import MEANINGS, MOST_REQUESTS, notation_of
-from misdeal.runner.probing import probe_house_rules
 from misdeal.runner.tally import Tally
 from misdeal.text.json_writing import flat
 from misdeal_oracles import judge

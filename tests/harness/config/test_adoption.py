@@ -12,9 +12,9 @@ import misdeal
 import zoo
 from misdeal.config.loading import load_settings
 from misdeal.config.writing import Learned, write_config
-from misdeal.runner.probing import probe_house_rules
+from misdeal.runner.house_rules import probe_house_rules
 from misdeal_oracles.misreadings import misread
-from misdeal_oracles.rules import OPEN_MATTERS, house_rules_in
+from misdeal_oracles.rules import HOUSE_RULES, OPEN_MATTERS, house_rules_in
 from shorthand import examiner_of, zoo_command
 
 QUICK = ("--cases", 25, "--no-replay", "--pokerkit-share", 0)
@@ -121,14 +121,36 @@ def test_the_interpreter_of_a_function_goes_into_the_config(tmp_path, given, wri
 def test_init_does_not_take_a_similar_bug_for_a_house_rule(command, tmp_path):
     done = command("init", "--cmd", zoo_command("minimum_twice_the_bet"), "--yes")
     assert "min_raise" not in config_in(tmp_path)["rules"]
-    assert "that is a bug, not a house rule" in " ".join(done.stdout.split())
+    assert "that is a bug, so no house rule is assumed" in " ".join(done.stdout.split())
+
+
+def house_rules_seen_in(parser):
+    found = probe_house_rules(examiner_of(lambda case: parser(case.op, case.request)))
+    return {each.name: each.value for each in found if each.value not in (None, HOUSE_RULES[each.name][0])}
 
 
 def test_a_house_rule_is_not_played_by_a_parser_that_keeps_to_only_half_of_it():
     """The half rule makes a call of under half a raise, as this parser does of any that is too small."""
     reading = misread(frozenset(["underraise_is_a_call"]))
-    examiner = examiner_of(lambda case: reading.judge(case.op, case.request).verdict())
-    assert {each.name: each.value for each in probe_house_rules(examiner)}["underraise"] is None
+    assert house_rules_seen_in(lambda op, request: reading.judge(op, request).verdict()) == {}
+
+
+def test_a_wrong_minimum_passes_only_for_the_house_rule_that_it_is():
+    faults = [name for name, fault in zoo.FAULTS.items() if fault.topic == "min_raise"]
+    seen = {name: house_rules_seen_in(zoo.parser([name], status_only=True)) for name in faults}
+    assert {name: rules for name, rules in seen.items() if rules} == {
+        "underraise_silently_corrected": {"underraise": "lifted"},
+        "straddle_ignored_in_preflop_minimum": {"straddle_open": "plus_big_blind"},
+        "straddle_ignored_in_postflop_minimum": {"postflop_min_bet": "big_blind"},
+    }
+
+
+@pytest.mark.parametrize("word", ["hand", "raise"])
+def test_a_parser_that_refuses_too_much_is_not_taken_to_play_a_stricter_rule(word):
+    def parser(op, request):
+        return {"status": "illegal"} if f"'{word}'" in str(request) else zoo.parser()(op, request)
+
+    assert house_rules_seen_in(parser) == {}
 
 
 def test_init_asks_at_a_terminal_and_keeps_the_rest_of_pyproject(tmp_path):
