@@ -77,7 +77,10 @@ def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     best = _best_fit(examiner.rules, [name for name in HOUSE_RULES if name not in ONLY_IN], answers)
     weighed = [_weigh(name, best, answers) for name in house_rules_in(examiner.scope.chosen)]
     played = best.updated({each.name: each.value for each in weighed if each.value})
-    return [_unless_a_lookalike(each, played, answers, examiner) for each in weighed]
+    departures = [each.name for each in weighed if each.value not in (None, HOUSE_RULES[each.name][0])]
+    cases = _short_cases_first(replace(examiner.scope, rules=played)) if departures else []
+    bugs = {name: _lookalike(name, played, answers, cases, examiner) for name in departures}
+    return [bugs.get(each.name) or each for each in weighed]
 
 
 def _verdict_on(saved: SavedCase, case: Case, examiner: Examiner) -> Verdict:
@@ -138,18 +141,20 @@ def _weigh(name: str, rules: Rules, answers: _Answers) -> Evidence:
     return Evidence(name, None, f"its answers are {counts}, {neither} for neither: {_A_BUG}")
 
 
-def _unless_a_lookalike(found: Evidence, rules: Rules, answers: _Answers, examiner: Examiner) -> Evidence:
-    """Unsettles a house rule if a misreading gives the same answers, and the target follows that instead."""
-    name, default = found.name, HOUSE_RULES[found.name][0]
-    if found.value is None or found.value == default:
-        return found
-    scope, usual = examiner.scope, rules.updated({name: default})
+def _short_cases_first(scope: Scope) -> list[Case]:
+    """A short hand leaves another bug least room to decide the answer."""
+    stream = Stream("house rules", Mix.of(replace(scope, without=scope.without | {"open"})))
+    return sorted((case for case, _ in islice(stream, _CANDIDATES)), key=size_of)
+
+
+def _lookalike(
+    name: str, rules: Rules, answers: _Answers, cases: list[Case], examiner: Examiner
+) -> Evidence | None:
+    """A misreading that gives the same answers as this house rule, and that the target follows instead."""
+    usual = rules.updated({name: HOUSE_RULES[name][0]})
     its_own = [(saved, verdict) for saved, verdict in answers if name in saved.rules.changes()]
     fields = frozenset[str]().union(*(verdict for _, verdict in its_own))
-    mix = Mix.of(replace(scope, rules=rules, without=scope.without | {"open"}))
-    drawn = (case for case, _ in islice(Stream(name, mix), _CANDIDATES))
-    # A short hand leaves another bug least room to decide the answer.
-    cases = sorted((case for case in drawn if case.op == its_own[0][0].op), key=size_of)
+    cases = [case for case in cases if case.op == its_own[0][0].op]
 
     def gives(names: Names, asked: SavedCase | Case, verdict: Verdict) -> bool:
         return not differences(misread(names).judge(asked.op, asked.request, usual), verdict)
@@ -158,12 +163,12 @@ def _unless_a_lookalike(found: Evidence, rules: Rules, answers: _Answers, examin
         verdict = verdict_with(names, case.request, judge(case.op, case.request, usual), fields)
         return bool(verdict and differences(case.ruling, verdict))
 
-    for misreading in misreadings_in(scope.chosen).values():
+    for misreading in misreadings_in(examiner.scope.chosen).values():
         names = frozenset([misreading.name])
         is_alike = all(gives(names, saved, verdict) for saved, verdict in its_own)
         if is_alike and (case := next(filter(partial(tells_apart, names), cases), None)):
             verdict = examiner.examine(case).answer.verdict
             if differences(case.ruling, verdict) and gives(names, case, verdict):
-                said = f"some answers follow {found.value}, but it answers as if it {misreading.does}"
+                said = f"some answers follow {rules[name]}, but it answers as if it {misreading.does}"
                 return Evidence(name, None, f"{said}: {_A_BUG}")
-    return found
+    return None

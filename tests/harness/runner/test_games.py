@@ -11,6 +11,7 @@ import zoo
 from misdeal.explaining import explain
 from misdeal.reports import html, untested
 from misdeal_oracles import Rules, judge
+from misdeal_oracles.rules import HOUSE_RULES
 from shorthand import DEEP, TELLING, fuzz_function, fuzz_zoo, hand, report_in, shrink_function, zoo_command
 
 OMAHA = hand([DEEP] * 3, "raise:351", {1: "AhKhQdJd"}, game_type="plo4")
@@ -126,12 +127,12 @@ def test_a_finding_is_replayed_by_the_command_that_it_prints(tmp_path, command):
 
 
 def test_init_works_out_the_games_house_rules_and_writes_the_games(tmp_path, command):
-    played = {"bomb_min_bet": "ante", "pot_limit_antes": "left_out", "bb_ante_order": "ante_first"}
+    played = {name: values[-1] for name, values in HOUSE_RULES.items()}
     target = zoo_command(rules=[f"{name}={value}" for name, value in played.items()])
-    games = ("--game", "plo5,nlhe,bomb", "--with", "bb_ante")
+    games = ("--game", "plo5,nlhe,shortdeck,bomb", "--with", "bb_ante")
     assert command("init", "--cmd", target, *games, "--yes").returncode == 0
     config = tomllib.loads((tmp_path / "misdeal.toml").read_text())
-    assert (config["game"], config["with"]) == (["nlhe", "bomb", "plo5"], ["bb_ante"])
+    assert (config["game"], config["with"]) == (["nlhe", "bomb", "plo5", "shortdeck"], ["bb_ante"])
     assert played.items() <= config["rules"].items()
 
 
