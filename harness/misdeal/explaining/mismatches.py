@@ -144,7 +144,7 @@ def _pots(it: _Mismatch) -> Point:
 def _payout(it: _Mismatch) -> Point:
     lines = chips.layers(it.hand, it.ruling) + chips.stack_sums(it.hand, it.ruling, it.wrong_seats("stacks"))
     if it.difference.topic == "showdown":
-        return Point(f"misjudges a showdown: {_mispaid(it)}", lines, quotes.ranking(it.hand.table.variant))
+        return Point(f"{_mispaid(it)}, at a showdown", lines, quotes.ranking(it.hand.table.variant))
     split = any(len(shares) > 1 for shares in it.ruling.settlement.shares)
     rule = quotes.SPLITTING if split else quotes.POTS
     return Point(_mispaid(it) + ", after a split pot" * split, lines, rule)

@@ -75,6 +75,9 @@ def _mistakes_in(case: Case, retests: Retests) -> list[Mistake]:
 
 def _has_strayed(earlier: Mistake, later: Mistake, retests: Retests) -> bool:
     """Whether the earlier mistake left the target in another state, which accounts for the later one."""
+    if earlier.fault.what == "pots":
+        # Wrong pots move chips between players. To lose chips takes a further mistake.
+        return later.fault.symptom == "payout:shares"
     if earlier.fault.what == "stacks" and not later.is_of_chips and _shows_when_deep(later, retests):
         return False
     # A wrong state early in a hand does not account for a later wrong field that needs an oddity besides,

@@ -376,8 +376,8 @@ def test_a_headline_calls_a_refused_raise_the_pot_only_if_that_is_to_blame(topic
 @pytest.mark.parametrize(
     ("stacks", "said"),
     [
-        ({"0": 1000, "1": 1100, "2": 900}, "misjudges a showdown: pays SB 200 chips of BB's"),
-        ({"0": 1000, "1": 1000, "2": 1000}, "misjudges a showdown: pays SB 100 chips of BB's"),
+        ({"0": 1000, "1": 1100, "2": 900}, "pays SB 200 chips of BB's, at a showdown"),
+        ({"0": 1000, "1": 1000, "2": 1000}, "pays SB 100 chips of BB's, at a showdown"),
         ({"0": 1200, "1": 900, "2": 900}, "pays BTN, who has folded, 200 chips of BB's"),
     ],
 )

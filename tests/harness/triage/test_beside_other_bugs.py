@@ -148,3 +148,28 @@ def test_a_rival_does_not_lose_by_another_bugs_refusals_of_what_follows_the_move
     for seen in (*wrong, *right, *(answered(case, {"status": "illegal"}) for case in flops)):
         namer.receive(seen)
     assert namer.name_for(group_for(wrong[0]).mistake, frozenset()) in (bug, None)
+
+
+@pytest.mark.parametrize(
+    ("has_wrong_pots", "winner_gains", "findings"),
+    [(True, 300, ["pots"]), (True, 0, ["payout"]), (False, 300, ["payout"])],
+)
+def test_a_payout_follows_from_wrong_pots_unless_it_loses_chips(has_wrong_pots, winner_gains, findings):
+    """The button's aces are all-in for 100 and win 300. The parser gives that to the kings, or to nobody."""
+
+    def verdict_on(case):
+        verdict = case.ruling.verdict()
+        if case.op == "settle" and verdict.get("stacks", {}).get("0") == 300:
+            stacks = verdict["stacks"]
+            return {"status": "ok", "stacks": {**stacks, "0": 0, "1": stacks["1"] + winner_gains}}
+        if has_wrong_pots and case.op == "decide" and verdict.get("pots") and not verdict["stacks"]["0"]:
+            verdict["pots"] = [{**pot, "seats": sorted({*pot["seats"]} - {0})} for pot in verdict["pots"]]
+        return verdict
+
+    moves = "call call check 2c7d9h check check Js check check 3d check check"
+    request = hand([100, DEEP, DEEP], moves, {0: "AcAd", 1: "KcKd", 2: "QcQd"})
+    case = ruled(Draft("settle", request), Rules())
+    triage = Triage(Retests(examiner=examiner_of(verdict_on), calls=200))
+    triage.receive([Judgement.without_a_gate(answered(case, verdict_on(case)))])
+    list(triage.work(last=True))
+    assert [group.symptom.what for group in triage.groups] == findings
