@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 from misdeal.checking.examiner import Examiner
 from misdeal.checking.grading import fields_given
-from misdeal.checking.predicting import Names
+from misdeal.checking.predicting import Names, misses
 from misdeal.errors import MisdealError
+from misdeal.model.answer import Answer
 from misdeal.shrinking.order import size_of
 from misdeal.storage import corpus
 from misdeal.storage.cases import SavedCase
 from misdeal_oracles import Rules, judge
 from misdeal_oracles.comparing import differences
-from misdeal_oracles.misreadings import misread, misreadings_in
+from misdeal_oracles.misreadings import misreadings_in
 from misdeal_oracles.misreadings.showing import verdict_with
-from misdeal_oracles.rules import HOUSE_RULES, ONLY_IN, house_rules_in
+from misdeal_oracles.rules import DEFAULT_RULES, HOUSE_RULES, ONLY_IN, house_rules_in
 from misdeal_oracles.verdicts import Verdict
 from misdeal_strategies import Case
 from misdeal_strategies.fitting import fitted, written_out
@@ -77,7 +78,7 @@ def probe_house_rules(examiner: Examiner) -> list[Evidence]:
     best = _best_fit(examiner.rules, [name for name in HOUSE_RULES if name not in ONLY_IN], answers)
     weighed = [_weigh(name, best, answers) for name in house_rules_in(examiner.scope.chosen)]
     played = best.updated({each.name: each.value for each in weighed if each.value})
-    departures = [each.name for each in weighed if each.value not in (None, HOUSE_RULES[each.name][0])]
+    departures = [each.name for each in weighed if each.value not in (None, DEFAULT_RULES[each.name])]
     cases = _short_cases_first(replace(examiner.scope, rules=played)) if departures else []
     bugs = {name: _lookalike(name, played, answers, cases, examiner) for name in departures}
     return [bugs.get(each.name) or each for each in weighed]
@@ -151,13 +152,12 @@ def _lookalike(
     name: str, rules: Rules, answers: _Answers, cases: list[Case], examiner: Examiner
 ) -> Evidence | None:
     """A misreading that gives the same answers as this house rule, and that the target follows instead."""
-    usual = rules.updated({name: HOUSE_RULES[name][0]})
+    usual = rules.updated({name: DEFAULT_RULES[name]})
     its_own = [(saved, verdict) for saved, verdict in answers if name in saved.rules.changes()]
     fields = frozenset[str]().union(*(verdict for _, verdict in its_own))
     cases = [case for case in cases if case.op == its_own[0][0].op]
-
-    def gives(names: Names, asked: SavedCase | Case, verdict: Verdict) -> bool:
-        return not differences(misread(names).judge(asked.op, asked.request, usual), verdict)
+    given = [(Draft(saved.op, saved.request), Answer.of(verdict)) for saved, verdict in its_own]
+    given = [(asked, answer) for asked, answer in given if answer.status != "unsupported"]
 
     def tells_apart(names: Names, case: Case) -> bool:
         verdict = verdict_with(names, case.request, judge(case.op, case.request, usual), fields)
@@ -165,10 +165,10 @@ def _lookalike(
 
     for misreading in misreadings_in(examiner.scope.chosen).values():
         names = frozenset([misreading.name])
-        is_alike = all(gives(names, saved, verdict) for saved, verdict in its_own)
+        is_alike = not any(misses(names, asked, answer, usual) for asked, answer in given)
         if is_alike and (case := next(filter(partial(tells_apart, names), cases), None)):
-            verdict = examiner.examine(case).answer.verdict
-            if differences(case.ruling, verdict) and gives(names, case, verdict):
+            answer = examiner.recall(case).answer
+            if differences(case.ruling, answer.verdict) and not misses(names, case, answer, usual):
                 said = f"some answers follow {rules[name]}, but it answers as if it {misreading.does}"
                 return Evidence(name, None, f"{said}: {_A_BUG}")
     return None
